@@ -1,0 +1,3 @@
+std = "min"
+max_line_length = 100
+files["tests/lua"] = { std = "+busted" }

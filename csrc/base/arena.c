@@ -1,0 +1,71 @@
+#include "base/arena.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+
+struct karl_block {
+    karl_block *older;
+    _Alignas(8) char space[];
+};
+
+enum { SMALLEST_BLOCK = 32 << 10, LARGEST_SHARED_BLOCK = 4 << 20 };
+
+void karl_blocks_free(karl_block **blocks) {
+    while (*blocks) {
+        karl_block *block = *blocks;
+        *blocks = block->older;
+        free(block);
+    }
+}
+
+static char *add_block(karl_arena *arena, size_t size) {
+    if (!arena->blocks) {
+        arena->blocks = arena->find_block_list ? arena->find_block_list(arena) : &arena->own_blocks;
+    }
+    karl_block *block = arena->blocks && size < SIZE_MAX / 2 ? malloc(sizeof *block + size) : NULL;
+    if (!block) {
+        arena->exhausted = true;
+        return NULL;
+    }
+    block->older = *arena->blocks;
+    *arena->blocks = block;
+    arena->heap_bytes += size;
+    return block->space;
+}
+
+void *karl_arena_alloc_block(karl_arena *arena, size_t size) {
+    size_t shared_size = arena->heap_bytes < LARGEST_SHARED_BLOCK
+                             ? karl_arena_round(arena->heap_bytes) + SMALLEST_BLOCK
+                             : LARGEST_SHARED_BLOCK;
+    if (KARL_ARENA_SEPARATE_PIECES || size > shared_size / 2) {
+        return add_block(arena, size);
+    }
+    char *space = add_block(arena, shared_size);
+    if (space) {
+        arena->next = space + karl_arena_round(size);
+        arena->end = space + shared_size;
+    }
+    return space;
+}
+
+void *karl_arena_grow(karl_arena *arena, void *piece, size_t size, size_t new_size) {
+    char *start = piece;
+    bool is_newest = start && (uintptr_t)start + karl_arena_round(size) == (uintptr_t)arena->next;
+    if (is_newest && new_size < (size_t)(arena->end - start)) {
+        arena->next = start + karl_arena_round(new_size);
+        return piece;
+    }
+    void *moved = karl_arena_alloc(arena, new_size);
+    if (moved && piece) {
+        memcpy(moved, piece, size);
+    }
+    return moved;
+}
+
+karl_str karl_arena_copy(karl_arena *arena, karl_str str) {
+    char *copy = karl_arena_alloc(arena, str.size);
+    if (copy && str.size > 0) {
+        memcpy(copy, str.data, str.size);
+    }
+    return (karl_str){copy, copy ? str.size : 0};
+}

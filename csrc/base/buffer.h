@@ -1,0 +1,57 @@
+// Text that grows in an arena. A failed allocation shows in the arena's `exhausted`, so writers
+// check once, at the end.
+#ifndef KARL_BASE_BUFFER_H
+#define KARL_BASE_BUFFER_H
+
+#include "base/arena.h"
+#include "base/compiler.h"
+
+#include <stdarg.h>
+
+typedef struct {
+    karl_arena *arena;
+    char *data;
+    size_t size;
+    size_t capacity;
+} karl_buffer;
+
+static inline karl_buffer karl_buffer_in(karl_arena *arena) {
+    return (karl_buffer){.arena = arena};
+}
+
+bool karl_buffer_grow(karl_buffer *buffer, size_t extra);
+
+// Room for `extra` bytes at the end, or NULL. The caller adds what it wrote to `size`.
+static inline char *karl_buffer_reserve(karl_buffer *buffer, size_t extra) {
+    bool has_room = extra < buffer->capacity - buffer->size || karl_buffer_grow(buffer, extra);
+    return has_room ? buffer->data + buffer->size : NULL;
+}
+
+static inline void karl_buffer_add(karl_buffer *buffer, karl_str str) {
+    char *end = karl_buffer_reserve(buffer, str.size);
+    if (end && str.size > 0) {
+        memcpy(end, str.data, str.size);
+        buffer->size += str.size;
+    }
+}
+
+static inline void karl_buffer_add_byte(karl_buffer *buffer, char byte) {
+    karl_buffer_add(buffer, (karl_str){&byte, 1});
+}
+
+static inline void karl_buffer_add_text(karl_buffer *buffer, const char *text) {
+    karl_buffer_add(buffer, karl_str_of(text));
+}
+
+static inline karl_str karl_buffer_str(const karl_buffer *buffer) {
+    return (karl_str){buffer->data ? buffer->data : "", buffer->size};
+}
+
+void karl_buffer_repeat(karl_buffer *buffer, char byte, size_t count);
+void karl_buffer_add_integer(karl_buffer *buffer, long long integer);
+void karl_buffer_vprintf(karl_buffer *buffer, const char *format, va_list arguments);
+KARL_PRINTF(2) void karl_buffer_printf(karl_buffer *buffer, const char *format, ...);
+// The text with a NUL after it; "" when memory ran out.
+const char *karl_buffer_text(karl_buffer *buffer);
+
+#endif

@@ -1,0 +1,15 @@
+// Optional help from the compiler. The core is plain C11 without it.
+#ifndef KARL_BASE_COMPILER_H
+#define KARL_BASE_COMPILER_H
+
+#ifdef __GNUC__
+#define KARL_COLD __attribute__((cold, noinline))
+#define KARL_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#else
+#define KARL_COLD
+#define KARL_PRINTF(format_at)
+#endif
+
+#define KARL_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+#endif

@@ -1,0 +1,78 @@
+#include "base/intern.h"
+
+typedef struct karl_intern_slot {
+    uint32_t hash;
+    karl_id id; // KARL_NO_ID in a free slot
+} slot;
+
+static uint64_t mix(uint64_t bits) {
+    bits *= 0x9E3779B97F4A7C15U;
+    bits ^= bits >> 29;
+    bits *= 0xBF58476D1CE4E5B9U;
+    return bits ^ bits >> 32;
+}
+
+static uint32_t hash_of(const karl_intern *table, karl_str str) {
+    uint64_t hash = table->seed + str.size;
+    uint64_t chunk = 0;
+    size_t at = 0;
+    for (; at + sizeof chunk < str.size; at += sizeof chunk) {
+        memcpy(&chunk, str.data + at, sizeof chunk);
+        hash = mix(hash ^ chunk);
+    }
+    for (chunk = 0; at < str.size; at++) {
+        chunk = chunk << 8 | (unsigned char)str.data[at];
+    }
+    return (uint32_t)mix(hash ^ chunk);
+}
+
+// The slot that holds `str`, or the free one where it belongs.
+static slot *slot_for(const karl_intern *table, karl_str str, uint32_t hash) {
+    for (uint32_t at = hash;; at++) {
+        slot *found = &table->slots[at & (table->slot_count - 1)];
+        if (found->id == KARL_NO_ID ||
+            (found->hash == hash && karl_str_equal(table->strings.items[found->id], str))) {
+            return found;
+        }
+    }
+}
+
+static bool grow(karl_arena *arena, karl_intern *table) {
+    const slot *old_slots = table->slots;
+    uint32_t old_count = table->slot_count;
+    uint32_t count = old_count == 0 ? 8 : old_count * 2;
+    slot *slots = KARL_NEW(arena, slot, count);
+    if (!slots) {
+        return false;
+    }
+    memset(slots, 0xFF, count * sizeof *slots);
+    if (old_count == 0) {
+        // Addresses differ from run to run, so no fixed input makes every string collide.
+        table->seed = mix((uintptr_t)slots);
+    }
+    table->slots = slots;
+    table->slot_count = count;
+    for (uint32_t i = 0; i < old_count; i++) {
+        slot old = old_slots[i];
+        if (old.id != KARL_NO_ID) {
+            *slot_for(table, table->strings.items[old.id], old.hash) = old;
+        }
+    }
+    return true;
+}
+
+karl_id karl_intern_add(karl_arena *arena, karl_intern *table, karl_str str) {
+    if (table->strings.count >= table->slot_count / 2 && !grow(arena, table)) {
+        return KARL_NO_ID;
+    }
+    uint32_t hash = hash_of(table, str);
+    slot *found = slot_for(table, str, hash);
+    if (found->id == KARL_NO_ID && KARL_APPEND(arena, &table->strings, str)) {
+        *found = (slot){hash, table->strings.count - 1};
+    }
+    return found->id;
+}
+
+karl_id karl_intern_find(const karl_intern *table, karl_str str) {
+    return table->slot_count == 0 ? KARL_NO_ID : slot_for(table, str, hash_of(table, str))->id;
+}

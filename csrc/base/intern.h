@@ -1,0 +1,24 @@
+// Numbers distinct strings from 0, in order of first sight. All zeros is an empty table.
+// The table borrows the strings.
+#ifndef KARL_BASE_INTERN_H
+#define KARL_BASE_INTERN_H
+
+#include "base/array.h"
+
+typedef uint32_t karl_id;
+#define KARL_NO_ID UINT32_MAX
+
+typedef struct {
+    KARL_ARRAY(karl_str) strings; // by id
+    struct karl_intern_slot *slots;
+    uint32_t slot_count;
+    uint64_t seed;
+} karl_intern;
+
+// The string's id, which is new if it equals the former `strings.count`. KARL_NO_ID when memory ran
+// out.
+karl_id karl_intern_add(karl_arena *arena, karl_intern *table, karl_str str);
+// KARL_NO_ID when the string was never added.
+karl_id karl_intern_find(const karl_intern *table, karl_str str);
+
+#endif

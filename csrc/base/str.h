@@ -1,0 +1,64 @@
+// A borrowed run of bytes, which need not end in NUL.
+#ifndef KARL_BASE_STR_H
+#define KARL_BASE_STR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <string.h>
+
+typedef struct {
+    const char *data;
+    size_t size;
+} karl_str;
+
+// KARL_STR_INIT is for static tables, KARL_STR for expressions.
+#define KARL_STR_INIT(literal) \
+    { "" literal, sizeof(literal) - 1 }
+#define KARL_STR(literal) ((karl_str)KARL_STR_INIT(literal))
+// The arguments of printf's "%.*s".
+#define KARL_STR_ARGS(str) (int)(str).size, (str).data
+
+static inline karl_str karl_str_of(const char *text) {
+    return (karl_str){text, strlen(text)};
+}
+
+static inline karl_str karl_str_between(const char *start, const char *end) {
+    return (karl_str){start, (size_t)(end - start)};
+}
+
+static inline const char *karl_str_end(karl_str str) {
+    return str.data + str.size;
+}
+
+static inline bool karl_str_equal(karl_str a, karl_str b) {
+    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}
+
+static inline bool karl_str_starts_with(karl_str str, karl_str prefix) {
+    return str.size >= prefix.size && karl_str_equal((karl_str){str.data, prefix.size}, prefix);
+}
+
+static inline bool karl_str_has(karl_str str, char byte) {
+    return str.size > 0 && memchr(str.data, byte, str.size) != NULL;
+}
+
+// Whether `str` is `keyword` in any case. The keyword must be all ASCII letters.
+static inline bool karl_str_is_keyword(karl_str str, karl_str keyword) {
+    if (str.size != keyword.size) {
+        return false;
+    }
+    for (size_t i = 0; i < str.size; i++) {
+        if ((str.data[i] | 0x20) != (keyword.data[i] | 0x20)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Bytewise, which is how Go orders the keys of a map that it prints.
+int karl_str_compare(karl_str a, karl_str b);
+bool karl_str_contains(karl_str str, karl_str part);
+// Reads decimal digits with an optional minus. False for anything else, or past 64 bits.
+bool karl_str_to_integer(karl_str str, long long *integer);
+
+#endif

@@ -1,0 +1,11 @@
+// An error as a result.
+#ifndef KARL_DOC_ERROR_REPORT_H
+#define KARL_DOC_ERROR_REPORT_H
+
+#include "doc/sink.h"
+
+// Writes the error of a failed call as a map: `code`, `message`, the whole report as `text`, and
+// those of `hint`, `file`, `line`, `column` and `path` that it has.
+void karl_report_error(karl_call *call, karl_name key, karl_sink *sink);
+
+#endif

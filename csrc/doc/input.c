@@ -1,0 +1,20 @@
+#include "doc/input.h"
+
+bool karl_input_read(karl_call *call, const karl_value *value, karl_input *input) {
+    input->file = KARL_STR("");
+    if (value->kind != KARL_STRING) {
+        const karl_value *name = karl_value_get(value, KARL_STR("$file"));
+        input->file = name->kind == KARL_STRING ? karl_value_str(name) : KARL_STR("");
+        value = karl_value_get(value, KARL_STR("$content"));
+    }
+    input->text = karl_value_str(value);
+    if (karl_decode(call, &input->text, &input->encoding)) {
+        return true;
+    }
+    call->error.place.file = karl_input_file(call, input);
+    return false;
+}
+
+const char *karl_input_file(karl_call *call, const karl_input *input) {
+    return input->file.size > 0 ? karl_printable(call, input->file) : NULL;
+}

@@ -1,0 +1,145 @@
+#include "doc/json_sink.h"
+
+#include "base/utf8.h"
+
+static void break_line(karl_json_sink *json) {
+    karl_buffer_add_byte(&json->text, '\n');
+    karl_buffer_repeat(&json->text, ' ', json->depth * (size_t)json->indent);
+}
+
+static inline void add_plain_string(karl_json_sink *json, karl_str text) {
+    char *out = karl_buffer_reserve(&json->text, text.size + 2);
+    if (out) {
+        out[0] = '"';
+        memcpy(out + 1, text.data, text.size);
+        out[text.size + 1] = '"';
+        json->text.size += text.size + 2;
+    }
+}
+
+static void add_escaped_string(karl_json_sink *json, karl_str text) {
+    karl_buffer *out = &json->text;
+    karl_buffer_add_byte(out, '"');
+    for (const char *cursor = text.data; cursor < karl_str_end(text);) {
+        int32_t character = karl_utf8_next(&cursor, karl_str_end(text));
+        if (character == KARL_NOT_A_CHARACTER) {
+            karl_utf8_add(out, KARL_REPLACEMENT_CHARACTER);
+        } else if (character == '"' || character == '\\') {
+            karl_buffer_printf(out, "\\%c", (char)character);
+        } else if (character == '\n') {
+            karl_buffer_add_text(out, "\\n");
+        } else if (!karl_character_is_printable(character)) {
+            karl_buffer_printf(out, "\\u%04x", (unsigned)character);
+        } else {
+            karl_utf8_add(out, character);
+        }
+    }
+    karl_buffer_add_byte(out, '"');
+}
+
+static void add_string(karl_json_sink *json, karl_str text) {
+    for (size_t i = 0; i < text.size; i++) {
+        unsigned char byte = (unsigned char)text.data[i];
+        if (byte < ' ' || byte > '~' || byte == '"' || byte == '\\') {
+            add_escaped_string(json, text);
+            return;
+        }
+    }
+    add_plain_string(json, text.size > 0 ? text : KARL_STR(""));
+}
+
+static inline void begin_entry(karl_json_sink *json) {
+    if (!json->is_first) {
+        karl_buffer_add_byte(&json->text, ',');
+    }
+    json->is_first = false;
+    if (json->indent != KARL_JSON_COMPACT && json->depth > 0) {
+        break_line(json);
+    }
+}
+
+static inline void end_key(karl_json_sink *json) {
+    karl_buffer_add_byte(&json->text, ':');
+    if (json->indent != KARL_JSON_COMPACT) {
+        karl_buffer_add_byte(&json->text, ' ');
+    }
+}
+
+static inline karl_json_sink *begin_value(karl_sink *sink, karl_name key) {
+    karl_json_sink *json = (karl_json_sink *)sink;
+    if (json->has_key) {
+        json->has_key = false;
+        return json;
+    }
+    begin_entry(json);
+    if (key != KARL_NO_NAME) {
+        add_plain_string(json, KARL_NAME_TEXTS[key]);
+        end_key(json);
+    }
+    return json;
+}
+
+static inline void open_container(karl_json_sink *json, char opener, char closer) {
+    karl_buffer_add_byte(&json->text, opener);
+    json->closers[json->depth++] = closer;
+    json->is_first = true;
+}
+
+static void json_open_map(karl_sink *sink, karl_name key, size_t size_hint) {
+    (void)size_hint;
+    open_container(begin_value(sink, key), '{', '}');
+}
+
+static void json_open_list(karl_sink *sink, karl_name key, size_t exact_size) {
+    (void)exact_size;
+    open_container(begin_value(sink, key), '[', ']');
+}
+
+static void json_close(karl_sink *sink) {
+    karl_json_sink *json = (karl_json_sink *)sink;
+    json->depth--;
+    if (json->indent != KARL_JSON_COMPACT && !json->is_first) {
+        break_line(json);
+    }
+    karl_buffer_add_byte(&json->text, json->closers[json->depth]);
+    json->is_first = false;
+}
+
+static void json_key(karl_sink *sink, karl_str key) {
+    karl_json_sink *json = (karl_json_sink *)sink;
+    begin_entry(json);
+    add_string(json, key);
+    end_key(json);
+    json->has_key = true;
+}
+
+static void json_name(karl_sink *sink, karl_name key, karl_name value) {
+    add_plain_string(begin_value(sink, key), KARL_NAME_TEXTS[value]);
+}
+
+static void json_string(karl_sink *sink, karl_name key, karl_str value) {
+    add_string(begin_value(sink, key), value);
+}
+
+static void json_integer(karl_sink *sink, karl_name key, long long value) {
+    karl_buffer_add_integer(&begin_value(sink, key)->text, value);
+}
+
+void karl_json_sink_init(karl_json_sink *json, karl_arena *arena, int indent) {
+    static const karl_sink_methods METHODS = {
+        .open_map = json_open_map,
+        .open_list = json_open_list,
+        .close = json_close,
+        .key = json_key,
+        .name = json_name,
+        .string = json_string,
+        .bytes = json_string,
+        .integer = json_integer,
+    };
+    json->sink.methods = &METHODS;
+    json->text = karl_buffer_in(arena);
+    json->indent = indent;
+    json->depth = 0;
+    json->is_first = true;
+    json->has_key = false;
+}

@@ -1,0 +1,78 @@
+// The fixed strings of results. A sink gets them by id, so a host can keep one object for each.
+// None needs quotes in YAML or escapes in JSON.
+#ifndef KARL_DOC_NAMES_H
+#define KARL_DOC_NAMES_H
+
+#include "base/error.h"
+
+#define KARL_NAMES(X)                                                         \
+    /* Fields of a pod spec */                                                \
+    X(KARL_NAME_NODE_SELECTOR, "nodeSelector")                                \
+    X(KARL_NAME_AFFINITY, "affinity")                                         \
+    X(KARL_NAME_TOLERATIONS, "tolerations")                                   \
+    X(KARL_NAME_SPREAD_CONSTRAINTS, "topologySpreadConstraints")              \
+    X(KARL_NAME_NODE_AFFINITY, "nodeAffinity")                                \
+    X(KARL_NAME_POD_AFFINITY, "podAffinity")                                  \
+    X(KARL_NAME_POD_ANTI_AFFINITY, "podAntiAffinity")                         \
+    X(KARL_NAME_REQUIRED, "requiredDuringSchedulingIgnoredDuringExecution")   \
+    X(KARL_NAME_PREFERRED, "preferredDuringSchedulingIgnoredDuringExecution") \
+    X(KARL_NAME_NODE_SELECTOR_TERMS, "nodeSelectorTerms")                     \
+    X(KARL_NAME_WEIGHT, "weight")                                             \
+    X(KARL_NAME_PREFERENCE, "preference")                                     \
+    X(KARL_NAME_POD_AFFINITY_TERM, "podAffinityTerm")                         \
+    X(KARL_NAME_LABEL_SELECTOR, "labelSelector")                              \
+    X(KARL_NAME_NAMESPACES, "namespaces")                                     \
+    X(KARL_NAME_TOPOLOGY_KEY, "topologyKey")                                  \
+    X(KARL_NAME_NAMESPACE_SELECTOR, "namespaceSelector")                      \
+    X(KARL_NAME_MATCH_LABEL_KEYS, "matchLabelKeys")                           \
+    X(KARL_NAME_MISMATCH_LABEL_KEYS, "mismatchLabelKeys")                     \
+    X(KARL_NAME_MATCH_LABELS, "matchLabels")                                  \
+    X(KARL_NAME_MATCH_EXPRESSIONS, "matchExpressions")                        \
+    X(KARL_NAME_MATCH_FIELDS, "matchFields")                                  \
+    X(KARL_NAME_KEY, "key")                                                   \
+    X(KARL_NAME_OPERATOR, "operator")                                         \
+    X(KARL_NAME_VALUES, "values")                                             \
+    X(KARL_NAME_VALUE, "value")                                               \
+    X(KARL_NAME_EFFECT, "effect")                                             \
+    X(KARL_NAME_TOLERATION_SECONDS, "tolerationSeconds")                      \
+    X(KARL_NAME_MAX_SKEW, "maxSkew")                                          \
+    X(KARL_NAME_WHEN_UNSATISFIABLE, "whenUnsatisfiable")                      \
+    X(KARL_NAME_MIN_DOMAINS, "minDomains")                                    \
+    X(KARL_NAME_NODE_AFFINITY_POLICY, "nodeAffinityPolicy")                   \
+    X(KARL_NAME_NODE_TAINTS_POLICY, "nodeTaintsPolicy")                       \
+    /* Their values */                                                        \
+    X(KARL_NAME_IN, "In")                                                     \
+    X(KARL_NAME_NOT_IN, "NotIn")                                              \
+    X(KARL_NAME_EXISTS, "Exists")                                             \
+    X(KARL_NAME_DOES_NOT_EXIST, "DoesNotExist")                               \
+    X(KARL_NAME_GT, "Gt")                                                     \
+    X(KARL_NAME_LT, "Lt")                                                     \
+    X(KARL_NAME_EQUAL, "Equal")                                               \
+    X(KARL_NAME_NO_SCHEDULE, "NoSchedule")                                    \
+    X(KARL_NAME_PREFER_NO_SCHEDULE, "PreferNoSchedule")                       \
+    X(KARL_NAME_NO_EXECUTE, "NoExecute")                                      \
+    X(KARL_NAME_DO_NOT_SCHEDULE, "DoNotSchedule")                             \
+    X(KARL_NAME_SCHEDULE_ANYWAY, "ScheduleAnyway")                            \
+    X(KARL_NAME_HONOR, "Honor")                                               \
+    X(KARL_NAME_IGNORE, "Ignore")                                             \
+    X(KARL_NAME_METADATA_NAME, "metadata.name")                               \
+    X(KARL_NAME_HOSTNAME_LABEL, "kubernetes.io/hostname")                     \
+    X(KARL_NAME_ZONE_LABEL, "topology.kubernetes.io/zone")                    \
+    X(KARL_NAME_REGION_LABEL, "topology.kubernetes.io/region")                \
+    X(KARL_NAME_RACK_LABEL, "topology.kubernetes.io/rack")                    \
+    /* Fields of an error */                                                  \
+    X(KARL_NAME_CODE, "code")                                                 \
+    X(KARL_NAME_MESSAGE, "message")                                           \
+    X(KARL_NAME_HINT, "hint")                                                 \
+    X(KARL_NAME_FILE, "file")                                                 \
+    X(KARL_NAME_LINE, "line")                                                 \
+    X(KARL_NAME_COLUMN, "column")                                             \
+    X(KARL_NAME_PATH, "path")                                                 \
+    X(KARL_NAME_TEXT, "text")
+
+typedef enum { KARL_NO_NAME, KARL_NAMES(KARL_ENUMERATOR) KARL_NAME_COUNT } karl_name;
+
+// Each has a NUL after it.
+extern const karl_str KARL_NAME_TEXTS[KARL_NAME_COUNT];
+
+#endif

@@ -1,0 +1,64 @@
+// The one way out of the core. A result is a stream of values, which a sink turns into Python
+// objects, Lua tables, JSON or YAML.
+//
+// Each value comes with its `key` in the enclosing map. The key is KARL_NO_NAME for the root, in a
+// list, and after karl_sink_key(). A sink that fails records that in the call, and must then
+// survive the rest of the stream; so writers check nothing.
+#ifndef KARL_DOC_SINK_H
+#define KARL_DOC_SINK_H
+
+#include "doc/names.h"
+
+typedef struct karl_sink karl_sink;
+
+typedef struct {
+    void (*open_map)(karl_sink *sink, karl_name key, size_t size_hint);
+    void (*open_list)(karl_sink *sink, karl_name key, size_t exact_size);
+    void (*close)(karl_sink *sink);
+    void (*key)(karl_sink *sink, karl_str key);
+    void (*name)(karl_sink *sink, karl_name key, karl_name value);
+    void (*string)(karl_sink *sink, karl_name key, karl_str value);
+    // Content in any encoding. Only a host tells it from a string.
+    void (*bytes)(karl_sink *sink, karl_name key, karl_str value);
+    void (*integer)(karl_sink *sink, karl_name key, long long value);
+} karl_sink_methods;
+
+// The first member of each kind of sink.
+struct karl_sink {
+    const karl_sink_methods *methods;
+};
+
+static inline void karl_sink_open_map(karl_sink *sink, karl_name key, size_t size_hint) {
+    sink->methods->open_map(sink, key, size_hint);
+}
+
+static inline void karl_sink_open_list(karl_sink *sink, karl_name key, size_t exact_size) {
+    sink->methods->open_list(sink, key, exact_size);
+}
+
+static inline void karl_sink_close(karl_sink *sink) {
+    sink->methods->close(sink);
+}
+
+// Gives the next value a key that is data, such as a label's.
+static inline void karl_sink_key(karl_sink *sink, karl_str key) {
+    sink->methods->key(sink, key);
+}
+
+static inline void karl_sink_name(karl_sink *sink, karl_name key, karl_name value) {
+    sink->methods->name(sink, key, value);
+}
+
+static inline void karl_sink_string(karl_sink *sink, karl_name key, karl_str value) {
+    sink->methods->string(sink, key, value);
+}
+
+static inline void karl_sink_bytes(karl_sink *sink, karl_name key, karl_str value) {
+    sink->methods->bytes(sink, key, value);
+}
+
+static inline void karl_sink_integer(karl_sink *sink, karl_name key, long long value) {
+    sink->methods->integer(sink, key, value);
+}
+
+#endif

@@ -1,0 +1,77 @@
+// The one way into the core: a read-only tree of plain values. It lives in the call's arena, or
+// borrows from an argument, and so is valid until the call ends.
+#ifndef KARL_DOC_VALUE_H
+#define KARL_DOC_VALUE_H
+
+#include "base/array.h"
+#include "base/error.h"
+
+typedef enum {
+    KARL_NULL,
+    KARL_BOOLEAN,
+    KARL_INTEGER,
+    KARL_FLOAT,
+    KARL_STRING,
+    KARL_LIST,
+    KARL_MAP,
+    KARL_EMPTY_TABLE, // Lua's {}, which is a list or a map as its reader needs
+    KARL_FOREIGN,     // a host object of another type; `text` names the type
+} karl_kind;
+
+typedef struct karl_value karl_value;
+typedef struct karl_member karl_member;
+
+struct karl_value {
+    karl_kind kind;
+    uint32_t count; // of bytes, items or members
+    union {
+        bool boolean;
+        long long integer;
+        double number;
+        const char *text;
+        const karl_value *items;
+        const karl_member *members;
+    };
+};
+
+struct karl_member {
+    karl_value key;
+    karl_value value;
+};
+
+static inline bool karl_value_is_list(const karl_value *value) {
+    return value->kind == KARL_LIST || value->kind == KARL_EMPTY_TABLE;
+}
+
+static inline bool karl_value_is_map(const karl_value *value) {
+    return value->kind == KARL_MAP || value->kind == KARL_EMPTY_TABLE;
+}
+
+static inline karl_str karl_value_str(const karl_value *string) {
+    return (karl_str){string->text, string->count};
+}
+
+// The value under `key`. A null stands in when the key is absent or `map` is no map.
+const karl_value *karl_value_get(const karl_value *map, karl_str key);
+// For a message: `a list`, `the number 5`.
+const char *karl_value_describe(karl_call *call, const karl_value *value);
+// Whether the value is a whole number. Lua and JSON may write one as a float.
+bool karl_value_to_integer(const karl_value *value, long long *integer);
+
+// Fails with "`role` must be `expected`, not ...".
+KARL_COLD void karl_error_set_type(karl_call *call, karl_error_code code, const karl_value *value,
+                                   const char *role, const char *expected);
+#define karl_fail_type(...) (karl_error_set_type(__VA_ARGS__), karl_false())
+
+// Hosts call these as they convert an argument, to refuse one that is endless or too large.
+typedef struct {
+    size_t depth;
+    size_t values;
+} karl_value_budget;
+
+bool karl_value_budget_add(karl_call *call, karl_value_budget *budget, size_t values);
+// One level deeper, into a container. The caller takes the level off again.
+bool karl_value_budget_enter(karl_call *call, karl_value_budget *budget, size_t children);
+bool karl_value_set_string(karl_call *call, karl_value *value, karl_str text);
+
+#endif

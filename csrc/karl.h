@@ -1,0 +1,39 @@
+// What the bindings call. SWIG reads this file, so each function exists in Python and in Lua.
+//
+// Every function has one shape. It takes its arguments as values, of which a null is an argument
+// left out, and checks their types itself. It writes one value to `result`, or fails and leaves the
+// error in `call`; the caller then discards whatever was written. All memory belongs to the call's
+// arena, which the caller frees. The core keeps nothing between calls.
+#ifndef KARL_H
+#define KARL_H
+
+#ifndef SWIG
+#include "doc/sink.h"
+#include "doc/value.h"
+#endif
+
+#define KARL_VERSION "0.1.0"
+
+#define KARL_FUNCTION(name, ...) void karl_##name(karl_call *call, karl_sink *result, __VA_ARGS__)
+typedef const karl_value *karl_arg;
+
+// `rules` is text or a file (see doc/input.h), or lists of these. `labels` maps strings to strings.
+
+// The pod-spec fragment.
+KARL_FUNCTION(compile, karl_arg rules, karl_arg labels, karl_arg match_labels);
+// The value of its `affinity`.
+KARL_FUNCTION(affinity, karl_arg rules, karl_arg labels, karl_arg match_labels);
+// Either of those, as text.
+KARL_FUNCTION(to_json, karl_arg rules, karl_arg labels, karl_arg match_labels, karl_arg bare,
+              karl_arg indent);
+KARL_FUNCTION(to_yaml, karl_arg rules, karl_arg labels, karl_arg match_labels, karl_arg bare);
+
+// The canonical text of each rule, as it is or relaxed.
+KARL_FUNCTION(parse, karl_arg rules, karl_arg relax);
+// The canonical text of the rule that lang/builder.h describes.
+KARL_FUNCTION(build, karl_arg description);
+// The rules' text made canonical, with its comments, as bytes. These are UTF-8 with LF, unless
+// `as_saved` asks for the encoding and line ends of the first input.
+KARL_FUNCTION(format, karl_arg rules, karl_arg relax, karl_arg as_saved);
+
+#endif

@@ -1,0 +1,15 @@
+// Parses what stands in brackets: words, selectors and taints. Each function starts on the opening
+// bracket and ends after the closing one.
+#ifndef KARL_LANG_PARSE_LIST_H
+#define KARL_LANG_PARSE_LIST_H
+
+#include "lang/lexer.h"
+#include "lang/rule.h"
+
+bool karl_parse_words(karl_call *call, karl_lexer *lexer, karl_words *words);
+// `target` only chooses a hint; a namespace selector passes KARL_PODS.
+bool karl_parse_selector(karl_call *call, karl_lexer *lexer, karl_target target,
+                         karl_selector *selector);
+bool karl_parse_taints(karl_call *call, karl_lexer *lexer, karl_rule *rule);
+
+#endif
