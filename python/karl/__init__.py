@@ -1,0 +1,62 @@
+"""Kubernetes pod placement, one line a rule.
+
+>>> import karl
+>>> karl.compile("SELECT nodes(disk=ssd)")
+{'nodeSelector': {'disk': 'ssd'}}
+"""
+
+from karl import _core
+from karl._builder import (
+    ALL,
+    NONE,
+    SELF,
+    Label,
+    Selector,
+    Target,
+    any_of,
+    avoid,
+    balance,
+    label,
+    nodes,
+    pods,
+    prefer,
+    repel,
+    require,
+    select,
+    spread,
+    tolerate,
+)
+from karl._compile import affinity, compile, to_json, to_yaml
+from karl._errors import KarlError
+from karl._rules import Rule, Rules, parse
+
+__version__: str = _core.VERSION
+
+__all__ = [
+    "ALL",
+    "NONE",
+    "SELF",
+    "KarlError",
+    "Label",
+    "Rule",
+    "Rules",
+    "Selector",
+    "Target",
+    "affinity",
+    "any_of",
+    "avoid",
+    "balance",
+    "compile",
+    "label",
+    "nodes",
+    "parse",
+    "pods",
+    "prefer",
+    "repel",
+    "require",
+    "select",
+    "spread",
+    "to_json",
+    "to_yaml",
+    "tolerate",
+]

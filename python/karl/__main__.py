@@ -1,0 +1,5 @@
+import sys
+
+from karl._cli import main
+
+sys.exit(main())

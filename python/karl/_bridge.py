@@ -1,0 +1,54 @@
+"""What the extension calls when it meets an object that it can't read, or has an error to raise."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Set
+
+from karl._errors import KarlError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+class Convertible:
+    """One of karl's own objects, which knows its form as an argument of the core."""
+
+    __slots__ = ()
+
+    def _to_plain(self) -> object:
+        raise NotImplementedError
+
+
+def file_input(name: str, content: str | bytes) -> dict[str, object]:
+    """Text whose errors name a file."""
+    return {"$file": name, "$content": content}
+
+
+def to_plain(value: Any) -> object:
+    """The value as a built-in type, one level deep; or the value itself if it has no such form."""
+    if isinstance(value, Convertible):
+        return value._to_plain()
+    # Subclasses go through their own protocol: Ansible's render templates as they are read.
+    if isinstance(value, Mapping):
+        return dict(value.items())
+    if isinstance(value, os.PathLike):
+        with open(value, "rb") as file:
+            return file_input(os.fsdecode(value), file.read())
+    if hasattr(value, "read"):
+        name = getattr(value, "name", None)
+        return file_input(name if isinstance(name, str) else "", value.read())
+    if isinstance(value, (bytearray, memoryview)):
+        return bytes(value)
+    if isinstance(value, Set):
+        return sorted(value, key=str)
+    if isinstance(value, Iterable):
+        return list(value)
+    return value.__index__() if hasattr(type(value), "__index__") else value
+
+
+def to_error(report: dict[str, Any]) -> KarlError:
+    error = KarlError(report.pop("text"))
+    vars(error).update(report)
+    return error

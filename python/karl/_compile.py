@@ -1,0 +1,56 @@
+"""Rules in, Kubernetes placement out."""
+
+from __future__ import annotations
+
+from karl import _core
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from karl._types import Labels, RulesLike
+
+
+def compile(
+    rules: RulesLike, *, labels: Labels | None = None, match_labels: bool = False
+) -> dict[str, Any]:
+    """The pod-spec fragment that the rules stand for.
+
+    It holds those of `nodeSelector`, `affinity`, `tolerations` and `topologySpreadConstraints`
+    that the rules use. `labels` is what `self` means. With `match_labels`, `key=value` goes to
+    `matchLabels`, not to `matchExpressions`.
+    """
+    return _core.compile(rules, labels, match_labels)
+
+
+def affinity(
+    rules: RulesLike, *, labels: Labels | None = None, match_labels: bool = False
+) -> dict[str, Any]:
+    """Like `compile`, but only the value of `affinity`. A rule for another field is an error."""
+    return _core.affinity(rules, labels, match_labels)
+
+
+def to_json(
+    rules: RulesLike,
+    *,
+    labels: Labels | None = None,
+    match_labels: bool = False,
+    bare: bool = False,
+    indent: int | None = None,
+) -> str:
+    """What `compile` gives, or with `bare` what `affinity` gives, as JSON.
+
+    It is compact unless `indent` is given.
+    """
+    return _core.to_json(rules, labels, match_labels, bare, indent)
+
+
+def to_yaml(
+    rules: RulesLike,
+    *,
+    labels: Labels | None = None,
+    match_labels: bool = False,
+    bare: bool = False,
+) -> str:
+    """What `compile` gives, or with `bare` what `affinity` gives, as YAML."""
+    return _core.to_yaml(rules, labels, match_labels, bare)

@@ -1,0 +1,19 @@
+"""The one error that bad input raises."""
+
+
+class KarlError(ValueError):
+    """Bad input. `str()` gives the whole report: where, why, the line with a caret, and a hint.
+
+    Programs should test `code`, which is stable; the wording of `message` and `hint` is not.
+    A field that does not apply is None.
+    """
+
+    __module__ = "karl"
+
+    code: str = "invalid-argument"
+    message: str = ""
+    hint: str | None = None
+    file: str | None = None
+    line: int | None = None
+    column: int | None = None
+    path: str | None = None

@@ -1,0 +1,34 @@
+// One call from Python into the core.
+#ifndef KARL_PYTHON_HOST_H
+#define KARL_PYTHON_HOST_H
+
+#include "python/sink.h"
+
+#include "karl.h"
+
+typedef struct {
+    karl_call call; // first, so that either stands for the other
+    karl_python_sink result;
+    _Alignas(8) char space[8192]; // a few rules need no heap
+} karl_python_call;
+
+static inline void karl_python_begin(karl_python_call *host) {
+    karl_call_init(&host->call, host->space, sizeof host->space);
+    karl_python_sink_init(&host->result, &host->call);
+}
+
+// Converts an argument, which must outlive the call, or fails the call.
+void karl_python_read(karl_call *call, PyObject *object, karl_value *value);
+// Frees the call. Returns its result, or NULL with an exception set.
+PyObject *karl_python_end(karl_call *call);
+
+// Calls a function of karl._bridge, the Python side of this glue.
+PyObject *karl_python_bridge(const char *function, PyObject *argument);
+
+// Ends the call because Python has raised; that exception stands.
+static inline bool karl_python_raised(karl_call *call) {
+    call->arena.exhausted = true;
+    return false;
+}
+
+#endif

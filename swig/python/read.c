@@ -1,0 +1,166 @@
+// Python objects to values. Exact built-in types are read here, and karl._bridge turns every other
+// object into one of those. As that runs Python code, which may change anything, containers are
+// read from a snapshot and their strings are copied.
+#include "python/host.h"
+
+#include <math.h>
+
+typedef struct {
+    karl_call *call;
+    karl_value_budget budget;
+} reader;
+
+static bool read_value(reader *in, PyObject *object, karl_value *value);
+
+static bool copy_string(karl_call *call, const char *data, Py_ssize_t size, karl_value *value) {
+    karl_str copy = karl_arena_copy(&call->arena, (karl_str){data, (size_t)size});
+    return copy.data && karl_value_set_string(call, value, copy);
+}
+
+static bool read_bytes(karl_call *call, PyObject *bytes, karl_value *value) {
+    return copy_string(call, PyBytes_AsString(bytes), PyBytes_Size(bytes), value);
+}
+
+static bool read_string(karl_call *call, PyObject *string, karl_value *value) {
+    Py_ssize_t size = 0;
+    const char *data = PyUnicode_AsUTF8AndSize(string, &size);
+    if (data) {
+        return copy_string(call, data, size, value);
+    }
+    if (!PyErr_ExceptionMatches(PyExc_UnicodeEncodeError)) {
+        return karl_python_raised(call);
+    }
+    // A lone surrogate goes in as bad UTF-8, for the core to point at.
+    PyErr_Clear();
+    PyObject *bytes = PyUnicode_AsEncodedString(string, "utf-8", "surrogatepass");
+    bool is_read = bytes ? read_bytes(call, bytes, value) : karl_python_raised(call);
+    Py_XDECREF(bytes);
+    return is_read;
+}
+
+static void read_integer(PyObject *object, karl_value *value) {
+    int overflow = 0;
+    *value = (karl_value){KARL_INTEGER, .integer = PyLong_AsLongLongAndOverflow(object, &overflow)};
+    if (overflow) {
+        double number = PyLong_AsDouble(object);
+        *value =
+            (karl_value){KARL_FLOAT, .number = PyErr_Occurred() ? overflow * HUGE_VAL : number};
+        PyErr_Clear();
+    }
+}
+
+static bool read_items(reader *in, PyObject *tuple, karl_value *value) {
+    size_t count = (size_t)PyTuple_Size(tuple);
+    if (!karl_value_budget_enter(in->call, &in->budget, count)) {
+        return false;
+    }
+    karl_value *items = KARL_NEW(&in->call->arena, karl_value, count);
+    bool is_read = items != NULL;
+    for (size_t i = 0; is_read && i < count; i++) {
+        is_read = read_value(in, PyTuple_GetItem(tuple, (Py_ssize_t)i), &items[i]);
+    }
+    *value = (karl_value){KARL_LIST, (uint32_t)count, .items = items};
+    in->budget.depth--;
+    return is_read;
+}
+
+static bool read_members(reader *in, PyObject *dict, karl_value *value) {
+    size_t count = (size_t)PyDict_Size(dict);
+    if (!karl_value_budget_enter(in->call, &in->budget, count)) {
+        return false;
+    }
+    karl_member *members = KARL_NEW(&in->call->arena, karl_member, count);
+    bool is_read = members != NULL;
+    Py_ssize_t position = 0;
+    PyObject *key = NULL;
+    PyObject *item = NULL;
+    uint32_t done = 0;
+    for (; is_read && done < count && PyDict_Next(dict, &position, &key, &item); done++) {
+        is_read =
+            read_value(in, key, &members[done].key) && read_value(in, item, &members[done].value);
+    }
+    *value = (karl_value){KARL_MAP, done, .members = members};
+    in->budget.depth--;
+    return is_read;
+}
+
+static bool read_container(reader *in, PyObject *container, karl_value *value) {
+    bool is_dict = PyDict_CheckExact(container);
+    PyObject *snapshot = is_dict ? PyDict_Copy(container) : PySequence_Tuple(container);
+    if (!snapshot) {
+        return karl_python_raised(in->call);
+    }
+    bool is_read = is_dict ? read_members(in, snapshot, value) : read_items(in, snapshot, value);
+    Py_DECREF(snapshot);
+    return is_read;
+}
+
+static bool read_foreign(karl_call *call, PyObject *object, karl_value *value) {
+    PyObject *name = PyObject_GetAttrString((PyObject *)Py_TYPE(object), "__name__");
+    bool is_read = name ? read_string(call, name, value) : karl_python_raised(call);
+    Py_XDECREF(name);
+    value->kind = KARL_FOREIGN;
+    return is_read;
+}
+
+static bool read_other(reader *in, PyObject *object, karl_value *value) {
+    PyObject *plain = karl_python_bridge("to_plain", object);
+    if (!plain) {
+        return karl_python_raised(in->call);
+    }
+    bool is_read =
+        plain == object ? read_foreign(in->call, object, value) : read_value(in, plain, value);
+    Py_DECREF(plain);
+    return is_read;
+}
+
+static inline bool read_constant(PyObject *object, karl_value *value) {
+    if (object == Py_None) {
+        *value = (karl_value){.kind = KARL_NULL};
+    } else if (object == Py_False || object == Py_True) {
+        *value = (karl_value){KARL_BOOLEAN, .boolean = object == Py_True};
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool read_value(reader *in, PyObject *object, karl_value *value) {
+    if (PyUnicode_CheckExact(object) || PyUnicode_Check(object)) {
+        return read_string(in->call, object, value);
+    }
+    if (PyDict_CheckExact(object) || PyList_CheckExact(object) || PyTuple_CheckExact(object)) {
+        return read_container(in, object, value);
+    }
+    if (read_constant(object, value)) {
+        return true;
+    }
+    if (PyLong_Check(object)) {
+        read_integer(object, value);
+        return true;
+    }
+    if (PyFloat_Check(object)) {
+        *value = (karl_value){KARL_FLOAT, .number = PyFloat_AsDouble(object)};
+        return true;
+    }
+    return PyBytes_Check(object) ? read_bytes(in->call, object, value)
+                                 : read_other(in, object, value);
+}
+
+void karl_python_read(karl_call *call, PyObject *object, karl_value *value) {
+    if (read_constant(object, value) || karl_call_failed(call)) {
+        return;
+    }
+    // An argument itself lives through the call, so its text needs no copy.
+    if (PyUnicode_CheckExact(object)) {
+        Py_ssize_t size = 0;
+        const char *data = PyUnicode_AsUTF8AndSize(object, &size);
+        if (data) {
+            karl_value_set_string(call, value, (karl_str){data, (size_t)size});
+            return;
+        }
+        PyErr_Clear();
+    }
+    reader in = {.call = call};
+    read_value(&in, object, value);
+}

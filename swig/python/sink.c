@@ -1,0 +1,123 @@
+#include "python/host.h"
+
+// One interned string a name, with its hash, for the life of the process.
+static PyObject *names[KARL_NAME_COUNT];
+
+bool karl_python_load_names(void) {
+    for (karl_name name = KARL_NO_NAME + 1; name < KARL_NAME_COUNT; name++) {
+        if (!names[name] &&
+            !(names[name] = PyUnicode_InternFromString(KARL_NAME_TEXTS[name].data))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// NULL once anything has failed; the rest of the stream is then ignored.
+static inline karl_python_sink *working(karl_sink *sink) {
+    karl_python_sink *python = (karl_python_sink *)sink;
+    if (python->call->arena.exhausted) {
+        Py_CLEAR(python->pending_key);
+        return NULL;
+    }
+    return python;
+}
+
+// Takes over `value`, which is NULL if making it raised.
+static inline bool place(karl_python_sink *python, karl_name key, PyObject *value) {
+    karl_python_level *level = python->top;
+    int status = 0;
+    if (!value) {
+        Py_CLEAR(python->pending_key);
+        status = -1;
+    } else if (!level->container) {
+        python->root = value;
+    } else if (level->next >= 0) {
+        status = PyList_SetItem(level->container, level->next++, value);
+    } else {
+        status = PyDict_SetItem(level->container, key ? names[key] : python->pending_key, value);
+        Py_DECREF(value);
+        Py_CLEAR(python->pending_key);
+    }
+    return status == 0 || karl_python_raised(python->call);
+}
+
+static inline void open_level(karl_python_sink *python, karl_name key, PyObject *container,
+                              Py_ssize_t next) {
+    if (place(python, key, container)) {
+        *++python->top = (karl_python_level){container, next};
+    }
+}
+
+static inline PyObject *new_string(karl_str text) {
+    return PyUnicode_DecodeUTF8(text.data, (Py_ssize_t)text.size, "replace");
+}
+
+static void on_open_map(karl_sink *sink, karl_name key, size_t size_hint) {
+    (void)size_hint;
+    karl_python_sink *python = working(sink);
+    if (python) {
+        open_level(python, key, PyDict_New(), -1);
+    }
+}
+
+static void on_open_list(karl_sink *sink, karl_name key, size_t exact_size) {
+    karl_python_sink *python = working(sink);
+    if (python) {
+        open_level(python, key, PyList_New((Py_ssize_t)exact_size), 0);
+    }
+}
+
+static void on_close(karl_sink *sink) {
+    karl_python_sink *python = working(sink);
+    if (python) {
+        python->top--;
+    }
+}
+
+static void on_key(karl_sink *sink, karl_str key) {
+    karl_python_sink *python = working(sink);
+    if (python && !(python->pending_key = new_string(key))) {
+        karl_python_raised(python->call);
+    }
+}
+
+static void on_name(karl_sink *sink, karl_name key, karl_name value) {
+    karl_python_sink *python = working(sink);
+    if (python) {
+        Py_INCREF(names[value]);
+        place(python, key, names[value]);
+    }
+}
+
+static void on_string(karl_sink *sink, karl_name key, karl_str value) {
+    karl_python_sink *python = working(sink);
+    if (python) {
+        place(python, key, new_string(value));
+    }
+}
+
+static void on_bytes(karl_sink *sink, karl_name key, karl_str value) {
+    karl_python_sink *python = working(sink);
+    if (python) {
+        place(python, key, PyBytes_FromStringAndSize(value.data, (Py_ssize_t)value.size));
+    }
+}
+
+static void on_integer(karl_sink *sink, karl_name key, long long value) {
+    karl_python_sink *python = working(sink);
+    if (python) {
+        place(python, key, PyLong_FromLongLong(value));
+    }
+}
+
+const karl_sink_methods KARL_PYTHON_SINK = {
+    .open_map = on_open_map,
+    .open_list = on_open_list,
+    .close = on_close,
+    .key = on_key,
+    .name = on_name,
+    .string = on_string,
+    .bytes = on_bytes,
+    .integer = on_integer,
+};
