@@ -1,0 +1,42 @@
+"""The `karl` command: picks a subcommand, and turns whatever goes wrong into a message."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+
+from karl._cli import commands, status
+from karl._cli.errors import CommandError, report
+from karl._errors import KarlError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Runs one command line, and gives its exit status."""
+    try:
+        return _run_and_report(sys.argv[1:] if argv is None else list(argv))
+    except KeyboardInterrupt:
+        return status.INTERRUPTED
+
+
+def _run_and_report(argv: list[str]) -> int:
+    try:
+        return _run(argv)
+    except BrokenPipeError:
+        return status.CLOSED_PIPE
+    except (KarlError, CommandError) as error:
+        return report(error)
+    except MemoryError:
+        return report(CommandError("out-of-memory", "out of memory"))
+    except Exception as error:
+        if sys.flags.dev_mode:
+            raise
+        hint = "this is a bug in karl; PYTHONDEVMODE=1 shows where"
+        return report(CommandError("internal", repr(error), hint))
+
+
+def _run(argv: list[str]) -> int:
+    if argv and argv[0] in commands.SUMMARIES:
+        return commands.run(argv[0], argv[1:])
+    from karl._cli import classic
+
+    return classic.run(argv)

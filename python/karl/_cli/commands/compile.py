@@ -1,0 +1,34 @@
+"""Prints the pod-spec fields that the rules stand for. All the inputs form one program."""
+
+from argparse import Namespace
+
+from karl import _core
+from karl._cli import inputs, options, output, status
+from karl._cli.parser import Parser
+
+_JSON_INDENT = 2
+
+
+def configure(parser: Parser) -> None:
+    options.add_rules(parser)
+    parser.add_argument(
+        "-o", "--output", choices=["yaml", "json"], default="yaml", help="default: yaml"
+    )
+    options.add_labels(parser)
+    parser.add_argument(
+        "--match-labels",
+        action="store_true",
+        help="write key=value as matchLabels, not as matchExpressions",
+    )
+    parser.add_argument("--bare", action="store_true", help="print only the value of affinity")
+
+
+def run(arguments: Namespace) -> int:
+    labels = options.read_labels(arguments.labels)
+    rules = inputs.read_rules(arguments.operands)
+    match_labels, bare = arguments.match_labels, arguments.bare
+    if arguments.output == "json":
+        output.write(_core.to_json(rules, labels, match_labels, bare, _JSON_INDENT) + "\n")
+    else:
+        output.write(_core.to_yaml(rules, labels, match_labels, bare))
+    return status.OK

@@ -1,0 +1,69 @@
+"""Reads the operands that stand for rules: rule text, files and standard input."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from karl._bridge import Convertible, file_input
+from karl._cli import streams, terminal
+from karl._cli.errors import CommandError, cannot_read
+
+STDIN = "-"
+QUOTE_THE_RULE = 'if this is part of a rule, quote all of it: "AVOID pods(app=web) on node"'
+
+# Past the core's limit on rule text in any encoding, so an endless input ends in that error.
+_MOST_BYTES = 4 << 20
+
+
+class Input(Convertible):
+    """One operand's bytes. The core takes it, or a list of them, as `rules`."""
+
+    __slots__ = ("content", "name", "path")
+
+    def __init__(self, content: bytes, name: str | None = None, path: str | None = None) -> None:
+        self.content = content
+        self.name = name  # None for rule text
+        self.path = path  # None for standard input too
+
+    def _to_plain(self) -> object:
+        if self.name is None:
+            return self.content
+        return file_input(terminal.printable(self.name), self.content)
+
+
+def read_rules(operands: list[str]) -> list[Input]:
+    """Reads each operand, or standard input if there is none."""
+    if not operands and terminal.is_terminal(sys.stdin):
+        hint = "give a quoted rule, a file, or - to type rules here"
+        raise CommandError("usage", "no rules given", hint)
+    if operands.count(STDIN) > 1:
+        raise CommandError("usage", "standard input (-) can be read only once")
+    return [_read(operand) for operand in operands or [STDIN]]
+
+
+def is_rule_text(operand: str) -> bool:
+    """Whether the operand is itself rules, and not the name of a file, present or missing."""
+    if os.path.exists(operand) or operand.endswith(".karl"):
+        return False
+    return not operand or "(" in operand or any(map(str.isspace, operand))
+
+
+def _read(operand: str) -> Input:
+    if operand == STDIN:
+        return _read_stdin()
+    if is_rule_text(operand):
+        return Input(os.fsencode(operand))
+    try:
+        with open(operand, "rb") as file:
+            return Input(file.read(_MOST_BYTES), name=operand, path=operand)
+    except OSError as cause:
+        may_be_rule = isinstance(cause, FileNotFoundError) and not operand.endswith(".karl")
+        raise cannot_read(operand, cause, QUOTE_THE_RULE if may_be_rule else None) from cause
+
+
+def _read_stdin() -> Input:
+    try:
+        return Input(streams.read(sys.stdin, _MOST_BYTES), name="<stdin>")
+    except OSError as cause:
+        raise cannot_read("<stdin>", cause) from cause

@@ -1,0 +1,36 @@
+"""Arguments that several subcommands share."""
+
+from __future__ import annotations
+
+from karl._cli.errors import CommandError
+from karl._cli.parser import Parser
+
+
+def add_rules(parser: Parser) -> None:
+    """For `inputs.read_rules(arguments.operands)`."""
+    parser.add_operands("RULES", "a quoted rule, a file, or - for standard input (the default)")
+
+
+def add_labels(parser: Parser) -> None:
+    """For `read_labels(arguments.labels)`."""
+    parser.add_argument(
+        "--labels",
+        action="append",
+        default=[],
+        metavar="K=V,...",
+        help='the labels that "self" stands for; may be repeated',
+    )
+
+
+def read_labels(lists: list[str]) -> dict[str, str] | None:
+    """Only splits them. The core says which keys and values are valid."""
+    labels: dict[str, str] = {}
+    for pair in (pair for pairs in lists for pair in pairs.split(",")):
+        key, equals, value = map(str.strip, pair.partition("="))
+        if not equals:
+            message = f'--labels takes key=value, not "{pair}"'
+            raise CommandError("usage", message, "write --labels app=web,tier=front")
+        if labels.setdefault(key, value) != value:
+            message = f'--labels gives "{key}" two values, "{labels[key]}" and "{value}"'
+            raise CommandError("usage", message)
+    return labels or None

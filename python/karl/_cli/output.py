@@ -1,0 +1,21 @@
+"""Results, on standard output."""
+
+from __future__ import annotations
+
+import sys
+
+from karl._cli import streams, terminal
+from karl._cli.errors import cannot_write
+
+
+def write(result: str | bytes) -> None:
+    """A file or a pipe gets the exact bytes. A terminal is shown any control codes among them."""
+    content = result.encode() if isinstance(result, str) else result
+    if terminal.is_terminal(sys.stdout):
+        content = terminal.printable(content.decode(errors="surrogateescape"), keep="\t\n").encode()
+    try:
+        streams.write(sys.stdout, content)
+    except BrokenPipeError:
+        raise
+    except OSError as cause:
+        raise cannot_write("<stdout>", cause) from cause
