@@ -1,0 +1,23 @@
+"""Fixtures for every suite."""
+
+from pathlib import Path
+
+import pytest
+
+from support import ROOT
+from support.lua import INTERPRETERS, Lua
+
+
+@pytest.fixture(scope="session")
+def shared() -> Path:
+    """Reference material that may lie beside the checkout. It is no part of the project."""
+    folder = ROOT.parent / "shared"
+    if not folder.is_dir():
+        pytest.skip("the reference material in ../shared is absent")
+    return folder
+
+
+@pytest.fixture(scope="session", params=INTERPRETERS)
+def lua(request: pytest.FixtureRequest) -> Lua:
+    """Each Lua interpreter in turn."""
+    return Lua(request.param)
