@@ -17,7 +17,7 @@ def shared() -> Path:
     return folder
 
 
-@pytest.fixture(scope="session", params=INTERPRETERS)
+@pytest.fixture(params=INTERPRETERS)
 def lua(request: pytest.FixtureRequest) -> Lua:
     """Each Lua interpreter in turn."""
     return Lua(request.param)

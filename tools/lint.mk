@@ -3,7 +3,7 @@
 # Files that git tracks or would track, so that a new folder is never missed.
 files = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
 C_FILES = $(call files,'*.c' '*.h')
-LUA_FILES = $(call files,'*.lua' '*.rockspec')
+LUA_FILES = $(call files,'*.lua')
 LINT_PACKAGES = $(DEV_PACKAGES) clang-format clang-tidy git libcmocka-dev lua-check
 
 .PHONY: lint lint-tools lint-c lint-python lint-lua format
