@@ -39,7 +39,15 @@ class BuildWithSwig(build_ext):
 
 
 (VERSION,) = re.findall(r'KARL_VERSION "(.+)"', Path("csrc/karl.h").read_text(encoding="utf-8"))
-FLAGS = ["-std=c11", "-O3", "-flto=auto", "-fvisibility=hidden", "-fno-plt"]
+# Vectorised copies of small structs stall on the stores that just filled them.
+FLAGS = [
+    "-std=c11",
+    "-O3",
+    "-flto=auto",
+    "-fvisibility=hidden",
+    "-fno-plt",
+    "-fno-tree-slp-vectorize",
+]
 
 setup(
     version=VERSION,

@@ -8,7 +8,9 @@ struct karl_block {
     _Alignas(8) char space[];
 };
 
-enum { SMALLEST_BLOCK = 32 << 10, LARGEST_SHARED_BLOCK = 4 << 20 };
+// No shared block begins with a piece of LARGE_PIECE bytes or more, so a block that does begin with
+// one can be reallocated.
+enum { LARGE_PIECE = 16 << 10, SMALLEST_BLOCK = 32 << 10, LARGEST_SHARED_BLOCK = 1 << 20 };
 
 void karl_blocks_free(karl_block **blocks) {
     while (*blocks) {
@@ -37,7 +39,7 @@ void *karl_arena_alloc_block(karl_arena *arena, size_t size) {
     size_t shared_size = arena->heap_bytes < LARGEST_SHARED_BLOCK
                              ? karl_arena_round(arena->heap_bytes) + SMALLEST_BLOCK
                              : LARGEST_SHARED_BLOCK;
-    if (KARL_ARENA_SEPARATE_PIECES || size > shared_size / 2) {
+    if (KARL_ARENA_SEPARATE_PIECES || size >= LARGE_PIECE) {
         return add_block(arena, size);
     }
     char *space = add_block(arena, shared_size);
@@ -48,12 +50,35 @@ void *karl_arena_alloc_block(karl_arena *arena, size_t size) {
     return space;
 }
 
+// Where the list of blocks links to the one that begins with `piece`, if it is a recent one.
+static karl_block **find_link(const karl_arena *arena, const void *piece) {
+    enum { RECENT_BLOCKS = 256 };
+    karl_block **link = arena->blocks;
+    for (int i = 0; link && *link && i < RECENT_BLOCKS; i++, link = &(*link)->older) {
+        if ((*link)->space == piece) {
+            return link;
+        }
+    }
+    return NULL;
+}
+
 void *karl_arena_grow(karl_arena *arena, void *piece, size_t size, size_t new_size) {
     char *start = piece;
     bool is_newest = start && (uintptr_t)start + karl_arena_round(size) == (uintptr_t)arena->next;
-    if (is_newest && new_size < (size_t)(arena->end - start)) {
+    if (is_newest && new_size < LARGE_PIECE && new_size < (size_t)(arena->end - start)) {
         arena->next = start + karl_arena_round(new_size);
         return piece;
+    }
+    karl_block **link = size >= LARGE_PIECE ? find_link(arena, piece) : NULL;
+    if (link) {
+        karl_block *block =
+            new_size < SIZE_MAX / 2 ? realloc(*link, sizeof *block + new_size) : NULL;
+        if (!block) {
+            arena->exhausted = true;
+            return NULL;
+        }
+        *link = block;
+        return block->space;
     }
     void *moved = karl_arena_alloc(arena, new_size);
     if (moved && piece) {

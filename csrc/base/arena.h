@@ -2,6 +2,7 @@
 #ifndef KARL_BASE_ARENA_H
 #define KARL_BASE_ARENA_H
 
+#include "base/compiler.h"
 #include "base/str.h"
 
 #ifdef __SANITIZE_ADDRESS__
@@ -46,10 +47,10 @@ static inline size_t karl_arena_round(size_t size) {
     return (size + 7) & ~(size_t)7;
 }
 
-void *karl_arena_alloc_block(karl_arena *arena, size_t size);
+KARL_NOINLINE void *karl_arena_alloc_block(karl_arena *arena, size_t size);
 
 // Uninitialised, 8-byte aligned memory, or NULL.
-static inline void *karl_arena_alloc(karl_arena *arena, size_t size) {
+static KARL_INLINE void *karl_arena_alloc(karl_arena *arena, size_t size) {
     if (size >= (size_t)(arena->end - arena->next)) {
         return karl_arena_alloc_block(arena, size);
     }
@@ -60,8 +61,8 @@ static inline void *karl_arena_alloc(karl_arena *arena, size_t size) {
 
 #define KARL_NEW(arena, type, count) ((type *)karl_arena_alloc(arena, sizeof(type) * (count)))
 
-// Like realloc: extends the newest piece where it is, and copies any other.
-void *karl_arena_grow(karl_arena *arena, void *piece, size_t size, size_t new_size);
+// Like realloc. The newest piece, and one that has a heap block to itself, need no copy.
+KARL_NOINLINE void *karl_arena_grow(karl_arena *arena, void *piece, size_t size, size_t new_size);
 // The copy's data is NULL when memory ran out.
 karl_str karl_arena_copy(karl_arena *arena, karl_str str);
 

@@ -1,4 +1,5 @@
-// A typed array that grows in an arena. All zeros is an empty one.
+// A typed array that grows in an arena. All zeros is an empty one. Growing may move the items, so
+// a copy of an array is good only until the original, or another copy, grows.
 #ifndef KARL_BASE_ARRAY_H
 #define KARL_BASE_ARRAY_H
 
@@ -14,8 +15,8 @@
     }
 
 // Returns the items with room for more, or as they were when memory ran out.
-static inline void *karl_array_grow(karl_arena *arena, void *items, uint32_t *capacity,
-                                    size_t item_size) {
+static KARL_INLINE void *karl_array_grow(karl_arena *arena, void *items, uint32_t *capacity,
+                                         size_t item_size) {
     uint32_t wanted = *capacity == 0 ? 2 : *capacity * 2;
     void *grown = *capacity == 0
                       ? karl_arena_alloc(arena, wanted * item_size)

@@ -19,15 +19,15 @@ static inline karl_buffer karl_buffer_in(karl_arena *arena) {
     return (karl_buffer){.arena = arena};
 }
 
-bool karl_buffer_grow(karl_buffer *buffer, size_t extra);
+KARL_NOINLINE bool karl_buffer_grow(karl_buffer *buffer, size_t extra);
 
 // Room for `extra` bytes at the end, or NULL. The caller adds what it wrote to `size`.
-static inline char *karl_buffer_reserve(karl_buffer *buffer, size_t extra) {
+static KARL_INLINE char *karl_buffer_reserve(karl_buffer *buffer, size_t extra) {
     bool has_room = extra < buffer->capacity - buffer->size || karl_buffer_grow(buffer, extra);
     return has_room ? buffer->data + buffer->size : NULL;
 }
 
-static inline void karl_buffer_add(karl_buffer *buffer, karl_str str) {
+static KARL_INLINE void karl_buffer_add(karl_buffer *buffer, karl_str str) {
     char *end = karl_buffer_reserve(buffer, str.size);
     if (end && str.size > 0) {
         memcpy(end, str.data, str.size);
@@ -35,8 +35,12 @@ static inline void karl_buffer_add(karl_buffer *buffer, karl_str str) {
     }
 }
 
-static inline void karl_buffer_add_byte(karl_buffer *buffer, char byte) {
-    karl_buffer_add(buffer, (karl_str){&byte, 1});
+static KARL_INLINE void karl_buffer_add_byte(karl_buffer *buffer, char byte) {
+    char *end = karl_buffer_reserve(buffer, 1);
+    if (end) {
+        *end = byte;
+        buffer->size++;
+    }
 }
 
 static inline void karl_buffer_add_text(karl_buffer *buffer, const char *text) {

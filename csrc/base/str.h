@@ -2,8 +2,11 @@
 #ifndef KARL_BASE_STR_H
 #define KARL_BASE_STR_H
 
+#include "base/compiler.h"
+
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
 typedef struct {
@@ -43,9 +46,18 @@ static inline bool karl_str_has(karl_str str, char byte) {
 }
 
 // Whether `str` is `keyword` in any case. The keyword must be all ASCII letters.
-static inline bool karl_str_is_keyword(karl_str str, karl_str keyword) {
+static KARL_INLINE bool karl_str_is_keyword(karl_str str, karl_str keyword) {
     if (str.size != keyword.size) {
         return false;
+    }
+    if (str.size >= 4 && str.size <= 8) {
+        // Two overlapping pieces cover the word without a loop.
+        uint32_t pieces[4];
+        memcpy(&pieces[0], str.data, 4);
+        memcpy(&pieces[1], keyword.data, 4);
+        memcpy(&pieces[2], str.data + str.size - 4, 4);
+        memcpy(&pieces[3], keyword.data + str.size - 4, 4);
+        return (((pieces[0] ^ pieces[1]) | (pieces[2] ^ pieces[3])) & ~0x20202020U) == 0;
     }
     for (size_t i = 0; i < str.size; i++) {
         if ((str.data[i] | 0x20) != (keyword.data[i] | 0x20)) {

@@ -1,13 +1,9 @@
 #include "doc/input.h"
 
-bool karl_input_read(karl_call *call, const karl_value *value, karl_input *input) {
-    input->file = KARL_STR("");
-    if (value->kind != KARL_STRING) {
-        const karl_value *name = karl_value_get(value, KARL_STR("$file"));
-        input->file = name->kind == KARL_STRING ? karl_value_str(name) : KARL_STR("");
-        value = karl_value_get(value, KARL_STR("$content"));
-    }
-    input->text = karl_value_str(value);
+bool karl_input_read_file(karl_call *call, const karl_value *file, karl_input *input) {
+    const karl_value *name = karl_value_get(file, KARL_STR("$file"));
+    input->file = name->kind == KARL_STRING ? karl_value_str(name) : KARL_STR("");
+    input->text = karl_value_str(karl_value_get(file, KARL_STR("$content")));
     if (karl_decode(call, &input->text, &input->encoding)) {
         return true;
     }

@@ -16,8 +16,18 @@ static inline bool karl_value_is_input(const karl_value *value) {
            karl_value_get(value, KARL_STR("$content"))->kind == KARL_STRING;
 }
 
+bool karl_input_read_file(karl_call *call, const karl_value *file, karl_input *input);
+
 // `value` must be an input.
-bool karl_input_read(karl_call *call, const karl_value *value, karl_input *input);
+static inline bool karl_input_read(karl_call *call, const karl_value *value, karl_input *input) {
+    if (value->kind != KARL_STRING) {
+        return karl_input_read_file(call, value, input);
+    }
+    input->file = KARL_STR("");
+    input->text = karl_value_str(value);
+    return karl_decode(call, &input->text, &input->encoding);
+}
+
 // Its file's name, safe to print, or NULL.
 const char *karl_input_file(karl_call *call, const karl_input *input);
 

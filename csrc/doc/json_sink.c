@@ -1,23 +1,26 @@
 #include "doc/json_sink.h"
 
+#include "base/label.h"
 #include "base/utf8.h"
 
-static void break_line(karl_json_sink *json) {
+KARL_NOINLINE static void break_line(karl_json_sink *json) {
     karl_buffer_add_byte(&json->text, '\n');
     karl_buffer_repeat(&json->text, ' ', json->depth * (size_t)json->indent);
 }
 
-static inline void add_plain_string(karl_json_sink *json, karl_str text) {
-    char *out = karl_buffer_reserve(&json->text, text.size + 2);
+// Each name in quotes, padded so that one copy of a fixed size, which needs no call, serves all.
+#define QUOTED(id, spelling) [id] = "\"" spelling "\"",
+static const char QUOTED_NAMES[KARL_NAME_COUNT][64] = {KARL_NAMES(QUOTED)};
+
+static KARL_INLINE void add_name(karl_json_sink *json, karl_name name) {
+    char *out = karl_buffer_reserve(&json->text, sizeof QUOTED_NAMES[name]);
     if (out) {
-        out[0] = '"';
-        memcpy(out + 1, text.data, text.size);
-        out[text.size + 1] = '"';
-        json->text.size += text.size + 2;
+        memcpy(out, QUOTED_NAMES[name], sizeof QUOTED_NAMES[name]);
+        json->text.size += KARL_NAME_TEXTS[name].size + 2;
     }
 }
 
-static void add_escaped_string(karl_json_sink *json, karl_str text) {
+KARL_NOINLINE static void add_escaped_string(karl_json_sink *json, karl_str text) {
     karl_buffer *out = &json->text;
     karl_buffer_add_byte(out, '"');
     for (const char *cursor = text.data; cursor < karl_str_end(text);) {
@@ -38,17 +41,25 @@ static void add_escaped_string(karl_json_sink *json, karl_str text) {
 }
 
 static void add_string(karl_json_sink *json, karl_str text) {
+    char *out = karl_buffer_reserve(&json->text, text.size + 2);
+    if (!out) {
+        return;
+    }
+    *out++ = '"';
     for (size_t i = 0; i < text.size; i++) {
-        unsigned char byte = (unsigned char)text.data[i];
-        if (byte < ' ' || byte > '~' || byte == '"' || byte == '\\') {
+        char byte = text.data[i];
+        if (!KARL_BYTE_CLASS[(unsigned char)byte] &&
+            (byte < ' ' || byte > '~' || byte == '"' || byte == '\\')) {
             add_escaped_string(json, text);
             return;
         }
+        *out++ = byte;
     }
-    add_plain_string(json, text.size > 0 ? text : KARL_STR(""));
+    *out = '"';
+    json->text.size += text.size + 2;
 }
 
-static inline void begin_entry(karl_json_sink *json) {
+static KARL_INLINE void begin_entry(karl_json_sink *json) {
     if (!json->is_first) {
         karl_buffer_add_byte(&json->text, ',');
     }
@@ -58,14 +69,14 @@ static inline void begin_entry(karl_json_sink *json) {
     }
 }
 
-static inline void end_key(karl_json_sink *json) {
+static KARL_INLINE void end_key(karl_json_sink *json) {
     karl_buffer_add_byte(&json->text, ':');
     if (json->indent != KARL_JSON_COMPACT) {
         karl_buffer_add_byte(&json->text, ' ');
     }
 }
 
-static inline karl_json_sink *begin_value(karl_sink *sink, karl_name key) {
+static KARL_INLINE karl_json_sink *begin_value(karl_sink *sink, karl_name key) {
     karl_json_sink *json = (karl_json_sink *)sink;
     if (json->has_key) {
         json->has_key = false;
@@ -73,13 +84,13 @@ static inline karl_json_sink *begin_value(karl_sink *sink, karl_name key) {
     }
     begin_entry(json);
     if (key != KARL_NO_NAME) {
-        add_plain_string(json, KARL_NAME_TEXTS[key]);
+        add_name(json, key);
         end_key(json);
     }
     return json;
 }
 
-static inline void open_container(karl_json_sink *json, char opener, char closer) {
+static KARL_INLINE void open_container(karl_json_sink *json, char opener, char closer) {
     karl_buffer_add_byte(&json->text, opener);
     json->closers[json->depth++] = closer;
     json->is_first = true;
@@ -114,7 +125,7 @@ static void json_key(karl_sink *sink, karl_str key) {
 }
 
 static void json_name(karl_sink *sink, karl_name key, karl_name value) {
-    add_plain_string(begin_value(sink, key), KARL_NAME_TEXTS[value]);
+    add_name(begin_value(sink, key), value);
 }
 
 static void json_string(karl_sink *sink, karl_name key, karl_str value) {

@@ -20,15 +20,8 @@ static const int DEPTH_CHANGE[KARL_TOKEN_LESS + 1] = {
     [KARL_TOKEN_CLOSE_BRACKET] = -1,
 };
 
-static inline const char *skip_word(const char *cursor, const char *end) {
-    while (cursor < end && KARL_BYTE_CLASS[(unsigned char)*cursor]) {
-        cursor++;
-    }
-    return cursor;
-}
-
 // Skips spaces of every kind, comments, and line breaks inside brackets.
-static const char *skip_blanks(const karl_lexer *lexer, const char *cursor) {
+KARL_NOINLINE static const char *skip_blanks(const karl_lexer *lexer, const char *cursor) {
     const char *end = lexer->text_end;
     while (cursor < end) {
         const char *next = cursor;
@@ -61,21 +54,35 @@ static karl_token_kind scan_quoted(karl_lexer *lexer) {
     return KARL_TOKEN_UNCLOSED_QUOTE;
 }
 
-// Scans the word or punctuation at `start`, if that is what stands there.
-static inline bool scan_common(karl_lexer *lexer, const char *start) {
+KARL_NOINLINE static karl_token_kind scan_other(karl_lexer *lexer) {
+    char first = *lexer->start;
+    if (KARL_BYTE_CLASS[(unsigned char)first] || first == '@') {
+        lexer->cursor = karl_skip_word(lexer->start + 1, lexer->text_end);
+        return first == '@' ? KARL_TOKEN_FIELD : KARL_TOKEN_WORD;
+    }
+    if (first == '"' || first == '\'') {
+        return scan_quoted(lexer);
+    }
+    karl_utf8_next(&lexer->cursor, lexer->text_end);
+    return karl_is_line_break(first) ? KARL_TOKEN_LINE_BREAK : KARL_TOKEN_STRAY;
+}
+
+void karl_lexer_scan(karl_lexer *lexer, const char *start) {
     const char *end = lexer->text_end;
+    if (start < end && PUNCTUATION[(unsigned char)*start] == KARL_TOKEN_STRAY) {
+        start = skip_blanks(lexer, start);
+    }
     lexer->start = start;
     lexer->cursor = start;
     if (start == end) {
         lexer->kind = KARL_TOKEN_END;
-        return true;
-    }
-    if (KARL_BYTE_CLASS[(unsigned char)*start]) {
-        lexer->kind = KARL_TOKEN_WORD;
-        lexer->cursor = skip_word(start + 1, end);
-        return true;
+        return;
     }
     karl_token_kind kind = PUNCTUATION[(unsigned char)*start];
+    if (kind == KARL_TOKEN_STRAY) {
+        lexer->kind = scan_other(lexer);
+        return;
+    }
     const char *next = start + 1;
     if (next < end && *next == '=' && (kind == KARL_TOKEN_EQUALS || kind == KARL_TOKEN_BANG)) {
         kind = kind == KARL_TOKEN_BANG ? KARL_TOKEN_NOT_EQUALS : kind;
@@ -84,34 +91,4 @@ static inline bool scan_common(karl_lexer *lexer, const char *start) {
     lexer->kind = kind;
     lexer->cursor = next;
     lexer->depth += DEPTH_CHANGE[kind];
-    return kind != KARL_TOKEN_STRAY;
-}
-
-static void scan_rare(karl_lexer *lexer) {
-    const char *start = skip_blanks(lexer, lexer->start);
-    if (scan_common(lexer, start)) {
-        return;
-    }
-    if (karl_is_line_break(*start)) {
-        lexer->kind = KARL_TOKEN_LINE_BREAK;
-    } else if (*start == '"' || *start == '\'') {
-        lexer->kind = scan_quoted(lexer);
-    } else if (*start == '@') {
-        lexer->kind = KARL_TOKEN_FIELD;
-        lexer->cursor = skip_word(start + 1, lexer->text_end);
-    } else {
-        lexer->cursor = start;
-        karl_utf8_next(&lexer->cursor, lexer->text_end);
-    }
-}
-
-void karl_lexer_advance(karl_lexer *lexer) {
-    const char *cursor = lexer->cursor;
-    lexer->previous_end = cursor;
-    if (cursor < lexer->text_end && *cursor == ' ') {
-        cursor++;
-    }
-    if (!scan_common(lexer, cursor)) {
-        scan_rare(lexer);
-    }
 }

@@ -38,16 +38,48 @@ typedef struct {
     const char *text_end;
 } karl_lexer;
 
-void karl_lexer_advance(karl_lexer *lexer);
+static KARL_INLINE const char *karl_skip_word(const char *cursor, const char *end) {
+    while (cursor < end && KARL_BYTE_CLASS[(unsigned char)*cursor]) {
+        cursor++;
+    }
+    return cursor;
+}
 
-// A lexer on the first token of `text`.
+// Moves to the first token from `start` on.
+void karl_lexer_scan(karl_lexer *lexer, const char *start);
+
+// Words are scanned in line, so that the processor predicts each place in the grammar on its own.
+static KARL_INLINE void karl_lexer_advance(karl_lexer *lexer) {
+    const char *start = lexer->cursor;
+    const char *end = lexer->text_end;
+    lexer->previous_end = start;
+    if (start < end && *start == ' ') {
+        start++;
+    }
+    if (start < end && KARL_BYTE_CLASS[(unsigned char)*start]) {
+        lexer->kind = KARL_TOKEN_WORD;
+        lexer->start = start;
+        lexer->cursor = karl_skip_word(start + 1, end);
+    } else {
+        karl_lexer_scan(lexer, start);
+    }
+}
+
+// Puts the lexer on the first token of `text`.
+static KARL_INLINE void karl_lexer_start(karl_lexer *lexer, karl_str text) {
+    lexer->depth = 0;
+    lexer->cursor = text.data;
+    lexer->text_end = karl_str_end(text);
+    karl_lexer_advance(lexer);
+}
+
 static inline karl_lexer karl_lexer_on(karl_str text) {
-    karl_lexer lexer = {.cursor = text.data, .text_end = karl_str_end(text)};
-    karl_lexer_advance(&lexer);
+    karl_lexer lexer;
+    karl_lexer_start(&lexer, text);
     return lexer;
 }
 
-static inline karl_lexer karl_lexer_peek(const karl_lexer *lexer) {
+static KARL_INLINE karl_lexer karl_lexer_peek(const karl_lexer *lexer) {
     karl_lexer ahead = *lexer;
     karl_lexer_advance(&ahead);
     return ahead;
@@ -57,7 +89,7 @@ static inline karl_str karl_lexer_token(const karl_lexer *lexer) {
     return karl_str_between(lexer->start, lexer->cursor);
 }
 
-static inline bool karl_lexer_at_keyword(const karl_lexer *lexer, karl_str keyword) {
+static KARL_INLINE bool karl_lexer_at_keyword(const karl_lexer *lexer, karl_str keyword) {
     return lexer->kind == KARL_TOKEN_WORD && karl_str_is_keyword(karl_lexer_token(lexer), keyword);
 }
 
@@ -71,7 +103,7 @@ static inline bool karl_lexer_at_rule_end(const karl_lexer *lexer) {
            lexer->kind == KARL_TOKEN_SEMICOLON;
 }
 
-static inline bool karl_lexer_accept(karl_lexer *lexer, karl_token_kind kind) {
+static KARL_INLINE bool karl_lexer_accept(karl_lexer *lexer, karl_token_kind kind) {
     if (lexer->kind != kind) {
         return false;
     }
@@ -81,7 +113,7 @@ static inline bool karl_lexer_accept(karl_lexer *lexer, karl_token_kind kind) {
 
 // Returns the token without its quotes, and moves on. Escapes stay as they are: no label may hold
 // a quote or a backslash, so such a word is only ever shown in an error.
-static inline karl_word karl_lexer_take_word(karl_lexer *lexer) {
+static KARL_INLINE karl_word karl_lexer_take_word(karl_lexer *lexer) {
     size_t quote = lexer->kind == KARL_TOKEN_QUOTED ? 1 : 0;
     karl_word word = {karl_str_between(lexer->start + quote, lexer->cursor - quote), lexer->start};
     karl_lexer_advance(lexer);

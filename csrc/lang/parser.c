@@ -143,7 +143,8 @@ static inline bool parse_rule(karl_call *call, karl_lexer *lexer, karl_rules *ru
 }
 
 bool karl_parse_rules(karl_call *call, karl_str text, karl_rules *rules) {
-    karl_lexer lexer = karl_lexer_on(text);
+    karl_lexer lexer;
+    karl_lexer_start(&lexer, text);
     while (lexer.kind != KARL_TOKEN_END) {
         if (karl_lexer_at_rule_end(&lexer)) {
             karl_lexer_advance(&lexer);

@@ -6,7 +6,7 @@
 // free slots, and the host has used three.
 enum { UNCHECKED_LEVELS = (LUA_MINSTACK - 3) / 2 - 1 };
 
-static inline karl_lua_sink *begin_value(karl_sink *sink, karl_name key) {
+static KARL_INLINE karl_lua_sink *begin_value(karl_sink *sink, karl_name key) {
     karl_lua_sink *lua = (karl_lua_sink *)sink;
     if (key != KARL_NO_NAME) {
         lua_rawgeti(lua->L, lua->names_index, (int)key);
@@ -15,7 +15,7 @@ static inline karl_lua_sink *begin_value(karl_sink *sink, karl_name key) {
 }
 
 // Moves the value on top of the stack into the open table.
-static inline void end_value(karl_lua_sink *lua) {
+static KARL_INLINE void end_value(karl_lua_sink *lua) {
     if (lua->depth == 0) {
         return;
     }
@@ -26,7 +26,8 @@ static inline void end_value(karl_lua_sink *lua) {
     }
 }
 
-static inline void open_table(karl_lua_sink *lua, size_t items, size_t members, int next_index) {
+static KARL_INLINE void open_table(karl_lua_sink *lua, size_t items, size_t members,
+                                   int next_index) {
     lua_createtable(lua->L, (int)items, (int)members);
     lua->next_index[++lua->depth] = next_index;
     if (lua->depth > UNCHECKED_LEVELS) {

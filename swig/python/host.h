@@ -17,8 +17,26 @@ static inline void karl_python_begin(karl_python_call *host) {
     karl_python_sink_init(&host->result, &host->call);
 }
 
+static inline bool karl_python_read_constant(PyObject *object, karl_value *value) {
+    if (object == Py_None) {
+        *value = (karl_value){.kind = KARL_NULL};
+    } else if (object == Py_False || object == Py_True) {
+        *value = (karl_value){KARL_BOOLEAN, .boolean = object == Py_True};
+    } else {
+        return false;
+    }
+    return true;
+}
+
+void karl_python_read_object(karl_call *call, PyObject *object, karl_value *value);
+
 // Converts an argument, which must outlive the call, or fails the call.
-void karl_python_read(karl_call *call, PyObject *object, karl_value *value);
+static inline void karl_python_read(karl_call *call, PyObject *object, karl_value *value) {
+    if (!karl_python_read_constant(object, value)) {
+        karl_python_read_object(call, object, value);
+    }
+}
+
 // Frees the call. Returns its result, or NULL with an exception set.
 PyObject *karl_python_end(karl_call *call);
 

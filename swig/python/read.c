@@ -114,17 +114,6 @@ static bool read_other(reader *in, PyObject *object, karl_value *value) {
     return is_read;
 }
 
-static inline bool read_constant(PyObject *object, karl_value *value) {
-    if (object == Py_None) {
-        *value = (karl_value){.kind = KARL_NULL};
-    } else if (object == Py_False || object == Py_True) {
-        *value = (karl_value){KARL_BOOLEAN, .boolean = object == Py_True};
-    } else {
-        return false;
-    }
-    return true;
-}
-
 static bool read_value(reader *in, PyObject *object, karl_value *value) {
     if (PyUnicode_CheckExact(object) || PyUnicode_Check(object)) {
         return read_string(in->call, object, value);
@@ -132,7 +121,7 @@ static bool read_value(reader *in, PyObject *object, karl_value *value) {
     if (PyDict_CheckExact(object) || PyList_CheckExact(object) || PyTuple_CheckExact(object)) {
         return read_container(in, object, value);
     }
-    if (read_constant(object, value)) {
+    if (karl_python_read_constant(object, value)) {
         return true;
     }
     if (PyLong_Check(object)) {
@@ -147,8 +136,8 @@ static bool read_value(reader *in, PyObject *object, karl_value *value) {
                                  : read_other(in, object, value);
 }
 
-void karl_python_read(karl_call *call, PyObject *object, karl_value *value) {
-    if (read_constant(object, value) || karl_call_failed(call)) {
+void karl_python_read_object(karl_call *call, PyObject *object, karl_value *value) {
+    if (karl_call_failed(call)) {
         return;
     }
     // An argument itself lives through the call, so its text needs no copy.

@@ -14,7 +14,7 @@ bool karl_python_load_names(void) {
 }
 
 // NULL once anything has failed; the rest of the stream is then ignored.
-static inline karl_python_sink *working(karl_sink *sink) {
+static KARL_INLINE karl_python_sink *working(karl_sink *sink) {
     karl_python_sink *python = (karl_python_sink *)sink;
     if (python->call->arena.exhausted) {
         Py_CLEAR(python->pending_key);
@@ -24,7 +24,7 @@ static inline karl_python_sink *working(karl_sink *sink) {
 }
 
 // Takes over `value`, which is NULL if making it raised.
-static inline bool place(karl_python_sink *python, karl_name key, PyObject *value) {
+static KARL_INLINE bool place(karl_python_sink *python, karl_name key, PyObject *value) {
     karl_python_level *level = python->top;
     int status = 0;
     if (!value) {
@@ -42,14 +42,14 @@ static inline bool place(karl_python_sink *python, karl_name key, PyObject *valu
     return status == 0 || karl_python_raised(python->call);
 }
 
-static inline void open_level(karl_python_sink *python, karl_name key, PyObject *container,
-                              Py_ssize_t next) {
+static KARL_INLINE void open_level(karl_python_sink *python, karl_name key, PyObject *container,
+                                   Py_ssize_t next) {
     if (place(python, key, container)) {
         *++python->top = (karl_python_level){container, next};
     }
 }
 
-static inline PyObject *new_string(karl_str text) {
+static KARL_INLINE PyObject *new_string(karl_str text) {
     return PyUnicode_DecodeUTF8(text.data, (Py_ssize_t)text.size, "replace");
 }
 

@@ -1,3 +1,0 @@
-#include "kube/placement.h"
-
-const karl_placement KARL_EMPTY_PLACEMENT = {0};
