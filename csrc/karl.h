@@ -36,4 +36,23 @@ KARL_FUNCTION(build, karl_arg description);
 // `as_saved` asks for the encoding and line ends of the first input.
 KARL_FUNCTION(format, karl_arg rules, karl_arg relax, karl_arg as_saved);
 
+// A `source` is text, a file, a map, or lists of these. From here on, `options` is a map that the
+// binding has checked for unknown keys. Its `name` and `at` choose among a source's workloads.
+
+// The canonical text of each rule of one workload.
+KARL_FUNCTION(decompile, karl_arg source, karl_arg options);
+// A map for each workload, with its `rules` or its `error`.
+KARL_FUNCTION(workloads, karl_arg source, karl_arg options);
+// Each side is rules or a source. Also takes `labels`.
+KARL_FUNCTION(equivalent, karl_arg first, karl_arg second, karl_arg options);
+
+// Both also take `mode`, `labels`, `match_labels`, and `only_affinity`, which refuses other rules.
+
+// For a text, its edited bytes: UTF-8, or with `as_saved` in its own encoding. For a host value,
+// which only the host can copy, the steps of a JSON Patch whose paths are lists of keys and
+// indexes.
+KARL_FUNCTION(apply, karl_arg manifest, karl_arg rules, karl_arg options);
+// The edit of the workload's object as a patch, in the `format` "json" or "merge".
+KARL_FUNCTION(patch, karl_arg manifest, karl_arg rules, karl_arg options);
+
 #endif

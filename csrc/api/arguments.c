@@ -1,5 +1,6 @@
 #include "api/arguments.h"
 
+#include "kube/lower.h"
 #include "kube/validate.h"
 #include "lang/builder.h"
 
@@ -18,4 +19,50 @@ bool karl_read_given_labels(karl_call *call, karl_arg argument, karl_selector *l
     }
     return karl_build_labels(call, argument, false, labels) &&
            karl_validate_label_selector(call, labels);
+}
+
+bool karl_read_string(karl_call *call, karl_arg argument, const char *name, karl_str *text) {
+    if (argument->kind == KARL_STRING) {
+        *text = karl_value_str(argument);
+        return true;
+    }
+    return argument->kind == KARL_NULL ||
+           karl_fail_type(call, KARL_INVALID_ARGUMENT, argument, name, "a string");
+}
+
+bool karl_read_one_of(karl_call *call, karl_arg argument, const char *name,
+                      const char *const *words, int *index) {
+    karl_buffer expected = karl_buffer_in(&call->arena);
+    for (*index = 0; words[*index]; ++*index) {
+        if (argument->kind == KARL_NULL ||
+            karl_value_is_text(argument, karl_str_of(words[*index]))) {
+            return true;
+        }
+        const char *joint = *index == 0 ? "" : words[*index + 1] ? ", " : " or ";
+        karl_buffer_printf(&expected, "%s\"%s\"", joint, words[*index]);
+    }
+    return karl_fail_type(call, KARL_INVALID_ARGUMENT, argument, name, karl_buffer_text(&expected));
+}
+
+bool karl_read_checked_rules(karl_call *call, karl_arg rules, karl_program *program) {
+    if (karl_program_read(call, rules, program) && karl_check_rules(call, &program->rules)) {
+        return true;
+    }
+    karl_program_locate(call, program, &call->error);
+    return false;
+}
+
+bool karl_read_workload_choice(karl_call *call, karl_arg options, karl_choice *choice) {
+    *choice = (karl_choice){0};
+    return karl_read_string(call, KARL_GET(options, "name"), "name", &choice->name) &&
+           karl_read_string(call, KARL_GET(options, "at"), "at", &choice->at);
+}
+
+bool karl_read_one_workload(karl_call *call, karl_arg argument, karl_arg options,
+                            karl_source *source, karl_workload *workload) {
+    karl_choice choice;
+    *source = (karl_source){0};
+    return karl_read_workload_choice(call, options, &choice) &&
+           karl_source_read(call, argument, source) &&
+           karl_pick_workload(call, source, choice, workload);
 }

@@ -3,7 +3,8 @@
 #define KARL_API_ARGUMENTS_H
 
 #include "karl.h"
-#include "lang/selector.h"
+#include "kube/workload.h"
+#include "lang/program.h"
 
 // A flag that is left out is false.
 static inline bool karl_read_flag(karl_call *call, karl_arg argument, const char *name,
@@ -24,5 +25,19 @@ static inline bool karl_read_labels(karl_call *call, karl_arg argument, karl_sel
     *labels = (karl_selector){0};
     return argument->kind == KARL_NULL || karl_read_given_labels(call, argument, labels);
 }
+
+// Leaves `*text` as it is when the argument is left out.
+bool karl_read_string(karl_call *call, karl_arg argument, const char *name, karl_str *text);
+// One of `words`, which end with NULL, by its index. The first is the default.
+bool karl_read_one_of(karl_call *call, karl_arg argument, const char *name,
+                      const char *const *words, int *index);
+
+// Reads rules, and checks all that does not depend on `self`. An error has its place.
+bool karl_read_checked_rules(karl_call *call, karl_arg rules, karl_program *program);
+// The options `name` and `at`.
+bool karl_read_workload_choice(karl_call *call, karl_arg options, karl_choice *choice);
+// The one workload of a source that those options leave.
+bool karl_read_one_workload(karl_call *call, karl_arg argument, karl_arg options,
+                            karl_source *source, karl_workload *workload);
 
 #endif

@@ -7,24 +7,22 @@
 #include "lang/printer.h"
 #include "lang/relax.h"
 
-static bool relax_checked(karl_call *call, karl_rules *rules) {
-    karl_rules hard = *rules;
-    *rules = (karl_rules){0};
-    return karl_relax_rules(call, &hard, rules) && karl_check_rules(call, rules);
+static bool relax_checked(karl_call *call, karl_program *program) {
+    karl_rules hard = program->rules;
+    program->rules = (karl_rules){0};
+    if (karl_relax_rules(call, &hard, &program->rules) && karl_check_rules(call, &program->rules)) {
+        return true;
+    }
+    karl_program_locate(call, program, &call->error);
+    return false;
 }
 
 // Leaves the program with valid rules, relaxed on request.
 static bool read_checked(karl_call *call, karl_arg rules, karl_arg relax, karl_program *program) {
     bool is_relaxed = false;
-    if (!karl_read_flag(call, relax, "relax", &is_relaxed)) {
-        return false;
-    }
-    if (karl_program_read(call, rules, program) && karl_check_rules(call, &program->rules) &&
-        (!is_relaxed || relax_checked(call, &program->rules))) {
-        return true;
-    }
-    karl_program_locate(call, program, &call->error);
-    return false;
+    return karl_read_flag(call, relax, "relax", &is_relaxed) &&
+           karl_read_checked_rules(call, rules, program) &&
+           (!is_relaxed || relax_checked(call, program));
 }
 
 KARL_FUNCTION(parse, karl_arg rules, karl_arg relax) {

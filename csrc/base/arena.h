@@ -63,6 +63,16 @@ static KARL_INLINE void *karl_arena_alloc(karl_arena *arena, size_t size) {
 
 // Like realloc. The newest piece, and one that has a heap block to itself, need no copy.
 KARL_NOINLINE void *karl_arena_grow(karl_arena *arena, void *piece, size_t size, size_t new_size);
+// A point to return to, which frees all that was allocated since. Nothing older may grow meanwhile.
+typedef struct {
+    char *next, *end;
+    size_t heap_bytes;
+    const karl_block *newest;
+} karl_arena_mark;
+
+karl_arena_mark karl_arena_mark_here(const karl_arena *arena);
+void karl_arena_rewind(karl_arena *arena, karl_arena_mark mark);
+
 // The copy's data is NULL when memory ran out.
 karl_str karl_arena_copy(karl_arena *arena, karl_str str);
 

@@ -44,6 +44,30 @@ void karl_buffer_add_integer(karl_buffer *buffer, long long integer) {
     karl_buffer_add(buffer, karl_str_between(start, end));
 }
 
+void karl_buffer_add_float(karl_buffer *buffer, double number) {
+    size_t start = buffer->size;
+    for (int precision = 15; precision <= 17; precision++) {
+        char digits[48];
+        snprintf(digits, sizeof digits, "%.*g", precision, number);
+        buffer->size = start;
+        // The locale chose the decimal point.
+        for (const char *at = digits; *at; at++) {
+            if (strchr("0123456789e+-", *at)) {
+                karl_buffer_add_byte(buffer, *at);
+            } else if (at[1] >= '0' && at[1] <= '9') {
+                karl_buffer_add_byte(buffer, '.');
+            }
+        }
+        double read_back = 0;
+        if (buffer->arena->exhausted ||
+            (karl_str_to_float((karl_str){buffer->data + start, buffer->size - start},
+                               &read_back) &&
+             read_back == number)) {
+            return;
+        }
+    }
+}
+
 void karl_buffer_vprintf(karl_buffer *buffer, const char *format, va_list arguments) {
     va_list measured;
     va_copy(measured, arguments);

@@ -29,6 +29,15 @@
     X(KARL_CONFLICT, "conflict")                       \
     X(KARL_UNRESOLVED_SELF, "unresolved-self")         \
     X(KARL_NOT_AFFINITY, "not-affinity")               \
+    X(KARL_INVALID_DOCUMENT, "invalid-document")       \
+    X(KARL_DUPLICATE_KEY, "duplicate-key")             \
+    X(KARL_UNKNOWN_FIELD, "unknown-field")             \
+    X(KARL_MISSING_FIELD, "missing-field")             \
+    X(KARL_INVALID_FIELD, "invalid-field")             \
+    X(KARL_NOT_FOUND, "not-found")                     \
+    X(KARL_AMBIGUOUS, "ambiguous")                     \
+    X(KARL_UNSUPPORTED_RULE, "unsupported-rule")       \
+    X(KARL_CANNOT_EDIT, "cannot-edit")                 \
     X(KARL_INVALID_ARGUMENT, "invalid-argument")       \
     X(KARL_LIMIT_EXCEEDED, "limit-exceeded")           \
     X(KARL_OUT_OF_MEMORY, "out-of-memory")
@@ -49,7 +58,8 @@ typedef struct {
 // Where an error is, for a person. What is unknown is NULL or 0.
 typedef struct {
     const char *file;
-    const char *path;
+    const char *object; // such as "Deployment/web"
+    const char *path;   // within that object
     size_t line;
     size_t column;
     const char *excerpt; // the line, or a window of it, safe to print
@@ -77,6 +87,13 @@ static inline void karl_call_init(karl_call *call, void *space, size_t size) {
 
 static inline bool karl_call_failed(const karl_call *call) {
     return call->error.code != KARL_NO_ERROR || call->arena.exhausted;
+}
+
+// Takes the error out of the call, which can then go on. False if memory ran out.
+static inline bool karl_call_recover(karl_call *call, karl_error *error) {
+    *error = call->error;
+    call->error.code = KARL_NO_ERROR;
+    return !call->arena.exhausted;
 }
 
 const char *karl_error_code_name(karl_error_code code);

@@ -11,6 +11,8 @@ enum {
     KARL_MAX_DEPTH = 256,
     // Values in one argument. A value that is shared counts each time it is reached.
     KARL_MAX_VALUES = 10000000,
+    // What the aliases of one YAML text may add to it, beyond as much again as it spells out.
+    KARL_MAX_ALIASED_VALUES = 1000000,
 };
 
 #endif

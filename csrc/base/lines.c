@@ -2,8 +2,8 @@
 
 #include "base/utf8.h"
 
-// In characters: a longer line is shown as a window, with this much context before the caret.
-enum { EXCERPT_WIDTH = 110, CONTEXT_BEFORE = 70 };
+// In characters: a longer line is shown as a window around the caret.
+enum { EXCERPT_WIDTH = 110, CONTEXT_BEFORE = 70, CONTEXT_AFTER = 10 };
 
 karl_str karl_line_take(karl_str *rest) {
     const char *end = karl_str_end(*rest);
@@ -21,9 +21,15 @@ karl_str karl_line_take(karl_str *rest) {
 
 size_t karl_line_breaks(karl_str text) {
     size_t count = 0;
-    while (text.size > 0) {
-        karl_str line = karl_line_take(&text);
-        count += karl_str_end(line) != text.data;
+    if (!karl_str_has(text, '\r')) {
+        for (size_t i = 0; i < text.size; i++) {
+            count += text.data[i] == '\n';
+        }
+        return count;
+    }
+    for (size_t i = 0; i < text.size; i++) {
+        bool ends_crlf = text.data[i] == '\n' && i > 0 && text.data[i - 1] == '\r';
+        count += karl_is_line_break(text.data[i]) && !ends_crlf;
     }
     return count;
 }
@@ -42,43 +48,60 @@ static int32_t visible(int32_t character) {
     return karl_character_is_printable(character) ? character : KARL_REPLACEMENT_CHARACTER;
 }
 
-static void draw_excerpt(karl_call *call, karl_str line, size_t marked_length, karl_place *place) {
-    size_t before = place->column - 1;
-    bool is_cut = karl_utf8_length(line) > EXCERPT_WIDTH && before > CONTEXT_BEFORE;
-    size_t skipped = is_cut ? before - CONTEXT_BEFORE : 0;
-    karl_str ellipsis = is_cut ? KARL_STR("...") : KARL_STR("");
+const char *karl_line_start(karl_str text, const char *at) {
+    while (at > text.data && !karl_is_line_break(at[-1])) {
+        at--;
+    }
+    return at;
+}
+
+void karl_locator_move(karl_locator *locator, const char *at) {
+    bool is_forward = at >= locator->at;
+    karl_str passed =
+        is_forward ? karl_str_between(locator->at, at) : karl_str_between(at, locator->at);
+    size_t breaks = karl_line_breaks(passed);
+    if (breaks > 0) {
+        locator->line = is_forward ? locator->line + breaks : locator->line - breaks;
+        locator->column =
+            1 + karl_utf8_length(karl_str_between(karl_line_start(locator->text, at), at));
+    } else {
+        size_t length = karl_utf8_length(passed);
+        locator->column = is_forward ? locator->column + length : locator->column - length;
+    }
+    locator->at = at;
+}
+
+// Adds up to `most` characters of the line from `*cursor` on, and returns how many.
+static size_t add_visible(karl_buffer *out, const char **cursor, const char *end, size_t most) {
+    size_t count = 0;
+    for (; count < most && *cursor < end && !karl_is_line_break(**cursor); count++) {
+        karl_utf8_add(out, visible(karl_utf8_next(cursor, end)));
+    }
+    return count;
+}
+
+karl_place karl_locator_place(karl_call *call, karl_locator *locator, karl_str marked) {
+    karl_locator_move(locator, marked.data);
+    const char *end = karl_str_end(locator->text);
+    const char *cursor = marked.data;
+    size_t reach = locator->column <= EXCERPT_WIDTH - CONTEXT_AFTER ? SIZE_MAX : CONTEXT_BEFORE;
+    for (; reach > 0 && cursor > locator->text.data && !karl_is_line_break(cursor[-1]); cursor--) {
+        reach -= (cursor[-1] & 0xC0) != 0x80;
+    }
+    karl_str ellipsis = reach == 0 ? KARL_STR("...") : KARL_STR("");
 
     karl_buffer excerpt = karl_buffer_in(&call->arena);
     karl_buffer_add(&excerpt, ellipsis);
-    const char *cursor = line.data;
-    size_t count = 0;
-    for (; cursor < karl_str_end(line) && count < skipped + EXCERPT_WIDTH; count++) {
-        int32_t character = karl_utf8_next(&cursor, karl_str_end(line));
-        if (count >= skipped) {
-            karl_utf8_add(&excerpt, visible(character));
-        }
-    }
-    karl_buffer_add_text(&excerpt, cursor < karl_str_end(line) ? "..." : "");
-    place->excerpt = karl_buffer_text(&excerpt);
+    size_t before = add_visible(&excerpt, &cursor, marked.data, EXCERPT_WIDTH);
+    size_t width = add_visible(&excerpt, &cursor, karl_str_end(marked), EXCERPT_WIDTH - before);
+    add_visible(&excerpt, &cursor, end, EXCERPT_WIDTH - before - width);
+    karl_buffer_add_text(&excerpt, cursor < end && !karl_is_line_break(*cursor) ? "..." : "");
 
-    size_t shown = count > before ? count - before : 0;
-    size_t width = marked_length < shown ? marked_length : shown;
     karl_buffer caret = karl_buffer_in(&call->arena);
-    karl_buffer_repeat(&caret, ' ', ellipsis.size + before - skipped);
+    karl_buffer_repeat(&caret, ' ', ellipsis.size + before);
     karl_buffer_repeat(&caret, '^', width > 0 ? width : 1);
-    place->caret = karl_buffer_text(&caret);
-}
-
-karl_place karl_place_in_text(karl_call *call, karl_str text, karl_str marked) {
-    const char *line_start = marked.data;
-    while (line_start > text.data && !karl_is_line_break(line_start[-1])) {
-        line_start--;
-    }
-    karl_place place = {
-        .line = 1 + karl_line_breaks(karl_str_between(text.data, line_start)),
-        .column = 1 + karl_utf8_length(karl_str_between(line_start, marked.data)),
-    };
-    karl_str rest = karl_str_between(line_start, karl_str_end(text));
-    draw_excerpt(call, karl_line_take(&rest), karl_utf8_length(marked), &place);
-    return place;
+    return (karl_place){.line = locator->line,
+                        .column = locator->column,
+                        .excerpt = karl_buffer_text(&excerpt),
+                        .caret = karl_buffer_text(&caret)};
 }

@@ -67,10 +67,18 @@ static KARL_INLINE bool karl_str_is_keyword(karl_str str, karl_str keyword) {
     return true;
 }
 
+static inline bool karl_str_ends_with(karl_str str, karl_str suffix) {
+    return str.size >= suffix.size &&
+           karl_str_equal((karl_str){karl_str_end(str) - suffix.size, suffix.size}, suffix);
+}
+
 // Bytewise, which is how Go orders the keys of a map that it prints.
 int karl_str_compare(karl_str a, karl_str b);
 bool karl_str_contains(karl_str str, karl_str part);
 // Reads decimal digits with an optional minus. False for anything else, or past 64 bits.
 bool karl_str_to_integer(karl_str str, long long *integer);
+
+// Reads a decimal such as -1.5e3, whatever the locale. False for anything else, or past a double.
+bool karl_str_to_float(karl_str str, double *number);
 
 #endif

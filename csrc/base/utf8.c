@@ -26,6 +26,13 @@ int32_t karl_utf8_next(const char **cursor, const char *end) {
 }
 
 size_t karl_utf8_length(karl_str text) {
+    char all_bits = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        all_bits = (char)(all_bits | text.data[i]);
+    }
+    if (!(all_bits & 0x80)) {
+        return text.size;
+    }
     size_t length = 0;
     for (const char *cursor = text.data; cursor < karl_str_end(text); length++) {
         karl_utf8_next(&cursor, karl_str_end(text));

@@ -14,8 +14,9 @@ static const char *describe(karl_arena *arena, const karl_error *error) {
     if (place->excerpt) {
         karl_buffer_printf(&text, "\n    %s\n    %s", place->excerpt, place->caret);
     }
-    if (place->path) {
-        karl_buffer_printf(&text, "\nat: %s", place->path);
+    if (place->path && (place->object || *place->path)) {
+        karl_buffer_printf(&text, "\nat: %s%s%s", place->object ? place->object : "",
+                           place->object && *place->path ? ": " : "", place->path);
     }
     if (error->hint) {
         karl_buffer_printf(&text, "\nhint: %s", error->hint);
@@ -29,10 +30,9 @@ static void write_text(karl_sink *sink, karl_name key, const char *text) {
     }
 }
 
-void karl_report_error(karl_call *call, karl_name key, karl_sink *sink) {
+void karl_report_error(karl_call *call, const karl_error *error, karl_name key, karl_sink *sink) {
     static const karl_error NO_MEMORY = {.code = KARL_OUT_OF_MEMORY, .message = "out of memory"};
-    const char *text = call->arena.exhausted ? NULL : describe(&call->arena, &call->error);
-    const karl_error *error = &call->error;
+    const char *text = call->arena.exhausted ? NULL : describe(&call->arena, error);
     if (call->arena.exhausted) {
         error = &NO_MEMORY;
         text = NO_MEMORY.message;

@@ -4,8 +4,8 @@
 
 #include "doc/sink.h"
 
-// Writes the error of a failed call as a map: `code`, `message`, the whole report as `text`, and
-// those of `hint`, `file`, `line`, `column` and `path` that it has.
-void karl_report_error(karl_call *call, karl_name key, karl_sink *sink);
+// Writes an error, or the lack of memory that overrides it, as a map: `code`, `message`, the whole
+// report as `text`, and those of `hint`, `file`, `line`, `column` and `path` that it has.
+void karl_report_error(karl_call *call, const karl_error *error, karl_name key, karl_sink *sink);
 
 #endif

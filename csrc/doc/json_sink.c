@@ -20,8 +20,7 @@ static KARL_INLINE void add_name(karl_json_sink *json, karl_name name) {
     }
 }
 
-KARL_NOINLINE static void add_escaped_string(karl_json_sink *json, karl_str text) {
-    karl_buffer *out = &json->text;
+void karl_json_add_string(karl_buffer *out, karl_str text) {
     karl_buffer_add_byte(out, '"');
     for (const char *cursor = text.data; cursor < karl_str_end(text);) {
         int32_t character = karl_utf8_next(&cursor, karl_str_end(text));
@@ -31,7 +30,8 @@ KARL_NOINLINE static void add_escaped_string(karl_json_sink *json, karl_str text
             karl_buffer_printf(out, "\\%c", (char)character);
         } else if (character == '\n') {
             karl_buffer_add_text(out, "\\n");
-        } else if (!karl_character_is_printable(character)) {
+        } else if (!karl_character_is_printable(character) || character == 0xFFFE ||
+                   character == 0xFFFF) {
             karl_buffer_printf(out, "\\u%04x", (unsigned)character);
         } else {
             karl_utf8_add(out, character);
@@ -50,7 +50,7 @@ static void add_string(karl_json_sink *json, karl_str text) {
         char byte = text.data[i];
         if (!KARL_BYTE_CLASS[(unsigned char)byte] &&
             (byte < ' ' || byte > '~' || byte == '"' || byte == '\\')) {
-            add_escaped_string(json, text);
+            karl_json_add_string(&json->text, text);
             return;
         }
         *out++ = byte;
@@ -136,6 +136,10 @@ static void json_integer(karl_sink *sink, karl_name key, long long value) {
     karl_buffer_add_integer(&begin_value(sink, key)->text, value);
 }
 
+static void json_scalar(karl_sink *sink, karl_name key, const karl_value *value) {
+    karl_buffer_add_scalar(&begin_value(sink, key)->text, value);
+}
+
 void karl_json_sink_init(karl_json_sink *json, karl_arena *arena, int indent) {
     static const karl_sink_methods METHODS = {
         .open_map = json_open_map,
@@ -146,6 +150,7 @@ void karl_json_sink_init(karl_json_sink *json, karl_arena *arena, int indent) {
         .string = json_string,
         .bytes = json_string,
         .integer = json_integer,
+        .scalar = json_scalar,
     };
     json->sink.methods = &METHODS;
     json->text = karl_buffer_in(arena);

@@ -20,4 +20,7 @@ typedef struct {
 // `indent` is the spaces a level, or KARL_JSON_COMPACT.
 void karl_json_sink_init(karl_json_sink *json, karl_arena *arena, int indent);
 
+// Adds `text` in double quotes, in a form that YAML reads too.
+KARL_NOINLINE void karl_json_add_string(karl_buffer *out, karl_str text);
+
 #endif

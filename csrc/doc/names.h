@@ -40,7 +40,14 @@
     X(KARL_NAME_MIN_DOMAINS, "minDomains")                                    \
     X(KARL_NAME_NODE_AFFINITY_POLICY, "nodeAffinityPolicy")                   \
     X(KARL_NAME_NODE_TAINTS_POLICY, "nodeTaintsPolicy")                       \
-    /* Their values */                                                        \
+    /* Of a Forklift Plan */                                                  \
+    X(KARL_NAME_TARGET_AFFINITY, "targetAffinity")                            \
+    X(KARL_NAME_TARGET_NODE_SELECTOR, "targetNodeSelector")                   \
+    X(KARL_NAME_TARGET_LABELS, "targetLabels")                                \
+    X(KARL_NAME_CONVERTOR_AFFINITY, "convertorAffinity")                      \
+    X(KARL_NAME_CONVERTOR_NODE_SELECTOR, "convertorNodeSelector")             \
+    X(KARL_NAME_CONVERTOR_LABELS, "convertorLabels")                          \
+    /* Values of those fields */                                              \
     X(KARL_NAME_IN, "In")                                                     \
     X(KARL_NAME_NOT_IN, "NotIn")                                              \
     X(KARL_NAME_EXISTS, "Exists")                                             \
@@ -60,6 +67,19 @@
     X(KARL_NAME_ZONE_LABEL, "topology.kubernetes.io/zone")                    \
     X(KARL_NAME_REGION_LABEL, "topology.kubernetes.io/region")                \
     X(KARL_NAME_RACK_LABEL, "topology.kubernetes.io/rack")                    \
+    /* Fields of a workload */                                                \
+    X(KARL_NAME_KIND, "kind")                                                 \
+    X(KARL_NAME_NAME, "name")                                                 \
+    X(KARL_NAME_NAMESPACE, "namespace")                                       \
+    X(KARL_NAME_AT, "at")                                                     \
+    X(KARL_NAME_LABELS, "labels")                                             \
+    X(KARL_NAME_RULES, "rules")                                               \
+    X(KARL_NAME_ERROR, "error")                                               \
+    /* JSON Patch */                                                          \
+    X(KARL_NAME_OP, "op")                                                     \
+    X(KARL_NAME_ADD, "add")                                                   \
+    X(KARL_NAME_REPLACE, "replace")                                           \
+    X(KARL_NAME_REMOVE, "remove")                                             \
     /* Fields of an error */                                                  \
     X(KARL_NAME_CODE, "code")                                                 \
     X(KARL_NAME_MESSAGE, "message")                                           \

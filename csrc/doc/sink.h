@@ -8,6 +8,7 @@
 #define KARL_DOC_SINK_H
 
 #include "doc/names.h"
+#include "doc/value.h"
 
 typedef struct karl_sink karl_sink;
 
@@ -21,6 +22,8 @@ typedef struct {
     // Content in any encoding. Only a host tells it from a string.
     void (*bytes)(karl_sink *sink, karl_name key, karl_str value);
     void (*integer)(karl_sink *sink, karl_name key, long long value);
+    // A null, a boolean or a finite float.
+    void (*scalar)(karl_sink *sink, karl_name key, const karl_value *value);
 } karl_sink_methods;
 
 // The first member of each kind of sink.
@@ -60,5 +63,18 @@ static inline void karl_sink_bytes(karl_sink *sink, karl_name key, karl_str valu
 static inline void karl_sink_integer(karl_sink *sink, karl_name key, long long value) {
     sink->methods->integer(sink, key, value);
 }
+
+static inline void karl_sink_null(karl_sink *sink, karl_name key) {
+    sink->methods->scalar(sink, key, &KARL_ABSENT);
+}
+
+static inline void karl_sink_boolean(karl_sink *sink, karl_name key, bool value) {
+    sink->methods->scalar(sink, key, &(karl_value){KARL_BOOLEAN, .boolean = value});
+}
+
+// Writes a whole tree. Fails at a part that JSON can't hold, and leaves the stream unfinished.
+bool karl_sink_value(karl_call *call, karl_sink *sink, karl_name key, const karl_value *value);
+// How JSON and YAML spell what the `scalar` method takes.
+void karl_buffer_add_scalar(karl_buffer *buffer, const karl_value *value);
 
 #endif

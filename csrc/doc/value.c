@@ -2,20 +2,63 @@
 
 #include "base/limits.h"
 
-const karl_value *karl_value_get(const karl_value *map, karl_str key) {
-    static const karl_value ABSENT = {.kind = KARL_NULL};
-    for (uint32_t i = 0; map->kind == KARL_MAP && i < map->count; i++) {
-        const karl_member *member = &map->members[i];
-        if (member->key.kind == KARL_STRING && karl_str_equal(karl_value_str(&member->key), key)) {
-            return &member->value;
+#include <math.h>
+
+const karl_value KARL_ABSENT = {.kind = KARL_NULL};
+
+// The member of `map` that equals `wanted`. Both maps are mostly in one order, so the search goes
+// round from the last match.
+static bool find_equal_member(const karl_value *map, const karl_member *wanted, uint32_t *next) {
+    for (uint32_t tried = 0; tried < map->count; tried++) {
+        const karl_member *member = &map->members[*next];
+        *next = (*next + 1) % map->count;
+        if (karl_value_equal(&member->key, &wanted->key) &&
+            karl_value_equal(&member->value, &wanted->value)) {
+            return true;
         }
     }
-    return &ABSENT;
+    return false;
+}
+
+static bool parts_equal(const karl_value *a, const karl_value *b) {
+    uint32_t next = 0;
+    for (uint32_t i = 0; i < a->count; i++) {
+        if (!(a->kind == KARL_LIST ? karl_value_equal(&a->items[i], &b->items[i])
+                                   : find_equal_member(b, &a->members[i], &next))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool karl_value_equal(const karl_value *a, const karl_value *b) {
+    long long first = 0;
+    long long second = 0;
+    if (karl_value_to_integer(a, &first) && karl_value_to_integer(b, &second)) {
+        return first == second;
+    }
+    if (a->kind != b->kind) {
+        return false;
+    }
+    switch (a->kind) {
+    case KARL_BOOLEAN:
+        return a->boolean == b->boolean;
+    case KARL_FLOAT:
+        return a->number == b->number || (isnan(a->number) && isnan(b->number));
+    case KARL_STRING:
+    case KARL_FOREIGN:
+        return karl_str_equal(karl_value_str(a), karl_value_str(b));
+    case KARL_LIST:
+    case KARL_MAP:
+        return a->count == b->count && parts_equal(a, b);
+    default:
+        return true;
+    }
 }
 
 const char *karl_value_describe(karl_call *call, const karl_value *value) {
     karl_buffer text = karl_buffer_in(&call->arena);
-    switch (value->kind) {
+    switch ((karl_kind)value->kind) {
     case KARL_NULL:
         return "null";
     case KARL_BOOLEAN:
@@ -62,6 +105,11 @@ void karl_error_set_type(karl_call *call, karl_error_code code, const karl_value
                    karl_value_describe(call, value));
 }
 
+bool karl_fail_depth(karl_call *call, karl_origin origin) {
+    return karl_fail(call, KARL_LIMIT_EXCEEDED, origin,
+                     "values are nested past the limit of 256 levels");
+}
+
 bool karl_value_budget_add(karl_call *call, karl_value_budget *budget, size_t values) {
     budget->values += values;
     return budget->values <= KARL_MAX_VALUES ||
@@ -71,8 +119,7 @@ bool karl_value_budget_add(karl_call *call, karl_value_budget *budget, size_t va
 
 bool karl_value_budget_enter(karl_call *call, karl_value_budget *budget, size_t children) {
     if (++budget->depth > KARL_MAX_DEPTH) {
-        karl_error_set(call, KARL_LIMIT_EXCEEDED, NULL,
-                       "values are nested past the limit of 256 levels");
+        karl_fail_depth(call, NULL);
         return karl_hint(call, "does a list or mapping contain itself?");
     }
     return karl_value_budget_add(call, budget, children);

@@ -1,25 +1,8 @@
 #include "doc/yaml_sink.h"
 
-#include <stdio.h>
+#include "doc/yaml_scalar.h"
 
-// libyaml quotes only what would break the syntax, not `true` or `1.10`. Every number, date and
-// special value of YAML 1.1 and 1.2 is either one of these words or begins with no letter.
-static bool reads_as_string(karl_str text) {
-    static const karl_str WORDS[] = {
-        KARL_STR_INIT("y"),    KARL_STR_INIT("n"),     KARL_STR_INIT("yes"),
-        KARL_STR_INIT("no"),   KARL_STR_INIT("on"),    KARL_STR_INIT("off"),
-        KARL_STR_INIT("true"), KARL_STR_INIT("false"), KARL_STR_INIT("null"),
-    };
-    if (text.size == 0 || (text.data[0] | 0x20) < 'a' || (text.data[0] | 0x20) > 'z') {
-        return false;
-    }
-    for (size_t i = 0; i < KARL_COUNT(WORDS); i++) {
-        if (karl_str_is_keyword(text, WORDS[i])) {
-            return false;
-        }
-    }
-    return true;
-}
+#include <stdio.h>
 
 static int write_text(void *data, unsigned char *bytes, size_t size) {
     karl_buffer_add(data, (karl_str){(const char *)bytes, size});
@@ -82,7 +65,7 @@ static void on_close(karl_sink *sink) {
 }
 
 static void on_string(karl_sink *sink, karl_name key, karl_str value) {
-    emit_scalar(begin_value(sink, key), value, reads_as_string(value));
+    emit_scalar(begin_value(sink, key), value, karl_yaml_reads_as_string(value));
 }
 
 static void on_key(karl_sink *sink, karl_str key) {
@@ -99,6 +82,13 @@ static void on_integer(karl_sink *sink, karl_name key, long long value) {
     emit_scalar(begin_value(sink, key), (karl_str){digits, (size_t)size}, true);
 }
 
+static void on_scalar(karl_sink *sink, karl_name key, const karl_value *value) {
+    karl_yaml_sink *yaml = begin_value(sink, key);
+    karl_buffer text = karl_buffer_in(yaml->text.arena);
+    karl_buffer_add_scalar(&text, value);
+    emit_scalar(yaml, karl_buffer_str(&text), true);
+}
+
 void karl_yaml_sink_begin(karl_yaml_sink *yaml, karl_arena *arena) {
     static const karl_sink_methods METHODS = {
         .open_map = on_open_map,
@@ -109,6 +99,7 @@ void karl_yaml_sink_begin(karl_yaml_sink *yaml, karl_arena *arena) {
         .string = on_string,
         .bytes = on_string,
         .integer = on_integer,
+        .scalar = on_scalar,
     };
     yaml->sink.methods = &METHODS;
     yaml->text = karl_buffer_in(arena);

@@ -2,6 +2,7 @@
 
 #include "base/intern.h"
 #include "base/label.h"
+#include "base/limits.h"
 
 static bool is_comparison(const karl_requirement *requirement) {
     return requirement->op == KARL_GREATER || requirement->op == KARL_LESS;
@@ -216,4 +217,57 @@ bool karl_validate_distinct_spreads(karl_call *call, const karl_spreads *spreads
         }
     }
     return true;
+}
+
+static bool validate_node_term(karl_call *call, const karl_node_term *term, karl_rigour rigour) {
+    if (!karl_validate_weight(call, term->weight)) {
+        return false;
+    }
+    if (rigour == KARL_SOUND) {
+        return karl_validate_node_selector(call, &term->selector);
+    }
+    KARL_EACH (const karl_requirement, requirement, term->selector.requirements) {
+        bool is_preferred = term->weight.origin != NULL;
+        if (!(requirement->on_name ? validate_name_test(call, requirement)
+              : is_preferred       ? karl_check_key(call, &requirement->key, "label key")
+                                   : validate_label_test(call, requirement))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool validate_stored_spread(karl_call *call, karl_spread spread, karl_rigour rigour) {
+    if (rigour == KARL_ACCEPTED && spread.topology.key.text.size > 0) {
+        spread.topology.well_known = KARL_NAME_ZONE_LABEL; // any key will do
+    }
+    return karl_validate_spread(call, &spread);
+}
+
+bool karl_validate_placement(karl_call *call, const karl_placement *placement, karl_rigour rigour) {
+    const karl_node_terms *required = &placement->required_nodes;
+    if (required->count > KARL_MAX_NODE_TERMS) {
+        return karl_fail(call, KARL_LIMIT_EXCEEDED,
+                         required->items[KARL_MAX_NODE_TERMS].selector.origin,
+                         "this term is past the limit of 1,024 node terms");
+    }
+    bool is_valid = karl_validate_label_selector(call, &placement->node_selector);
+    KARL_EACH (const karl_node_term, term, *required) {
+        is_valid = is_valid && validate_node_term(call, term, rigour);
+    }
+    KARL_EACH (const karl_node_term, term, placement->preferred_nodes) {
+        is_valid = is_valid && validate_node_term(call, term, rigour);
+    }
+    for (int verb = 0; verb < KARL_POD_VERB_COUNT; verb++) {
+        KARL_EACH (const karl_pod_term, term, placement->pod_terms[verb]) {
+            is_valid = is_valid && karl_validate_pod_term(call, term);
+        }
+    }
+    KARL_EACH (const karl_toleration, toleration, placement->tolerations) {
+        is_valid = is_valid && karl_validate_toleration(call, toleration);
+    }
+    KARL_EACH (const karl_spread, spread, placement->spreads) {
+        is_valid = is_valid && validate_stored_spread(call, *spread, rigour);
+    }
+    return is_valid && karl_validate_distinct_spreads(call, &placement->spreads);
 }

@@ -16,4 +16,14 @@ bool karl_validate_spread(karl_call *call, const karl_spread *spread);
 // No two spread constraints may share both their key and their hardness.
 bool karl_validate_distinct_spreads(karl_call *call, const karl_spreads *spreads);
 
+typedef enum {
+    KARL_SOUND,
+    // Also allows what the API server stores but the scheduler can't evaluate: a bound that is no
+    // number, a malformed value in a preferred node term, and a malformed key to spread on.
+    KARL_ACCEPTED,
+} karl_rigour;
+
+// Every entry of a placement that was not made by karl_lower().
+bool karl_validate_placement(karl_call *call, const karl_placement *placement, karl_rigour rigour);
+
 #endif

@@ -3,12 +3,6 @@
 #include "base/spelling.h"
 #include "lang/grammar.h"
 
-#define FIELD(map, name) karl_value_get(map, KARL_STR(name))
-
-static bool is_string(const karl_value *value, karl_str text) {
-    return value->kind == KARL_STRING && karl_str_equal(karl_value_str(value), text);
-}
-
 static bool build_word(karl_call *call, const karl_value *value, karl_error_code code,
                        const char *role, karl_word *word) {
     if (value->kind != KARL_STRING) {
@@ -118,7 +112,7 @@ static bool build_test(karl_call *call, const karl_value *description, karl_sele
         [KARL_SELF] = KARL_STR_INIT("self"),
     };
     karl_operator op = KARL_IN;
-    while (op <= KARL_SELF && !is_string(FIELD(description, "test"), TESTS[op])) {
+    while (op <= KARL_SELF && !karl_value_is_text(KARL_GET(description, "test"), TESTS[op])) {
         op++;
     }
     if (op > KARL_SELF) {
@@ -128,11 +122,11 @@ static bool build_test(karl_call *call, const karl_value *description, karl_sele
     if (op == KARL_SELF) {
         return karl_selector_add(&call->arena, selector, (karl_word){TESTS[op], description}, op);
     }
-    karl_requirement *requirement = add_test(call, FIELD(description, "key"), op, selector);
+    karl_requirement *requirement = add_test(call, KARL_GET(description, "key"), op, selector);
     if (!requirement || op == KARL_EXISTS || op == KARL_MISSING) {
         return requirement != NULL;
     }
-    const karl_value *values = FIELD(description, "values");
+    const karl_value *values = KARL_GET(description, "values");
     return op == KARL_GREATER || op == KARL_LESS
                ? build_bound(call, values, requirement)
                : build_words(call, values, KARL_INVALID_VALUE, "the values of a label",
@@ -146,13 +140,13 @@ static bool build_selector(karl_call *call, const karl_value *parts, karl_select
     }
     for (uint32_t i = 0; i < parts->count; i++) {
         const karl_value *part = &parts->items[i];
-        const karl_value *test = FIELD(part, "test");
-        selector->is_none = is_string(test, KARL_STR("none"));
-        if (selector->is_none || is_string(test, KARL_STR("all"))) {
+        const karl_value *test = KARL_GET(part, "test");
+        selector->is_none = karl_value_is_text(test, KARL_STR("none"));
+        if (selector->is_none || karl_value_is_text(test, KARL_STR("all"))) {
             return parts->count == 1 || karl_fail_not_alone(call, part, selector->is_none);
         }
         bool is_built = test->kind == KARL_NULL
-                            ? build_mapping(call, FIELD(part, "labels"), selector)
+                            ? build_mapping(call, KARL_GET(part, "labels"), selector)
                             : build_test(call, part, selector);
         if (!is_built) {
             return false;
@@ -162,14 +156,14 @@ static bool build_selector(karl_call *call, const karl_value *parts, karl_select
 }
 
 static bool build_taint(karl_call *call, const karl_value *description, karl_rule *rule) {
-    const karl_value *key = FIELD(description, "key");
-    const karl_value *value = FIELD(description, "value");
+    const karl_value *key = KARL_GET(description, "key");
+    const karl_value *value = KARL_GET(description, "value");
     karl_taint_pattern taint = {
         .key.origin = key,
-        .any_key = is_string(FIELD(key, "test"), KARL_STR("all")),
+        .any_key = karl_value_is_text(KARL_GET(key, "test"), KARL_STR("all")),
         .any_value = value->kind == KARL_NULL,
     };
-    if (is_string(key, KARL_STR("*"))) {
+    if (karl_value_is_text(key, KARL_STR("*"))) {
         karl_error_set(call, KARL_INVALID_KEY, key, "invalid taint key \"*\"");
         return karl_hint(call, "use ALL to tolerate every taint");
     }
@@ -180,12 +174,12 @@ static bool build_taint(karl_call *call, const karl_value *description, karl_rul
 }
 
 static bool build_target(karl_call *call, const karl_value *description, karl_rule *rule) {
-    const karl_value *name = FIELD(description, "target");
+    const karl_value *name = KARL_GET(description, "target");
     karl_target target =
         name->kind == KARL_STRING ? karl_target_find(karl_value_str(name)) : KARL_TARGET_COUNT;
     if (target == KARL_TARGET_COUNT) {
-        return karl_fail_type(call, KARL_INVALID_TARGET, FIELD(description, "other"), "the target",
-                              "pods(...) or nodes(...)");
+        return karl_fail_type(call, KARL_INVALID_TARGET, KARL_GET(description, "other"),
+                              "the target", "pods(...) or nodes(...)");
     }
     if (rule->alternatives.count > 0 && target != rule->target) {
         return karl_fail(call, KARL_INVALID_TARGET, name, "any_of() takes only nodes(...)");
@@ -197,16 +191,16 @@ static bool build_target(karl_call *call, const karl_value *description, karl_ru
         return build_taint(call, description, rule);
     }
     karl_selector *selector = karl_rule_add_alternative(call, rule, description);
-    return selector && build_selector(call, FIELD(description, "selectors"), selector);
+    return selector && build_selector(call, KARL_GET(description, "selectors"), selector);
 }
 
 static bool build_topology(karl_call *call, const karl_value *value, karl_rule *rule) {
     karl_word word;
-    if (!is_string(FIELD(value, "test"), KARL_STR("label"))) {
+    if (!karl_value_is_text(KARL_GET(value, "test"), KARL_STR("label"))) {
         return build_word(call, value, KARL_UNKNOWN_TOPOLOGY, "on", &word) &&
                karl_topology_read(call, word, &rule->topology);
     }
-    if (!build_word(call, FIELD(value, "key"), KARL_INVALID_KEY, "a label key", &word)) {
+    if (!build_word(call, KARL_GET(value, "key"), KARL_INVALID_KEY, "a label key", &word)) {
         return false;
     }
     rule->topology = karl_topology_of_key(word);
@@ -263,9 +257,9 @@ static bool build_option(karl_call *call, const karl_member *member, karl_rule *
 }
 
 bool karl_build_rule(karl_call *call, const karl_value *description, karl_rules *rules) {
-    const karl_value *name = FIELD(description, "verb");
-    const karl_value *targets = FIELD(description, "targets");
-    const karl_value *options = FIELD(description, "options");
+    const karl_value *name = KARL_GET(description, "verb");
+    const karl_value *targets = KARL_GET(description, "targets");
+    const karl_value *options = KARL_GET(description, "options");
     karl_verb verb =
         name->kind == KARL_STRING ? karl_verb_find(karl_value_str(name)) : KARL_VERB_COUNT;
     if (verb == KARL_VERB_COUNT) {

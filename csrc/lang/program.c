@@ -47,7 +47,8 @@ void karl_program_locate(karl_call *call, const karl_program *program, karl_erro
         if (karl_input_holds(input, error->origin)) {
             karl_lexer token = karl_lexer_on(karl_str_between(error->origin, karl_str_end(text)));
             const char *end = token.start == error->origin ? token.cursor : error->origin;
-            error->place = karl_place_in_text(call, text, karl_str_between(error->origin, end));
+            karl_locator locator = karl_locator_in(text);
+            error->place = karl_locator_place(call, &locator, karl_str_between(error->origin, end));
             error->place.file = karl_input_file(call, input);
             error->place.line += error->place.file ? 0 : lines_before;
             return;

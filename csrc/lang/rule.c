@@ -112,23 +112,27 @@ karl_option_id karl_option_find(karl_str word) {
     return id;
 }
 
-// The names from `first` to `last` are the choices.
+const karl_name KARL_EFFECTS[] = {KARL_NAME_NO_SCHEDULE, KARL_NAME_PREFER_NO_SCHEDULE,
+                                  KARL_NAME_NO_EXECUTE, KARL_NO_NAME};
+const karl_name KARL_POLICIES[] = {KARL_NAME_HONOR, KARL_NAME_IGNORE, KARL_NO_NAME};
+
 typedef struct {
-    karl_name first, last;
+    const karl_name *names;
     karl_error_code code;
     const char *role;
     const char *hint;
 } choice;
 
 static bool read_choice(karl_call *call, karl_word word, const choice *choices, karl_name *chosen) {
-    for (*chosen = choices->first; *chosen <= choices->last; ++*chosen) {
-        if (karl_str_is_keyword(word.text, KARL_NAME_TEXTS[*chosen])) {
+    for (const karl_name *name = choices->names; *name; name++) {
+        if (karl_str_is_keyword(word.text, KARL_NAME_TEXTS[*name])) {
+            *chosen = *name;
             return true;
         }
     }
     karl_spelling spelling = {.written = word.text};
-    for (karl_name name = choices->first; name <= choices->last; name++) {
-        karl_spelling_consider(&spelling, KARL_NAME_TEXTS[name]);
+    for (const karl_name *name = choices->names; *name; name++) {
+        karl_spelling_consider(&spelling, KARL_NAME_TEXTS[*name]);
     }
     karl_error_set(call, choices->code, word.origin, "unknown %s %s", choices->role,
                    karl_quote(call, word.text));
@@ -136,13 +140,13 @@ static bool read_choice(karl_call *call, karl_word word, const choice *choices, 
 }
 
 bool karl_effect_read(karl_call *call, karl_word word, karl_name *effect) {
-    static const choice EFFECTS = {KARL_NAME_NO_SCHEDULE, KARL_NAME_NO_EXECUTE, KARL_INVALID_TAINT,
-                                   "effect", "use NoSchedule, PreferNoSchedule or NoExecute"};
+    static const choice EFFECTS = {KARL_EFFECTS, KARL_INVALID_TAINT, "effect",
+                                   "use NoSchedule, PreferNoSchedule or NoExecute"};
     return read_choice(call, word, &EFFECTS, effect);
 }
 
 bool karl_policy_read(karl_call *call, karl_word word, karl_name *policy) {
-    static const choice POLICIES = {KARL_NAME_HONOR, KARL_NAME_IGNORE, KARL_INVALID_OPTION,
-                                    "policy", "use Honor or Ignore"};
+    static const choice POLICIES = {KARL_POLICIES, KARL_INVALID_OPTION, "policy",
+                                    "use Honor or Ignore"};
     return read_choice(call, word, &POLICIES, policy);
 }

@@ -79,6 +79,9 @@ typedef KARL_ARRAY(karl_rule) karl_rules;
 extern const karl_str KARL_VERB_NAMES[KARL_VERB_COUNT];
 extern const karl_str KARL_TARGET_NAMES[KARL_TARGET_COUNT];
 extern const karl_option_info KARL_OPTIONS[KARL_OPTION_COUNT];
+// Each ends with KARL_NO_NAME.
+extern const karl_name KARL_EFFECTS[];
+extern const karl_name KARL_POLICIES[];
 
 static inline bool karl_verb_has_weight(karl_verb verb) {
     return verb == KARL_PREFER || verb == KARL_REPEL;

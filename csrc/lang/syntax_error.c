@@ -28,6 +28,8 @@ static const char *stray_hint(int32_t character) {
         return "replace this dash with a plain \"-\"";
     }
     switch (character) {
+    case 0x1B:
+        return "remove the terminal's colour codes";
     case '&':
         return "put \",\" between selectors, and \";\" between rules";
     case '|':

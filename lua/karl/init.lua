@@ -1,5 +1,4 @@
 --- Kubernetes pod placement, one line a rule. On bad input a function returns `nil, err`.
-local builder = require("karl.builder")
 local call = require("karl.call")
 local core = require("karl._core")
 local rules = require("karl.rules")
@@ -8,8 +7,10 @@ local check_options, finish = call.check_options, call.finish
 
 local karl = { version = core.VERSION, parse = rules.parse }
 
-for name, value in pairs(builder) do
-  karl[name] = value
+for _, part in ipairs({ "karl.builder", "karl.manifests", "karl.edit" }) do
+  for name, value in pairs((require(part))) do
+    karl[name] = value
+  end
 end
 
 ---@class karl.CompileOptions

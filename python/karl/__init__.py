@@ -27,7 +27,9 @@ from karl._builder import (
     tolerate,
 )
 from karl._compile import affinity, compile, to_json, to_yaml
+from karl._edit import apply, patch
 from karl._errors import KarlError
+from karl._manifests import Workload, decompile, equivalent, workloads
 from karl._rules import Rule, Rules, parse
 
 __version__: str = _core.VERSION
@@ -42,14 +44,19 @@ __all__ = [
     "Rules",
     "Selector",
     "Target",
+    "Workload",
     "affinity",
     "any_of",
+    "apply",
     "avoid",
     "balance",
     "compile",
+    "decompile",
+    "equivalent",
     "label",
     "nodes",
     "parse",
+    "patch",
     "pods",
     "prefer",
     "repel",
@@ -59,4 +66,5 @@ __all__ = [
     "to_json",
     "to_yaml",
     "tolerate",
+    "workloads",
 ]

@@ -36,7 +36,11 @@ def to_plain(value: Any) -> object:
     if isinstance(value, os.PathLike):
         with open(value, "rb") as file:
             return file_input(os.fsdecode(value), file.read())
-    if hasattr(value, "read"):
+    if hasattr(type(value), "attribute_map"):
+        return _fields_of_model(value)
+    if hasattr(type(value), "to_dict"):  # such as what the client's dynamic API returns
+        return value.to_dict()
+    if callable(getattr(value, "read", None)):
         name = getattr(value, "name", None)
         return file_input(name if isinstance(name, str) else "", value.read())
     if isinstance(value, (bytearray, memoryview)):
@@ -48,7 +52,24 @@ def to_plain(value: Any) -> object:
     return value.__index__() if hasattr(type(value), "__index__") else value
 
 
+def _fields_of_model(model: Any) -> dict[str, object]:
+    """A model of the official `kubernetes` client, under the API's own field names."""
+    fields = {key: getattr(model, name) for name, key in model.attribute_map.items()}
+    # The items of a list, and models made by hand, leave out what their class already says.
+    if "apiVersion" in fields and fields.get("kind", "") is None:
+        fields["kind"] = type(model).__name__.removeprefix("V1")
+    return {key: value for key, value in fields.items() if value is not None}
+
+
+def to_bytes(text: str) -> bytes:
+    """Text with lone surrogates, as the bytes that it was decoded from if there are such."""
+    try:
+        return text.encode("utf-8", "surrogateescape")
+    except UnicodeEncodeError:
+        return text.encode("utf-8", "surrogatepass")
+
+
 def to_error(report: dict[str, Any]) -> KarlError:
-    error = KarlError(report.pop("text"))
-    vars(error).update(report)
+    error = KarlError(report["text"])
+    vars(error).update((key, value) for key, value in report.items() if key != "text")
     return error

@@ -6,11 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from karl import _core
 from karl._bridge import Convertible, to_error
+from karl._overload import overload
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import overload
-
     from karl._types import RulesLike
 
 
@@ -83,13 +82,10 @@ class Rules(_Joinable, Sequence[Rule]):
     def __iter__(self) -> Iterator[Rule]:
         return map(rule_of, self._texts)
 
-    if TYPE_CHECKING:
-
-        @overload
-        def __getitem__(self, index: int) -> Rule: ...
-        @overload
-        def __getitem__(self, index: slice) -> Rules: ...
-
+    @overload
+    def __getitem__(self, index: int) -> Rule: ...
+    @overload
+    def __getitem__(self, index: slice) -> Rules: ...
     def __getitem__(self, index: int | slice) -> Rule | Rules:
         if isinstance(index, slice):
             return rules_of(self._texts[index])

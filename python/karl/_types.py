@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from os import PathLike
-from typing import IO, TypeAlias
+from typing import IO, Any, Protocol, TypeAlias
 
 from karl._builder import Selector
 from karl._rules import Rule
@@ -11,3 +11,12 @@ Labels: TypeAlias = Mapping[str, str]
 Text: TypeAlias = str | bytes | PathLike[str] | IO[str] | IO[bytes]
 RulesLike: TypeAlias = Text | Rule | Iterable["RulesLike"]
 SelectorLike: TypeAlias = Selector | Mapping[str, str | Iterable[str]]
+
+
+class Model(Protocol):
+    """An object of the official `kubernetes` client."""
+
+    def to_dict(self) -> Any: ...
+
+
+Source: TypeAlias = Text | Mapping[str, Any] | Model | Iterable["Source"]

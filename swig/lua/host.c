@@ -68,7 +68,7 @@ int karl_lua_end(karl_call *call) {
         lua_settop(result->L, result->names_index);
         lua_pushnil(result->L);
         karl_lua_sink_init(result, call, result->names_index);
-        karl_report_error(call, KARL_NO_NAME, &result->sink);
+        karl_report_error(call, &call->error, KARL_NO_NAME, &result->sink);
     }
     karl_arena_free(&call->arena);
     return has_failed ? 2 : 1;

@@ -47,7 +47,7 @@ static inline bool read_scalar(karl_call *call, lua_State *L, int index, int typ
         read_number(L, index, value);
     } else {
         karl_str name = karl_str_of(lua_typename(L, type));
-        *value = (karl_value){KARL_FOREIGN, (uint32_t)name.size, .text = name.data};
+        *value = (karl_value){KARL_FOREIGN, .count = (uint32_t)name.size, .text = name.data};
     }
     return true;
 }
@@ -126,7 +126,7 @@ static bool make_list(reader *in, const member_array *sorted, karl_value *value)
     KARL_EACH (const karl_member, member, *sorted) {
         items[member->key.integer - 1] = member->value;
     }
-    *value = (karl_value){KARL_LIST, (uint32_t)count, .items = items};
+    *value = (karl_value){KARL_LIST, .count = (uint32_t)count, .items = items};
     return true;
 }
 
@@ -148,7 +148,7 @@ static bool read_table(reader *in, karl_value *value) {
     if (is_index(&members.items[0].key) && is_index(&members.items[members.count - 1].key)) {
         return make_list(in, &members, value);
     }
-    *value = (karl_value){KARL_MAP, members.count, .members = members.items};
+    *value = (karl_value){KARL_MAP, .count = members.count, .members = members.items};
     return true;
 }
 

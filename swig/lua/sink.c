@@ -78,6 +78,18 @@ static void on_integer(karl_sink *sink, karl_name key, long long value) {
     end_value(lua);
 }
 
+static void on_scalar(karl_sink *sink, karl_name key, const karl_value *value) {
+    karl_lua_sink *lua = begin_value(sink, key);
+    if (value->kind == KARL_NULL) {
+        lua_pushlightuserdata(lua->L, NULL); // as cjson.null and ngx.null
+    } else if (value->kind == KARL_FLOAT) {
+        lua_pushnumber(lua->L, value->number);
+    } else {
+        lua_pushboolean(lua->L, value->boolean);
+    }
+    end_value(lua);
+}
+
 const karl_sink_methods KARL_LUA_SINK = {
     .open_map = on_open_map,
     .open_list = on_open_list,
@@ -87,4 +99,5 @@ const karl_sink_methods KARL_LUA_SINK = {
     .string = on_string,
     .bytes = on_string,
     .integer = on_integer,
+    .scalar = on_scalar,
 };

@@ -10,6 +10,8 @@
 
 %init %{
     karl_lua_load(L);
+    lua_pushlightuserdata(L, NULL);
+    lua_setfield(L, -2, "null");
 %}
 
 %typemap(in, numinputs=0) (karl_call *call, karl_sink *result) (karl_lua_call host)

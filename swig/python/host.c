@@ -17,7 +17,7 @@ KARL_COLD static void raise_error(karl_python_call *host) {
     Py_XDECREF(report->root);
     karl_python_sink_init(report, call);
     if (!call->arena.exhausted) {
-        karl_report_error(call, KARL_NO_NAME, &report->sink);
+        karl_report_error(call, &call->error, KARL_NO_NAME, &report->sink);
     }
     PyObject *error = call->arena.exhausted ? NULL : karl_python_bridge("to_error", report->root);
     Py_XDECREF(report->root);
@@ -37,5 +37,6 @@ PyObject *karl_python_end(karl_call *call) {
         result = NULL;
     }
     karl_arena_free(&call->arena);
+    Py_XDECREF(host->borrowed);
     return result;
 }

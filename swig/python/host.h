@@ -9,12 +9,14 @@
 typedef struct {
     karl_call call; // first, so that either stands for the other
     karl_python_sink result;
+    PyObject *borrowed;           // a list of the long strings that values point into, or NULL
     _Alignas(8) char space[8192]; // a few rules need no heap
 } karl_python_call;
 
 static inline void karl_python_begin(karl_python_call *host) {
     karl_call_init(&host->call, host->space, sizeof host->space);
     karl_python_sink_init(&host->result, &host->call);
+    host->borrowed = NULL;
 }
 
 static inline bool karl_python_read_constant(PyObject *object, karl_value *value) {

@@ -1,6 +1,6 @@
 // Python objects to values. Exact built-in types are read here, and karl._bridge turns every other
 // object into one of those. As that runs Python code, which may change anything, containers are
-// read from a snapshot and their strings are copied.
+// read from a snapshot and their strings are copied or held.
 #include "python/host.h"
 
 #include <math.h>
@@ -12,27 +12,40 @@ typedef struct {
 
 static bool read_value(reader *in, PyObject *object, karl_value *value);
 
-static bool copy_string(karl_call *call, const char *data, Py_ssize_t size, karl_value *value) {
-    karl_str copy = karl_arena_copy(&call->arena, (karl_str){data, (size_t)size});
-    return copy.data && karl_value_set_string(call, value, copy);
+// A short string is copied, and a long one, such as a whole file, kept alive.
+static bool take_string(karl_call *call, PyObject *owner, const char *data, Py_ssize_t size,
+                        karl_value *value) {
+    enum { LONG_STRING = 4096 };
+    karl_str text = {data, (size_t)size};
+    if (size < LONG_STRING) {
+        text = karl_arena_copy(&call->arena, text);
+        return text.data && karl_value_set_string(call, value, text);
+    }
+    karl_python_call *host = (karl_python_call *)call;
+    if (!host->borrowed) {
+        host->borrowed = PyList_New(0);
+    }
+    return host->borrowed && PyList_Append(host->borrowed, owner) == 0
+               ? karl_value_set_string(call, value, text)
+               : karl_python_raised(call);
 }
 
 static bool read_bytes(karl_call *call, PyObject *bytes, karl_value *value) {
-    return copy_string(call, PyBytes_AsString(bytes), PyBytes_Size(bytes), value);
+    return take_string(call, bytes, PyBytes_AsString(bytes), PyBytes_Size(bytes), value);
 }
 
 static bool read_string(karl_call *call, PyObject *string, karl_value *value) {
     Py_ssize_t size = 0;
     const char *data = PyUnicode_AsUTF8AndSize(string, &size);
     if (data) {
-        return copy_string(call, data, size, value);
+        return take_string(call, string, data, size, value);
     }
     if (!PyErr_ExceptionMatches(PyExc_UnicodeEncodeError)) {
         return karl_python_raised(call);
     }
     // A lone surrogate goes in as bad UTF-8, for the core to point at.
     PyErr_Clear();
-    PyObject *bytes = PyUnicode_AsEncodedString(string, "utf-8", "surrogatepass");
+    PyObject *bytes = karl_python_bridge("to_bytes", string);
     bool is_read = bytes ? read_bytes(call, bytes, value) : karl_python_raised(call);
     Py_XDECREF(bytes);
     return is_read;
@@ -59,7 +72,7 @@ static bool read_items(reader *in, PyObject *tuple, karl_value *value) {
     for (size_t i = 0; is_read && i < count; i++) {
         is_read = read_value(in, PyTuple_GetItem(tuple, (Py_ssize_t)i), &items[i]);
     }
-    *value = (karl_value){KARL_LIST, (uint32_t)count, .items = items};
+    *value = (karl_value){KARL_LIST, .count = (uint32_t)count, .items = items};
     in->budget.depth--;
     return is_read;
 }
@@ -79,7 +92,7 @@ static bool read_members(reader *in, PyObject *dict, karl_value *value) {
         is_read =
             read_value(in, key, &members[done].key) && read_value(in, item, &members[done].value);
     }
-    *value = (karl_value){KARL_MAP, done, .members = members};
+    *value = (karl_value){KARL_MAP, .count = done, .members = members};
     in->budget.depth--;
     return is_read;
 }

@@ -111,6 +111,19 @@ static void on_integer(karl_sink *sink, karl_name key, long long value) {
     }
 }
 
+static void on_scalar(karl_sink *sink, karl_name key, const karl_value *value) {
+    karl_python_sink *python = working(sink);
+    if (python && value->kind == KARL_NULL) {
+        // By hand: the macros of newer headers take None to be immortal, which on 3.10 it is not.
+        Py_IncRef(Py_None);
+        place(python, key, Py_None);
+    } else if (python) {
+        place(python, key,
+              value->kind == KARL_FLOAT ? PyFloat_FromDouble(value->number)
+                                        : PyBool_FromLong(value->boolean));
+    }
+}
+
 const karl_sink_methods KARL_PYTHON_SINK = {
     .open_map = on_open_map,
     .open_list = on_open_list,
@@ -120,4 +133,5 @@ const karl_sink_methods KARL_PYTHON_SINK = {
     .string = on_string,
     .bytes = on_bytes,
     .integer = on_integer,
+    .scalar = on_scalar,
 };

@@ -80,7 +80,7 @@ outcome run(entry_point *function, karl_str text) {
     assert_false(call.arena.exhausted);
     if (karl_call_failed(&call)) {
         karl_json_sink_init(&result.json, &call.arena, KARL_JSON_COMPACT);
-        karl_report_error(&call, KARL_NO_NAME, &result.json.sink);
+        karl_report_error(&call, &call.error, KARL_NO_NAME, &result.json.sink);
     }
     outcome kept = {
         .code = call.error.code,

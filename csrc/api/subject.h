@@ -1,0 +1,18 @@
+// The `source_or_rules` argument: what a call compares, checks or places.
+#ifndef KARL_API_SUBJECT_H
+#define KARL_API_SUBJECT_H
+
+#include "api/arguments.h"
+#include "kube/subject.h"
+
+// Whether the argument is rules: text is, if it opens like a rule or holds nothing but comments.
+bool karl_argument_is_rules(karl_call *call, karl_arg argument, bool *is_rules);
+
+// Adds one subject for rules, and one for each workload of a source. `options` is a map, of which
+// these count: `rules` are added to each workload; `labels` say what `self` means, and are the
+// labels of bare rules; `name` and `at` choose workloads. A fault in one workload is kept in its
+// subject, and any other fails the call.
+bool karl_read_subjects(karl_call *call, karl_arg argument, karl_arg options, karl_rigour rigour,
+                        karl_subjects *subjects);
+
+#endif

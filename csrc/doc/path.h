@@ -1,0 +1,29 @@
+// The way from a root to a value, as a chain of steps. It becomes text only when it is shown.
+#ifndef KARL_DOC_PATH_H
+#define KARL_DOC_PATH_H
+
+#include "doc/value.h"
+
+typedef struct karl_path {
+    const struct karl_path *parent; // NULL at the root
+    const karl_value *value;        // KARL_ABSENT if the way leads nowhere yet
+    karl_str key;                   // its data is NULL for a step into a list
+    uint32_t index;
+} karl_path;
+
+// A lasting copy of one step. NULL when memory ran out, or had for its parent.
+const karl_path *karl_path_keep(karl_arena *arena, karl_path step);
+const karl_path *karl_path_to_key(karl_arena *arena, const karl_path *map, karl_str key);
+const karl_path *karl_path_to_item(karl_arena *arena, const karl_path *list, uint32_t index);
+// Follows a JSON Pointer (RFC 6901). `*found` is NULL if there is nothing at its end.
+bool karl_path_follow(karl_call *call, const karl_path *base, karl_str pointer,
+                      const karl_path **found);
+
+// Each writes the steps after `base`: as a JSON Pointer, or as in spec.tolerations[0].key.
+void karl_path_add_pointer(karl_buffer *out, const karl_path *base, const karl_path *path);
+void karl_path_add_fields(karl_buffer *out, const karl_path *base, const karl_path *path);
+// Looks at and below `within` for the value or key that is `origin`, and writes its fields.
+bool karl_path_add_fields_of(karl_buffer *out, const karl_path *base, const karl_path *within,
+                             karl_origin origin);
+
+#endif

@@ -1,0 +1,60 @@
+#include "doc/text.h"
+
+#include "doc/json_reader.h"
+
+static karl_place place_of(karl_call *call, karl_text *text, karl_str marked) {
+    karl_place place = karl_locator_place(call, &text->locator, marked);
+    place.file = karl_input_file(call, &text->input);
+    return place;
+}
+
+karl_place karl_text_place(karl_call *call, karl_text *text, const karl_value *value) {
+    const char *start = text->input.text.data;
+    return place_of(call, text, karl_str_between(start + value->start, start + value->end));
+}
+
+// Values may follow each other, as they do in the output of jq.
+static bool read_json(karl_json_reader *json, karl_values *roots) {
+    while (karl_json_has_more(json)) {
+        karl_value root;
+        if (!karl_json_read(json, &root) || !KARL_APPEND(&json->call->arena, roots, root)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_roots(karl_call *call, karl_text *text, karl_values *roots) {
+    karl_str content = text->input.text;
+    karl_json_reader json = {.call = call, .text = content, .cursor = content.data};
+    if (!karl_json_has_more(&json) || (*json.cursor != '{' && *json.cursor != '[')) {
+        return karl_yaml_read(call, content, roots, &text->aliases);
+    }
+    text->is_json = read_json(&json, roots);
+    karl_error json_error;
+    if (text->is_json || !karl_call_recover(call, &json_error)) {
+        return text->is_json;
+    }
+    roots->count = 0;
+    if (karl_yaml_read(call, content, roots, &text->aliases)) {
+        return true;
+    }
+    // If JSON got past a string, the text was meant to be JSON.
+    if (karl_str_has(karl_str_between(content.data, json_error.origin), '"')) {
+        call->error = json_error;
+    }
+    return false;
+}
+
+bool karl_text_read(karl_call *call, karl_text *text) {
+    *text = (karl_text){.input = text->input, .locator = karl_locator_in(text->input.text)};
+    karl_values roots = {0};
+    if (!read_roots(call, text, &roots)) {
+        if (!call->arena.exhausted) {
+            call->error.place = place_of(call, text, (karl_str){call->error.origin, 0});
+        }
+        return false;
+    }
+    text->roots = (karl_value){KARL_LIST, .count = roots.count, .items = roots.items};
+    return true;
+}

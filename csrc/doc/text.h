@@ -1,0 +1,22 @@
+// A text of YAML or JSON, read whole.
+#ifndef KARL_DOC_TEXT_H
+#define KARL_DOC_TEXT_H
+
+#include "base/lines.h"
+#include "doc/input.h"
+#include "doc/yaml_reader.h"
+
+typedef struct {
+    karl_input input;
+    karl_value roots; // a list, with one item for each document
+    karl_aliases aliases;
+    bool is_json;
+    karl_locator locator;
+} karl_text;
+
+// Reads `text->input`. Like kubectl, it takes for YAML whatever turns out not to be JSON.
+bool karl_text_read(karl_call *call, karl_text *text);
+// The file, line and caret of a value of this text.
+karl_place karl_text_place(karl_call *call, karl_text *text, const karl_value *value);
+
+#endif

@@ -1,0 +1,292 @@
+#include "doc/yaml_reader.h"
+
+#include "base/intern.h"
+#include "base/label.h"
+#include "base/lines.h"
+#include "base/utf8.h"
+#include "doc/yaml_merge.h"
+#include "doc/yaml_scalar.h"
+
+#include <yaml.h>
+
+// What a value would amount to if its aliases were written out.
+typedef struct {
+    size_t weight; // values, with a long string counted as several
+    int height;
+} extent;
+
+typedef struct {
+    karl_value value;
+    extent size;
+    bool is_complete;
+} anchor;
+
+typedef struct {
+    karl_call *call;
+    karl_str text;
+    yaml_parser_t parser;
+    yaml_event_t event;
+    // libyaml counts characters. This pair of a count and its byte moves along with it.
+    bool is_ascii;
+    size_t character;
+    const char *byte;
+    karl_values stack;
+    karl_intern anchor_names;
+    KARL_ARRAY(uint32_t) newest_anchor; // by name, as a name may be used again
+    KARL_ARRAY(anchor) anchors;
+    karl_aliases *aliases;
+    size_t written_weight, aliased_weight;
+    int depth;
+} reader;
+
+static uint32_t offset_of(reader *in, yaml_mark_t mark) {
+    if (in->is_ascii) {
+        return (uint32_t)(mark.index < in->text.size ? mark.index : in->text.size);
+    }
+    for (; in->character < mark.index && in->byte < karl_str_end(in->text); in->character++) {
+        karl_utf8_next(&in->byte, karl_str_end(in->text));
+    }
+    for (; in->character > mark.index; in->character--) {
+        while ((*--in->byte & 0xC0) == 0x80 && in->byte > in->text.data) {
+        }
+    }
+    return (uint32_t)(in->byte - in->text.data);
+}
+
+static const char *event_origin(reader *in) {
+    return in->text.data + offset_of(in, in->event.start_mark);
+}
+
+// Where the line that holds `at` has a template's placeholder, or NULL.
+static const char *find_placeholder(karl_str text, const char *at) {
+    karl_str rest = karl_str_between(karl_line_start(text, at), karl_str_end(text));
+    karl_str line = karl_line_take(&rest);
+    for (size_t i = 0; i + 1 < line.size; i++) {
+        if (line.data[i] == '{' && (line.data[i + 1] == '{' || line.data[i + 1] == '%')) {
+            return line.data + i;
+        }
+    }
+    return NULL;
+}
+
+KARL_COLD static bool fail_parsing(reader *in) {
+    const yaml_parser_t *parser = &in->parser;
+    if (parser->error == YAML_MEMORY_ERROR || !parser->problem) {
+        in->call->arena.exhausted = true;
+        return false;
+    }
+    if (parser->error == YAML_READER_ERROR) {
+        size_t offset =
+            parser->problem_offset < in->text.size ? parser->problem_offset : in->text.size;
+        karl_error_set(in->call, KARL_INVALID_ENCODING, in->text.data + offset,
+                       "this is not UTF-8 text: %s", parser->problem);
+        return karl_hint(in->call, "save the file as UTF-8, or as UTF-16 with a byte order mark");
+    }
+    const char *at = in->text.data + offset_of(in, parser->problem_mark);
+    const char *placeholder = find_placeholder(in->text, at);
+    if (!placeholder && parser->context) {
+        placeholder =
+            find_placeholder(in->text, in->text.data + offset_of(in, parser->context_mark));
+    }
+    if (placeholder) {
+        return karl_fail_template(in->call, placeholder);
+    }
+    karl_error_set(in->call, KARL_INVALID_DOCUMENT, at, "invalid YAML: %s", parser->problem);
+    if (karl_str_has(
+            karl_str_between(karl_line_start(in->text, at), at + (at < karl_str_end(in->text))),
+            '\t')) {
+        return karl_hint(in->call, "YAML is indented with spaces, never tabs");
+    }
+    return parser->context && karl_hint(in->call, "this was %s that begins on line %zu",
+                                        parser->context, parser->context_mark.line + 1);
+}
+
+static bool next_event(reader *in) {
+    yaml_event_delete(&in->event);
+    return yaml_parser_parse(&in->parser, &in->event) || fail_parsing(in);
+}
+
+// Makes `name`, which may be NULL, stand for a value that is still to be read.
+static bool begin_anchor(reader *in, const yaml_char_t *name, uint32_t *index) {
+    *index = name ? in->anchors.count : KARL_NO_ID;
+    if (!name) {
+        return true;
+    }
+    karl_arena *arena = &in->call->arena;
+    karl_str copy = karl_arena_copy(arena, karl_str_of((const char *)name));
+    karl_id id = copy.data ? karl_intern_add(arena, &in->anchor_names, copy) : KARL_NO_ID;
+    if (id == KARL_NO_ID ||
+        (id == in->newest_anchor.count && !KARL_APPEND(arena, &in->newest_anchor, 0))) {
+        return false;
+    }
+    in->newest_anchor.items[id] = *index;
+    return KARL_APPEND(arena, &in->anchors, (anchor){.is_complete = false});
+}
+
+static bool read_alias(reader *in, karl_value *value, extent *size) {
+    karl_str name = karl_str_of((const char *)in->event.data.alias.anchor);
+    karl_id id = karl_intern_find(&in->anchor_names, name);
+    if (id == KARL_NO_ID) {
+        karl_error_set(in->call, KARL_INVALID_DOCUMENT, event_origin(in),
+                       "invalid YAML: unknown anchor %s", karl_quote(in->call, name));
+        return karl_hint(in->call, "an anchor must come earlier in the same document");
+    }
+    const anchor *target = &in->anchors.items[in->newest_anchor.items[id]];
+    if (!target->is_complete) {
+        return karl_fail(in->call, KARL_INVALID_DOCUMENT, event_origin(in),
+                         "invalid YAML: the anchor %s contains itself", karl_quote(in->call, name));
+    }
+    *size = target->size;
+    in->aliased_weight += size->weight;
+    if (in->depth + size->height > KARL_MAX_DEPTH) {
+        return karl_fail_depth(in->call, event_origin(in));
+    }
+    if (in->aliased_weight > KARL_MAX_ALIASED_VALUES + in->written_weight) {
+        return karl_fail(in->call, KARL_LIMIT_EXCEEDED, event_origin(in),
+                         "aliases expand this text past the limit of 1,000,000 added values");
+    }
+    *value = target->value;
+    value->style |= KARL_ALIAS;
+    value->start = offset_of(in, in->event.start_mark);
+    value->end = offset_of(in, in->event.end_mark);
+    karl_alias use = {*value, target->value.start, target->value.end};
+    return KARL_APPEND(&in->call->arena, in->aliases, use);
+}
+
+static bool has_tag(const yaml_event_t *event, const char *tag) {
+    return event->data.scalar.tag && strcmp((const char *)event->data.scalar.tag, tag) == 0;
+}
+
+static bool read_scalar(reader *in, bool is_key, karl_value *value, extent *size) {
+    const yaml_event_t *event = &in->event;
+    uint32_t start = offset_of(in, event->start_mark);
+    uint32_t end = offset_of(in, event->end_mark);
+    karl_str text = {(const char *)event->data.scalar.value, event->data.scalar.length};
+    karl_str written = {in->text.data + start, end - start};
+    text = karl_str_equal(text, written) ? written : karl_arena_copy(&in->call->arena, text);
+    if (!text.data) {
+        return false;
+    }
+    yaml_scalar_style_t style = event->data.scalar.style;
+    bool is_resolved = event->data.scalar.tag
+                           ? has_tag(event, YAML_INT_TAG) || has_tag(event, YAML_FLOAT_TAG) ||
+                                 has_tag(event, YAML_BOOL_TAG) || has_tag(event, YAML_NULL_TAG)
+                           : style == YAML_PLAIN_SCALAR_STYLE;
+    *value = is_resolved ? karl_yaml_resolve(&in->call->arena, text) : karl_value_of_str(text);
+    if (has_tag(event, "tag:yaml.org,2002:binary")) {
+        *value = karl_value_of_str(KARL_STR("!!binary"));
+        value->kind = KARL_FOREIGN;
+    } else if (is_key && value->kind != KARL_STRING && karl_yaml_key_keeps_text(text, value)) {
+        *value = karl_value_of_str(text);
+    } else if (is_key && is_resolved && karl_str_equal(text, KARL_STR("<<"))) {
+        value->style = KARL_MERGED;
+    }
+    if (style == YAML_LITERAL_SCALAR_STYLE || style == YAML_FOLDED_SCALAR_STYLE) {
+        value->style = KARL_BLOCK_SCALAR;
+    }
+    value->start = start;
+    value->end = end;
+    *size = (extent){.weight = 1 + text.size / 64};
+    in->written_weight += size->weight;
+    return true;
+}
+
+static bool read_node(reader *in, bool is_key, karl_value *value, extent *size);
+
+static bool read_container(reader *in, karl_value *container, extent *size) {
+    bool is_map = in->event.type == YAML_MAPPING_START_EVENT;
+    bool is_flow = is_map ? in->event.data.mapping_start.style == YAML_FLOW_MAPPING_STYLE
+                          : in->event.data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;
+    if (++in->depth > KARL_MAX_DEPTH) {
+        return karl_fail_depth(in->call, event_origin(in));
+    }
+    *container = (karl_value){.kind = is_map ? KARL_MAP : KARL_LIST,
+                              .style = is_flow ? KARL_FLOW : 0,
+                              .start = offset_of(in, in->event.start_mark)};
+    *size = (extent){1, 1};
+    in->written_weight++;
+    uint32_t first = in->stack.count;
+    bool has_merge = false;
+    while (next_event(in) && in->event.type != YAML_MAPPING_END_EVENT &&
+           in->event.type != YAML_SEQUENCE_END_EVENT) {
+        karl_value part;
+        extent part_size;
+        bool is_key = is_map && (in->stack.count - first) % 2 == 0;
+        if (!read_node(in, is_key, &part, &part_size) ||
+            !KARL_APPEND(&in->call->arena, &in->stack, part)) {
+            return false;
+        }
+        has_merge = has_merge || (is_key && (part.style & KARL_MERGED));
+        size->weight += part_size.weight;
+        size->height = part_size.height >= size->height ? part_size.height + 1 : size->height;
+        // A block's own end mark lies after the comments that follow it.
+        container->end = part.end;
+    }
+    if (karl_call_failed(in->call)) {
+        return false;
+    }
+    if (is_flow && in->event.end_mark.index > in->event.start_mark.index) {
+        container->end = offset_of(in, in->event.end_mark);
+    }
+    in->depth--;
+    return karl_tree_close(&in->call->arena, &in->stack, first, container) &&
+           (!has_merge || karl_yaml_merge(in->call, in->text, container));
+}
+
+static bool read_node(reader *in, bool is_key, karl_value *value, extent *size) {
+    const yaml_event_t *event = &in->event;
+    if (event->type == YAML_ALIAS_EVENT) {
+        return read_alias(in, value, size);
+    }
+    bool is_scalar = event->type == YAML_SCALAR_EVENT;
+    const yaml_char_t *name = is_scalar ? event->data.scalar.anchor
+                              : event->type == YAML_MAPPING_START_EVENT
+                                  ? event->data.mapping_start.anchor
+                                  : event->data.sequence_start.anchor;
+    uint32_t index = 0;
+    if (!begin_anchor(in, name, &index) ||
+        !(is_scalar ? read_scalar(in, is_key, value, size) : read_container(in, value, size))) {
+        return false;
+    }
+    if (index != KARL_NO_ID) {
+        in->anchors.items[index] = (anchor){*value, *size, true};
+    }
+    return true;
+}
+
+static bool read_documents(reader *in, karl_values *roots) {
+    while (next_event(in) && in->event.type != YAML_STREAM_END_EVENT) {
+        if (in->event.type != YAML_DOCUMENT_START_EVENT) {
+            continue;
+        }
+        in->anchor_names = (karl_intern){0};
+        in->newest_anchor.count = in->anchors.count = 0;
+        karl_value root;
+        extent size;
+        if (!next_event(in) || !read_node(in, false, &root, &size) ||
+            !KARL_APPEND(&in->call->arena, roots, root)) {
+            return false;
+        }
+    }
+    return !karl_call_failed(in->call);
+}
+
+bool karl_yaml_read(karl_call *call, karl_str text, karl_values *roots, karl_aliases *aliases) {
+    reader in = {
+        .call = call,
+        .text = text,
+        .is_ascii = karl_utf8_length(text) == text.size,
+        .byte = text.data,
+        .aliases = aliases,
+    };
+    if (!yaml_parser_initialize(&in.parser)) {
+        call->arena.exhausted = true;
+        return false;
+    }
+    yaml_parser_set_encoding(&in.parser, YAML_UTF8_ENCODING);
+    yaml_parser_set_input_string(&in.parser, (const unsigned char *)text.data, text.size);
+    bool is_read = read_documents(&in, roots);
+    yaml_event_delete(&in.event);
+    yaml_parser_delete(&in.parser);
+    return is_read;
+}

@@ -1,0 +1,19 @@
+// Reads YAML as kubectl does, from libyaml's events.
+#ifndef KARL_DOC_YAML_READER_H
+#define KARL_DOC_YAML_READER_H
+
+#include "doc/tree.h"
+
+// One use of an anchor.
+typedef struct {
+    karl_value value; // its span is the alias
+    uint32_t anchor_start, anchor_end;
+} karl_alias;
+
+typedef KARL_ARRAY(karl_alias) karl_aliases;
+
+// Adds the root of each document in `text`, and each alias. An alias shares the parts of its
+// anchor's value, so nothing is expanded. An error's origin is in the text.
+bool karl_yaml_read(karl_call *call, karl_str text, karl_values *roots, karl_aliases *aliases);
+
+#endif

@@ -1,0 +1,156 @@
+#include "kube/strays.h"
+
+#include "base/spelling.h"
+#include "kube/fields.h"
+
+static const karl_name AFFINITY_FIELDS[] = {KARL_NAME_NODE_AFFINITY, KARL_NAME_POD_AFFINITY,
+                                            KARL_NAME_POD_ANTI_AFFINITY};
+
+// The one of `names` that `key` is, or misses by a slip or two; else KARL_NO_NAME.
+static karl_name resembled(const karl_value *key, const karl_name *names, size_t count) {
+    karl_str text = karl_value_str_or_empty(key);
+    for (size_t i = 0; i < count; i++) {
+        if (names[i] != KARL_NO_NAME && karl_str_equal(text, KARL_NAME_TEXTS[names[i]])) {
+            return names[i];
+        }
+    }
+    for (size_t i = 0; i < count && text.size > 0; i++) {
+        karl_str name = KARL_NAME_TEXTS[names[i]];
+        // Nearly every key fails here, before the costly part.
+        if (text.size + 2 < name.size || text.size > name.size + 3 ||
+            (text.data[0] | 0x20) != name.data[0]) {
+            continue;
+        }
+        karl_spelling spelling = {.written = text};
+        karl_spelling_consider(&spelling, name);
+        if (spelling.best.size > 0 && spelling.distance <= (name.size > 8 ? 2 : 1)) {
+            return names[i];
+        }
+    }
+    return KARL_NO_NAME;
+}
+
+// Charts have settings such as `podAntiAffinity: soft`, which are none of Kubernetes' fields.
+static bool is_setting(const karl_value *value) {
+    return value->kind != KARL_NULL && value->kind < KARL_LIST;
+}
+
+bool karl_holds_placement_fields(const karl_value *map) {
+    for (uint32_t i = 0; map->kind == KARL_MAP && i < map->count; i++) {
+        if (resembled(&map->members[i].key, KARL_POD_SPEC_LAYOUT.fields, KARL_FIELD_COUNT)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool karl_holds_affinity_fields(const karl_value *map) {
+    for (uint32_t i = 0; map->kind == KARL_MAP && i < map->count; i++) {
+        if (!is_setting(&map->members[i].value) &&
+            resembled(&map->members[i].key, AFFINITY_FIELDS, KARL_COUNT(AFFINITY_FIELDS))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_placement_field(const karl_value *key) {
+    return resembled(key, KARL_POD_SPEC_LAYOUT.fields, KARL_FIELD_COUNT) ||
+           resembled(key, AFFINITY_FIELDS, KARL_COUNT(AFFINITY_FIELDS));
+}
+
+// `map` is a part of a built-in kind that has no room for placement.
+static bool check_no_placement(karl_call *call, const karl_workload *workload,
+                               const karl_value *map) {
+    for (uint32_t i = 0; map->kind == KARL_MAP && i < map->count; i++) {
+        const karl_value *key = &map->members[i].key;
+        if (is_placement_field(key)) {
+            karl_error_set(call, KARL_UNKNOWN_FIELD, key, "%s has no effect here",
+                           karl_quote(call, karl_value_str(key)));
+            if (workload->layout->alias) {
+                return karl_hint(call, "a Plan has spec.targetAffinity, targetNodeSelector, "
+                                       "convertorAffinity and convertorNodeSelector");
+            }
+            return karl_hint(call, "a %s keeps its placement in %s", workload->kind->kind.data,
+                             workload->kind->holder);
+        }
+    }
+    return true;
+}
+
+static bool check_given_once(karl_call *call, const karl_value *map, const karl_member *member) {
+    const karl_member *last = karl_value_find(map, karl_value_str(&member->key));
+    return last == member || karl_fail_duplicate_key(call, &last->key);
+}
+
+static bool check_way(karl_call *call, const karl_workload *workload, const karl_path *path) {
+    if (path == workload->object->path) {
+        return true;
+    }
+    const karl_value *parent = path->parent->value;
+    if (!check_way(call, workload, path->parent) ||
+        (workload->kind && !check_no_placement(call, workload, parent))) {
+        return false;
+    }
+    for (uint32_t i = 0; parent->kind == KARL_MAP && i < parent->count; i++) {
+        const karl_member *member = &parent->members[i];
+        if (karl_value_is_text(&member->key, path->key) &&
+            !check_given_once(call, parent, member)) {
+            return false;
+        }
+    }
+    const karl_value *value = path->value;
+    bool may_be_list = !workload->kind && path != workload->holder;
+    return value->kind == KARL_NULL || karl_value_is_map(value) || may_be_list ||
+           karl_fail_type(call, KARL_INVALID_FIELD, value,
+                          path->key.data ? karl_quote(call, path->key) : "this item", "a mapping");
+}
+
+static bool check_own_fields(karl_call *call, const karl_value *holder, const karl_member *member,
+                             const karl_name *names, size_t count) {
+    karl_name meant = resembled(&member->key, names, count);
+    if (meant == KARL_NO_NAME) {
+        return true;
+    }
+    return karl_value_is_text(&member->key, KARL_NAME_TEXTS[meant])
+               ? check_given_once(call, holder, member)
+               : karl_fail_unknown_field(call, &member->key, "the pod spec", &meant, 1);
+}
+
+static bool check_holder_member(karl_call *call, const karl_workload *workload,
+                                const karl_member *member) {
+    const karl_value *holder = workload->holder->value;
+    if (!check_own_fields(call, holder, member, workload->layout->fields, KARL_FIELD_COUNT)) {
+        return false;
+    }
+    if (workload->layout->is_affinity) {
+        return check_own_fields(call, holder, member, AFFINITY_FIELDS, KARL_COUNT(AFFINITY_FIELDS));
+    }
+    if (!resembled(&member->key, AFFINITY_FIELDS, KARL_COUNT(AFFINITY_FIELDS)) ||
+        (!workload->kind && is_setting(&member->value))) {
+        return true;
+    }
+    karl_fail_unknown_field(call, &member->key, "the pod spec", NULL, 0);
+    return karl_hint(call, "it belongs under affinity");
+}
+
+bool karl_check_strays(karl_call *call, const karl_workload *workload) {
+    const karl_value *holder = workload->holder->value;
+    if (!check_way(call, workload, workload->holder) ||
+        (workload->layout->alias && !check_no_placement(call, workload, holder))) {
+        return false;
+    }
+    for (uint32_t i = 0; holder->kind == KARL_MAP && i < holder->count; i++) {
+        if (!check_holder_member(call, workload, &holder->members[i])) {
+            return false;
+        }
+    }
+    const karl_value *containers = KARL_GET(holder, "containers");
+    for (uint32_t i = 0; workload->kind && containers->kind == KARL_LIST && i < containers->count;
+         i++) {
+        if (!check_no_placement(call, workload, &containers->items[i])) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,263 @@
+#include "kube/workload.h"
+
+#include "kube/strays.h"
+
+enum { MOST_LISTED = 12 };
+
+static bool add(karl_call *call, karl_workload_list *workloads, karl_workload workload) {
+    return workload.holder && KARL_APPEND(&call->arena, workloads, workload);
+}
+
+static bool is_pod_spec(const karl_value *value) {
+    return karl_value_is_list(KARL_GET(value, "containers"));
+}
+
+// A lasting copy of the steps after `base`, which are on the stack.
+static const karl_path *keep_steps(karl_arena *arena, const karl_path *base,
+                                   const karl_path *path) {
+    if (path == base) {
+        return base;
+    }
+    karl_path step = *path;
+    step.parent = keep_steps(arena, base, path->parent);
+    return karl_path_keep(arena, step);
+}
+
+// Adds a workload for each outermost mapping at or below `path` that passes `test`.
+static bool search(karl_call *call, const karl_object *object, const karl_path *path,
+                   bool (*test)(const karl_value *), karl_workload_list *found) {
+    const karl_value *value = path->value;
+    if (value->kind != KARL_MAP && value->kind != KARL_LIST) {
+        return true;
+    }
+    if (test(value)) {
+        const karl_path *holder = keep_steps(&call->arena, object->path, path);
+        return add(call, found, (karl_workload){object, NULL, &KARL_POD_SPEC_LAYOUT, holder});
+    }
+    for (uint32_t i = 0; i < value->count; i++) {
+        karl_path step = {.parent = path, .index = i};
+        if (value->kind == KARL_LIST) {
+            step.value = &value->items[i];
+        } else {
+            step.value = &value->members[i].value;
+            step.key = karl_value_str_or_empty(&value->members[i].key);
+        }
+        bool is_status = path == object->path && karl_str_equal(step.key, KARL_STR("status"));
+        if (!is_status && !search(call, object, &step, test, found)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_affinity(const karl_value *value) {
+    return !is_pod_spec(value) && !karl_value_find(value, KARL_STR("affinity")) &&
+           karl_holds_affinity_fields(value);
+}
+
+static bool holds_placement(const karl_value *value) {
+    return is_affinity(value) || karl_holds_placement_fields(value);
+}
+
+// A mapping without a kind: a fragment, an affinity, or a pod or template that leaves it out.
+static bool add_fragment(karl_call *call, const karl_object *object,
+                         karl_workload_list *workloads) {
+    karl_workload fragment = {object, NULL, &KARL_POD_SPEC_LAYOUT, object->path};
+    const karl_value *value = object->path->value;
+    if (is_affinity(value)) {
+        fragment.layout = &KARL_AFFINITY_LAYOUT;
+    } else if (value->count > 0 && !karl_holds_placement_fields(value)) {
+        fragment.holder = karl_path_to_keys(&call->arena, object->path, "spec.template.spec");
+        if (fragment.holder && fragment.holder->value == &KARL_ABSENT) {
+            fragment.holder = fragment.holder->parent->parent;
+        }
+        if (fragment.holder && !holds_placement(fragment.holder->value)) {
+            return true;
+        }
+    }
+    return add(call, workloads, fragment);
+}
+
+bool karl_object_workloads(karl_call *call, const karl_object *object,
+                           karl_workload_list *workloads) {
+    const karl_kind_info *kind = karl_kind_of(object);
+    if (!kind) {
+        uint32_t before = workloads->count;
+        return search(call, object, object->path, is_pod_spec, workloads) &&
+               (workloads->count > before || object->kind.size > 0 ||
+                add_fragment(call, object, workloads));
+    }
+    const karl_path *holder = karl_path_to_keys(&call->arena, object->path, kind->holder);
+    if (kind->runs == KARL_RUNS_PLAN) {
+        return add(call, workloads, (karl_workload){object, kind, &KARL_PLAN_LAYOUTS[0], holder}) &&
+               add(call, workloads, (karl_workload){object, kind, &KARL_PLAN_LAYOUTS[1], holder});
+    }
+    // An Argo Rollout may borrow its template from another object.
+    return karl_value_is_map(KARL_GET(KARL_GET(object->path->value, "spec"), "workloadRef")) ||
+           add(call, workloads, (karl_workload){object, kind, &KARL_POD_SPEC_LAYOUT, holder});
+}
+
+void karl_workload_add_at(karl_buffer *out, const karl_workload *workload) {
+    if (workload->layout->alias) {
+        karl_buffer_add_text(out, workload->layout->alias);
+    } else {
+        karl_path_add_pointer(out, workload->object->path, workload->holder);
+    }
+}
+
+// Takes the part after the last "/" off `rest`.
+static karl_str take_last_part(karl_str *rest) {
+    const char *end = karl_str_end(*rest);
+    const char *start = end;
+    while (start > rest->data && start[-1] != '/') {
+        start--;
+    }
+    *rest = karl_str_between(rest->data, start > rest->data ? start - 1 : start);
+    return karl_str_between(start, end);
+}
+
+static bool has_name(const karl_object *object, karl_str wanted) {
+    karl_str name = take_last_part(&wanted);
+    karl_str kind = take_last_part(&wanted);
+    return karl_str_equal(name, object->name) &&
+           (kind.size == 0 || karl_str_is_keyword(kind, object->kind)) &&
+           (wanted.size == 0 || karl_str_equal(wanted, object->namespace_name));
+}
+
+static bool add_at_pointer(karl_call *call, const karl_object *object, karl_str pointer,
+                           karl_workload_list *workloads) {
+    karl_workload workload = {.object = object, .layout = &KARL_POD_SPEC_LAYOUT};
+    if (!karl_path_follow(call, object->path, pointer, &workload.holder)) {
+        return false;
+    }
+    if (workload.holder && karl_str_equal(workload.holder->key, KARL_STR("affinity"))) {
+        workload.layout = &KARL_AFFINITY_LAYOUT;
+    } else if (workload.holder && is_affinity(workload.holder->value)) {
+        workload.layout = &KARL_FLAT_LAYOUT;
+    }
+    return !workload.holder || add(call, workloads, workload);
+}
+
+static bool add_at(karl_call *call, const karl_object *object, karl_str at,
+                   karl_workload_list *workloads) {
+    karl_workload_list known = {0};
+    if (!karl_object_workloads(call, object, &known)) {
+        return false;
+    }
+    karl_buffer own_at = karl_buffer_in(&call->arena);
+    KARL_EACH (const karl_workload, workload, known) {
+        own_at.size = 0;
+        karl_workload_add_at(&own_at, workload);
+        if (karl_str_equal(karl_buffer_str(&own_at), at)) {
+            return add(call, workloads, *workload);
+        }
+    }
+    // A built-in kind has room for placement nowhere else.
+    bool is_pointer = at.size == 0 || at.data[0] == '/';
+    return !is_pointer || karl_kind_of(object) || add_at_pointer(call, object, at, workloads);
+}
+
+static bool collect(karl_call *call, const karl_source *source, karl_choice choice,
+                    karl_workload_list *workloads) {
+    KARL_EACH (const karl_object, object, source->objects) {
+        if ((!choice.name.data || has_name(object, choice.name)) &&
+            !(choice.at.data ? add_at(call, object, choice.at, workloads)
+                             : karl_object_workloads(call, object, workloads))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// The workloads as `name` and `at` would choose each.
+static const char *list_choices(karl_call *call, const karl_workload_list *workloads) {
+    karl_buffer list = karl_buffer_in(&call->arena);
+    for (uint32_t i = 0; i < workloads->count && i < MOST_LISTED; i++) {
+        const karl_workload *workload = &workloads->items[i];
+        const karl_object *object = workload->object;
+        const char *title = karl_object_title(call, object);
+        karl_buffer_add_text(&list, i > 0 ? ", " : "");
+        if (title && object->namespace_name.size > 0 && object->kind.size > 0) {
+            karl_buffer_printf(&list, "%.*s/", KARL_STR_ARGS(object->namespace_name));
+        }
+        karl_buffer_add_text(&list, title ? title : "a mapping");
+        if ((!workload->kind || workload->layout->alias) && workload->holder != object->path) {
+            karl_buffer_add_text(&list, " at ");
+            karl_workload_add_at(&list, workload);
+        }
+    }
+    if (workloads->count > MOST_LISTED) {
+        karl_buffer_printf(&list, " and %u more", (unsigned)(workloads->count - MOST_LISTED));
+    }
+    return karl_printable(call, karl_buffer_str(&list));
+}
+
+static void blame_file(karl_call *call, const karl_source *source) {
+    if (source->texts.count == 1) {
+        call->error.place.file = karl_input_file(call, &source->texts.items[0]->input);
+    }
+}
+
+// What there is to choose: the workloads, or where an object has none, whatever `at` could reach.
+static bool list_candidates(karl_call *call, const karl_source *source, karl_choice choice,
+                            karl_workload_list *candidates) {
+    KARL_EACH (const karl_object, object, source->objects) {
+        uint32_t before = candidates->count;
+        if ((!choice.name.data || has_name(object, choice.name)) &&
+            (!karl_object_workloads(call, object, candidates) ||
+             (candidates->count == before &&
+              !search(call, object, object->path, holds_placement, candidates)))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+KARL_COLD static bool fail_not_found(karl_call *call, const karl_source *source,
+                                     karl_choice choice) {
+    karl_workload_list candidates = {0};
+    if (!list_candidates(call, source, choice, &candidates) ||
+        (candidates.count == 0 && !list_candidates(call, source, (karl_choice){0}, &candidates))) {
+        return false;
+    }
+    karl_error_set(call, KARL_NOT_FOUND, NULL, "found no workload%s%s%s%s",
+                   choice.name.data ? " named " : "",
+                   choice.name.data ? karl_quote(call, choice.name) : "",
+                   choice.at.data ? " at " : "", choice.at.data ? karl_quote(call, choice.at) : "");
+    blame_file(call, source);
+    if (candidates.count > 0) {
+        return karl_hint(call, "\"name\" and \"at\" can choose %s",
+                         list_choices(call, &candidates));
+    }
+    return karl_hint(call, source->objects.count == 0
+                               ? "the input is empty"
+                               : "\"at\" takes a JSON Pointer to any mapping that holds placement");
+}
+
+bool karl_find_workloads(karl_call *call, const karl_source *source, karl_choice choice,
+                         karl_workload_list *workloads) {
+    uint32_t before = workloads->count;
+    return collect(call, source, choice, workloads) &&
+           (workloads->count > before || (!choice.name.data && !choice.at.data) ||
+            fail_not_found(call, source, choice));
+}
+
+bool karl_pick_workload(karl_call *call, const karl_source *source, karl_choice choice,
+                        karl_workload *workload) {
+    karl_workload_list found = {0};
+    if (!collect(call, source, choice, &found)) {
+        return false;
+    }
+    if (found.count == 0) {
+        return fail_not_found(call, source, choice);
+    }
+    if (found.count > 1) {
+        karl_error_set(call, KARL_AMBIGUOUS, NULL, "there are %u placements: %s",
+                       (unsigned)found.count, list_choices(call, &found));
+        blame_file(call, source);
+        bool is_one_object = found.items[0].object == found.items[found.count - 1].object;
+        return karl_hint(call, "choose one with \"%s\"", is_one_object ? "at" : "name");
+    }
+    *workload = *found.items;
+    return true;
+}

@@ -1,0 +1,41 @@
+// Finds the placements in a source, and picks among them.
+#ifndef KARL_KUBE_WORKLOAD_H
+#define KARL_KUBE_WORKLOAD_H
+
+#include "kube/kinds.h"
+
+// One placement in an object.
+typedef struct {
+    const karl_object *object;
+    const karl_kind_info *kind; // NULL unless this is where a built-in kind keeps it
+    const karl_layout *layout;
+    const karl_path *holder; // its value may be absent
+} karl_workload;
+
+typedef KARL_ARRAY(karl_workload) karl_workload_list;
+
+// What the caller asked for. A part whose data is NULL leaves the choice open.
+typedef struct {
+    karl_str name; // "web", "Deployment/web" or "shop/Deployment/web"
+    karl_str at;   // an alias, or a JSON Pointer from the object
+} karl_choice;
+
+// Adds every placement of the object that can be found without `at`.
+bool karl_object_workloads(karl_call *call, const karl_object *object,
+                           karl_workload_list *workloads);
+// Adds those that fit the choice. It is an error if a choice is made and none does.
+bool karl_find_workloads(karl_call *call, const karl_source *source, karl_choice choice,
+                         karl_workload_list *workloads);
+// The same, where exactly one must be left.
+bool karl_pick_workload(karl_call *call, const karl_source *source, karl_choice choice,
+                        karl_workload *workload);
+
+// What `at` calls this placement.
+void karl_workload_add_at(karl_buffer *out, const karl_workload *workload);
+
+static inline void karl_workload_locate(karl_call *call, const karl_workload *workload,
+                                        karl_error *error) {
+    karl_object_locate(call, workload->object, workload->holder, error);
+}
+
+#endif

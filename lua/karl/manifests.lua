@@ -1,0 +1,75 @@
+--- Manifests in, rules out. Private; `karl` exports all of it.
+local call = require("karl.call")
+local core = require("karl._core")
+local rules = require("karl.rules")
+
+local manifests = {}
+
+--- YAML or JSON text, a decoded object, or a list of these.
+---@alias karl.Source string|table
+
+---@class karl.Choice
+---@field name? string picks the object: "web" or "Deployment/web"
+---@field at? string picks the place in it: "target", "convertor" or a JSON Pointer
+
+---@class karl.EquivalentOptions: karl.Choice
+---@field labels? table<string, string> what `self` means; else the workload on the other side
+
+--- One placement in a source. It has either `rules` or `error`.
+---@class karl.Workload
+---@field kind? string
+---@field name? string
+---@field namespace? string
+---@field at string
+---@field labels table<string, string>
+---@field rules? karl.Rules
+---@field error? karl.Error
+
+local CHOICE = call.option_names("name", "at")
+local EQUIVALENT_OPTIONS = call.option_names("labels", "name", "at")
+
+--- The rules of one workload, pod spec, fragment or bare affinity.
+---@param source karl.Source
+---@param options? karl.Choice
+---@return karl.Rules?
+---@return karl.Error?
+function manifests.decompile(source, options)
+  local given, err = call.check_options(options, CHOICE)
+  if not given then
+    return nil, err
+  end
+  return rules.rules_of(core.decompile(source, given))
+end
+
+--- Each placement in the source. A bad one has an `error`, and does not hide the others.
+---@param source karl.Source
+---@param options? karl.Choice
+---@return karl.Workload[]?
+---@return karl.Error?
+function manifests.workloads(source, options)
+  local given, err = call.check_options(options, CHOICE)
+  if not given then
+    return nil, err
+  end
+  local found, report = core.workloads(source, given)
+  for _, workload in ipairs(found or {}) do
+    workload.rules, workload.error = rules.rules_of(workload.rules, workload.error)
+  end
+  return call.finish(found, report)
+end
+
+--- Whether two placements, as rules or sources, differ only in how they are written.
+---@param a karl.RulesLike|karl.Source
+---@param b karl.RulesLike|karl.Source
+---@param options? karl.EquivalentOptions
+---@return boolean?
+---@return karl.Error?
+function manifests.equivalent(a, b, options)
+  local given, err = call.check_options(options, EQUIVALENT_OPTIONS)
+  if not given then
+    return nil, err
+  end
+  return call.finish(core.equivalent(a, b, given))
+end
+
+return manifests
