@@ -1,12 +1,13 @@
-"""Reads the operands that stand for rules: rule text, files and standard input."""
+"""Reads the operands that stand for rules or manifests: rule text, files and standard input."""
 
 from __future__ import annotations
 
+import codecs
 import os
 import sys
 
 from karl._bridge import Convertible, file_input
-from karl._cli import streams, terminal
+from karl._cli import status, streams, terminal
 from karl._cli.errors import CommandError, cannot_read
 
 STDIN = "-"
@@ -14,10 +15,11 @@ QUOTE_THE_RULE = 'if this is part of a rule, quote all of it: "AVOID pods(app=we
 
 # Past the core's limit on rule text in any encoding, so an endless input ends in that error.
 _MOST_BYTES = 4 << 20
+_MOST_MANIFEST_BYTES = 1 << 30
 
 
 class Input(Convertible):
-    """One operand's bytes. The core takes it, or a list of them, as `rules`."""
+    """One operand's bytes. The core takes it, or a list of them, as `rules` or as a source."""
 
     __slots__ = ("content", "name", "path")
 
@@ -37,9 +39,28 @@ def read_rules(operands: list[str]) -> list[Input]:
     if not operands and terminal.is_terminal(sys.stdin):
         hint = "give a quoted rule, a file, or - to type rules here"
         raise CommandError("usage", "no rules given", hint)
+    check_one_stdin(operands)
+    return [_read(operand) for operand in operands or [STDIN]]
+
+
+def read_manifests(operands: list[str]) -> list[Input]:
+    """Reads each file, or standard input if there is none."""
+    if not operands and terminal.is_terminal(sys.stdin):
+        raise CommandError("usage", "no manifest given", "give a file, or pipe one in")
+    check_one_stdin(operands)
+    return [_read_manifest(operand) for operand in operands or [STDIN]]
+
+
+def check_one_stdin(operands: list[str]) -> None:
     if operands.count(STDIN) > 1:
         raise CommandError("usage", "standard input (-) can be read only once")
-    return [_read(operand) for operand in operands or [STDIN]]
+
+
+def as_utf8(content: bytes) -> bytes:
+    """Content that the core has read, without its byte order mark."""
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return content.decode("utf-16").encode()
+    return content.removeprefix(codecs.BOM_UTF8)
 
 
 def is_rule_text(operand: str) -> bool:
@@ -67,3 +88,20 @@ def _read_stdin() -> Input:
         return Input(streams.read(sys.stdin, _MOST_BYTES), name="<stdin>")
     except OSError as cause:
         raise cannot_read("<stdin>", cause) from cause
+
+
+def _read_manifest(operand: str) -> Input:
+    name, path = ("<stdin>", None) if operand == STDIN else (operand, operand)
+    try:
+        if path is None:
+            content = streams.read(sys.stdin, _MOST_MANIFEST_BYTES + 1)
+        else:
+            with open(path, "rb") as file:
+                content = streams.read(file, _MOST_MANIFEST_BYTES + 1)
+    except OSError as cause:
+        is_rule = path is not None and "(" in path and is_rule_text(path)
+        hint = "this must be a manifest; put all the rules in one argument" if is_rule else None
+        raise cannot_read(name, cause, hint) from cause
+    if len(content) > _MOST_MANIFEST_BYTES:
+        raise CommandError("limit-exceeded", f"{name}: larger than 1 GiB", status=status.BAD_INPUT)
+    return Input(content, name, path)

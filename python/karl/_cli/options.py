@@ -11,6 +11,22 @@ def add_rules(parser: Parser) -> None:
     parser.add_operands("RULES", "a quoted rule, a file, or - for standard input (the default)")
 
 
+def add_choice(parser: Parser) -> None:
+    """The core's `name` and `at`."""
+    parser.add_argument("--name", help="the object: web, Deployment/web or prod/Deployment/web")
+    parser.add_argument(
+        "--at", metavar="PLACE", help="the place in it: target, convertor, or a JSON Pointer"
+    )
+
+
+def add_match_labels(parser: Parser) -> None:
+    parser.add_argument(
+        "--match-labels",
+        action="store_true",
+        help="write key=value as matchLabels, not as matchExpressions",
+    )
+
+
 def add_labels(parser: Parser) -> None:
     """For `read_labels(arguments.labels)`."""
     parser.add_argument(

@@ -12,10 +12,17 @@ def write(result: str | bytes) -> None:
     """A file or a pipe gets the exact bytes. A terminal is shown any control codes among them."""
     content = result.encode() if isinstance(result, str) else result
     if terminal.is_terminal(sys.stdout):
-        content = terminal.printable(content.decode(errors="surrogateescape"), keep="\t\n").encode()
+        text = content.decode(errors="surrogateescape").replace("\r\n", "\n")
+        content = terminal.printable(text, keep="\t\n").encode()
     try:
         streams.write(sys.stdout, content)
     except BrokenPipeError:
         raise
     except OSError as cause:
         raise cannot_write("<stdout>", cause) from cause
+
+
+def write_json(value: object) -> None:
+    import json
+
+    write(json.dumps(value, indent=2) + "\n")

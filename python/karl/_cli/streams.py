@@ -11,12 +11,12 @@ import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import TextIO
+    from typing import BinaryIO, TextIO
 
 _CHUNK_SIZE = 1 << 16
 
 
-def read(stream: TextIO | None, limit: int) -> bytes:
+def read(stream: BinaryIO | TextIO | None, limit: int) -> bytes:
     """All of the stream, or its first `limit` bytes."""
     descriptor = _descriptor(stream)
     content = bytearray()
@@ -42,7 +42,7 @@ def write(stream: TextIO | None, content: bytes) -> None:
             _wait(readers=[], writers=[descriptor])
 
 
-def _descriptor(stream: TextIO | None) -> int:
+def _descriptor(stream: BinaryIO | TextIO | None) -> int:
     if stream is None:
         raise OSError(errno.EBADF, "the stream is closed")
     return stream.fileno()

@@ -16,6 +16,8 @@ from karl._cli.errors import CommandError
 
 SUMMARIES = {
     "compile": "print the placement fields that rules stand for",
+    "decompile": "print the placement in manifests as rules",
+    "apply": "add, replace or remove rules in a manifest",
     "fmt": "put rules in canonical form, keeping comments",
     "relax": "turn hard rules into preferences",
     "help": "show the reference card, or the options of a command",

@@ -15,11 +15,7 @@ def configure(parser: Parser) -> None:
         "-o", "--output", choices=["yaml", "json"], default="yaml", help="default: yaml"
     )
     options.add_labels(parser)
-    parser.add_argument(
-        "--match-labels",
-        action="store_true",
-        help="write key=value as matchLabels, not as matchExpressions",
-    )
+    options.add_match_labels(parser)
     parser.add_argument("--bare", action="store_true", help="print only the value of affinity")
 
 

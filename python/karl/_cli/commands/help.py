@@ -30,7 +30,7 @@ Options    weight=1..100 (PREFER, REPEL)   seconds=N (TOLERATE, NoExecute)
 """
 
 _OVERVIEW = """\
-usage: karl COMMAND [OPTION...] [RULES...]
+usage: karl COMMAND [OPTION...] [RULES...] [FILE...]
        karl [-format yaml|json] [-pretty] RULES...
        karl --version
 
