@@ -50,7 +50,7 @@ bool karl_value_equal(const karl_value *a, const karl_value *b) {
         return karl_str_equal(karl_value_str(a), karl_value_str(b));
     case KARL_LIST:
     case KARL_MAP:
-        return a->count == b->count && parts_equal(a, b);
+        return a->count == b->count && (a->items == b->items || parts_equal(a, b));
     default:
         return true;
     }

@@ -36,7 +36,7 @@ typedef struct {
     KARL_ARRAY(anchor) anchors;
     karl_aliases *aliases;
     size_t written_weight, aliased_weight;
-    int depth;
+    int depth, flow_depth;
 } reader;
 
 static uint32_t offset_of(reader *in, yaml_mark_t mark) {
@@ -149,7 +149,7 @@ static bool read_alias(reader *in, karl_value *value, extent *size) {
     value->style |= KARL_ALIAS;
     value->start = offset_of(in, in->event.start_mark);
     value->end = offset_of(in, in->event.end_mark);
-    karl_alias use = {*value, target->value.start, target->value.end};
+    karl_alias use = {*value, target->value.start, target->value.end, in->flow_depth > 0};
     return KARL_APPEND(&in->call->arena, in->aliases, use);
 }
 
@@ -205,6 +205,7 @@ static bool read_container(reader *in, karl_value *container, extent *size) {
                               .start = offset_of(in, in->event.start_mark)};
     *size = (extent){1, 1};
     in->written_weight++;
+    in->flow_depth += is_flow;
     uint32_t first = in->stack.count;
     bool has_merge = false;
     while (next_event(in) && in->event.type != YAML_MAPPING_END_EVENT &&
@@ -229,6 +230,7 @@ static bool read_container(reader *in, karl_value *container, extent *size) {
         container->end = offset_of(in, in->event.end_mark);
     }
     in->depth--;
+    in->flow_depth -= is_flow;
     return karl_tree_close(&in->call->arena, &in->stack, first, container) &&
            (!has_merge || karl_yaml_merge(in->call, in->text, container));
 }

@@ -8,6 +8,7 @@
 typedef struct {
     karl_value value; // its span is the alias
     uint32_t anchor_start, anchor_end;
+    bool is_in_flow;
 } karl_alias;
 
 typedef KARL_ARRAY(karl_alias) karl_aliases;

@@ -1,6 +1,159 @@
-#include "kube/edit.h"
+#include "kube/editor.h"
+
+#include "doc/tree.h"
+#include "kube/emit.h"
+#include "kube/lower.h"
+#include "kube/read.h"
+
+static bool uses_self(const karl_rules *rules) {
+    KARL_EACH (const karl_rule, rule, *rules) {
+        KARL_EACH (const karl_selector, selector, rule->alternatives) {
+            KARL_EACH (const karl_requirement, requirement, selector->requirements) {
+                if (requirement->op == KARL_SELF) {
+                    return true;
+                }
+            }
+        }
+    }
+    return false;
+}
+
+bool karl_lower_for(karl_call *call, const karl_program *program, const karl_selector *labels,
+                    const karl_workload *workload, karl_placement *placement) {
+    karl_selector self = *labels;
+    if (workload && self.requirements.count == 0 && uses_self(&program->rules) &&
+        !karl_workload_self(call, workload, &self)) {
+        return false;
+    }
+    if (!karl_lower(call, &program->rules, &self, placement)) {
+        karl_program_locate(call, program, &call->error);
+        return false;
+    }
+    return true;
+}
+
+static karl_field field_of_rule(const karl_rule *rule) {
+    switch (rule->verb) {
+    case KARL_SELECT:
+        return KARL_FIELD_NODE_SELECTOR;
+    case KARL_TOLERATE:
+        return KARL_FIELD_TOLERATIONS;
+    case KARL_SPREAD:
+    case KARL_BALANCE:
+        return KARL_FIELD_SPREAD;
+    default:
+        return KARL_FIELD_AFFINITY;
+    }
+}
+
+// Sets a bit for each field that the rules use.
+static bool find_fields(const karl_editor *editor, unsigned *fields) {
+    const karl_layout *layout = editor->layout;
+    KARL_EACH (const karl_rule, rule, editor->edit->program->rules) {
+        karl_field field = field_of_rule(rule);
+        *fields |= 1U << field;
+        if (!layout->fields[field] && !(field == KARL_FIELD_AFFINITY && layout->is_affinity)) {
+            karl_error_set(
+                editor->call, KARL_UNSUPPORTED_RULE, rule->origin, "%s has no field for a %s rule",
+                layout->alias ? "a Plan" : "an affinity", KARL_VERB_NAMES[rule->verb].data);
+            return karl_hint(editor->call, "it can hold REQUIRE, PREFER, AVOID%s",
+                             layout->alias ? ", REPEL and SELECT (affinity and a node selector)"
+                                           : " and REPEL");
+        }
+    }
+    return true;
+}
+
+static bool emit_wanted(karl_editor *editor) {
+    karl_tree_sink tree;
+    karl_tree_sink_init(&tree, &editor->call->arena);
+    karl_emitter emitter = {&tree.sink, tree.arena, editor->edit->match_labels};
+    karl_emit_placement(&emitter, KARL_NO_NAME, &editor->wanted);
+    editor->wanted_fields = karl_tree_sink_root(&tree);
+    return editor->wanted_fields != NULL;
+}
+
+static bool edit_fields(karl_editor *editor) {
+    unsigned fields = 0;
+    if (!find_fields(editor, &fields) || !emit_wanted(editor)) {
+        return false;
+    }
+    // In the order of Kubernetes' own output, which new fields then have too.
+    static const int LISTS[] = {
+        KARL_LIST_LABELS,
+        KARL_LIST_REQUIRED_NODES,
+        KARL_LIST_PREFERRED_NODES,
+        KARL_REQUIRE,
+        KARL_PREFER,
+        KARL_AVOID,
+        KARL_REPEL,
+        KARL_LIST_TOLERATIONS,
+        KARL_LIST_SPREADS,
+    };
+    karl_edit_mode mode = editor->edit->mode;
+    for (size_t i = 0; i < KARL_COUNT(LISTS); i++) {
+        karl_list_id list = (karl_list_id)LISTS[i];
+        if (!(fields >> karl_field_of_list(list) & 1)) {
+            continue;
+        }
+        if (list != KARL_LIST_REQUIRED_NODES || mode == KARL_EDIT_REPLACE) {
+            karl_edit_list(editor, list);
+        } else if (!(mode == KARL_EDIT_ADD ? karl_add_required_nodes(editor)
+                                           : karl_remove_required_nodes(editor))) {
+            return false;
+        }
+    }
+    return !editor->call->arena.exhausted;
+}
+
+karl_draft *karl_edit_workload(karl_call *call, const karl_edit *edit,
+                               const karl_workload *workload, const karl_path *base) {
+    karl_draft *root = karl_draft_of(&call->arena, base->value);
+    karl_editor editor = {
+        .call = call,
+        .edit = edit,
+        .layout = workload->layout,
+        .canon = {.arena = &call->arena},
+        .holder = karl_draft_at(&call->arena, root, base, workload->holder),
+    };
+    // An unsound rule that the API server stores must not stand in the way of its own replacement.
+    if (!editor.holder || !karl_workload_read(call, workload, KARL_ACCEPTED, &editor.old) ||
+        !karl_lower_for(call, edit->program, &edit->labels, workload, &editor.wanted)) {
+        return NULL;
+    }
+    if (!edit_fields(&editor)) {
+        karl_program_locate(call, edit->program, &call->error);
+        return NULL;
+    }
+    return karl_draft_settle(&call->arena, root) ? root : NULL;
+}
+
+// The same steps as from `base` to `path`, taken from `new_base`.
+static const karl_path *retrace(karl_arena *arena, const karl_path *base, const karl_path *path,
+                                const karl_path *new_base) {
+    if (path == base) {
+        return new_base;
+    }
+    const karl_path *parent = retrace(arena, base, path->parent, new_base);
+    return path->key.data ? karl_path_to_key(arena, parent, path->key)
+                          : karl_path_to_item(arena, parent, path->index);
+}
 
 bool karl_edit_in_memory(karl_call *call, const karl_edit *edit, karl_workload *workload) {
-    (void)edit, (void)workload;
-    return karl_fail(call, KARL_CANNOT_EDIT, NULL, "rules can't be added to a workload yet");
+    const karl_path *base = workload->object->path;
+    const karl_draft *draft = karl_edit_workload(call, edit, workload, base);
+    karl_object *object = draft ? KARL_NEW(&call->arena, karl_object, 1) : NULL;
+    if (!object) {
+        return false;
+    }
+    karl_path root = *base;
+    root.value = &draft->value;
+    *object = *workload->object;
+    object->path = karl_path_keep(&call->arena, root);
+    const karl_path *holder = retrace(&call->arena, base, workload->holder, object->path);
+    if (holder) {
+        workload->object = object;
+        workload->holder = holder;
+    }
+    return holder != NULL;
 }

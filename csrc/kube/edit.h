@@ -1,7 +1,10 @@
-// Adds, replaces and removes rules in a workload, and changes nothing else.
+// Adds, replaces and removes rules in a workload, and changes nothing else. Doing an edit twice
+// equals doing it once.
 #ifndef KARL_KUBE_EDIT_H
 #define KARL_KUBE_EDIT_H
 
+#include "doc/draft.h"
+#include "kube/placement.h"
 #include "kube/workload.h"
 #include "lang/program.h"
 
@@ -14,7 +17,16 @@ typedef struct {
     bool match_labels; // write equalities as matchLabels
 } karl_edit;
 
+// A settled draft of the value at `base`, which is a step on the way to the workload's object, or
+// that object. NULL on an error, which then has its place.
+karl_draft *karl_edit_workload(karl_call *call, const karl_edit *edit,
+                               const karl_workload *workload, const karl_path *base);
 // Points `workload` at an edited copy of its object.
 bool karl_edit_in_memory(karl_call *call, const karl_edit *edit, karl_workload *workload);
+
+// Lowers rules for a workload, whose own selector is `self` unless `labels` has requirements. An
+// error has its place.
+bool karl_lower_for(karl_call *call, const karl_program *program, const karl_selector *labels,
+                    const karl_workload *workload, karl_placement *placement);
 
 #endif

@@ -41,7 +41,7 @@ static void emit_labels(karl_sink *sink, karl_name key, const karl_requirements 
     }
 }
 
-static inline void emit_requirement(karl_sink *sink, const karl_requirement *requirement) {
+void karl_emit_requirement(karl_sink *sink, const karl_requirement *requirement) {
     karl_sink_open_map(sink, KARL_NO_NAME, requirement->values.count > 0 ? 3 : 2);
     if (requirement->on_name) {
         karl_sink_name(sink, KARL_NAME_KEY, KARL_NAME_METADATA_NAME);
@@ -61,7 +61,7 @@ static void emit_requirements(karl_sink *sink, const karl_requirements *requirem
                             count);
         KARL_EACH (const karl_requirement, requirement, *requirements) {
             if (requirement->on_name == on_name) {
-                emit_requirement(sink, requirement);
+                karl_emit_requirement(sink, requirement);
             }
         }
         karl_sink_close(sink);

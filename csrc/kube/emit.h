@@ -18,4 +18,7 @@ void karl_emit_placement(const karl_emitter *emitter, karl_name key,
 void karl_emit_affinity(const karl_emitter *emitter, karl_name key,
                         const karl_placement *placement);
 
+// One item of `matchExpressions` or `matchFields`.
+void karl_emit_requirement(karl_sink *sink, const karl_requirement *requirement);
+
 #endif

@@ -26,7 +26,8 @@ bool karl_check_word_count(karl_call *call, size_t word_count, karl_origin origi
                      "values");
 }
 
-static bool check_size(karl_call *call, size_t term_count, size_t word_count, karl_origin origin) {
+bool karl_check_node_terms(karl_call *call, size_t term_count, size_t word_count,
+                           karl_origin origin) {
     if (term_count > KARL_MAX_NODE_TERMS) {
         karl_error_set(call, KARL_LIMIT_EXCEEDED, origin,
                        "with this rule, the node rules expand past the limit of 1,024 node terms");
@@ -42,7 +43,7 @@ bool karl_node_product_add(karl_call *call, karl_node_product *product,
     product->term_count = terms_before * factor->count;
     product->word_count =
         product->word_count * factor->count + karl_node_terms_word_count(factor) * terms_before;
-    return check_size(call, product->term_count, product->word_count, origin) &&
+    return karl_check_node_terms(call, product->term_count, product->word_count, origin) &&
            KARL_APPEND(&call->arena, &product->factors, *factor);
 }
 
@@ -128,7 +129,7 @@ static bool add_terms(expansion *out, const karl_selector *selector) {
     karl_call *call = out->call;
     if (!lists_names(selector)) {
         out->word_count += karl_selector_word_count(selector);
-        return check_size(call, out->terms->count + 1, out->word_count, out->origin) &&
+        return karl_check_node_terms(call, out->terms->count + 1, out->word_count, out->origin) &&
                KARL_APPEND(&call->arena, out->terms, (karl_node_term){.selector = *selector});
     }
     karl_node_product product = {0};
@@ -140,7 +141,8 @@ static bool add_terms(expansion *out, const karl_selector *selector) {
         }
     }
     out->word_count += product.word_count;
-    return check_size(call, out->terms->count + product.term_count, out->word_count, out->origin) &&
+    return karl_check_node_terms(call, out->terms->count + product.term_count, out->word_count,
+                                 out->origin) &&
            karl_node_product_expand(call, &product, out->terms);
 }
 

@@ -26,4 +26,7 @@ size_t karl_selector_word_count(const karl_selector *selector);
 size_t karl_node_terms_word_count(const karl_node_terms *terms);
 bool karl_check_word_count(karl_call *call, size_t word_count, karl_origin origin);
 
+bool karl_check_node_terms(karl_call *call, size_t term_count, size_t word_count,
+                           karl_origin origin);
+
 #endif

@@ -87,6 +87,11 @@ static inline bool karl_verb_has_weight(karl_verb verb) {
     return verb == KARL_PREFER || verb == KARL_REPEL;
 }
 
+// Whether the rule goes into the required node terms.
+static inline bool karl_rule_requires_nodes(const karl_rule *rule) {
+    return rule->target == KARL_NODES && (rule->verb == KARL_REQUIRE || rule->verb == KARL_AVOID);
+}
+
 // The soft twin of a hard verb; any other verb is its own.
 karl_verb karl_verb_relaxed(karl_verb verb);
 

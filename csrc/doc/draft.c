@@ -1,0 +1,166 @@
+#include "doc/draft.h"
+
+#include "doc/tree.h"
+
+#include <stdlib.h>
+
+karl_draft *karl_draft_of(karl_arena *arena, const karl_value *value) {
+    karl_draft *draft = KARL_NEW(arena, karl_draft, 1);
+    if (draft) {
+        *draft = (karl_draft){.old = value, .value = value ? *value : KARL_ABSENT};
+    }
+    return draft;
+}
+
+static karl_draft *add_part(karl_arena *arena, karl_draft *container, const karl_value *old,
+                            uint32_t position) {
+    karl_draft *part = karl_draft_of(arena, old);
+    if (!part || !KARL_APPEND(arena, &container->parts, part)) {
+        return NULL;
+    }
+    part->position = position;
+    part->serial = container->parts.count;
+    return part;
+}
+
+static uint32_t old_part_count(const karl_draft *draft) {
+    bool has_parts = draft->old && (draft->old->kind == KARL_LIST || draft->old->kind == KARL_MAP);
+    return has_parts ? draft->old->count : 0;
+}
+
+static bool open_as(karl_arena *arena, karl_draft *draft, karl_kind kind) {
+    if (!draft || arena->exhausted || draft->state == KARL_DRAFT_OPENED) {
+        return draft && !arena->exhausted;
+    }
+    draft->state = KARL_DRAFT_OPENED;
+    draft->value.kind = kind;
+    for (uint32_t i = 0; i < old_part_count(draft); i++) {
+        const karl_member *member = kind == KARL_MAP ? &draft->old->members[i] : NULL;
+        karl_draft *part =
+            add_part(arena, draft, member ? &member->value : &draft->old->items[i], i);
+        if (!part) {
+            return false;
+        }
+        part->old_key = member ? &member->key : NULL;
+        part->key = member ? member->key : KARL_ABSENT;
+    }
+    return true;
+}
+
+karl_draft *karl_draft_field(karl_arena *arena, karl_draft *map, karl_str key) {
+    if (!open_as(arena, map, KARL_MAP)) {
+        return NULL;
+    }
+    for (uint32_t i = map->parts.count; i-- > 0;) {
+        if (karl_value_is_text(&map->parts.items[i]->key, key)) {
+            return map->parts.items[i];
+        }
+    }
+    karl_draft *field = add_part(arena, map, NULL, KARL_DRAFT_END);
+    if (field) {
+        field->key = karl_value_of_str(key);
+    }
+    return field;
+}
+
+karl_draft *karl_draft_item(karl_arena *arena, karl_draft *list, uint32_t index) {
+    return open_as(arena, list, KARL_LIST) ? list->parts.items[index] : NULL;
+}
+
+karl_draft *karl_draft_at(karl_arena *arena, karl_draft *draft, const karl_path *base,
+                          const karl_path *path) {
+    if (path == base) {
+        return draft;
+    }
+    karl_draft *parent = karl_draft_at(arena, draft, base, path->parent);
+    return path->key.data ? karl_draft_field(arena, parent, path->key)
+                          : karl_draft_item(arena, parent, path->index);
+}
+
+void karl_draft_set(karl_draft *draft, const karl_value *value) {
+    if (draft && value) {
+        draft->state = KARL_DRAFT_SET;
+        draft->value = *value;
+    }
+}
+
+void karl_draft_remove(karl_draft *draft) {
+    if (draft) {
+        draft->state = KARL_DRAFT_REMOVED;
+    }
+}
+
+void karl_draft_insert(karl_arena *arena, karl_draft *list, uint32_t index,
+                       const karl_value *value) {
+    if (open_as(arena, list, KARL_LIST)) {
+        karl_draft_set(add_part(arena, list, NULL, index), value);
+    }
+}
+
+karl_draft *karl_draft_pruned(karl_draft *draft) {
+    if (draft) {
+        draft->is_pruned = true;
+    }
+    return draft;
+}
+
+static int compare_places(const void *first, const void *second) {
+    const karl_draft *a = *(karl_draft *const *)first;
+    const karl_draft *b = *(karl_draft *const *)second;
+    if (a->position != b->position) {
+        return a->position < b->position ? -1 : 1;
+    }
+    if (!a->old != !b->old) {
+        return a->old ? 1 : -1;
+    }
+    return (a->serial > b->serial) - (a->serial < b->serial);
+}
+
+// Drops the new parts that nothing was set in, and says whether any part differs.
+static bool settle_parts(karl_arena *arena, karl_draft *draft) {
+    bool differs = false;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < draft->parts.count; i++) {
+        karl_draft *part = draft->parts.items[i];
+        if (karl_draft_settle(arena, part) && (part->old || part->state == KARL_DRAFT_SET)) {
+            draft->parts.items[kept++] = part;
+            differs = differs || part->state != KARL_DRAFT_KEPT;
+        }
+    }
+    draft->parts.count = kept;
+    return differs;
+}
+
+static bool gather_value(karl_arena *arena, karl_draft *draft) {
+    karl_values parts = {0};
+    for (uint32_t i = 0; i < draft->parts.count; i++) {
+        const karl_draft *part = draft->parts.items[i];
+        if (part->state != KARL_DRAFT_REMOVED &&
+            !((draft->value.kind != KARL_MAP || KARL_APPEND(arena, &parts, part->key)) &&
+              KARL_APPEND(arena, &parts, part->value))) {
+            return false;
+        }
+    }
+    return karl_tree_close(arena, &parts, 0, &draft->value);
+}
+
+bool karl_draft_settle(karl_arena *arena, karl_draft *draft) {
+    if (draft->state != KARL_DRAFT_OPENED) {
+        return !arena->exhausted;
+    }
+    if (!settle_parts(arena, draft)) {
+        draft->state = KARL_DRAFT_KEPT;
+        draft->value = draft->old ? *draft->old : KARL_ABSENT;
+        return !arena->exhausted;
+    }
+    qsort(draft->parts.items, draft->parts.count, sizeof(karl_draft *), compare_places);
+    if (!gather_value(arena, draft)) {
+        return false;
+    }
+    if (draft->value.count == 0 && draft->is_pruned) {
+        draft->state = KARL_DRAFT_REMOVED;
+    } else if (draft->value.count == 0 || old_part_count(draft) == 0) {
+        draft->state = KARL_DRAFT_SET;
+    }
+    return !arena->exhausted;
+}

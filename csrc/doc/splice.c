@@ -1,0 +1,173 @@
+#include "doc/splicer.h"
+
+#include <stdlib.h>
+
+void karl_splice_range(karl_splicer *splicer, uint32_t start, uint32_t end) {
+    karl_splice splice = {start, end, splicer->spliced_size,
+                          splicer->additions.size - splicer->spliced_size, splicer->splices.count};
+    splicer->spliced_size = splicer->additions.size;
+    (void)KARL_APPEND(splicer->arena, &splicer->splices, splice);
+}
+
+void karl_splice_inline(karl_splicer *splicer, const karl_value *old, const karl_value *value,
+                        bool is_pretty) {
+    karl_str margin = is_pretty ? karl_margin_at(splicer->text, old->start) : KARL_STR("");
+    // A null may be written as nothing, right after its colon or dash.
+    karl_buffer_add_text(&splicer->additions, old->start == old->end ? " " : "");
+    karl_render_flow(&splicer->additions, &splicer->style, value, is_pretty ? &margin : NULL);
+    karl_splice_range(splicer, old->start, old->end);
+}
+
+bool karl_splice_parts(karl_splicer *splicer, const karl_draft *draft) {
+    if (draft->state != KARL_DRAFT_OPENED || (draft->old->style & KARL_ALIAS)) {
+        return false;
+    }
+    return (draft->old->style & KARL_FLOW ? karl_splice_flow(splicer, draft)
+                                          : karl_splice_block(splicer, draft)) &&
+           KARL_APPEND(splicer->arena, &splicer->opened, draft->old);
+}
+
+static void splice_root(karl_splicer *splicer, const karl_draft *root) {
+    if (karl_splice_parts(splicer, root)) {
+        return;
+    }
+    const karl_value *old = root->old;
+    if (splicer->style.is_json || !karl_begins_line(splicer->text, old->start)) {
+        karl_splice_inline(splicer, old, &root->value, true);
+        return;
+    }
+    karl_render_block(&splicer->additions, &splicer->style, &root->value,
+                      karl_column_at(splicer->text, old->start));
+    karl_splice_range(splicer, old->start, old->end);
+}
+
+// Whether one of the first `count` splices overwrites any of the text from `start` to `end`.
+static bool is_overwritten(const karl_splicer *splicer, uint32_t count, uint32_t start,
+                           uint32_t end) {
+    for (uint32_t i = 0; i < count; i++) {
+        const karl_splice *splice = &splicer->splices.items[i];
+        if (splice->start < end && start < splice->end) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_opened(const karl_splicer *splicer, const karl_alias *alias) {
+    for (uint32_t i = 0; i < splicer->opened.count; i++) {
+        const karl_value *value = splicer->opened.items[i];
+        if (value->start == alias->anchor_start && value->end == alias->anchor_end) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void write_out(karl_splicer *splicer, const karl_alias *alias) {
+    karl_str text = splicer->text;
+    uint32_t colon = alias->value.start;
+    while (colon > 0 && text.data[--colon] == ' ') {
+    }
+    if (alias->is_in_flow || text.data[colon] != ':') {
+        karl_splice_inline(splicer, &alias->value, &alias->value, false);
+        return;
+    }
+    uint32_t key = karl_skip_blanks_at(text, karl_line_start_at(text, colon));
+    while (text.data[key] == '-' && text.data[key + 1] == ' ') {
+        key = karl_skip_blanks_at(text, key + 1);
+    }
+    karl_splice_after_key(splicer, colon, karl_column_at(text, key), &alias->value, &alias->value);
+}
+
+static void detach_aliases(karl_splicer *splicer, const karl_aliases *aliases) {
+    uint32_t count = splicer->splices.count;
+    KARL_EACH (const karl_alias, alias, *aliases) {
+        if ((is_opened(splicer, alias) ||
+             is_overwritten(splicer, count, alias->anchor_start, alias->anchor_end)) &&
+            !is_overwritten(splicer, count, alias->value.start, alias->value.end)) {
+            write_out(splicer, alias);
+        }
+    }
+    // An alias's lines go right under its key, before any new key of the mapping around it.
+    for (uint32_t i = 0; i < count; i++) {
+        splicer->splices.items[i].serial += splicer->splices.count;
+    }
+}
+
+static int compare_splices(const void *first, const void *second) {
+    const karl_splice *a = first;
+    const karl_splice *b = second;
+    if (a->start != b->start) {
+        return a->start < b->start ? -1 : 1;
+    }
+    if (a->end != b->end) {
+        return a->end < b->end ? -1 : 1;
+    }
+    return (a->serial > b->serial) - (a->serial < b->serial);
+}
+
+static karl_str join(karl_splicer *splicer) {
+    qsort(splicer->splices.items, splicer->splices.count, sizeof(karl_splice), compare_splices);
+    karl_buffer out = karl_buffer_in(splicer->arena);
+    const char *text = splicer->text.data;
+    const char *additions = karl_buffer_str(&splicer->additions).data;
+    uint32_t done = 0;
+    KARL_EACH (const karl_splice, splice, splicer->splices) {
+        if (splice->start > done) {
+            karl_buffer_add(&out, karl_str_between(text + done, text + splice->start));
+        }
+        karl_buffer_add(&out, (karl_str){additions + splice->offset, splice->size});
+        done = splice->end > done ? splice->end : done;
+    }
+    karl_buffer_add(&out, karl_str_between(text + done, karl_str_end(splicer->text)));
+    if (splicer->text.size > splicer->original_size &&
+        karl_str_ends_with(karl_buffer_str(&out), splicer->style.line_ending)) {
+        out.size -= splicer->style.line_ending.size;
+    }
+    return karl_buffer_str(&out);
+}
+
+static bool check_result(karl_call *call, karl_text *text, const karl_draft *draft,
+                         const karl_value *root, karl_str edited) {
+    karl_text again = {.input = {.text = edited}};
+    if (karl_text_read(call, &again) && karl_value_equal(&again.roots, &draft->value)) {
+        return true;
+    }
+    karl_error_set(call, KARL_CANNOT_EDIT, NULL,
+                   "this document's layout can't be edited without changing something else");
+    call->error.place = karl_text_place(call, text, root);
+    return karl_hint(call, "ask for a patch instead, or write the placement in plain block style");
+}
+
+bool karl_splice_text(karl_call *call, karl_text *text, const karl_draft *draft, karl_str *edited) {
+    *edited = text->input.text;
+    const karl_draft *root = NULL;
+    for (uint32_t i = 0; draft->state == KARL_DRAFT_OPENED && i < draft->parts.count; i++) {
+        root = draft->parts.items[i]->state != KARL_DRAFT_KEPT ? draft->parts.items[i] : root;
+    }
+    if (!root) {
+        return true;
+    }
+    karl_splicer splicer = {
+        .arena = &call->arena,
+        .text = *edited,
+        .original_size = (uint32_t)edited->size,
+        .style = karl_style_of(text, root->old),
+        .additions = karl_buffer_in(&call->arena),
+    };
+    if (!karl_is_line_break(edited->data[edited->size - 1])) {
+        karl_buffer ended = karl_buffer_in(&call->arena);
+        karl_buffer_add(&ended, *edited);
+        karl_buffer_add(&ended, splicer.style.line_ending);
+        splicer.text = karl_buffer_str(&ended);
+    }
+    if (!call->arena.exhausted) {
+        splice_root(&splicer, root);
+        detach_aliases(&splicer, &text->aliases);
+    }
+    if (call->arena.exhausted) {
+        return false;
+    }
+    *edited = join(&splicer);
+    return check_result(call, text, draft, root->old, *edited);
+}

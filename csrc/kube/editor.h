@@ -1,0 +1,31 @@
+// What the parts of an edit share. Private to kube/edit*.c.
+#ifndef KARL_KUBE_EDITOR_H
+#define KARL_KUBE_EDITOR_H
+
+#include "kube/edit.h"
+#include "kube/equivalent.h"
+
+typedef struct {
+    karl_call *call;
+    const karl_edit *edit;
+    const karl_layout *layout;
+    karl_canon canon;
+    karl_draft *holder;
+    karl_placement old;
+    karl_placement wanted;
+    const karl_value *wanted_fields; // as a pod-spec fragment
+} karl_editor;
+
+karl_field karl_field_of_list(karl_list_id list);
+// The draft of a list in the holder. It and its parents go if the edit leaves them empty.
+karl_draft *karl_editor_list(karl_editor *editor, karl_list_id list);
+// The same list in `wanted_fields`.
+const karl_value *karl_editor_wanted_list(const karl_editor *editor, karl_list_id list);
+
+// Edits a list entry by entry. A lack of memory shows in the arena.
+void karl_edit_list(karl_editor *editor, karl_list_id list);
+// Required node terms are ORed, so a rule goes into each of them, or comes out of each.
+bool karl_add_required_nodes(karl_editor *editor);
+bool karl_remove_required_nodes(karl_editor *editor);
+
+#endif
