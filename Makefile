@@ -24,7 +24,7 @@ build: build-packages ## install karl in .venv
 	@$(BUILD) $(EXTENSION)
 
 bench: build-dev kube ## measure speed
-	@tools/need-packages lua-cjson
+	@tools/need-packages $(NGINX_PACKAGES) lua-cjson wrk
 	$(BIN)/python -m bench $(BENCH_ARGS)
 
 clean: ## delete all that was built or installed in the checkout

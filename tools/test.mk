@@ -51,7 +51,8 @@ test-sanitized: test-packages build-dev ## test-python and test-lua under the sa
 test-install: test-packages build-dev ## installs with pip and LuaRocks, outside the checkout
 	$(PYTEST) tests/install
 
-test-real: build-dev kube ## against a real etcd and kube-apiserver
+test-real: build-dev kube ## against a real Kubernetes control plane, nginx and Chromium
+	@tools/need-packages $(NGINX_PACKAGES) chromium
 	$(PYTEST) tests/real
 
 $(SAN)/obj/%.o: %.c
