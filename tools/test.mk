@@ -13,7 +13,7 @@ SAN_ENV = LD_PRELOAD=$(shell $(CC) -print-file-name=libasan.so) ASAN_OPTIONS=det
 C_TESTS := $(patsubst tests/c/%.c,$(SAN)/%,$(wildcard tests/c/test_*.c))
 C_TEST_HELPERS := $(filter-out tests/c/test_%,$(wildcard tests/c/*.c))
 
-TEST_PACKAGES = $(DEV_PACKAGES) git libcmocka-dev lua-busted lua-dkjson luarocks
+TEST_PACKAGES = $(DEV_PACKAGES) git libcmocka-dev lua-busted lua-cjson lua-dkjson luarocks
 PYTEST = $(BIN)/python -m pytest $(PYTEST_ARGS)
 
 # Runs the specs under each interpreter by name, since plain `busted` picks Lua 5.1.

@@ -1,0 +1,65 @@
+--- What is particular to Lua in reading and editing. test_manifest_vectors.py runs the shared cases.
+local cjson = require("cjson")
+local karl = require("karl")
+
+local RULE = "SELECT nodes(c=d)"
+
+local function pod(name, spec)
+  return { kind = "Pod", metadata = { name = name, labels = { app = name } }, spec = spec }
+end
+
+describe("workloads", function()
+  it("gives each its rules or its error", function()
+    local good, bad = pod("good", { nodeSelector = { a = "b" } }), pod("bad", { tolerations = 1 })
+    local found = assert(karl.workloads({ bad, good }))
+    assert.equal(2, #found)
+    assert.same({ "invalid-field", "spec.tolerations" }, { found[1].error.code, found[1].error.path })
+    assert.matches("Pod/bad", tostring(found[1].error), 1, true)
+    assert.is_nil(found[1].rules)
+    assert.same({ "Pod", "good", "/spec" }, { found[2].kind, found[2].name, found[2].at })
+    assert.same({ app = "good" }, found[2].labels)
+    assert.equal(karl.parse("SELECT nodes(a=b)"), found[2].rules)
+  end)
+
+  it("refuses a table that contains itself", function()
+    local manifest = pod("web", {})
+    manifest.spec.again = manifest
+    assert.equal("limit-exceeded", select(2, karl.workloads(manifest)).code)
+  end)
+
+  it("refuses an unknown option", function()
+    assert.equal("invalid-argument", select(2, karl.workloads("{}", { nmae = "a" })).code)
+  end)
+end)
+
+describe("equivalent", function()
+  it("gives false without an error", function()
+    assert.same({ true }, { karl.equivalent(RULE, { nodeSelector = { c = "d" } }) })
+    assert.same({ false }, { karl.equivalent(RULE, "nodeSelector: {c: e}") })
+  end)
+end)
+
+describe("apply", function()
+  it("leaves its argument, and shares what it does not touch", function()
+    local manifest = pod("web", { nodeSelector = { a = "b" } })
+    local edited = assert(karl.apply(manifest, RULE))
+    assert.same({ a = "b", c = "d" }, edited.spec.nodeSelector)
+    assert.same({ a = "b" }, manifest.spec.nodeSelector)
+    assert.equal(manifest.metadata, edited.metadata)
+  end)
+
+  it("lets the schema say what an empty table or a null is", function()
+    local manifest = pod("web", { nodeSelector = cjson.null, tolerations = {} })
+    local edited = assert(karl.apply(manifest, { RULE, "TOLERATE taints(*)" }))
+    assert.same({ nodeSelector = { c = "d" }, tolerations = { { operator = "Exists" } } }, edited.spec)
+  end)
+end)
+
+describe("patch", function()
+  it("deletes with a null that cjson writes", function()
+    local manifest = pod("web", { nodeSelector = { c = "d" } })
+    local patch = assert(karl.patch(manifest, RULE, { mode = "remove", format = "merge" }))
+    assert.equal(karl.null, patch.spec.nodeSelector)
+    assert.equal('{"spec":{"nodeSelector":null}}', cjson.encode(patch))
+  end)
+end)

@@ -1,0 +1,121 @@
+"""Damaged and pathological manifests. A quadratic step shows as a run that hangs."""
+
+import json
+from random import Random
+
+import pytest
+
+import karl
+from support.manifests import deployment, pod
+
+SAMPLE = (
+    '{"kind": "Pod", "metadata": {"name": "a\\u00e9\\ud83d\\ude00\\n\\/\\"é\x85", "x": [[], {}]},\n'
+    '"spec": {"n": [0, -0, 10, -1.5e+3, 2E-2, true, false, null], "nodeSelector": {"a": "b"}}}'
+)
+PIECES = [*"{}[]\",:\\/ \t\n0123456789.eE+-utfn\x00\x1f\x7fé#'", "\\u12", "\\ud800", "null", "NaN"]
+
+
+def code_of(function, *arguments, **options):
+    with pytest.raises(karl.KarlError) as caught:
+        function(*arguments, **options)
+    return caught.value.code
+
+
+def mutated(text, random):
+    for _ in range(random.randint(1, 2)):
+        at = random.randrange(len(text))
+        text = text[:at] + random.choice(["", *PIECES]) + text[at + random.randint(0, 2) :]
+    return text
+
+
+def strict_json(text):
+    def refuse(constant):
+        raise ValueError(constant)
+
+    return json.loads(text, parse_constant=refuse)
+
+
+def summary(source):
+    try:
+        found = karl.workloads(source)
+    except karl.KarlError as error:
+        return error.code.replace("invalid-argument", "invalid-document")
+    return [(w.kind, w.name, w.error.code if w.error else w.rules) for w in found]
+
+
+def test_the_json_reader_agrees_with_python():
+    random, counts = Random(1), {True: 0, False: 0}
+    # YAML has no escapes for surrogate pairs, so it can't rescue a text that starts with one.
+    for _ in range(20000):
+        text = f'{{"x": "\\ud83d\\ude00", "items": [{mutated(SAMPLE, random)}]}}'
+        try:
+            data = strict_json(text)
+        except ValueError:
+            data = None
+        counts[data is None] += 1
+        if data is None:
+            assert summary(text) in ("invalid-document", "unrendered-template"), text
+        elif not any("\ud800" <= each <= "\udfff" for each in json.dumps(data, ensure_ascii=False)):
+            assert summary(text) == summary(data), text
+    assert min(counts.values()) > 3000
+
+
+def test_json_that_yaml_would_misread():
+    name = "\U0001f600\x85/"
+    manifest = pod({}, name=name, annotations={"k" * 2000: "v"})
+    for text in json.dumps(manifest), json.dumps(manifest, ensure_ascii=False, indent="\t"):
+        assert [each.name for each in karl.workloads(text)] == [name]
+
+
+@pytest.mark.parametrize(
+    "nested",
+    [
+        pytest.param(lambda depth: '{"a":' * depth + "1" + "}" * depth, id="JSON"),
+        pytest.param(lambda depth: "{a: " * depth + "1" + "}" * depth, id="flow"),
+        pytest.param(lambda depth: "a:\n" + "- " * (depth - 1) + "1", id="block"),
+    ],
+)
+def test_nesting_stops_at_256(nested):
+    assert karl.workloads(nested(256)) == []
+    for depth in 257, 500_000:
+        assert code_of(karl.workloads, nested(depth)) == "limit-exceeded"
+
+
+def test_nesting_through_aliases_counts():
+    lines = (f"a{level + 1}: &a{level + 1} [*a{level}]\n" for level in range(300))
+    assert code_of(karl.workloads, "a0: &a0 []\n" + "".join(lines)) == "limit-exceeded"
+
+
+@pytest.mark.parametrize(
+    "shape", ["[{0}, {0}]", "{{x: {0}, z: {0}}}", "{{<<: [{0}, {0}], k: {0}}}"]
+)
+def test_runaway_aliases(shape):
+    lines = (f"a{n + 1}: &a{n + 1} {shape.format(f'*a{n}')}\n" for n in range(80))
+    assert code_of(karl.workloads, "a0: &a0 {a: b}\n" + "".join(lines)) == "limit-exceeded"
+
+
+def test_a_dict_that_contains_itself():
+    manifest = pod({})
+    manifest["spec"]["again"] = manifest
+    assert code_of(karl.workloads, manifest) == "limit-exceeded"
+    assert code_of(karl.apply, manifest, "SELECT nodes(a=b)") == "limit-exceeded"
+
+
+def test_a_list_that_doubles_at_each_level():
+    value = []
+    for _ in range(80):
+        value = [value, value]
+    assert code_of(karl.workloads, pod({"x": value})) == "limit-exceeded"
+
+
+def test_many_bad_workloads_each_know_their_line():
+    found = karl.workloads("kind: Pod\nspec: {nodeSelector: {a: 1}}\n---\n" * 20000)
+    assert [each.error.line for each in found] == list(range(2, 60000, 3))
+
+
+def test_a_large_edit():
+    taints = [f"TOLERATE taints(k{index})" for index in range(10000)]
+    manifest = json.dumps(deployment(karl.compile(taints[::2])), indent=2)
+    edited = karl.apply(manifest, taints)
+    assert karl.equivalent(edited, taints)
+    assert karl.apply(edited, taints[1::2], mode="remove") == manifest
