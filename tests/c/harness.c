@@ -70,8 +70,11 @@ outcome run(entry_point *function, karl_str text) {
     karl_call call;
     karl_call_init(&call, NULL, 0);
 
+    // As in a binding, the result has memory of its own: a function may rewind the call's.
+    karl_arena result_arena;
+    karl_arena_init(&result_arena, NULL, 0);
     recording_sink result = {.bytes = KARL_STR("")};
-    karl_json_sink_init(&result.json, &call.arena, KARL_JSON_COMPACT);
+    karl_json_sink_init(&result.json, &result_arena, KARL_JSON_COMPACT);
     karl_sink_methods methods = *result.json.sink.methods;
     methods.bytes = record_bytes;
     result.json.sink.methods = &methods;
@@ -90,6 +93,7 @@ outcome run(entry_point *function, karl_str text) {
         .byte_count = result.bytes.size,
     };
     karl_arena_free(&call.arena);
+    karl_arena_free(&result_arena);
     free(exact);
     return kept;
 }

@@ -1,4 +1,4 @@
---- What is particular to Lua in reading and editing. test_manifest_vectors.py runs the shared cases.
+--- What is particular to Lua in reading and editing. test_manifest_vectors.py runs the rest.
 local cjson = require("cjson")
 local karl = require("karl")
 
@@ -13,7 +13,8 @@ describe("workloads", function()
     local good, bad = pod("good", { nodeSelector = { a = "b" } }), pod("bad", { tolerations = 1 })
     local found = assert(karl.workloads({ bad, good }))
     assert.equal(2, #found)
-    assert.same({ "invalid-field", "spec.tolerations" }, { found[1].error.code, found[1].error.path })
+    assert.equal("invalid-field", found[1].error.code)
+    assert.equal("spec.tolerations", found[1].error.path)
     assert.matches("Pod/bad", tostring(found[1].error), 1, true)
     assert.is_nil(found[1].rules)
     assert.same({ "Pod", "good", "/spec" }, { found[2].kind, found[2].name, found[2].at })
@@ -51,7 +52,8 @@ describe("apply", function()
   it("lets the schema say what an empty table or a null is", function()
     local manifest = pod("web", { nodeSelector = cjson.null, tolerations = {} })
     local edited = assert(karl.apply(manifest, { RULE, "TOLERATE taints(*)" }))
-    assert.same({ nodeSelector = { c = "d" }, tolerations = { { operator = "Exists" } } }, edited.spec)
+    assert.same({ c = "d" }, edited.spec.nodeSelector)
+    assert.same({ { operator = "Exists" } }, edited.spec.tolerations)
   end)
 end)
 

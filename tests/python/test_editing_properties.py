@@ -94,16 +94,17 @@ def test_what_compiles_is_read_back_as_sound_and_equivalent():
 def essence(value, key=None):
     """A placement without its order, empty parts, defaults and `matchLabels`."""
     if isinstance(value, list):
-        items = sorted((essence(item, key) for item in value), key=repr)
-        return sorted(set(items)) if key == "values" else items
+        if key == "values":
+            return sorted({item or "" for item in value})
+        return sorted((essence(item or {}, key) for item in value), key=repr)
     if not isinstance(value, dict):
         return value
+    if key == "nodeSelector":
+        return sorted((label, text or "") for label, text in value.items())
     value = dict(value)
     for label, text in (value.pop("matchLabels", None) or {}).items():
-        equality = {"key": label, "operator": "In", "values": [text]}
+        equality = {"key": label, "operator": "In", "values": [text or ""]}
         value["matchExpressions"] = [*(value.get("matchExpressions") or []), equality]
-    if key == "nodeSelector":
-        return sorted(value.items())
     fields = ((name, essence(item, name)) for name, item in value.items())
     defaults = [("operator", "Equal"), ("minDomains", 1)]
     defaults += [("nodeAffinityPolicy", "Honor"), ("nodeTaintsPolicy", "Ignore")]
@@ -129,7 +130,7 @@ def test_a_real_change_is_never_equivalent():
     for _ in range(4000):
         placement = placements.placement()
         other = placements.spoilt(placement)
-        if karl.workloads(deployment(other))[0].error:
+        if karl.workloads(json.dumps(deployment(other)))[0].error:
             continue
         # Repeats and order may or may not matter, but a word that only one side has always does.
         words = [set(re.findall(r"[\w./-]+", repr(essence(each)))) for each in (placement, other)]
@@ -234,24 +235,21 @@ def test_add_keeps_old_and_new_pod_rules(results):
 
 def test_add_then_remove_restores_the_text():
     old, new = Generator(7, KEYS, VALUES), Generator(8, ("c", "d"), VALUES)
+    # Rules without a label of their own could coincide with old ones.
+    may_coincide = re.compile(r"\*|none|self|@|SPREAD|BALANCE")
     count = 0
-    for _ in range(1500):
-        rules = karl.parse(new.program().text)
-        # Rules without a label of their own could coincide with old ones.
-        rules = [
-            r
-            for r in map(str, rules)
-            if not any(w in r for w in ("*", "none", "self", "@", "SPREAD", "BALANCE"))
-        ]
+    for _ in range(2000):
+        rules = [r for r in map(str, karl.parse(new.program().text)) if not may_coincide.search(r)]
         placement = karl.compile(old.program().text, labels={"app": "web"})
-        text = styled(deployment(placement), old.random)
-        if "&" in text or "none)" in str(karl.decompile(placement)) or len(text) > 20000:
+        text, own = styled(deployment(placement), old.random), str(karl.decompile(placement))
+        if "&" in text or "nodes(none)" in own or len(text) > 20000:
             continue
         restored = karl.apply(karl.apply(text, rules), rules, mode="remove")
-        assert karl.equivalent(restored, text), (text, rules)
-        assert restored == text or " or " in str(rules) or "AVOID nodes" in str(rules), rules
+        assert karl.equivalent(restored, text), (own, rules)
+        # Factoring out alternatives also folds old terms that were repeats of each other.
+        assert restored == text or (" or " in own and re.search(" or |AVOID n", str(rules))), rules
         count += 1
-    assert count > 500
+    assert count > 1000
 
 
 def test_lua_makes_the_same_edits(lua, results):

@@ -304,6 +304,17 @@
     .     - matchExpressions:
     .       - {key: b, operator: Exists}
     -       - {key: c, operator: Exists}
+- name: remove node rules that share a requirement
+  rules: REQUIRE nodes(has c); REQUIRE nodes(has d) or nodes(has e, has c)
+  options: {mode: remove}
+  change: |
+    . nodeSelector: {a: b}
+    - affinity:
+    -   nodeAffinity:
+    -     requiredDuringSchedulingIgnoredDuringExecution:
+    -       nodeSelectorTerms:
+    -       - matchExpressions: [{key: c, operator: Exists}, {key: d, operator: Exists}]
+    -       - matchExpressions: [{key: c, operator: Exists}, {key: e, operator: Exists}]
 - name: remove needs the same weight and the same value
   rules: PREFER nodes(has a) weight=5; SELECT nodes(disk=hdd)
   options: {mode: remove}
