@@ -74,10 +74,7 @@ KARL_FUNCTION(apply, karl_arg manifest, karl_arg rules, karl_arg options) {
         return;
     }
     const karl_object *object = asked.workload.object;
-    const karl_path *root = object->path;
-    while (root->parent) {
-        root = root->parent;
-    }
+    const karl_path *root = karl_path_root(object->path);
     const karl_draft *draft = karl_edit_workload(call, &asked.edit, &asked.workload, root);
     if (draft && object->text) {
         emit_text(call, object->text, draft, as_saved, result);

@@ -5,10 +5,10 @@
 #include "base/compiler.h"
 #include "base/str.h"
 
-#ifdef __SANITIZE_ADDRESS__
-// Each piece gets a heap block to itself, so that the sanitizer sees its edges.
+// Whether each piece gets a heap block to itself, so that a sanitizer sees its edges.
+#if defined(__SANITIZE_ADDRESS__) && !defined(KARL_ARENA_SEPARATE_PIECES)
 #define KARL_ARENA_SEPARATE_PIECES true
-#else
+#elif !defined(KARL_ARENA_SEPARATE_PIECES)
 #define KARL_ARENA_SEPARATE_PIECES false
 #endif
 

@@ -58,6 +58,7 @@ void karl_buffer_add_float(karl_buffer *buffer, double number) {
                 karl_buffer_add_byte(buffer, '.');
             }
         }
+        karl_buffer_add_text(buffer, strspn(digits, "-0123456789") == strlen(digits) ? ".0" : "");
         double read_back = 0;
         if (buffer->arena->exhausted ||
             (karl_str_to_float((karl_str){buffer->data + start, buffer->size - start},

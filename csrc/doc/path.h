@@ -11,6 +11,13 @@ typedef struct karl_path {
     uint32_t index;
 } karl_path;
 
+static inline const karl_path *karl_path_root(const karl_path *path) {
+    while (path->parent) {
+        path = path->parent;
+    }
+    return path;
+}
+
 // A lasting copy of one step. NULL when memory ran out, or had for its parent.
 const karl_path *karl_path_keep(karl_arena *arena, karl_path step);
 const karl_path *karl_path_to_key(karl_arena *arena, const karl_path *map, karl_str key);

@@ -3,7 +3,8 @@
 //
 // Each value comes with its `key` in the enclosing map. The key is KARL_NO_NAME for the root, in a
 // list, and after karl_sink_key(). A sink that fails records that in the call, and must then
-// survive the rest of the stream; so writers check nothing.
+// survive the rest of the stream; so writers check nothing. The sink for a call's result copies
+// each string at once, and keeps nothing in the call's arena, which the core may rewind meanwhile.
 #ifndef KARL_DOC_SINK_H
 #define KARL_DOC_SINK_H
 

@@ -32,7 +32,7 @@ static void splice_root(karl_splicer *splicer, const karl_draft *root) {
         return;
     }
     const karl_value *old = root->old;
-    if (splicer->style.is_json || !karl_begins_line(splicer->text, old->start)) {
+    if ((old->style & KARL_FLOW) || !karl_begins_line(splicer->text, old->start)) {
         karl_splice_inline(splicer, old, &root->value, true);
         return;
     }

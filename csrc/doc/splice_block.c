@@ -107,7 +107,10 @@ static bool ends_openly(const karl_splicer *splicer, const karl_value *value) {
 static void insert_part(const block *in, const karl_draft *part) {
     const karl_value *old = in->draft->old;
     bool is_last = in->is_map || part->position >= old->count;
-    if (in->is_map ? !part->old && ends_openly(in->splicer, old) : part->position == 0) {
+    bool is_end_closed = !in->is_map || !ends_openly(in->splicer, old);
+    if (!is_end_closed && is_merged(part)) {
+        insert_lines(in, part, line_after_part(in, part->old_key->end));
+    } else if (!is_end_closed || (part->position == 0 && !in->is_map)) {
         insert_first(in, part);
     } else {
         insert_lines(in, part,

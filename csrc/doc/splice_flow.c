@@ -23,8 +23,9 @@ static uint32_t comma_end(karl_str text, const karl_draft *part) {
 
 static bool has_own_lines(const brackets *in, const karl_draft *part) {
     karl_str text = in->splicer->text;
+    // A key without a value ends where the next token begins, which may be on a later line.
     return in->is_pretty && karl_begins_line(text, start_of(part)) &&
-           karl_ends_line(text, comma_end(text, part));
+           !karl_begins_line(text, part->old->end) && karl_ends_line(text, comma_end(text, part));
 }
 
 static void render_part(const brackets *in, const karl_draft *part) {
@@ -43,6 +44,17 @@ static void render_gap(const brackets *in) {
         karl_buffer_add(out, in->margin);
     } else if (in->splicer->style.is_spaced) {
         karl_buffer_add_byte(out, ' ');
+    }
+}
+
+static void replace_part(const brackets *in, const karl_draft *part) {
+    karl_str text = in->splicer->text;
+    // A key without a value may also lack its colon.
+    if (part->old_key && karl_byte_at(text, karl_skip_trivia_at(text, part->old_key->end)) != ':') {
+        render_part(in, part);
+        karl_splice_range(in->splicer, part->old_key->start, part->old_key->end);
+    } else {
+        karl_splice_inline(in->splicer, part->old, &part->value, in->is_pretty);
     }
 }
 
@@ -73,7 +85,8 @@ static void splice_tail(const brackets *in, const karl_draft *const *parts, uint
     bool has_comma = comma_end(text, kept) > kept->old->end;
     // By lines, a comment stays beside the part that it is about.
     bool is_by_lines = has_own_lines(in, kept) && has_own_lines(in, last) &&
-                       has_comma == (ends_in_comma || last != kept);
+                       has_comma == (ends_in_comma || last != kept) &&
+                       ends_in_comma == (comma_end(text, last) > last->old->end);
     uint32_t at = kept->old->end;
     if (is_by_lines) {
         bool needs_comma = ends_in_comma || new_count > 0;
@@ -145,7 +158,7 @@ bool karl_splice_flow(karl_splicer *splicer, const karl_draft *draft) {
         } else if (part->state == KARL_DRAFT_REMOVED) {
             remove_with_comma(&in, part);
         } else if (part->state != KARL_DRAFT_KEPT && !karl_splice_parts(splicer, part)) {
-            karl_splice_inline(splicer, part->old, &part->value, in.is_pretty);
+            replace_part(&in, part);
         }
     }
     if (last + 1 < draft->parts.count) {

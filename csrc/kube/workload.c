@@ -1,5 +1,6 @@
 #include "kube/workload.h"
 
+#include "kube/decode.h"
 #include "kube/strays.h"
 
 enum { MOST_LISTED = 12 };
@@ -124,18 +125,19 @@ static bool has_name(const karl_object *object, karl_str wanted) {
            (wanted.size == 0 || karl_str_equal(wanted, object->namespace_name));
 }
 
+static const karl_layout *layout_at(const karl_path *holder) {
+    if (karl_str_equal(holder->key, KARL_STR("affinity"))) {
+        return &KARL_AFFINITY_LAYOUT;
+    }
+    return is_affinity(holder->value) ? &KARL_FLAT_LAYOUT : &KARL_POD_SPEC_LAYOUT;
+}
+
 static bool add_at_pointer(karl_call *call, const karl_object *object, karl_str pointer,
                            karl_workload_list *workloads) {
-    karl_workload workload = {.object = object, .layout = &KARL_POD_SPEC_LAYOUT};
-    if (!karl_path_follow(call, object->path, pointer, &workload.holder)) {
-        return false;
-    }
-    if (workload.holder && karl_str_equal(workload.holder->key, KARL_STR("affinity"))) {
-        workload.layout = &KARL_AFFINITY_LAYOUT;
-    } else if (workload.holder && is_affinity(workload.holder->value)) {
-        workload.layout = &KARL_FLAT_LAYOUT;
-    }
-    return !workload.holder || add(call, workloads, workload);
+    const karl_path *holder = NULL;
+    return karl_path_follow(call, object->path, pointer, &holder) &&
+           (!holder ||
+            add(call, workloads, (karl_workload){object, NULL, layout_at(holder), holder}));
 }
 
 static bool add_at(karl_call *call, const karl_object *object, karl_str at,
@@ -198,6 +200,23 @@ static void blame_file(karl_call *call, const karl_source *source) {
     }
 }
 
+// Adds what `at` could reach in the object. Fields of the same names but another schema don't
+// count.
+static bool add_reachable(karl_call *call, const karl_object *object,
+                          karl_workload_list *reachable) {
+    karl_workload_list found = {0};
+    bool is_searched = search(call, object, object->path, holds_placement, &found);
+    KARL_EACH (karl_workload, workload, found) {
+        karl_placement placement;
+        karl_error error;
+        workload->layout = layout_at(workload->holder);
+        is_searched = is_searched && (karl_decode_placement(call, workload, &placement)
+                                          ? add(call, reachable, *workload)
+                                          : karl_call_recover(call, &error));
+    }
+    return is_searched;
+}
+
 // What there is to choose: the workloads, or where an object has none, whatever `at` could reach.
 static bool list_candidates(karl_call *call, const karl_source *source, karl_choice choice,
                             karl_workload_list *candidates) {
@@ -205,8 +224,7 @@ static bool list_candidates(karl_call *call, const karl_source *source, karl_cho
         uint32_t before = candidates->count;
         if ((!choice.name.data || has_name(object, choice.name)) &&
             (!karl_object_workloads(call, object, candidates) ||
-             (candidates->count == before &&
-              !search(call, object, object->path, holds_placement, candidates)))) {
+             (candidates->count == before && !add_reachable(call, object, candidates)))) {
             return false;
         }
     }
