@@ -1,0 +1,14 @@
+---
+{
+  kind: Plan,
+  spec: {
+    targetAffinity: null, # none
+    targetNodeSelector: {
+      disk: hdd, # slow
+      b: c,
+    },
+  },
+}
+---
+kind: List
+items: []
