@@ -36,6 +36,9 @@ KARL_FUNCTION(build, karl_arg description);
 // `as_saved` asks for the encoding and line ends of the first input.
 KARL_FUNCTION(format, karl_arg rules, karl_arg relax, karl_arg as_saved);
 
+// A map for each finding about rules or a source. See api/lint.c for the options.
+KARL_FUNCTION(lint, karl_arg subject, karl_arg options);
+
 // A `source` is text, a file, a map, or lists of these. From here on, `options` is a map that the
 // binding has checked for unknown keys. Its `name` and `at` choose among a source's workloads.
 

@@ -7,7 +7,7 @@ local check_options, finish = call.check_options, call.finish
 
 local karl = { version = core.VERSION, parse = rules.parse }
 
-for _, part in ipairs({ "karl.builder", "karl.manifests", "karl.edit" }) do
+for _, part in ipairs({ "karl.builder", "karl.manifests", "karl.edit", "karl.lint" }) do
   for name, value in pairs((require(part))) do
     karl[name] = value
   end

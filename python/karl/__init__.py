@@ -29,6 +29,7 @@ from karl._builder import (
 from karl._compile import affinity, compile, to_json, to_yaml
 from karl._edit import apply, patch
 from karl._errors import KarlError
+from karl._lint import Finding, lint
 from karl._manifests import Workload, decompile, equivalent, workloads
 from karl._rules import Rule, Rules, parse
 
@@ -38,6 +39,7 @@ __all__ = [
     "ALL",
     "NONE",
     "SELF",
+    "Finding",
     "KarlError",
     "Label",
     "Rule",
@@ -54,6 +56,7 @@ __all__ = [
     "decompile",
     "equivalent",
     "label",
+    "lint",
     "nodes",
     "parse",
     "patch",
