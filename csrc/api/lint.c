@@ -1,0 +1,109 @@
+// Lint. Beside the options of karl_read_subjects(), it takes `replicas`, `ignore`, and
+// `separately`. With that last one the subject is a list of unrelated inputs, and one that can't be
+// read becomes a finding, under the code of its error.
+#include "lint/lint.h"
+#include "api/subject.h"
+#include "kube/lower.h"
+#include "lint/silence.h"
+
+// Unlike other calls, lint can do without knowing what `self` means.
+static bool read_bare_rules(karl_call *call, karl_arg rules, karl_arg options,
+                            karl_subject *subject) {
+    karl_program *program = KARL_NEW(&call->arena, karl_program, 1);
+    *subject = (karl_subject){.program = program};
+    if (!program || !karl_read_labels(call, KARL_GET(options, "labels"), &subject->given_labels)) {
+        return false;
+    }
+    const karl_selector *self =
+        subject->given_labels.requirements.count > 0 ? &subject->given_labels : NULL;
+    if (karl_program_read(call, rules, program) &&
+        karl_lower(call, &program->rules, self, &subject->placement)) {
+        return true;
+    }
+    karl_program_locate(call, program, &call->error);
+    return false;
+}
+
+static bool read_input(karl_call *call, karl_arg input, karl_arg options, karl_subjects *subjects) {
+    bool is_rules = false;
+    if (!karl_argument_is_rules(call, input, &is_rules)) {
+        return false;
+    }
+    if (!is_rules) {
+        return karl_read_subjects(call, input, options, KARL_ACCEPTED, subjects);
+    }
+    karl_value parts[] = {*input, *KARL_GET(options, "rules")};
+    karl_value all = {KARL_LIST, .count = parts[1].kind == KARL_NULL ? 1 : 2, .items = parts};
+    karl_subject subject;
+    return read_bare_rules(call, &all, options, &subject) &&
+           KARL_APPEND(&call->arena, subjects, subject);
+}
+
+// An input that can't be read leaves a subject that has nothing but an error.
+static bool read_separately(karl_call *call, karl_arg inputs, karl_arg options,
+                            karl_subjects *subjects) {
+    for (uint32_t i = 0; inputs->kind == KARL_LIST && i < inputs->count; i++) {
+        karl_subject unread = {0};
+        if (!read_input(call, &inputs->items[i], options, subjects) &&
+            !(karl_call_recover(call, &unread.error) &&
+              KARL_APPEND(&call->arena, subjects, unread))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Whether the error is karl's or the caller's, and no fault of a placement.
+static bool is_unjudged(const karl_subject *subject) {
+    karl_error_code code = subject->error.code;
+    return (!subject->program && !subject->workload.object) || code == KARL_LIMIT_EXCEEDED ||
+           code == KARL_UNRESOLVED_SELF || code == KARL_UNSUPPORTED_RULE ||
+           code == KARL_CANNOT_EDIT;
+}
+
+static bool lint_each(karl_call *call, const karl_lint_options *options,
+                      const karl_subjects *subjects, bool separately, karl_report_entries *report) {
+    KARL_EACH (const karl_subject, subject, *subjects) {
+        karl_error error;
+        if (!(is_unjudged(subject) ? karl_subject_check(call, subject)
+                                   : karl_lint_subject(call, options, subject, report)) &&
+            !(separately && karl_call_recover(call, &error) &&
+              karl_report_add_error(call, report, subject, &error))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool has_workload(const karl_subjects *subjects) {
+    KARL_EACH (const karl_subject, subject, *subjects) {
+        if (subject->workload.object) {
+            return true;
+        }
+    }
+    return false;
+}
+
+KARL_FUNCTION(lint, karl_arg subject, karl_arg options) {
+    karl_lint_options settings = {.replicas = KARL_UNKNOWN_COUNT};
+    karl_arg rules = KARL_GET(options, "rules");
+    karl_subject added;
+    karl_selector labels;
+    bool separately = false;
+    if (!karl_read_integer(call, KARL_GET(options, "replicas"), "replicas", 0, INT32_MAX,
+                           &settings.replicas) ||
+        !karl_read_ignored_codes(call, KARL_GET(options, "ignore"), &settings.ignored) ||
+        !karl_read_flag(call, KARL_GET(options, "separately"), "separately", &separately) ||
+        !karl_read_labels(call, KARL_GET(options, "labels"), &labels) ||
+        (rules->kind != KARL_NULL && !read_bare_rules(call, rules, options, &added))) {
+        return;
+    }
+    karl_subjects subjects = {0};
+    karl_report_entries report = {0};
+    if ((separately ? read_separately : read_input)(call, subject, options, &subjects) &&
+        (rules->kind == KARL_NULL || !has_workload(&subjects) ||
+         karl_lint_added_rules(call, &settings, &added, &report)) &&
+        lint_each(call, &settings, &subjects, separately, &report)) {
+        karl_report_emit(call, &report, result);
+    }
+}

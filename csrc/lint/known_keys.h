@@ -1,0 +1,17 @@
+// The labels that Kubernetes gives to nodes.
+#ifndef KARL_LINT_KNOWN_KEYS_H
+#define KARL_LINT_KNOWN_KEYS_H
+
+#include "lang/topology.h"
+
+// The key that replaced a deprecated one. Empty for any other.
+karl_str karl_key_successor(karl_str key);
+// The well-known key that this one is a slip for. Empty if there is none.
+karl_str karl_key_meant(karl_str key);
+
+// Whether each domain of `narrow` lies in one domain of `wide`, as a node does in a zone.
+bool karl_topology_lies_within(const karl_topology *narrow, const karl_topology *wide);
+// Whether it is a rack, zone or region.
+bool karl_topology_holds_many_nodes(const karl_topology *topology);
+
+#endif

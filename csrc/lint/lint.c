@@ -1,0 +1,87 @@
+#include "lint/lint.h"
+
+#include "lint/checks.h"
+#include "lint/silence.h"
+
+static karl_linter linter_for(karl_call *call, const karl_lint_options *options,
+                              const karl_subject *subject) {
+    const karl_object *object = subject->workload.object;
+    return (karl_linter){
+        .call = call,
+        .subject = subject,
+        .own = karl_own_pods_of(&call->arena, subject, options->replicas),
+        .ignored = options->ignored | (object ? karl_codes_ignored_by(object) : 0),
+    };
+}
+
+static bool prepare(karl_linter *linter) {
+    if (!karl_linter_prepare(linter)) {
+        karl_subject_locate(linter->call, linter->subject, &linter->call->error);
+        return false;
+    }
+    if (linter->subject->program) {
+        karl_lint_read_comments(linter);
+    }
+    return true;
+}
+
+static void run_checks(karl_linter *linter, const karl_lint_options *options) {
+    karl_lint_void_rules(linter);
+    karl_lint_node_rules(linter);
+    karl_lint_pod_rules(linter);
+    karl_lint_spread_rules(linter);
+    karl_lint_label_keys(linter);
+    if (!options->knows_of_repeats) {
+        karl_lint_repeated_rules(linter);
+    }
+    karl_lint_opposed_rules(linter);
+    karl_lint_idle_topologies(linter);
+    karl_lint_virtual_machines(linter);
+    karl_lint_rollout(linter);
+}
+
+static bool add_findings(const karl_linter *linter, karl_report_entries *report) {
+    uint32_t first = report->count;
+    KARL_EACH (const karl_finding, finding, linter->findings) {
+        if (!karl_report_add_finding(linter->call, report, linter->subject, finding)) {
+            return false;
+        }
+    }
+    karl_report_sort_from(report, first);
+    return !linter->call->arena.exhausted;
+}
+
+bool karl_lint_subject(karl_call *call, const karl_lint_options *options,
+                       const karl_subject *subject, karl_report_entries *report) {
+    karl_arena_mark mark = karl_arena_mark_here(&call->arena);
+    karl_linter linter = linter_for(call, options, subject);
+    if (subject->error.code != KARL_NO_ERROR) {
+        karl_lint_report(&linter, NULL,
+                         (karl_finding){KARL_FAULT_REFUSED, .cause = &subject->error});
+    } else if (prepare(&linter)) {
+        run_checks(&linter, options);
+    } else {
+        return false;
+    }
+    if (linter.findings.count == 0) {
+        karl_arena_rewind(&call->arena, mark);
+    }
+    return add_findings(&linter, report);
+}
+
+bool karl_lint_added_rules(karl_call *call, karl_lint_options *options, const karl_subject *rules,
+                           karl_report_entries *report) {
+    karl_linter linter = linter_for(call, options, rules);
+    if (!prepare(&linter)) {
+        return false;
+    }
+    karl_lint_repeated_rules(&linter);
+    options->knows_of_repeats = linter.findings.count > 0;
+    karl_lint_idle_topologies(&linter);
+    // Once a rule is in a workload, nothing tells which comment stood beside it.
+    options->ignored = linter.ignored;
+    KARL_EACH (const karl_lint_rule, rule, linter.rules) {
+        options->ignored |= rule->ignored;
+    }
+    return add_findings(&linter, report);
+}

@@ -1,0 +1,21 @@
+// Runs the checks.
+#ifndef KARL_LINT_LINT_H
+#define KARL_LINT_LINT_H
+
+#include "lint/report.h"
+
+typedef struct {
+    karl_code_set ignored;
+    long long replicas;    // overrides each workload's own count, unless it is KARL_UNKNOWN_COUNT
+    bool knows_of_repeats; // in added rules, so the workloads that got those have them too
+} karl_lint_options;
+
+// Adds the findings about one subject. If it has an error, that is the finding.
+bool karl_lint_subject(karl_call *call, const karl_lint_options *options,
+                       const karl_subject *subject, karl_report_entries *report);
+// For rules that were added to workloads: adds the findings that leave no trace in those. The
+// codes that their comments silence join the options.
+bool karl_lint_added_rules(karl_call *call, karl_lint_options *options, const karl_subject *rules,
+                           karl_report_entries *report);
+
+#endif

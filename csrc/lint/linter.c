@@ -1,0 +1,176 @@
+#include "lint/linter.h"
+
+#include "base/intern.h"
+#include "kube/lift.h"
+
+// Finding a place costs a pass over the workload, so their number is bounded too.
+enum { MOST_OF_A_CODE = 100, BASE_EFFORT = 1 << 16, EFFORT_PER_WORD = 256 };
+
+static void report(karl_linter *linter, karl_code_set ignored, const karl_finding *finding) {
+    karl_lint_code code = karl_fault_code(finding->fault);
+    if (!((ignored | linter->ignored) >> code & 1) && linter->counts[code] < MOST_OF_A_CODE &&
+        KARL_APPEND(&linter->call->arena, &linter->findings, *finding)) {
+        linter->counts[code]++;
+    }
+}
+
+void karl_lint_report_pair(karl_linter *linter, const karl_lint_rule *rule,
+                           const karl_lint_rule *other, karl_finding finding) {
+    if (rule) {
+        finding.rule = rule->rule;
+        finding.origin = finding.origin ? finding.origin : rule->rule->origin;
+    }
+    finding.other = other ? other->rule : finding.other;
+    report(linter, (rule ? rule->ignored : 0) | (other ? other->ignored : 0), &finding);
+}
+
+void karl_lint_report(karl_linter *linter, const karl_lint_rule *rule, karl_finding finding) {
+    karl_lint_report_pair(linter, rule, NULL, finding);
+}
+
+bool karl_words_have(const karl_words *words, karl_str text) {
+    KARL_EACH (const karl_word, word, *words) {
+        if (karl_str_equal(word->text, text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+karl_answer karl_lint_looks_at_home(const karl_linter *linter, const karl_pod_term *term) {
+    const karl_selector *selector = term->namespace_selector;
+    karl_str home = linter->own.namespace_name;
+    if ((selector ? selector->requirements.count : term->namespaces.count) == 0 ||
+        karl_words_have(&term->namespaces, home)) {
+        return KARL_YES;
+    }
+    return selector || home.size == 0 ? KARL_PERHAPS : KARL_NO;
+}
+
+// What the API server does with matchLabelKeys and mismatchLabelKeys when it stores a pod.
+static void narrow(karl_linter *linter, karl_lint_rule *rule, const karl_words *keys,
+                   karl_operator op) {
+    karl_arena *arena = &linter->call->arena;
+    KARL_EACH (const karl_word, key, *keys) {
+        karl_requirement test = {.key = *key, .op = op};
+        karl_word value = *key;
+        karl_answer has = karl_own_label(&linter->own, key->text, &value.text);
+        if (has == KARL_YES && !(KARL_APPEND(arena, &test.values, value) &&
+                                 KARL_APPEND(arena, &rule->selector.requirements, test))) {
+            return;
+        }
+        if (has == KARL_PERHAPS) {
+            rule->may_be_narrower = true;
+            rule->matches_own = op == KARL_NOT_IN ? KARL_PERHAPS : rule->matches_own;
+        }
+    }
+}
+
+static void read_pod_rule(karl_linter *linter, karl_lint_rule *rule) {
+    karl_arena *arena = &linter->call->arena;
+    const karl_pod_term *term = rule->term;
+    const karl_selector *written = term ? &term->selector : &rule->spread->selector;
+    rule->selector = (karl_selector){.origin = written->origin, .is_none = written->is_none};
+    karl_selector_extend(arena, &rule->selector, written);
+    rule->matches_own = KARL_YES;
+    narrow(linter, rule, term ? &term->match_label_keys : &rule->spread->match_label_keys, KARL_IN);
+    if (term) {
+        narrow(linter, rule, &term->mismatch_label_keys, KARL_NOT_IN);
+    }
+    rule->pods = karl_set_of(arena, &rule->selector);
+    karl_answer answers[] = {karl_own_matches(&linter->own, &rule->pods),
+                             term ? karl_lint_looks_at_home(linter, term) : KARL_YES};
+    for (size_t i = 0; i < KARL_COUNT(answers); i++) {
+        rule->matches_own = answers[i] < rule->matches_own ? answers[i] : rule->matches_own;
+    }
+    linter->effort += EFFORT_PER_WORD * rule->pods.size;
+}
+
+static bool add_set(karl_linter *linter, karl_selector_sets *sets, const karl_selector *selector) {
+    karl_selector_set set = karl_set_of(&linter->call->arena, selector);
+    linter->effort += EFFORT_PER_WORD * set.size;
+    return KARL_APPEND(&linter->call->arena, sets, set);
+}
+
+// Each rule about pods stands for one entry of the placement, and they keep their order.
+static bool read_rules(karl_linter *linter, const karl_rules *rules) {
+    const karl_placement *placement = &linter->subject->placement;
+    uint32_t terms[KARL_POD_VERB_COUNT] = {0};
+    uint32_t spreads = 0;
+    KARL_EACH (const karl_rule, written, *rules) {
+        karl_lint_rule rule = {.rule = written};
+        karl_verb verb = written->verb;
+        if (written->target == KARL_PODS) {
+            if (verb == KARL_SPREAD || verb == KARL_BALANCE) {
+                rule.spread = &placement->spreads.items[spreads++];
+            } else {
+                rule.term = &placement->pod_terms[verb].items[terms[verb]++];
+            }
+            read_pod_rule(linter, &rule);
+        }
+        for (uint32_t i = 0; written->target == KARL_NODES && i < written->alternatives.count;
+             i++) {
+            add_set(linter, &rule.alternatives, &written->alternatives.items[i]);
+        }
+        if (!KARL_APPEND(&linter->call->arena, &linter->rules, rule)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void find_live_terms(karl_linter *linter) {
+    static const karl_selector EVERY_NODE;
+    const karl_placement *placement = &linter->subject->placement;
+    karl_selector_sets *live = &linter->live_terms;
+    linter->selected = karl_set_of(&linter->call->arena, &placement->node_selector);
+    if (placement->required_nodes.count == 0) {
+        add_set(linter, live, &EVERY_NODE);
+    }
+    KARL_EACH (const karl_node_term, term, placement->required_nodes) {
+        if (add_set(linter, live, &term->selector)) {
+            const karl_selector_set *set = &live->items[live->count - 1];
+            live->count -= set->is_empty || karl_sets_clash(set, &linter->selected);
+        }
+    }
+}
+
+static long long most_values(karl_linter *linter, karl_str key) {
+    if (karl_set_range(&linter->selected, key)) {
+        return 1;
+    }
+    karl_intern values = {0};
+    KARL_EACH (const karl_selector_set, term, linter->live_terms) {
+        const karl_range *range = karl_set_range(term, key);
+        if (!range || !range->is_listed || range->may_be_absent) {
+            return KARL_UNKNOWN_COUNT;
+        }
+        KARL_EACH (const karl_str, value, range->values) {
+            karl_intern_add(&linter->call->arena, &values, *value);
+        }
+    }
+    return values.strings.count;
+}
+
+static long long lesser_bound(long long a, long long b) {
+    return a == KARL_UNKNOWN_COUNT || (b != KARL_UNKNOWN_COUNT && b < a) ? b : a;
+}
+
+long long karl_lint_most_domains(karl_linter *linter, karl_str key) {
+    return lesser_bound(most_values(linter, key), linter->most_nodes);
+}
+
+bool karl_linter_prepare(karl_linter *linter) {
+    const karl_subject *subject = linter->subject;
+    karl_rules lifted = {0};
+    linter->effort = BASE_EFFORT;
+    if ((!subject->program && !karl_lift(linter->call, &subject->placement, &lifted)) ||
+        !read_rules(linter, subject->program ? &subject->program->rules : &lifted)) {
+        return false;
+    }
+    find_live_terms(linter);
+    linter->most_nodes =
+        lesser_bound(most_values(linter, KARL_NODE_NAME_KEY),
+                     most_values(linter, KARL_NAME_TEXTS[KARL_NAME_HOSTNAME_LABEL]));
+    return !linter->call->arena.exhausted;
+}

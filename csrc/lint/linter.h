@@ -1,0 +1,82 @@
+// One placement under examination: its rules as sets, and what the checks have found so far.
+//
+// A check returns nothing. A lack of memory shows in the arena, and leaves every part usable.
+#ifndef KARL_LINT_LINTER_H
+#define KARL_LINT_LINTER_H
+
+#include "lint/finding.h"
+#include "lint/own_pods.h"
+
+typedef KARL_ARRAY(karl_selector_set) karl_selector_sets;
+
+// A rule as it was written, or as a manifest's entry reads in KARL, with what it means.
+typedef struct {
+    const karl_rule *rule;
+    karl_code_set ignored; // by a comment beside it
+    bool is_void;          // it has been reported as matching nothing, so other checks pass it by
+
+    karl_selector_sets alternatives; // of a rule about nodes
+
+    // A rule about pods has a term or a spread.
+    const karl_pod_term *term;
+    const karl_spread *spread;
+    karl_selector selector; // with `self` resolved, and narrowed by the pods' own label values
+    karl_selector_set pods; // that selector
+    bool may_be_narrower;   // by label keys whose values are unknown
+    karl_answer matches_own;
+} karl_lint_rule;
+
+typedef struct karl_linter {
+    karl_call *call;
+    const karl_subject *subject;
+    karl_own_pods own;
+    KARL_ARRAY(karl_lint_rule) rules;
+    karl_selector_set selected; // the nodeSelector
+    karl_selector_sets
+        live_terms;       // the required node terms that a node can pass; none means no node
+    long long most_nodes; // that those allow by name, or KARL_UNKNOWN_COUNT
+
+    karl_code_set ignored;
+    size_t effort; // what is left for comparing rules in pairs
+    uint32_t counts[KARL_LINT_CODE_COUNT];
+    KARL_ARRAY(karl_finding) findings;
+} karl_linter;
+
+// Sets up a linter, whose `call`, `subject` and `own` are given, for the subject's placement.
+bool karl_linter_prepare(karl_linter *linter);
+
+// Keeps the finding unless it is silenced. `rule` may be NULL; else it is the finding's rule, and
+// the default of its origin.
+void karl_lint_report(karl_linter *linter, const karl_lint_rule *rule, karl_finding finding);
+// The same, for a fault of two rules.
+void karl_lint_report_pair(karl_linter *linter, const karl_lint_rule *rule,
+                           const karl_lint_rule *other, karl_finding finding);
+
+// Takes the cost of comparing two sets off the effort. Once that is spent, pairs go unchecked,
+// which keeps the time linear in the input.
+static inline bool karl_lint_affords(karl_linter *linter, const karl_selector_set *a,
+                                     const karl_selector_set *b) {
+    size_t cost = 1 + a->size + b->size;
+    linter->effort -= cost < linter->effort ? cost : linter->effort;
+    return linter->effort > 0;
+}
+
+static inline bool karl_lint_is_live(const karl_lint_rule *rule, karl_target target) {
+    return rule->rule->target == target && !rule->is_void;
+}
+
+static inline bool karl_lint_is_pod_rule(const karl_lint_rule *rule, karl_verb verb) {
+    return rule->rule->verb == verb && karl_lint_is_live(rule, KARL_PODS);
+}
+
+static inline bool karl_lint_is_hard_node_rule(const karl_lint_rule *rule) {
+    return rule->rule->target == KARL_NODES && !karl_verb_has_weight(rule->rule->verb);
+}
+
+// Whether the term looks in the workload's own namespace.
+karl_answer karl_lint_looks_at_home(const karl_linter *linter, const karl_pod_term *term);
+// The most values of a node label that the hard node rules leave, or KARL_UNKNOWN_COUNT.
+long long karl_lint_most_domains(karl_linter *linter, karl_str key);
+bool karl_words_have(const karl_words *words, karl_str text);
+
+#endif

@@ -1,0 +1,125 @@
+#include "lint/own_pods.h"
+
+bool karl_is_plan_target(const karl_subject *subject) {
+    return subject->workload.layout == &KARL_PLAN_LAYOUTS[0];
+}
+
+static bool is_one_of(karl_str key, const char *const *keys) {
+    while (*keys && !karl_str_equal(key, karl_str_of(*keys))) {
+        keys++;
+    }
+    return *keys != NULL;
+}
+
+bool karl_is_forklift_label(karl_str key) {
+    static const char *const KEYS[] = {"app", "migration", "plan", "vmID", NULL};
+    return is_one_of(key, KEYS);
+}
+
+// A label that pods can have although their template does not.
+static bool may_be_added(karl_str key) {
+    static const char *const KEYS[] = {"job-name", "batch.kubernetes.io/job-name", "deployment",
+                                       "deploymentconfig", NULL};
+    return karl_is_controller_label(key) || is_one_of(key, KEYS) ||
+           karl_str_contains(key, KARL_STR("kubevirt.io"));
+}
+
+static karl_selector labels_of(karl_arena *arena, const karl_subject *subject) {
+    const karl_value *map = karl_workload_labels(&subject->workload);
+    karl_selector labels = {0};
+    for (uint32_t i = 0; map->kind == KARL_MAP && i < map->count; i++) {
+        const karl_member *member = &map->members[i];
+        karl_word key = {karl_value_str_or_empty(&member->key), &member->key};
+        if (member->value.kind != KARL_STRING ||
+            (karl_is_plan_target(subject) && karl_is_forklift_label(key.text))) {
+            continue;
+        }
+        karl_requirement *label = karl_selector_add(arena, &labels, key, KARL_EQUALS);
+        karl_word value = {karl_value_str(&member->value), &member->value};
+        if (!label || !KARL_APPEND(arena, &label->values, value)) {
+            return (karl_selector){0};
+        }
+    }
+    return labels;
+}
+
+static long long count_of(karl_arena *arena, const karl_workload *workload) {
+    const karl_kind_info *kind = workload->kind;
+    if (!kind || !kind->count) {
+        return kind && kind->runs == KARL_RUNS_ONE ? 1 : KARL_UNKNOWN_COUNT;
+    }
+    const karl_path *path = karl_path_to_keys(arena, workload->object->path, kind->count);
+    const karl_value *value = path ? path->value : &KARL_ABSENT;
+    if (kind->runs == KARL_RUNS_PLAN) {
+        return value->kind == KARL_LIST ? (long long)value->count : KARL_UNKNOWN_COUNT;
+    }
+    long long count = 1;
+    bool is_count = value->kind == KARL_NULL ||
+                    (karl_value_to_integer(value, &count) && count >= 0 && count <= INT32_MAX);
+    return is_count ? count : KARL_UNKNOWN_COUNT;
+}
+
+static karl_own_pods of_workload(karl_arena *arena, const karl_subject *subject) {
+    const karl_workload *workload = &subject->workload;
+    const karl_kind_info *kind = workload->kind;
+    karl_selector labels = labels_of(arena, subject);
+    const karl_value *written = karl_workload_labels(workload);
+    karl_own_pods own = {
+        .labels = karl_set_of(arena, &labels),
+        .has_all_labels = kind && kind->runs != KARL_RUNS_PLAN && written->count > 0 &&
+                          written->count == labels.requirements.count,
+        .namespace_name = workload->object->namespace_name,
+        .replicas = count_of(arena, workload),
+        .is_deployment = kind && karl_str_equal(kind->kind, KARL_STR("Deployment")),
+        .is_vm = karl_is_plan_target(subject) || (kind && strstr(kind->group, "kubevirt.io")),
+    };
+    if (kind && kind->runs == KARL_RUNS_PLAN) {
+        const karl_value *target = KARL_GET(workload->holder->value, "targetNamespace");
+        own.namespace_name = karl_value_str_or_empty(target);
+    }
+    return own;
+}
+
+karl_own_pods karl_own_pods_of(karl_arena *arena, const karl_subject *subject, long long replicas) {
+    karl_own_pods own = {.replicas = KARL_UNKNOWN_COUNT, .is_deployment = true};
+    if (!subject->program) {
+        own = of_workload(arena, subject);
+    }
+    if (own.labels.ranges.count == 0 && subject->given_labels.requirements.count > 0) {
+        own.labels = karl_set_of(arena, &subject->given_labels);
+        own.has_all_labels = subject->program != NULL;
+    }
+    own.replicas = replicas == KARL_UNKNOWN_COUNT ? own.replicas : replicas;
+    return own;
+}
+
+karl_answer karl_own_label(const karl_own_pods *own, karl_str key, karl_str *value) {
+    const karl_range *label = karl_set_range(&own->labels, key);
+    if (karl_range_is_single(label)) {
+        *value = *label->values.items;
+        return KARL_YES;
+    }
+    return label || !own->has_all_labels || may_be_added(key) ? KARL_PERHAPS : KARL_NO;
+}
+
+karl_answer karl_own_passes(const karl_own_pods *own, const karl_range *range) {
+    if (karl_str_equal(range->key, KARL_SELF_KEY)) {
+        return KARL_YES;
+    }
+    karl_str value = {0};
+    karl_answer has = karl_own_label(own, range->key, &value);
+    if (has == KARL_PERHAPS) {
+        return KARL_PERHAPS;
+    }
+    return (has == KARL_YES ? karl_range_admits(range, value) : range->may_be_absent) ? KARL_YES
+                                                                                      : KARL_NO;
+}
+
+karl_answer karl_own_matches(const karl_own_pods *own, const karl_selector_set *set) {
+    karl_answer answer = set->is_empty ? KARL_NO : KARL_YES;
+    KARL_EACH (const karl_range, range, set->ranges) {
+        karl_answer passes = karl_own_passes(own, range);
+        answer = passes < answer ? passes : answer;
+    }
+    return answer;
+}

@@ -1,0 +1,35 @@
+// What is known of the pods that a workload, or bare rules, will make.
+#ifndef KARL_LINT_OWN_PODS_H
+#define KARL_LINT_OWN_PODS_H
+
+#include "kube/subject.h"
+#include "lint/selector_set.h"
+
+// In order, so that the lesser of two answers is the answer to both.
+typedef enum { KARL_NO, KARL_PERHAPS, KARL_YES } karl_answer;
+
+enum { KARL_UNKNOWN_COUNT = -1 };
+
+typedef struct {
+    karl_selector_set labels; // a single value for each key
+    bool has_all_labels;      // false where an operator, or a patch's base, may add any
+    karl_str namespace_name;  // empty when unknown
+    long long replicas;       // or KARL_UNKNOWN_COUNT
+    bool is_deployment;       // as bare rules are taken to be
+    bool is_vm;
+} karl_own_pods;
+
+// `replicas` overrides the workload's count, unless it is KARL_UNKNOWN_COUNT.
+karl_own_pods karl_own_pods_of(karl_arena *arena, const karl_subject *subject, long long replicas);
+
+// Whether the pods have the label. If they surely do, `*value` is set.
+karl_answer karl_own_label(const karl_own_pods *own, karl_str key, karl_str *value);
+karl_answer karl_own_passes(const karl_own_pods *own, const karl_range *range);
+karl_answer karl_own_matches(const karl_own_pods *own, const karl_selector_set *set);
+
+// Whether this is the placement of a Forklift Plan's migrated VMs.
+bool karl_is_plan_target(const karl_subject *subject);
+// Whether Forklift sets this label on those VMs, whatever the Plan says.
+bool karl_is_forklift_label(karl_str key);
+
+#endif

@@ -1,0 +1,230 @@
+// Affinity and anti-affinity that can't hold together, or that miss the pods they were meant for.
+#include "base/spelling.h"
+#include "lint/checks.h"
+#include "lint/fix.h"
+#include "lint/known_keys.h"
+
+#define NAMESPACE_KEY KARL_STR("(namespace)")
+
+// The namespaces that a term lists, or else the workload's own, as a test of a made-up label.
+static karl_requirement namespace_test(karl_linter *linter, const karl_pod_term *term) {
+    karl_requirement test = {.key.text = NAMESPACE_KEY, .values = term->namespaces, .op = KARL_IN};
+    karl_word home = {.text = linter->own.namespace_name};
+    if (test.values.count == 0 && !term->namespace_selector) {
+        test.values = (karl_words){0};
+        (void)KARL_APPEND(&linter->call->arena, &test.values, home);
+    }
+    return test;
+}
+
+static karl_selector_set listed_namespaces(karl_linter *linter, const karl_pod_term *term) {
+    karl_requirement test = namespace_test(linter, term);
+    return karl_set_of(&linter->call->arena, &(karl_selector){.requirements = {&test, 1, 1}});
+}
+
+// Whether `wide` looks in every namespace that `narrow` does.
+static bool looks_wider(karl_linter *linter, const karl_pod_term *wide,
+                        const karl_pod_term *narrow) {
+    karl_arena *arena = &linter->call->arena;
+    const karl_selector *selector = wide->namespace_selector;
+    if (selector && selector->requirements.count == 0) {
+        return true;
+    }
+    karl_arena_mark mark = karl_arena_mark_here(arena);
+    karl_selector_set inner = listed_namespaces(linter, narrow);
+    karl_selector_set outer = listed_namespaces(linter, wide);
+    bool is_wider = karl_lint_affords(linter, &inner, &outer) && karl_set_implies(&inner, &outer) &&
+                    (selector || !narrow->namespace_selector);
+    if (is_wider && narrow->namespace_selector) {
+        inner = karl_set_of(arena, narrow->namespace_selector);
+        outer = karl_set_of(arena, selector);
+        is_wider = karl_lint_affords(linter, &inner, &outer) && karl_set_implies(&inner, &outer);
+    }
+    karl_arena_rewind(arena, mark);
+    return is_wider;
+}
+
+static bool same_words(const karl_words *a, const karl_words *b) {
+    bool is_same = a->count == b->count;
+    for (uint32_t i = 0; is_same && i < a->count; i++) {
+        is_same = karl_str_equal(a->items[i].text, b->items[i].text);
+    }
+    return is_same;
+}
+
+// Label keys of unknown value narrow two terms alike only if they are the same keys.
+static bool is_narrowed_alike(const karl_lint_rule *avoid, const karl_lint_rule *require) {
+    return !avoid->may_be_narrower ||
+           (same_words(&avoid->term->match_label_keys, &require->term->match_label_keys) &&
+            same_words(&avoid->term->mismatch_label_keys, &require->term->mismatch_label_keys));
+}
+
+// The REQUIRE rules. The scheduler counts only pods that match all of them.
+typedef struct {
+    KARL_ARRAY(const karl_lint_rule *) rules;
+    karl_selector_set pods;
+    bool may_match_own; // so the first pod may start without a match
+} required_pods;
+
+static required_pods gather_required(karl_linter *linter) {
+    karl_arena *arena = &linter->call->arena;
+    required_pods required = {.may_match_own = true};
+    karl_selector all = {0};
+    KARL_EACH (const karl_lint_rule, rule, linter->rules) {
+        if (!karl_lint_is_pod_rule(rule, KARL_REQUIRE) ||
+            !KARL_APPEND(arena, &required.rules, rule)) {
+            continue;
+        }
+        const karl_pod_term *term = rule->term;
+        karl_selector_extend(arena, &all, &rule->selector);
+        required.may_match_own &= rule->matches_own != KARL_NO;
+        if (!term->namespace_selector &&
+            (term->namespaces.count > 0 || linter->own.namespace_name.size > 0)) {
+            karl_requirement test = namespace_test(linter, term);
+            (void)KARL_APPEND(arena, &all.requirements, test);
+        }
+    }
+    required.pods = karl_set_of(arena, &all);
+    return required;
+}
+
+static void report_disjoint(karl_linter *linter, const required_pods *required) {
+    karl_str key = required->pods.clash;
+    bool is_namespace = karl_str_equal(key, NAMESPACE_KEY);
+    const karl_lint_rule *first = NULL;
+    const karl_lint_rule *last = NULL;
+    for (uint32_t i = 0; i < required->rules.count; i++) {
+        const karl_lint_rule *rule = required->rules.items[i];
+        if (is_namespace ? !rule->term->namespace_selector : !!karl_set_range(&rule->pods, key)) {
+            last = rule;
+            first = first ? first : rule;
+            if (karl_lint_affords(linter, &first->pods, &rule->pods) &&
+                karl_sets_clash(&first->pods, &rule->pods)) {
+                break;
+            }
+        }
+    }
+    if (last) {
+        karl_rule *fix = karl_fix_copy(&linter->call->arena, last->rule);
+        karl_fault fault = is_namespace ? KARL_FAULT_DISJOINT_NAMESPACES : KARL_FAULT_DISJOINT_PODS;
+        karl_lint_report_pair(
+            linter, last, first,
+            (karl_finding){fault, .fix = karl_fix_set_verb(fix, KARL_PREFER), .words = {key}});
+    }
+}
+
+static void check_against_required(karl_linter *linter, const karl_lint_rule *avoid,
+                                   const required_pods *required) {
+    if (!karl_set_implies(&required->pods, &avoid->pods)) {
+        return;
+    }
+    const karl_topology *avoided = &avoid->term->topology;
+    const karl_lint_rule *within = NULL;
+    for (uint32_t i = 0; i < required->rules.count; i++) {
+        const karl_lint_rule *require = required->rules.items[i];
+        const karl_topology *near = &require->term->topology;
+        bool is_same = karl_str_equal(near->key.text, avoided->key.text);
+        if (!karl_lint_affords(linter, &avoid->pods, &require->pods)) {
+            break;
+        }
+        if ((!is_same && !karl_topology_lies_within(near, avoided)) ||
+            !is_narrowed_alike(avoid, require) ||
+            !looks_wider(linter, avoid->term, require->term)) {
+            continue;
+        }
+        if (is_same) {
+            karl_fault fault = required->may_match_own ? KARL_FAULT_OWN_IS_AVOIDED
+                                                       : KARL_FAULT_REQUIRED_IS_AVOIDED;
+            karl_lint_report_pair(linter, avoid, require, (karl_finding){.fault = fault});
+            return;
+        }
+        within = require;
+    }
+    if (within) {
+        karl_lint_report_pair(linter, avoid, within,
+                              (karl_finding){.fault = KARL_FAULT_WIDER_IS_AVOIDED});
+    }
+}
+
+// Such as web and web-api, or web and wbe.
+static bool values_are_alike(karl_str a, karl_str b) {
+    karl_str shorter = a.size < b.size ? a : b;
+    karl_str longer = a.size < b.size ? b : a;
+    karl_spelling spelling = {.written = a};
+    karl_spelling_consider(&spelling, b);
+    return spelling.best.size > 0 || (shorter.size >= 3 && (karl_str_starts_with(longer, shorter) ||
+                                                            karl_str_ends_with(longer, shorter)));
+}
+
+// The pods' label that a failed test was probably meant for: one with a similar value, or with
+// that very value under another key.
+static const karl_range *label_meant(karl_linter *linter, const karl_range *test) {
+    const karl_selector_set *labels = &linter->own.labels;
+    const karl_range *label = karl_set_range(labels, test->key);
+    if (!test->is_listed || !karl_lint_affords(linter, labels, labels)) {
+        return NULL;
+    }
+    if (karl_range_is_single(label)) {
+        KARL_EACH (const karl_str, value, test->values) {
+            if (values_are_alike(*value, *label->values.items)) {
+                return label;
+            }
+        }
+        return NULL;
+    }
+    KARL_EACH (const karl_range, other, labels->ranges) {
+        if (karl_range_is_single(other) && karl_range_admits(test, *other->values.items)) {
+            return other;
+        }
+    }
+    return NULL;
+}
+
+static void check_near_miss(karl_linter *linter, const karl_lint_rule *rule) {
+    const karl_range *meant = NULL;
+    KARL_EACH (const karl_range, test, rule->pods.ranges) {
+        if (karl_own_passes(&linter->own, test) == KARL_NO &&
+            !(meant = label_meant(linter, test))) {
+            return;
+        }
+    }
+    if (meant && rule->term->mismatch_label_keys.count == 0 &&
+        karl_lint_looks_at_home(linter, rule->term) != KARL_NO) {
+        karl_lint_report(
+            linter, rule,
+            (karl_finding){KARL_FAULT_NEAR_MISS, .words = {meant->key, *meant->values.items},
+                           .fix = karl_fix_select_self(&linter->call->arena, rule->rule)});
+    }
+}
+
+static void check_cap(karl_linter *linter, const karl_lint_rule *avoid) {
+    long long replicas = linter->own.replicas;
+    if (avoid->matches_own != KARL_YES || replicas == 0 || replicas == 1 ||
+        !karl_topology_holds_many_nodes(&avoid->term->topology)) {
+        return;
+    }
+    karl_rule *fix =
+        karl_fix_set_verb(karl_fix_copy(&linter->call->arena, avoid->rule), KARL_SPREAD);
+    karl_fix_drop_option(fix, KARL_OPTION_NAMESPACES);
+    karl_fix_drop_option(fix, KARL_OPTION_NAMESPACE_SELECTOR);
+    karl_fix_drop_option(fix, KARL_OPTION_MISMATCH_LABEL_KEYS);
+    karl_lint_report(linter, avoid, (karl_finding){KARL_FAULT_CAPPED_BY_DOMAINS, .fix = fix});
+}
+
+void karl_lint_pod_rules(karl_linter *linter) {
+    required_pods required = gather_required(linter);
+    if (required.pods.is_empty) {
+        report_disjoint(linter, &required);
+    }
+    KARL_EACH (const karl_lint_rule, rule, linter->rules) {
+        if (karl_lint_is_pod_rule(rule, KARL_AVOID)) {
+            if (!required.pods.is_empty) {
+                check_against_required(linter, rule, &required);
+            }
+            check_cap(linter, rule);
+        }
+        if (karl_lint_is_pod_rule(rule, KARL_AVOID) || karl_lint_is_pod_rule(rule, KARL_REPEL)) {
+            check_near_miss(linter, rule);
+        }
+    }
+}

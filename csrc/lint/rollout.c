@@ -1,0 +1,76 @@
+// Rules that get in the way of a Deployment's rolling update, when old and new pods run together.
+#include "lint/checks.h"
+#include "lint/fix.h"
+
+#define REVISION_KEY KARL_STR("pod-template-hash")
+
+// maxSurge or maxUnavailable, in hundredths of a pod. KARL_UNKNOWN_COUNT if it is malformed.
+static long long hundredths(const karl_value *value, long long replicas) {
+    long long number = 25;
+    karl_str text = karl_value_str_or_empty(value);
+    bool is_percentage = value->kind == KARL_NULL ||
+                         (karl_str_ends_with(text, KARL_STR("%")) &&
+                          karl_str_to_integer((karl_str){text.data, text.size - 1}, &number));
+    if ((!is_percentage && !karl_value_to_integer(value, &number)) || number < 0 ||
+        number > INT32_MAX) {
+        return KARL_UNKNOWN_COUNT;
+    }
+    return number * (is_percentage ? replicas : 100);
+}
+
+// Whether no old pod may go before a new one runs. With no surge, Kubernetes lets one go anyway.
+static bool must_surge(const karl_value *update, long long replicas) {
+    long long unavailable = hundredths(KARL_GET(update, "maxUnavailable"), replicas);
+    return replicas > 0 && unavailable >= 0 && unavailable < 100 &&
+           hundredths(KARL_GET(update, "maxSurge"), replicas) > 0;
+}
+
+static void report_deadlock(karl_linter *linter, const karl_lint_rule *avoid,
+                            const karl_value *update) {
+    const karl_value *limit = KARL_GET(update, "maxUnavailable");
+    karl_str share = limit->kind == KARL_NULL ? KARL_STR("25%") : karl_value_str_or_empty(limit);
+    karl_buffer zero = karl_buffer_in(&linter->call->arena);
+    karl_buffer_add(&zero, share);
+    karl_buffer_add_text(&zero, share.size > 0 ? " rounds to 0" : "is 0");
+    long long replicas = linter->own.replicas;
+    karl_lint_report(linter, avoid,
+                     (karl_finding){KARL_FAULT_NEEDS_SPARE_DOMAIN,
+                                    .words = {karl_buffer_str(&zero)},
+                                    .numbers = {replicas, replicas + 1}});
+}
+
+static void report_old_revision(karl_linter *linter, const karl_lint_rule *rule) {
+    karl_arena *arena = &linter->call->arena;
+    karl_rule *fix = karl_fix_add_word(arena, karl_fix_copy(arena, rule->rule),
+                                       KARL_OPTION_MATCH_LABEL_KEYS, REVISION_KEY);
+    karl_lint_report(linter, rule, (karl_finding){KARL_FAULT_OLD_REVISION, .fix = fix});
+}
+
+static bool counts_every_revision(const karl_lint_rule *rule) {
+    const karl_words *keys =
+        rule->term ? &rule->term->match_label_keys : &rule->spread->match_label_keys;
+    return rule->matches_own == KARL_YES && !karl_words_have(keys, REVISION_KEY) &&
+           !karl_set_range(&rule->pods, REVISION_KEY);
+}
+
+void karl_lint_rollout(karl_linter *linter) {
+    const karl_object *object = linter->subject->workload.object;
+    const karl_value *strategy =
+        object ? KARL_GET(KARL_GET(object->path->value, "spec"), "strategy") : &KARL_ABSENT;
+    if (!linter->own.is_deployment ||
+        karl_value_is_text(KARL_GET(strategy, "type"), KARL_STR("Recreate"))) {
+        return;
+    }
+    const karl_value *update = KARL_GET(strategy, "rollingUpdate");
+    long long replicas = linter->own.replicas;
+    KARL_EACH (const karl_lint_rule, rule, linter->rules) {
+        if (!karl_lint_is_live(rule, KARL_PODS) || !counts_every_revision(rule)) {
+            continue;
+        }
+        if (rule->spread && replicas > 1) {
+            report_old_revision(linter, rule);
+        } else if (rule->rule->verb == KARL_AVOID && must_surge(update, replicas)) {
+            report_deadlock(linter, rule, update);
+        }
+    }
+}

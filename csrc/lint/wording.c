@@ -1,0 +1,187 @@
+// What each fault is called, how grave it is, and what to say about it.
+#include "lang/printer.h"
+#include "lint/finding.h"
+
+#define SPELLING(id, spelling) [id] = KARL_STR_INIT(spelling),
+const karl_str KARL_LINT_CODE_NAMES[KARL_LINT_CODE_COUNT] = {KARL_LINT_CODES(SPELLING)};
+
+// In a text, $a $b $c are the finding's words and $x $y $z its numbers; $s is "s" unless the last
+// number was 1. $r and $o are the rule and the other rule, $t the rule's topology, and $m and $h
+// the message and hint of the cause.
+typedef struct {
+    karl_lint_code code;
+    karl_level level;
+    const char *message, *hint;
+} wording;
+
+#define FAULT(fault, code, level, message, hint) \
+    [KARL_FAULT_##fault] = {KARL_LINT_##code, KARL_LEVEL_##level, message, hint}
+
+#define MAKE_ROOM                                                                    \
+    "set strategy.rollingUpdate to maxUnavailable: 1. Relaxing the rule won't free " \
+    "a rollout that is already stuck, as the old pods' rule still keeps new ones away"
+
+// clang-format off
+static const wording WORDINGS[KARL_FAULT_COUNT] = {
+    FAULT(REFUSED, INVALID_PLACEMENT, ERROR, "$m", "$h"),
+    FAULT(UNEVALUABLE, UNEVALUABLE_RULE, ERROR,
+          "the API server stores this rule, but it can never work: $m", "$h"),
+    FAULT(UNEVALUABLE_TERM, UNEVALUABLE_RULE, WARNING,
+          "this term matches no node, so only the other terms count: $m", "$h"),
+    FAULT(NO_SELECTOR, CONTRADICTORY_SELECTOR, ERROR,
+          "$r matches nothing, so $b",
+          "an absent labelSelector or an empty node term selects nothing; say what to match"),
+    FAULT(EMPTY_SELECTOR, CONTRADICTORY_SELECTOR, ERROR,
+          "nothing can match $r: no value of \"$a\" passes all its tests, so $b",
+          "the tests in a selector must all hold; for either of two values, write $a in [a,b]"),
+    FAULT(EMPTY_NAMESPACES, CONTRADICTORY_SELECTOR, ERROR,
+          "no namespace can match the namespaceSelector of $r, so $b",
+          "the tests in a selector must all hold; namespaceSelector=(*) is every namespace"),
+    FAULT(NODE_RULES_CLASH, CONTRADICTORY_SELECTOR, ERROR,
+          "no node can pass both $r and the other hard node rules, which disagree about \"$a\", so "
+          "every pod stays Pending",
+          "nodeSelector and required node affinity must both hold; drop one of the tests of \"$a\""),
+    FAULT(DEAD_TERM, CONTRADICTORY_SELECTOR, WARNING,
+          "the alternative $o can match no node that the hard rules allow, so only the others count",
+          "correct it, or remove it"),
+    FAULT(ORED_EXCLUSIONS, ORED_NODE_TERMS, WARNING,
+          "what one alternative of $r refuses another allows, so $b passes the tests of \"$a\"",
+          "nodeSelectorTerms are ORed; if \"and\" was meant, put the tests in one term"),
+    FAULT(IDLE_TOPOLOGY, TOPOLOGY_HAS_NO_EFFECT, WARNING,
+          "\"on $t\" does nothing in $r: only the node's own labels count",
+          "leave it out; only rules about pods have a topology"),
+    FAULT(REQUIRED_IS_AVOIDED, CONTRADICTORY_RULES, ERROR,
+          "$r and $o can't both hold, so every pod stays Pending",
+          "each pod that is required is avoided too; drop one rule, or narrow the AVOID"),
+    FAULT(OWN_IS_AVOIDED, CONTRADICTORY_RULES, ERROR,
+          "$r and $o can't both hold, so at most one pod runs",
+          "each pod that is required is avoided too; drop one rule, or narrow the AVOID"),
+    FAULT(WIDER_IS_AVOIDED, CONTRADICTORY_RULES, WARNING,
+          "$r and $o can't both hold on a node that has a $t label",
+          "to be near those pods but not beside them, REQUIRE the wider topology and AVOID the "
+          "narrower"),
+    FAULT(DISJOINT_PODS, REQUIRE_NEEDS_SAME_POD, ERROR,
+          "the scheduler wants one pod that matches every REQUIRE, but $o and $r disagree about "
+          "\"$a\", so every pod stays Pending",
+          "keep one REQUIRE, and make the other a PREFER"),
+    FAULT(DISJOINT_NAMESPACES, REQUIRE_NEEDS_SAME_POD, ERROR,
+          "the scheduler wants one pod that matches every REQUIRE, but $o and $r look in different "
+          "namespaces, so every pod stays Pending",
+          "keep one REQUIRE, and make the other a PREFER"),
+    FAULT(NEAR_MISS, SELF_SELECTOR_MISMATCH, NOTE,
+          "$r does not match the workload's own pods, which have $a=$b, so it does not separate them",
+          "if it is meant to, select them with pods(self)"),
+    FAULT(CAPPED_BY_DOMAINS, ANTI_AFFINITY_AS_SPREAD, NOTE,
+          "$r allows one replica in each $t, so any more stay Pending",
+          "SPREAD keeps the replicas even, and has no such cap"),
+    FAULT(SPREAD_OF_NOTHING, SPREAD_COUNTS_NOTHING, ERROR,
+          "$r counts no pod, so it spreads nothing",
+          "give it a labelSelector; an empty one counts only through matchLabelKeys that the pods have"),
+    FAULT(SPREAD_OF_OTHERS, SELF_SELECTOR_MISMATCH, WARNING,
+          "$r does not match the workload's own pods, so its replicas are not spread",
+          "the pods' label \"$a\" fails the selector; select them with pods(self)"),
+    FAULT(ONE_DOMAIN, SPREAD_SINGLE_DOMAIN, WARNING,
+          "the node rules leave one $t, so $r spreads nothing",
+          "allow more than one $t, or spread on a narrower topology"),
+    FAULT(ONE_DOMAIN_OF_MANY, SPREAD_SINGLE_DOMAIN, WARNING,
+          "the node rules leave one $t, but $r counts the others too: if there is an empty one, only "
+          "$x pod$s can run, and $a stay Pending",
+          "allow more than one $t, or leave out nodeAffinityPolicy=Ignore"),
+    FAULT(TOO_FEW_DOMAINS, MIN_DOMAINS_UNREACHABLE, ERROR,
+          "$r can reach only $x domain$s, so at most $y pod$s can run, and $z will stay Pending",
+          "below minDomains, each domain takes only maxSkew pods; lower it, or allow more domains"),
+    FAULT(OLD_REVISION, SPREAD_COUNTS_OLD_REVISION, NOTE,
+          "during an update $r counts the old pods too, so the new ones can end up uneven",
+          "matchLabelKeys=[pod-template-hash] counts each revision on its own"),
+    FAULT(NEEDS_SPARE_DOMAIN, ROLLOUT_DEADLOCK, NOTE,
+          "maxUnavailable $a for $x replica$s, so with $r an update needs a spare $t, $y in all",
+          MAKE_ROOM),
+    FAULT(DEPRECATED_KEY, DEPRECATED_LABEL, WARNING,
+          "the node label \"$a\" is deprecated, and nodes may lack it", "use \"$b\""),
+    FAULT(MISSPELT_KEY, MISSPELT_LABEL, WARNING,
+          "\"$a\" is not a label that Kubernetes gives to nodes", "did you mean \"$b\"?"),
+    FAULT(REPEATED, DUPLICATE_RULE, WARNING, "$r repeats an earlier rule", "remove one of them"),
+    FAULT(REPEATED_WEIGHT, DUPLICATE_RULE, WARNING,
+          "$r repeats an earlier rule, so their weights add up", "keep one, with the weight you mean"),
+    FAULT(REPEATED_TERM, DUPLICATE_RULE, WARNING,
+          "the alternative $o repeats an earlier one", "remove one of them"),
+    FAULT(OPPOSED, DUPLICATE_RULE, WARNING,
+          "$r and $o pull against each other, so only the difference of their weights counts",
+          "keep the one you mean"),
+    FAULT(RESERVED_LABEL, FORKLIFT_RESERVED_LABEL, WARNING,
+          "Forklift overwrites the label \"$a\" on each VM, so $r does not match the migrated VMs",
+          "in targetLabels and in the rule, use a key other than app, migration, plan and vmID"),
+    FAULT(PINNED_VM, VM_CANNOT_MIGRATE, WARNING,
+          "only one node is allowed, so the VM starts, but has nowhere to live-migrate to",
+          "allow a second node, or only prefer this one"),
+};
+// clang-format on
+
+karl_lint_code karl_fault_code(karl_fault fault) {
+    return WORDINGS[fault].code;
+}
+
+karl_level karl_fault_level(karl_fault fault) {
+    return WORDINGS[fault].level;
+}
+
+// A sentence shows only the start of a very long rule.
+static void add_rule(karl_buffer *out, const karl_rule *rule) {
+    enum { LONGEST_RULE = 200 };
+    size_t start = out->size;
+    karl_print_rule(out, rule);
+    if (out->size - start > LONGEST_RULE) {
+        out->size = start + LONGEST_RULE;
+        karl_buffer_add_text(out, "...");
+    }
+}
+
+static void add_part(karl_buffer *out, const karl_finding *finding, char letter) {
+    if (letter == 'r' || letter == 'o') {
+        add_rule(out, letter == 'r' ? finding->rule : finding->other);
+    } else if (letter == 't') {
+        const karl_topology *topology = &finding->rule->topology;
+        karl_buffer_add(out, topology->well_known ? karl_topology_short_name(topology)
+                                                  : topology->key.text);
+    } else if (letter == 'm' || letter == 'h') {
+        const char *text = letter == 'm' ? finding->cause->message : finding->cause->hint;
+        karl_buffer_add_text(out, text ? text : "");
+    } else {
+        karl_buffer_add(out, finding->words[letter - 'a']);
+    }
+}
+
+static const char *fill(karl_call *call, const karl_finding *finding, const char *text) {
+    karl_buffer out = karl_buffer_in(&call->arena);
+    long long number = 0;
+    for (const char *mark; (mark = strchr(text, '$')); text = mark + 2) {
+        karl_buffer_add(&out, karl_str_between(text, mark));
+        if (mark[1] >= 'x') {
+            number = finding->numbers[mark[1] - 'x'];
+            karl_buffer_add_integer(&out, number);
+        } else if (mark[1] == 's') {
+            karl_buffer_add_text(&out, number == 1 ? "" : "s");
+        } else {
+            add_part(&out, finding, mark[1]);
+        }
+    }
+    karl_buffer_add_text(&out, text);
+    for (size_t i = 0; i < out.size; i++) {
+        if (out.data[i] < ' ' || out.data[i] > '~') {
+            return karl_printable(call, karl_buffer_str(&out));
+        }
+    }
+    return out.size > 0 ? karl_buffer_text(&out) : NULL;
+}
+
+karl_sentences karl_finding_word(karl_call *call, const karl_finding *finding) {
+    const wording *texts = &WORDINGS[finding->fault];
+    karl_sentences sentences = {fill(call, finding, texts->message),
+                                fill(call, finding, texts->hint), NULL};
+    if (finding->fix) {
+        karl_buffer fix = karl_buffer_in(&call->arena);
+        karl_print_rule(&fix, finding->fix);
+        sentences.fix = karl_buffer_text(&fix);
+    }
+    return sentences;
+}

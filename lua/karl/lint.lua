@@ -1,0 +1,57 @@
+--- Finds placement mistakes. Private; `karl` exports all of it.
+local call = require("karl.call")
+local core = require("karl._core")
+
+local lint = {}
+
+---@class karl.LintOptions: karl.Choice
+---@field rules? karl.RulesLike added to each workload first
+---@field replicas? integer overrides each workload's count
+---@field labels? table<string, string> the pod labels of bare rules, and what `self` means
+---@field ignore? string|string[] codes to leave out
+
+--- One mistake. `tostring` gives the whole report. Programs should test `code` and `severity`.
+---@class karl.Finding
+---@field code string
+---@field severity "error"|"warning"|"note"
+---@field message string
+---@field hint? string
+---@field fix? string a rule to write in place of the faulty one or, for a toleration, beside it
+---@field file? string
+---@field line? integer
+---@field column? integer
+---@field path? string
+---@field kind? string
+---@field name? string
+---@field namespace? string
+---@field at? string
+
+local OPTIONS = call.option_names("rules", "replicas", "labels", "name", "at", "ignore")
+
+local reports = setmetatable({}, { __mode = "k" })
+
+local Finding = { __name = "karl.Finding" }
+
+function Finding.__tostring(finding)
+  return reports[finding]
+end
+
+--- The mistakes in rules, or in each workload of a source.
+---@param source_or_rules karl.Source|karl.RulesLike
+---@param options? karl.LintOptions
+---@return karl.Finding[]?
+---@return karl.Error?
+function lint.lint(source_or_rules, options)
+  local given, err = call.check_options(options, OPTIONS)
+  if not given then
+    return nil, err
+  end
+  local findings, report = core.lint(source_or_rules, given)
+  for _, finding in ipairs(findings or {}) do
+    reports[finding], finding.text = finding.text, nil
+    setmetatable(finding, Finding)
+  end
+  return call.finish(findings, report)
+end
+
+return lint

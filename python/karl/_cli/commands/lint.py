@@ -1,0 +1,143 @@
+"""Reports placement mistakes in manifests and rules. Exits with 1 if one reaches --fail-on."""
+
+from __future__ import annotations
+
+import os
+import sys
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Iterator
+
+from karl import Finding, _core
+from karl._cli import inputs, options, output, status, terminal
+from karl._cli.errors import CommandError, cannot_read, report
+from karl._cli.inputs import Input
+from karl._cli.parser import Parser
+
+_LEVELS = ("error", "warning", "note")
+_SUFFIXES = (".yaml", ".yml", ".json", ".karl")
+
+
+def configure(parser: Parser) -> None:
+    parser.add_operands(
+        "INPUT", "a manifest, a .karl file, a folder, quoted rules, or - for standard input"
+    )
+    parser.add_argument(
+        "-o",
+        "--output",
+        "--format",
+        choices=["text", "json", "sarif"],
+        default="text",
+        help="default: text",
+    )
+    parser.add_argument(
+        "--fail-on",
+        choices=[*_LEVELS, "never"],
+        default="warning",
+        help="the lowest level that fails; default: warning",
+    )
+    parser.add_argument(
+        "--ignore", action="append", metavar="CODE,...", help="codes to leave out; may be repeated"
+    )
+    parser.add_argument("--rules", action="append", help="rules to add to each workload first")
+    parser.add_argument("--replicas", type=int, metavar="N", help="overrides each workload's count")
+    options.add_labels(parser)
+    options.add_choice(parser)
+
+
+def run(arguments: Namespace) -> int:
+    if not arguments.operands and terminal.is_terminal(sys.stdin):
+        raise CommandError("usage", "nothing to check", "give files or folders, or pipe one in")
+    inputs.check_one_stdin([*(arguments.operands or [inputs.STDIN]), *(arguments.rules or [])])
+    settings = {
+        "rules": inputs.read_rules(arguments.rules) if arguments.rules else None,
+        "labels": options.read_labels(arguments.labels),
+        "replicas": arguments.replicas,
+        "ignore": arguments.ignore,
+        "name": arguments.name,
+        "at": arguments.at,
+        "separately": True,
+    }
+    gathered = _Gathered(arguments.operands or [inputs.STDIN])
+    findings = gathered.relevant(list(map(Finding, _core.lint(gathered.subjects, settings))))
+    if gathered.subjects or not gathered.errors:
+        _write(findings, arguments.output)
+    if gathered.errors:
+        return max(map(report, gathered.errors))
+    failing = (
+        () if arguments.fail_on == "never" else _LEVELS[: _LEVELS.index(arguments.fail_on) + 1]
+    )
+    return status.BAD_INPUT if any(each.severity in failing for each in findings) else status.OK
+
+
+class _Gathered:
+    """What the operands stand for. One that can't be read does not hide the others."""
+
+    def __init__(self, operands: list[str]) -> None:
+        self.subjects: list[Input | list[Input]] = []
+        self.errors: list[CommandError] = []
+        self._walked: set[str] = set()
+        self._seen: set[str] = set()
+        # As for the other commands, quoted rules form one program.
+        texts = [each for each in operands if _is_rule_text(each)]
+        if texts:
+            self.subjects.append(inputs.read_rules(texts))
+        for operand in operands:
+            if os.path.isdir(operand) and operand != inputs.STDIN:
+                for path in self._walk(operand):
+                    self._walked.add(terminal.printable(path))
+                    self._read(path)
+            elif not _is_rule_text(operand):
+                self._read(operand)
+
+    def _read(self, path: str) -> None:
+        if os.path.normpath(path) in self._seen:
+            return
+        self._seen.add(os.path.normpath(path))
+        try:
+            self.subjects += inputs.read_manifests([path])
+        except CommandError as error:
+            self.errors.append(error)
+
+    def _walk(self, root: str) -> Iterator[str]:
+        def note(cause: OSError) -> None:
+            self.errors.append(cannot_read(cause.filename, cause))
+
+        for folder, folders, files in os.walk(root, onerror=note):
+            # A Helm chart's templates are no YAML until they are rendered.
+            skipped = ("node_modules", "templates" if "Chart.yaml" in files else None)
+            folders[:] = sorted(f for f in folders if not f.startswith(".") and f not in skipped)
+            paths = (os.path.join(folder, name).removeprefix("./") for name in sorted(files))
+            yield from (path for path in paths if path.endswith(_SUFFIXES) and os.path.isfile(path))
+
+    def relevant(self, findings: list[Finding]) -> list[Finding]:
+        """Leaves out the files that lack the chosen workload, and other data met in a folder."""
+        missed = [each for each in findings if each.code == "not-found"]
+        if missed and len(missed) == len(self.subjects):
+            raise CommandError(
+                "not-found", missed[0].message, missed[0].hint, status=status.BAD_INPUT
+            )
+        return [
+            each
+            for each in findings
+            if each.code != "not-found"
+            and not (each.file in self._walked and each.message.startswith("a manifest must be"))
+        ]
+
+
+def _is_rule_text(operand: str) -> bool:
+    return "(" in operand and not operand.endswith(_SUFFIXES) and inputs.is_rule_text(operand)
+
+
+def _write(findings: list[Finding], form: str) -> None:
+    if form == "json":
+        output.write_json([each.to_dict() for each in findings])
+    elif form == "sarif":
+        from karl._cli import sarif
+
+        output.write_json(sarif.log_of(findings))
+    elif findings:
+        counts = Counter[str](each.severity for each in findings)
+        totals = (f"{counts[k]} {k}{'s' * (counts[k] > 1)}" for k in _LEVELS if counts[k])
+        text = "".join(f"{each}\n\n" for each in findings) + ", ".join(totals) + "\n"
+        output.write(text)

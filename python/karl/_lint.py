@@ -1,0 +1,88 @@
+"""Finds placement mistakes."""
+
+from __future__ import annotations
+
+from karl import _core
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any, Literal
+
+    from karl._types import Labels, RulesLike, Source
+
+_FIELDS = (
+    *("code", "severity", "message", "hint", "fix"),
+    *("file", "line", "column", "path", "kind", "name", "namespace", "at"),
+)
+
+
+class Finding:
+    """One mistake, made by `lint()`. `str()` gives the whole report.
+
+    Programs should test `code` and `severity`; the wording of `message` and `hint` may change.
+    A field that does not apply is None.
+    """
+
+    __module__ = "karl"
+
+    code: str
+    severity: Literal["error", "warning", "note"]
+    message: str
+    hint: str | None = None
+    fix: str | None = None
+    """A rule in KARL, to write in place of the faulty one or, for a toleration, beside it."""
+    file: str | None = None
+    line: int | None = None
+    column: int | None = None
+    path: str | None = None
+    kind: str | None = None
+    name: str | None = None
+    namespace: str | None = None
+    at: str | None = None
+
+    def __init__(self, fields: dict[str, Any], /) -> None:
+        self._text: str = fields.pop("text")
+        vars(self).update(fields)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every field, as `karl lint -o json` prints it."""
+        return {field: getattr(self, field) for field in _FIELDS}
+
+    def __eq__(self, other: object) -> bool:
+        return vars(self) == vars(other) if isinstance(other, Finding) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._text)
+
+    def __str__(self) -> str:
+        return self._text
+
+    def __repr__(self) -> str:
+        return f"<karl.Finding {self.severity}[{self.code}]: {self.message}>"
+
+
+def lint(
+    source_or_rules: Source | RulesLike,
+    *,
+    rules: RulesLike | None = None,
+    replicas: int | None = None,
+    labels: Labels | None = None,
+    name: str | None = None,
+    at: str | None = None,
+    ignore: str | Iterable[str] | None = None,
+) -> list[Finding]:
+    """The mistakes in rules, or in each workload of a source.
+
+    `rules` are added to each workload first, and `replicas` overrides its count. Bare rules are
+    taken for those of a Deployment whose pods have `labels`. `ignore` lists codes to leave out.
+    """
+    options: dict[str, object] = {
+        "rules": rules,
+        "replicas": replicas,
+        "labels": labels,
+        "name": name,
+        "at": at,
+        "ignore": ignore,
+    }
+    return list(map(Finding, _core.lint(source_or_rules, options)))

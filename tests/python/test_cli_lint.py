@@ -1,0 +1,124 @@
+"""`karl lint`."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import karl
+from support import ROOT
+from support.command_line import run, run_on_terminal
+from support.lint_cases import deployment
+
+ERROR = "REQUIRE nodes(a=1, a=2)"
+WARNING = "SELECT nodes(beta.kubernetes.io/os=linux)"
+NOTE = "AVOID pods(self) on zone"
+
+
+def codes(*arguments: str | Path, **options: object) -> list[tuple[str | None, str]]:
+    found = json.loads(run("lint", "-o", "json", *arguments, **options).out)
+    return [(each["file"], each["code"]) for each in found]
+
+
+@pytest.mark.parametrize(
+    ("flags", "statuses"),
+    [
+        ([], [1, 1, 0]),
+        (["--fail-on", "error"], [1, 0, 0]),
+        (["--fail-on", "note"], [1, 1, 1]),
+        (["--fail-on", "never"], [0, 0, 0]),
+        (["--ignore", "contradictory-selector,deprecated-label"], [0, 0, 0]),
+    ],
+)
+def test_exit_status(flags: list[str], statuses: list[int]) -> None:
+    assert [run("lint", *flags, rules).status for rules in (ERROR, WARNING, NOTE)] == statuses
+
+
+def test_text() -> None:
+    assert run("lint", "REPEL pods(self) on node") == (0, "", "")
+    first, second = karl.lint([ERROR, WARNING])
+    assert run("lint", ERROR, WARNING) == (1, f"{first}\n\n{second}\n\n1 error, 1 warning\n", "")
+
+
+def test_standard_input_with_added_rules() -> None:
+    manifest = json.dumps(deployment()).encode()
+    rules = ["--rules", "AVOID pods(self) on node"]
+    assert codes(*rules, input=manifest) == [("<stdin>", "rollout-deadlock")]
+    assert codes(*rules, "--replicas", "4", "-", input=manifest) == []
+
+
+def test_a_folder(tmp_path: Path) -> None:
+    files = {
+        "a.karl": "AVOID pods(",
+        "b.yaml": "a: [",
+        "c.json": json.dumps(deployment(pod=karl.compile(ERROR))),
+        "deeper/d.karl": WARNING,
+        "words.json": '["no", "manifest"]',
+        "empty.yml": "",
+        "notes.txt": "{{",
+        ".git/e.yaml": "{{",
+        "chart/Chart.yaml": "name: chart",
+        "chart/templates/f.yaml": "{{",
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert codes(".", "c.json", cwd=tmp_path) == [
+        ("a.karl", "syntax"),
+        ("b.yaml", "invalid-document"),
+        ("c.json", "contradictory-selector"),
+        ("deeper/d.karl", "deprecated-label"),
+    ]
+    assert codes("words.json", cwd=tmp_path) == [("words.json", "invalid-document")]
+
+
+def test_a_missing_file_does_not_hide_the_others(tmp_path: Path) -> None:
+    result = run("lint", tmp_path / "absent.yaml", WARNING)
+    assert result.status == 2
+    assert "deprecated-label" in result.out
+    assert "error[cannot-read]" in result.err
+
+
+def test_name_chooses_among_files(tmp_path: Path) -> None:
+    for name in ("db", "web"):
+        manifest = deployment(name=name, pod=karl.compile(WARNING))
+        (tmp_path / f"{name}.json").write_text(json.dumps(manifest))
+    assert codes(".", "--name", "db", cwd=tmp_path) == [("db.json", "deprecated-label")]
+    assert "error[not-found]" in run("lint", tmp_path, "--name", "cache").err
+
+
+def test_an_unknown_code_is_refused() -> None:
+    result = run("lint", "--ignore", "deprecated-labels", WARNING)
+    assert 'did you mean "deprecated-label"?' in result.err
+    assert (result.status, result.out) == (1, "")
+
+
+def test_sarif(tmp_path: Path) -> None:
+    (tmp_path / "my rules.karl").write_text(f"{WARNING}\n{ERROR}\n")
+    log = json.loads(run("lint", "--format", "sarif", "my rules.karl", cwd=tmp_path).out)
+    assert log["version"] == "2.1.0"
+    (only,) = log["runs"]
+    rules = only["tool"]["driver"]["rules"]
+    assert [(rules[r["ruleIndex"]]["id"], r["ruleId"], r["level"]) for r in only["results"]] == [
+        ("deprecated-label", "deprecated-label", "warning"),
+        ("contradictory-selector", "contradictory-selector", "error"),
+    ]
+    assert only["results"][0]["locations"][0]["physicalLocation"] == {
+        "artifactLocation": {"uri": "my%20rules.karl"},
+        "region": {"startLine": 1, "startColumn": 14},
+    }
+
+
+def test_a_name_cannot_drive_the_terminal(tmp_path: Path) -> None:
+    manifest = deployment(name="\x1b[2J", labels={"app": "web"}, pod=karl.compile(WARNING))
+    (tmp_path / "a.json").write_text(json.dumps(manifest))
+    _, shown = run_on_terminal("lint", tmp_path)
+    assert "Deployment/\\x1b[2J" in shown
+    assert "\x1b" not in shown
+
+
+def test_the_pre_commit_hook_runs_this_command() -> None:
+    lines = (ROOT / ".pre-commit-hooks.yaml").read_text().splitlines()
+    (entry,) = (line.split()[1:] for line in lines if line.strip().startswith("entry:"))
+    assert entry[0] == "karl"
+    assert run(*entry[1:], ROOT / "examples/web.karl").status == 0
