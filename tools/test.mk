@@ -24,7 +24,7 @@ busted = set -e; for lua in $(LUAS); do echo "busted on $$lua, from $(1)"; \
 
 .PHONY: test test-packages test-c test-python test-lua test-sanitized test-install test-real
 
-test: test-c test-python test-lua test-sanitized test-install ## all tests but test-real
+test: test-c test-python test-lua test-sanitized test-fuzz test-install ## all tests but test-real
 
 test-packages:
 	@tools/need-packages $(TEST_PACKAGES)

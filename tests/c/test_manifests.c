@@ -1,5 +1,5 @@
 // Damaged and pathological manifests, read and edited. A quadratic step shows as a run that hangs.
-#include "harness.h"
+#include "repetition.h"
 
 #define STRING_VALUE(literal) \
     { .kind = KARL_STRING, .count = sizeof(literal) - 1, .text = (literal) }
@@ -12,10 +12,10 @@ static const karl_member REMOVE[] = {{STRING_VALUE("mode"), STRING_VALUE("remove
 static const karl_member MERGE[] = {{STRING_VALUE("format"), STRING_VALUE("merge")}};
 static const karl_value NO_OPTIONS = {.kind = KARL_MAP};
 
-#define EDITOR(name, function, option)                                          \
-    static void name(karl_call *call, karl_sink *result, karl_arg input) {      \
-        karl_value options = {.kind = KARL_MAP, .count = 1, .members = option}; \
-        function(call, result, input, &RULES, &options);                        \
+#define EDITOR(name, function, option)                                            \
+    static void name(karl_call *call, karl_sink *result, karl_arg input) {        \
+        karl_value options = {.kind = KARL_MAP, .count = 1, .members = (option)}; \
+        function(call, result, input, &RULES, &options);                          \
     }
 EDITOR(call_add, karl_apply, ADD)
 EDITOR(call_replace, karl_apply, REPLACE)
@@ -94,15 +94,6 @@ static void test_each_cut_and_each_wrong_byte(void **state) {
     assert_true(accepted > 500);
 }
 
-typedef struct {
-    const char *name;
-    const char *head;
-    const char *piece; // repeated, with % as the number of the repeat and ^ as the one before
-    size_t repeats;
-    const char *tail;
-    karl_error_code expected;
-} repetition;
-
 static const repetition CASES[] = {
     {"JSON depth", "", "{\"a\":", 200000, "", KARL_LIMIT_EXCEEDED},
     {"flow depth", "a: ", "[", 200000, "", KARL_LIMIT_EXCEEDED},
@@ -129,37 +120,8 @@ static const repetition CASES[] = {
      KARL_INVALID_FIELD},
 };
 
-static void test_repetition(void **state) {
-    const repetition *shape = *state;
-    karl_arena arena;
-    karl_arena_init(&arena, NULL, 0);
-    karl_buffer text = karl_buffer_in(&arena);
-    karl_buffer_add_text(&text, shape->head);
-    for (size_t repeat = 1; repeat <= shape->repeats; repeat++) {
-        for (const char *byte = shape->piece; *byte; byte++) {
-            if (*byte == '%' || *byte == '^') {
-                karl_buffer_add_integer(&text, (long long)repeat - (*byte == '^'));
-            } else {
-                karl_buffer_add_byte(&text, *byte);
-            }
-        }
-    }
-    karl_buffer_add_text(&text, shape->tail);
-    karl_error_code code = check_manifest(karl_buffer_str(&text));
-    karl_arena_free(&arena);
-    assert_int_equal(code, shape->expected);
-}
-
 int main(void) {
-    struct CMUnitTest tests[COUNT_OF(CASES) + 1] = {
-        cmocka_unit_test(test_each_cut_and_each_wrong_byte),
-    };
-    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
-        tests[i + 1] = (struct CMUnitTest){
-            .name = CASES[i].name,
-            .test_func = test_repetition,
-            .initial_state = (void *)&CASES[i],
-        };
-    }
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const struct CMUnitTest tests[] = {cmocka_unit_test(test_each_cut_and_each_wrong_byte)};
+    return cmocka_run_group_tests(tests, NULL, NULL) +
+           run_repetitions(CASES, COUNT_OF(CASES), check_manifest);
 }

@@ -1,14 +1,5 @@
 // Inputs that are very long, deep or repetitive. A quadratic step shows as a run that hangs.
-#include "harness.h"
-
-typedef struct {
-    const char *name;
-    const char *head;
-    const char *piece; // repeated, with any % replaced by the number of the repeat
-    size_t repeats;
-    const char *tail;
-    karl_error_code expected;
-} repetition;
+#include "repetition.h"
 
 static const repetition CASES[] = {
     {"semicolons", "", ";", 1000000, "", KARL_NO_ERROR},
@@ -45,35 +36,6 @@ static const repetition CASES[] = {
     {"a vast negation", "REPEL nodes(", "k%=v,", 20000, ")", KARL_LIMIT_EXCEEDED},
 };
 
-static void test_repetition(void **state) {
-    const repetition *shape = *state;
-    karl_arena arena;
-    karl_arena_init(&arena, NULL, 0);
-    karl_buffer text = karl_buffer_in(&arena);
-    karl_buffer_add_text(&text, shape->head);
-    for (size_t repeat = 0; repeat < shape->repeats; repeat++) {
-        for (const char *byte = shape->piece; *byte; byte++) {
-            if (*byte == '%') {
-                karl_buffer_add_integer(&text, (long long)repeat);
-            } else {
-                karl_buffer_add_byte(&text, *byte);
-            }
-        }
-    }
-    karl_buffer_add_text(&text, shape->tail);
-    karl_error_code code = check_laws(karl_buffer_str(&text));
-    karl_arena_free(&arena);
-    assert_int_equal(code, shape->expected);
-}
-
 int main(void) {
-    struct CMUnitTest tests[COUNT_OF(CASES)];
-    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
-        tests[i] = (struct CMUnitTest){
-            .name = CASES[i].name,
-            .test_func = test_repetition,
-            .initial_state = (void *)&CASES[i],
-        };
-    }
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_repetitions(CASES, COUNT_OF(CASES), check_laws);
 }

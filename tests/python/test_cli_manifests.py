@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import karl
+from karl._cli import inputs, main
 from support import ROOT
 from support.command_line import run, run_on_terminal
 from support.manifests import load, patched, saved
@@ -220,3 +221,10 @@ def test_refusals(arguments, status, code):
 def test_a_terminal_is_not_waited_for(arguments):
     status, shown = run_on_terminal(*arguments, NO_COLOR="1")
     assert (status, shown.split("\n")[0]) == (2, "error[usage]: no manifest given")
+
+
+def test_a_manifest_past_the_limit_is_refused_and_not_cut_short(monkeypatch, capfd):
+    monkeypatch.setattr(inputs, "_MOST_MANIFEST_BYTES", len(saved(pod_text("one"))) - 1)
+    assert main(["apply", "-i", RULE, "one.yaml"]) == 1
+    assert capfd.readouterr().err.startswith("error[limit-exceeded]: one.yaml")
+    assert read("one.yaml") == pod_text("one")

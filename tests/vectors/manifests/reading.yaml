@@ -257,6 +257,21 @@
       - name: c
         tolerations: [{operator: Exists}]
   error: {code: unknown-field, line: 5, path: "spec.containers[0].tolerations"}
+- name: "misplaced: a CronJob without its jobTemplate"
+  source: "{kind: CronJob, spec: {template: {spec: {nodeSelector: {a: b}}}}}"
+  error: {code: unknown-field, says: jobTemplate}
+- name: "misplaced: under a misspelt template"
+  source: "{kind: Deployment, spec: {templates: {spec: {nodeSelector: {a: b}}}}}"
+  error: {code: unknown-field, says: spec.template.spec}
+- name: "misplaced: in the metadata"
+  source: "{kind: Pod, metadata: {nodeSelector: {a: b}}, spec: {containers: [{name: c}]}}"
+  error: {code: unknown-field, path: metadata.nodeSelector}
+- name: "misplaced: in a volume"
+  source: "{kind: Pod, spec: {containers: [{name: c}], volumes: [{tolerations: [{key: a}]}]}}"
+  error: {code: unknown-field, path: "spec.volumes[0].tolerations"}
+- name: "misplaced: indented with no-break spaces"
+  source: "kind: Pod\nspec:\n  containers: [{name: c}]\n\_\_nodeSelector: {a: b}\n"
+  error: {code: unknown-field, line: 4}
 - name: a level left out
   source: |
     kind: Pod

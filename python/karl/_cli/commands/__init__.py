@@ -20,6 +20,7 @@ SUMMARIES = {
     "apply": "add, replace or remove rules in a manifest",
     "fmt": "put rules in canonical form, keeping comments",
     "relax": "turn hard rules into preferences",
+    "lint": "find placement mistakes in rules and manifests",
     "help": "show the reference card, or the options of a command",
 }
 
