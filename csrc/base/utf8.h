@@ -8,6 +8,8 @@
 
 enum { KARL_NOT_A_CHARACTER = -1, KARL_REPLACEMENT_CHARACTER = 0xFFFD, KARL_BOM = 0xFEFF };
 
+#define KARL_NO_BREAK_SPACE KARL_STR("\xC2\xA0")
+
 // Reads the character at `*cursor`, which is before `end`, and steps past it. A byte that begins
 // no well-formed character reads as KARL_NOT_A_CHARACTER.
 int32_t karl_utf8_next(const char **cursor, const char *end);

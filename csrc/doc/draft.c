@@ -47,20 +47,46 @@ static bool open_as(karl_arena *arena, karl_draft *draft, karl_kind kind) {
     return true;
 }
 
-karl_draft *karl_draft_field(karl_arena *arena, karl_draft *map, karl_str key) {
-    if (!open_as(arena, map, KARL_MAP)) {
-        return NULL;
+typedef struct karl_draft_index {
+    karl_intern keys;
+    KARL_ARRAY(karl_draft *) parts; // by key
+} field_index;
+
+// Where the index holds the part with this key, which is NULL there until it is set.
+static karl_draft **slot_for(karl_arena *arena, field_index *index, karl_str key) {
+    karl_id id = karl_intern_add(arena, &index->keys, key);
+    return id < index->parts.count || (id != KARL_NO_ID && KARL_APPEND(arena, &index->parts, NULL))
+               ? &index->parts.items[id]
+               : NULL;
+}
+
+static bool index_fields(karl_arena *arena, karl_draft *map) {
+    map->index = KARL_NEW(arena, field_index, 1);
+    if (!map->index) {
+        return false;
     }
-    for (uint32_t i = map->parts.count; i-- > 0;) {
-        if (karl_value_is_text(&map->parts.items[i]->key, key)) {
-            return map->parts.items[i];
+    *map->index = (field_index){0};
+    for (uint32_t i = 0; i < map->parts.count; i++) {
+        karl_draft *part = map->parts.items[i];
+        karl_draft **slot = part->key.kind == KARL_STRING
+                                ? slot_for(arena, map->index, karl_value_str(&part->key))
+                                : NULL;
+        if (slot) {
+            *slot = part;
         }
     }
-    karl_draft *field = add_part(arena, map, NULL, KARL_DRAFT_END);
-    if (field) {
-        field->key = karl_value_of_str(key);
+    return !arena->exhausted;
+}
+
+karl_draft *karl_draft_field(karl_arena *arena, karl_draft *map, karl_str key) {
+    if (!open_as(arena, map, KARL_MAP) || (!map->index && !index_fields(arena, map))) {
+        return NULL;
     }
-    return field;
+    karl_draft **slot = slot_for(arena, map->index, key);
+    if (slot && !*slot && (*slot = add_part(arena, map, NULL, KARL_DRAFT_END))) {
+        (*slot)->key = karl_value_of_str(key);
+    }
+    return slot ? *slot : NULL;
 }
 
 karl_draft *karl_draft_item(karl_arena *arena, karl_draft *list, uint32_t index) {

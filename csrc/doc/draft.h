@@ -5,6 +5,7 @@
 #ifndef KARL_DOC_DRAFT_H
 #define KARL_DOC_DRAFT_H
 
+#include "base/intern.h"
 #include "doc/path.h"
 
 typedef enum {
@@ -21,7 +22,8 @@ typedef struct karl_draft {
     karl_value key;
     karl_value value; // the old one until it is set, or the draft is settled
     KARL_ARRAY(struct karl_draft *) parts;
-    uint32_t position; // the index of the old item that it is, or stands before
+    struct karl_draft_index *index; // of a map's parts, by key
+    uint32_t position;              // the index of the old item that it is, or stands before
     uint32_t serial;
     bool is_pruned;
 } karl_draft;

@@ -85,28 +85,28 @@ bool karl_emit_json_patch(karl_call *call, const karl_draft *draft, bool splits_
 }
 
 // A map is merged into the old one, so each old key that it lacks needs a null.
-static bool emit_merge(karl_call *call, const karl_value *old, const karl_value *value,
-                       karl_sink *sink) {
+static bool emit_replacement(karl_call *call, const karl_value *old, const karl_value *value,
+                             karl_sink *sink) {
     if (old->kind != KARL_MAP || value->kind != KARL_MAP) {
         return karl_sink_value(call, sink, KARL_NO_NAME, value);
     }
-    karl_sink_open_map(sink, KARL_NO_NAME, 1);
+    karl_intern kept = {0};
+    karl_sink_open_map(sink, KARL_NO_NAME, value->count);
     for (uint32_t i = 0; i < value->count; i++) {
         const karl_member *member = &value->members[i];
         karl_str key = karl_value_str_or_empty(&member->key);
-        const karl_member *was = karl_value_find(old, key);
-        bool is_current = karl_value_find(value, key) == member;
-        if (is_current && !(was && karl_value_equal(&was->value, &member->value))) {
-            karl_sink_key(sink, key);
-            if (!emit_merge(call, was ? &was->value : &KARL_ABSENT, &member->value, sink)) {
-                return false;
-            }
+        karl_intern_add(&call->arena, &kept, key);
+        karl_sink_key(sink, key);
+        const karl_value *was =
+            member->value.kind == KARL_MAP ? karl_value_get(old, key) : &KARL_ABSENT;
+        if (!emit_replacement(call, was, &member->value, sink)) {
+            return false;
         }
     }
     for (uint32_t i = 0; i < old->count; i++) {
-        const karl_value *key = &old->members[i].key;
-        if (key->kind == KARL_STRING && !karl_value_find(value, karl_value_str(key))) {
-            karl_sink_key(sink, karl_value_str(key));
+        karl_str key = karl_value_str_or_empty(&old->members[i].key);
+        if (karl_intern_find(&kept, key) == KARL_NO_ID) {
+            karl_sink_key(sink, key);
             karl_sink_null(sink, KARL_NO_NAME);
         }
     }
@@ -115,5 +115,23 @@ static bool emit_merge(karl_call *call, const karl_value *old, const karl_value 
 }
 
 bool karl_emit_merge_patch(karl_call *call, const karl_draft *draft, karl_sink *sink) {
-    return emit_merge(call, draft->old, &draft->value, sink);
+    if (draft->state == KARL_DRAFT_REMOVED) {
+        karl_sink_null(sink, KARL_NO_NAME);
+        return true;
+    }
+    if (draft->state == KARL_DRAFT_SET || draft->value.kind == KARL_LIST) {
+        return emit_replacement(call, draft->old ? draft->old : &KARL_ABSENT, &draft->value, sink);
+    }
+    karl_sink_open_map(sink, KARL_NO_NAME, 1);
+    for (uint32_t i = 0; i < draft->parts.count; i++) {
+        const karl_draft *part = draft->parts.items[i];
+        if (part->state != KARL_DRAFT_KEPT) {
+            karl_sink_key(sink, karl_value_str_or_empty(&part->key));
+            if (!karl_emit_merge_patch(call, part, sink)) {
+                return false;
+            }
+        }
+    }
+    karl_sink_close(sink);
+    return true;
 }

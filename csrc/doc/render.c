@@ -87,13 +87,13 @@ karl_style karl_style_of(const karl_text *text, const karl_value *root) {
     return style;
 }
 
-static bool can_stand_bare(karl_str text) {
-    for (size_t i = 0; i < text.size; i++) {
-        if (!KARL_BYTE_CLASS[(unsigned char)text.data[i]]) {
+bool karl_value_is_label_text(const karl_value *value) {
+    for (uint32_t i = 0; value->kind == KARL_STRING && i < value->count; i++) {
+        if (!KARL_BYTE_CLASS[(unsigned char)value->text[i]]) {
             return false;
         }
     }
-    return karl_yaml_reads_as_string(text);
+    return value->kind == KARL_STRING;
 }
 
 static void render_scalar(karl_buffer *out, const karl_style *style, const karl_value *value) {
@@ -101,7 +101,8 @@ static void render_scalar(karl_buffer *out, const karl_style *style, const karl_
         karl_buffer_add_integer(out, value->integer);
     } else if (value->kind != KARL_STRING) {
         karl_buffer_add_scalar(out, value);
-    } else if (!style->is_json && can_stand_bare(karl_value_str(value))) {
+    } else if (!style->is_json && karl_value_is_label_text(value) &&
+               karl_yaml_reads_as_string(karl_value_str(value))) {
         karl_buffer_add(out, karl_value_str(value));
     } else {
         karl_json_add_string(out, karl_value_str(value));

@@ -23,6 +23,9 @@ static inline bool karl_value_has_parts(const karl_value *value) {
     return (value->kind == KARL_MAP || value->kind == KARL_LIST) && value->count > 0;
 }
 
+// Whether it is a string of the characters that labels have, which no quoting has to escape.
+bool karl_value_is_label_text(const karl_value *value);
+
 // In block style. The first line is already indented to `column`, and the last is not ended.
 void karl_render_block(karl_buffer *out, const karl_style *style, const karl_value *value,
                        size_t column);

@@ -14,7 +14,14 @@ void karl_splice_inline(karl_splicer *splicer, const karl_value *old, const karl
     karl_str margin = is_pretty ? karl_margin_at(splicer->text, old->start) : KARL_STR("");
     // A null may be written as nothing, right after its colon or dash.
     karl_buffer_add_text(&splicer->additions, old->start == old->end ? " " : "");
-    karl_render_flow(&splicer->additions, &splicer->style, value, is_pretty ? &margin : NULL);
+    char quote = karl_byte_at(splicer->text, old->start);
+    if ((quote == '"' || quote == '\'') && old->kind == KARL_STRING &&
+        karl_value_is_label_text(value)) {
+        karl_buffer_printf(&splicer->additions, "%c%.*s%c", quote, (int)value->count, value->text,
+                           quote);
+    } else {
+        karl_render_flow(&splicer->additions, &splicer->style, value, is_pretty ? &margin : NULL);
+    }
     karl_splice_range(splicer, old->start, old->end);
 }
 

@@ -69,6 +69,28 @@ static const char *find_placeholder(karl_str text, const char *at) {
     return NULL;
 }
 
+// Looks at the line that holds `at` and at the one before, as libyaml often notices a slip late.
+static const char *likely_cause(karl_str text, const char *at) {
+    const char *start = karl_line_start(text, at);
+    const char *before = start;
+    while (before > text.data && karl_is_line_break(before[-1])) {
+        before--;
+    }
+    karl_str rest = karl_str_between(start, karl_str_end(text));
+    karl_str line = karl_line_take(&rest);
+    karl_str lines = karl_str_between(karl_line_start(text, before), karl_str_end(line));
+    if (karl_str_starts_with(line, KARL_STR("```"))) {
+        return "remove the Markdown fence";
+    }
+    if (karl_str_contains(lines, KARL_NO_BREAK_SPACE)) {
+        return "there is a no-break space here or on the line before; type a plain one";
+    }
+    if (karl_str_starts_with(text, KARL_STR("//"))) {
+        return "neither JSON nor YAML has comments that begin with \"//\"";
+    }
+    return karl_str_has(line, '\t') ? "YAML is indented with spaces, never tabs" : NULL;
+}
+
 KARL_COLD static bool fail_parsing(reader *in) {
     const yaml_parser_t *parser = &in->parser;
     if (parser->error == YAML_MEMORY_ERROR || !parser->problem) {
@@ -92,13 +114,12 @@ KARL_COLD static bool fail_parsing(reader *in) {
         return karl_fail_template(in->call, placeholder);
     }
     karl_error_set(in->call, KARL_INVALID_DOCUMENT, at, "invalid YAML: %s", parser->problem);
-    if (karl_str_has(
-            karl_str_between(karl_line_start(in->text, at), at + (at < karl_str_end(in->text))),
-            '\t')) {
-        return karl_hint(in->call, "YAML is indented with spaces, never tabs");
+    const char *cause = likely_cause(in->text, at);
+    if (cause) {
+        return karl_hint(in->call, "%s", cause);
     }
-    return parser->context && karl_hint(in->call, "this was %s that begins on line %zu",
-                                        parser->context, parser->context_mark.line + 1);
+    return parser->context && parser->context_mark.line != parser->problem_mark.line &&
+           karl_hint(in->call, "the fault may begin on line %zu", parser->context_mark.line + 1);
 }
 
 static bool next_event(reader *in) {

@@ -158,13 +158,11 @@ static bool divide_terms(division *divide, karl_term_sets *quotients) {
             divide_term(divide, term, quotients);
         }
     }
-    KARL_EACH (const karl_term_set, term, divide->terms) {
-        if (!karl_find_implied_term(&divide->rule, &term->requirements) ||
-            !karl_find_implied_term(quotients, &term->requirements)) {
-            return false;
-        }
-    }
-    return true;
+    return karl_each_implies_one(&divide->terms, quotients);
+}
+
+static bool holds(const division *divide) {
+    return karl_each_implies_one(&divide->terms, &divide->rule);
 }
 
 // Whether each alternative of the rule stands in some term. If not, the rule isn't there to remove.
@@ -183,24 +181,49 @@ static bool is_present(const division *divide) {
     return divide->rule.count > 0;
 }
 
-static bool divide_by_rule(division *divide, const karl_rule *rule) {
+// Multiplies out those of the hard node rules that are there. They may share requirements, so
+// taking one out first could hide the next.
+static bool find_divisor(division *divide, karl_origin *origin) {
+    karl_editor *editor = divide->editor;
+    karl_node_product product = {0};
+    KARL_EACH (const karl_rule, rule, editor->edit->program->rules) {
+        karl_node_terms terms;
+        if (!karl_rule_requires_nodes(rule)) {
+            continue;
+        }
+        if (!karl_node_terms_of_rule(editor->call, rule, &terms)) {
+            return false;
+        }
+        divide->rule = karl_canon_terms(&editor->canon, &terms);
+        if (is_present(divide)) {
+            *origin = !*origin || !holds(divide) ? rule->origin : *origin;
+            if (!karl_node_product_add(editor->call, &product, &terms, rule->origin)) {
+                return false;
+            }
+        }
+    }
+    karl_node_terms terms = {0};
+    bool is_expanded = karl_node_product_expand(editor->call, &product, &terms);
+    divide->rule = karl_canon_terms(&editor->canon, &terms);
+    return is_expanded;
+}
+
+static bool divide_by_rules(division *divide) {
     karl_call *call = divide->editor->call;
-    karl_node_terms terms;
-    if (!karl_node_terms_of_rule(call, rule, &terms)) {
-        return false;
-    }
-    divide->rule = karl_canon_terms(&divide->editor->canon, &terms);
-    if (divide->rule.count == 0 && divide->terms.count == 0) {
-        // `none` comes out of `none`, and leaves a term without requirements.
-        return KARL_APPEND(&call->arena, &divide->terms, (karl_term_set){.index = 0});
-    }
+    karl_origin origin = NULL;
     karl_term_sets quotients = {0};
-    if (!is_present(divide)) {
-        return true;
+    if (divide->terms.count == 0) {
+        // Nothing passes. Rules that say so come out, and leave a term without requirements.
+        const karl_node_terms *wanted = &divide->editor->wanted.required_nodes;
+        return wanted->count == 0 || karl_canon_terms(&divide->editor->canon, wanted).count > 0 ||
+               KARL_APPEND(&call->arena, &divide->terms, (karl_term_set){.index = 0});
     }
-    if (!divide_terms(divide, &quotients)) {
+    if (!find_divisor(divide, &origin) || !origin) {
+        return !karl_call_failed(call);
+    }
+    if (!holds(divide) || !divide_terms(divide, &quotients)) {
         karl_error_set(
-            call, KARL_CANNOT_EDIT, rule->origin,
+            call, KARL_CANNOT_EDIT, origin,
             "this rule is in only some of the manifest's ORed node terms, so it can't be "
             "taken out on its own");
         return karl_hint(call,
@@ -231,10 +254,8 @@ static void strip_term(karl_editor *editor, karl_draft *list, const karl_term_se
 bool karl_remove_required_nodes(karl_editor *editor) {
     const karl_node_terms *old = &editor->old.required_nodes;
     division divide = {editor, karl_canon_terms(&editor->canon, old), {0}, 0};
-    KARL_EACH (const karl_rule, rule, editor->edit->program->rules) {
-        if (old->count > 0 && karl_rule_requires_nodes(rule) && !divide_by_rule(&divide, rule)) {
-            return false;
-        }
+    if (old->count > 0 && !divide_by_rules(&divide)) {
+        return false;
     }
     // A term without requirements would match no node, where every node is meant.
     bool is_all_gone = karl_find_implied_term(&divide.terms, &(karl_id_set){0}) != NULL;

@@ -20,7 +20,7 @@ const karl_term_set *karl_find_implied_term(const karl_term_sets *terms,
     return NULL;
 }
 
-static bool each_implies_one(const karl_term_sets *terms, const karl_term_sets *others) {
+bool karl_each_implies_one(const karl_term_sets *terms, const karl_term_sets *others) {
     KARL_EACH (const karl_term_set, term, *terms) {
         if (!karl_find_implied_term(others, &term->requirements)) {
             return false;
@@ -34,8 +34,8 @@ static bool required_nodes_equivalent(karl_canon *canon, const karl_node_terms *
                                       const karl_node_terms *b) {
     karl_term_sets first = karl_canon_terms(canon, a);
     karl_term_sets second = karl_canon_terms(canon, b);
-    return (a->count == 0) == (b->count == 0) && each_implies_one(&first, &second) &&
-           each_implies_one(&second, &first);
+    return (a->count == 0) == (b->count == 0) && karl_each_implies_one(&first, &second) &&
+           karl_each_implies_one(&second, &first);
 }
 
 // Each toleration counts with the seconds that its taints really get.

@@ -24,4 +24,7 @@ karl_term_sets karl_canon_terms(karl_canon *canon, const karl_node_terms *terms)
 const karl_term_set *karl_find_implied_term(const karl_term_sets *terms,
                                             const karl_id_set *requirements);
 
+// Whether there is such a one among `others` for each of `terms`.
+bool karl_each_implies_one(const karl_term_sets *terms, const karl_term_sets *others);
+
 #endif

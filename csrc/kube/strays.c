@@ -1,6 +1,7 @@
 #include "kube/strays.h"
 
 #include "base/spelling.h"
+#include "base/utf8.h"
 #include "kube/fields.h"
 
 static const karl_name AFFINITY_FIELDS[] = {KARL_NAME_NODE_AFFINITY, KARL_NAME_POD_AFFINITY,
@@ -9,6 +10,12 @@ static const karl_name AFFINITY_FIELDS[] = {KARL_NAME_NODE_AFFINITY, KARL_NAME_P
 // The one of `names` that `key` is, or misses by a slip or two; else KARL_NO_NAME.
 static karl_name resembled(const karl_value *key, const karl_name *names, size_t count) {
     karl_str text = karl_value_str_or_empty(key);
+    // Indentation that was pasted from a web page becomes part of the key.
+    while (karl_str_starts_with(text, KARL_NO_BREAK_SPACE) ||
+           karl_str_starts_with(text, KARL_STR(" "))) {
+        text = karl_str_between(text.data + (*text.data == ' ' ? 1 : KARL_NO_BREAK_SPACE.size),
+                                karl_str_end(text));
+    }
     for (size_t i = 0; i < count; i++) {
         if (names[i] != KARL_NO_NAME && karl_str_equal(text, KARL_NAME_TEXTS[names[i]])) {
             return names[i];
@@ -67,6 +74,9 @@ static bool check_no_placement(karl_call *call, const karl_workload *workload,
         if (is_placement_field(key)) {
             karl_error_set(call, KARL_UNKNOWN_FIELD, key, "%s has no effect here",
                            karl_quote(call, karl_value_str(key)));
+            if (karl_str_starts_with(karl_value_str(key), KARL_NO_BREAK_SPACE)) {
+                return karl_hint(call, "it is indented with no-break spaces; type plain ones");
+            }
             if (workload->layout->alias) {
                 return karl_hint(call, "a Plan has spec.targetAffinity, targetNodeSelector, "
                                        "convertorAffinity and convertorNodeSelector");
@@ -89,7 +99,8 @@ static bool check_way(karl_call *call, const karl_workload *workload, const karl
     }
     const karl_value *parent = path->parent->value;
     if (!check_way(call, workload, path->parent) ||
-        (workload->kind && !check_no_placement(call, workload, parent))) {
+        (workload->kind && (!check_no_placement(call, workload, parent) ||
+                            !check_no_placement(call, workload, KARL_GET(parent, "metadata"))))) {
         return false;
     }
     for (uint32_t i = 0; parent->kind == KARL_MAP && i < parent->count; i++) {
@@ -134,6 +145,36 @@ static bool check_holder_member(karl_call *call, const karl_workload *workload,
     return karl_hint(call, "it belongs under affinity");
 }
 
+static bool check_items(karl_call *call, const karl_workload *workload, const karl_value *list) {
+    for (uint32_t i = 0; list->kind == KARL_LIST && i < list->count; i++) {
+        if (!check_no_placement(call, workload, &list->items[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Checks the mappings at and below `map`, but not the holder, nor those whose keys are data.
+static bool check_elsewhere(karl_call *call, const karl_workload *workload, const karl_value *map) {
+    if (map == workload->holder->value || map->kind != KARL_MAP) {
+        return true;
+    }
+    for (uint32_t i = 0; i < map->count; i++) {
+        const karl_value *key = &map->members[i].key;
+        bool is_data = karl_value_is_text(key, KARL_STR("metadata")) ||
+                       karl_value_is_text(key, KARL_STR("selector")) ||
+                       karl_value_is_text(key, KARL_STR("status"));
+        // Anchors are often parked in unknown fields at the top.
+        bool is_parked =
+            map == workload->object->path->value && workload->holder->value != &KARL_ABSENT;
+        if (!is_data && !(is_parked && !karl_value_is_text(key, KARL_STR("spec"))) &&
+            !check_elsewhere(call, workload, &map->members[i].value)) {
+            return false;
+        }
+    }
+    return check_no_placement(call, workload, map);
+}
+
 bool karl_check_strays(karl_call *call, const karl_workload *workload) {
     const karl_value *holder = workload->holder->value;
     if (!check_way(call, workload, workload->holder) ||
@@ -145,12 +186,16 @@ bool karl_check_strays(karl_call *call, const karl_workload *workload) {
             return false;
         }
     }
-    const karl_value *containers = KARL_GET(holder, "containers");
-    for (uint32_t i = 0; workload->kind && containers->kind == KARL_LIST && i < containers->count;
-         i++) {
-        if (!check_no_placement(call, workload, &containers->items[i])) {
-            return false;
-        }
+    if (!workload->kind || workload->layout->alias) {
+        return true;
     }
-    return true;
+    // Without what a pod spec must have, the real one may well stand at another path.
+    bool is_complete = karl_value_find(holder, KARL_STR("containers")) ||
+                       karl_value_find(holder, KARL_STR("domain"));
+    return check_items(call, workload, KARL_GET(holder, "containers")) &&
+           check_items(call, workload, KARL_GET(holder, "initContainers")) &&
+           check_items(call, workload, KARL_GET(holder, "volumes")) &&
+           (is_complete ||
+            check_no_placement(call, workload, KARL_GET(KARL_GET(holder, "template"), "spec"))) &&
+           (is_complete || check_elsewhere(call, workload, workload->object->path->value));
 }

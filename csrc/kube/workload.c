@@ -249,7 +249,7 @@ KARL_COLD static bool fail_not_found(karl_call *call, const karl_source *source,
     }
     return karl_hint(call, source->objects.count == 0
                                ? "the input is empty"
-                               : "\"at\" takes a JSON Pointer to any mapping that holds placement");
+                               : "\"at\" takes a JSON Pointer to a mapping that exists");
 }
 
 bool karl_find_workloads(karl_call *call, const karl_source *source, karl_choice choice,
