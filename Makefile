@@ -15,7 +15,7 @@ BUILD = $(MAKE) --silent --jobs=$(JOBS) --output-sync=target
 help: ## list the goals
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 18
 
-include tools/build.mk tools/test.mk tools/fuzz.mk tools/lint.mk
+include tools/build.mk tools/ansible.mk tools/test.mk tools/fuzz.mk tools/lint.mk
 
 run: build ## set up, then compile an example
 	$(BIN)/karl compile examples/web.karl
@@ -24,7 +24,7 @@ build: build-packages ## install karl in .venv
 	@$(BUILD) $(EXTENSION)
 
 bench: build-dev kube ## measure speed
-	@tools/need-packages $(NGINX_PACKAGES) lua-cjson wrk
+	@tools/need-packages $(NGINX_PACKAGES) wrk
 	$(BIN)/python -m bench $(BENCH_ARGS)
 
 clean: ## delete all that was built or installed in the checkout

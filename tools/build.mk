@@ -28,7 +28,7 @@ BUILD_PACKAGES = $(COMPILER_PACKAGES) $(PYTHON_PACKAGES) libyaml-dev
 LUAJIT_PACKAGES = $(if $(filter installed,$(shell dpkg-query -Wf '$${db:Status-Status}' luajit \
 	2>/dev/null)),luajit libluajit-5.1-dev,luajit2 libluajit2-5.1-dev)
 DEV_PACKAGES = $(BUILD_PACKAGES) $(LUAJIT_PACKAGES) swig lua5.4 liblua5.4-dev
-NGINX_PACKAGES := nginx libnginx-mod-http-lua
+NGINX_PACKAGES := nginx libnginx-mod-http-lua lua-cjson procps
 
 .PHONY: build-packages build-dev kube $(LUAS:%=module-%)
 

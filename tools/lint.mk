@@ -6,9 +6,9 @@ C_FILES = $(call files,'*.c' '*.h')
 LUA_FILES = $(call files,'*.lua')
 LINT_PACKAGES = $(DEV_PACKAGES) clang-format clang-tidy git libcmocka-dev lua-check
 
-.PHONY: lint lint-tools lint-c lint-python lint-lua format
+.PHONY: lint lint-tools lint-c lint-python lint-lua lint-ansible format
 
-lint: lint-python lint-lua lint-c ## check formatting, types and warnings
+lint: lint-python lint-lua lint-ansible lint-c ## check formatting, types and warnings
 
 lint-tools:
 	@tools/need-packages $(LINT_PACKAGES)
@@ -21,6 +21,10 @@ lint-python: lint-tools
 
 lint-lua: lint-tools
 	@luacheck --quiet $(LUA_FILES)
+
+lint-ansible: ansible-new
+	cd examples/ansible && PATH="$(CURDIR)/$(ANSIBLE_NEW)/bin:$$PATH" PYTHONPATH=$(CURDIR)/python \
+		ansible-lint --offline --strict --profile production
 
 lint-c: lint-tools
 	@clang-format --dry-run --Werror $(C_FILES)

@@ -22,9 +22,10 @@ busted = set -e; for lua in $(LUAS); do echo "busted on $$lua, from $(1)"; \
 	$(2) $$lua "$$(command -v busted)" --lpath='lua/?.lua;lua/?/init.lua;tests/?.lua' \
 	--cpath="$(1)/$$lua/?.so" tests/lua; done
 
-.PHONY: test test-packages test-c test-python test-lua test-sanitized test-install test-real
+.PHONY: test test-packages test-c test-python test-lua test-sanitized test-ansible test-install \
+	test-real
 
-test: test-c test-python test-lua test-sanitized test-fuzz test-install ## all tests but test-real
+test: test-c test-python test-lua test-sanitized test-fuzz test-ansible test-install ## all but test-real
 
 test-packages:
 	@tools/need-packages $(TEST_PACKAGES)
@@ -48,10 +49,13 @@ test-sanitized: test-packages build-dev ## test-python and test-lua under the sa
 		$(PYTEST) --capture=sys tests/python
 	@$(call busted,$(SAN),$(SAN_ENV))
 
+test-ansible: build-dev ansible-new ansible-old ## the collection, on a new and an old Ansible
+	$(PYTEST) tests/ansible
+
 test-install: test-packages build-dev ## installs with pip and LuaRocks, outside the checkout
 	$(PYTEST) tests/install
 
-test-real: build-dev kube ## against a real Kubernetes control plane, nginx and Chromium
+test-real: build-dev kube ansible-new ansible-old ## against real Kubernetes, nginx and Chromium
 	@tools/need-packages $(NGINX_PACKAGES) chromium
 	$(PYTEST) tests/real
 

@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 
-from support import ROOT
+from support import ROOT, ansible
 
 RULE = "REQUIRE pods(app=database) on node"
 YAML = """\
@@ -42,8 +42,30 @@ def dist(source, tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="module")
+def ansible_core(tmp_path_factory):
+    """A folder that holds Ansible alone, for any environment of this Python to borrow."""
+    folder = tmp_path_factory.mktemp("ansible-core")
+    run(sys.executable, "-m", "pip", "install", "--target", folder, "ansible-core", cwd=folder)
+    return folder
+
+
+def check_that_ansible_finds_the_collection(python, ansible_core, folder):
+    def output(*arguments):
+        variables = ansible.environment(folder) | {"PYTHONPATH": str(ansible_core)}
+        command = [python, "-m", "ansible", *arguments]
+        return subprocess.check_output(
+            command, cwd=folder, env=variables, stdin=subprocess.DEVNULL, text=True
+        )
+
+    message = f"msg={{{{ '{RULE}' | karl.k8s.affinity }}}}"
+    assert '"podAffinity"' in output("adhoc", "localhost", "-m", "debug", "-a", message)
+    assert "match_labels" in output("doc", "--type", "filter", "karl.k8s.affinity")
+    assert re.search(rf"karl\.k8s +{VERSION}", output("galaxy", "collection", "list"))
+
+
 @pytest.mark.parametrize("kind", ["whl", "tar.gz", "git"])
-def test_pip_install(kind, source, dist, tmp_path):
+def test_pip_install(kind, source, dist, ansible_core, tmp_path):
     (requirement,) = [f"git+{source.as_uri()}"] if kind == "git" else dist.glob(f"*.{kind}")
     venv.create(tmp_path / "venv", symlinks=True)
     python, karl = tmp_path / "venv/bin/python", tmp_path / "venv/bin/karl"
@@ -53,6 +75,11 @@ def test_pip_install(kind, source, dist, tmp_path):
     script = f"import karl; print(karl.__version__); print(karl.to_yaml({RULE!r}), end='')"
     assert run(python, "-c", script, cwd=tmp_path) == f"{VERSION}\n{YAML}"
     assert run(karl, "compile", RULE, cwd=tmp_path) == YAML
+    check_that_ansible_finds_the_collection(python, ansible_core, tmp_path)
+
+
+def test_the_editable_install_of_make_has_the_collection(ansible_core, tmp_path):
+    check_that_ansible_finds_the_collection(ROOT / ".venv/bin/python", ansible_core, tmp_path)
 
 
 def test_the_wheel_serves_every_python_and_is_typed(dist):

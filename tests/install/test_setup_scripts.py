@@ -96,3 +96,24 @@ def test_without_micromamba_the_choices_are_explained(machine):
     assert done.returncode == 1
     assert "micromamba" in done.stderr
     assert "KUBE_BIN" in done.stderr
+
+
+def test_a_python_on_the_path_is_used(machine):
+    machine.fake("python3.13", "echo /opt/python")
+    assert machine.run("need-python", "3.13", "pythons").stdout == "/opt/python\n"
+
+
+def test_a_python_that_does_not_run_is_installed(machine):
+    machine.fake("python3.13", "exit 127")
+    machine.fake("micromamba", 'echo "$*" >>calls; echo progress')
+    done = machine.run("need-python", "3.13", "pythons")
+    assert done.stdout == f"{machine.folder}/pythons/3.13/bin/python\n"
+    (call,) = machine.calls()
+    assert call.endswith("conda-forge python=3.13")
+
+
+def test_without_python_or_micromamba_the_choices_are_explained(machine):
+    done = machine.run("need-python", "3.13", "pythons")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "python3.13" in done.stderr
+    assert "micromamba" in done.stderr

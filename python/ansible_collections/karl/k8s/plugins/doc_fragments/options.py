@@ -1,0 +1,80 @@
+"""The `ansible-doc` text of what several plugins take."""
+
+
+class ModuleDocFragment:
+    DOCUMENTATION = """
+notes:
+  - Runs on the controller, and needs the Python distribution C(karl-affinity) there.
+  - Bad input fails the task with the place and the reason. C(karl help) shows the language.
+  - An option, a list item or a dictionary value that is C(omit) is left out.
+options: {}
+"""
+
+    RULES_INPUT = """
+options:
+  _input:
+    description: KARL rules, as text or as a list of texts.
+    type: raw
+    required: true
+"""
+
+    LABELS = """
+options:
+  labels:
+    description: The pod labels that C(self) stands for. A workload supplies its own.
+    type: dict
+"""
+
+    MATCH_LABELS = """
+options:
+  match_labels:
+    description: Write C(key=value) as C(matchLabels), not as C(matchExpressions).
+    type: bool
+    default: false
+"""
+
+    CHOICE = """
+options:
+  name:
+    description: Which object, if there are several, as in V(web) or V(Deployment/web).
+    type: str
+  at:
+    description:
+      - Which placement of the object, if it has several.
+      - V(target) or V(convertor) in a Forklift Plan, or a JSON Pointer to a pod spec.
+    type: str
+"""
+
+    EDIT = """
+options:
+  _input:
+    description: A manifest, as a dictionary, a list of them, or YAML or JSON text.
+    type: raw
+    required: true
+  rules:
+    description: KARL rules, as text or as a list of texts. With C(omit), nothing changes.
+    type: raw
+    required: true
+  mode:
+    description: What to do with the rules. Doing it twice is the same as doing it once.
+    type: str
+    default: add
+    choices:
+      add: Make them hold, beside what is there.
+      replace: Set the pod-spec fields that they use to exactly these rules.
+      remove: Delete them where they are present.
+"""
+
+    WORKLOAD = """
+options:
+  _input:
+    description: A manifest, as data or as YAML or JSON text, or else KARL rules.
+    type: raw
+    required: true
+  rules:
+    description: KARL rules to add to the workload first.
+    type: raw
+  replicas:
+    description: The number of pods, in place of the workload's own.
+    type: int
+"""

@@ -1,0 +1,45 @@
+"""The filters. The YAML file of each one's name is its `ansible-doc` text."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import Any
+
+from ..plugin_utils.plugin import Function, as_filters
+
+# ansible-doc works without it, and a call says how to get it.
+with suppress(ImportError):
+    import karl
+
+
+def affinity(rules: Any, **options: Any) -> dict[str, Any]:
+    return karl.affinity(rules, **options)
+
+
+def compile(rules: Any, **options: Any) -> dict[str, Any]:
+    return karl.compile(rules, **options)
+
+
+def decompile(source: Any, **options: Any) -> list[str]:
+    return [str(rule) for rule in karl.decompile(source, **options)]
+
+
+def relax(rules: Any) -> list[str]:
+    return [str(rule) for rule in karl.parse(rules).relax()]
+
+
+def apply(manifest: Any, rules: Any, **options: Any) -> Any:
+    return karl.apply(manifest, rules, **options)
+
+
+def patch(manifest: Any, rules: Any, **options: Any) -> Any:
+    return karl.patch(manifest, rules, **options)
+
+
+def lint(source_or_rules: Any, **options: Any) -> list[dict[str, Any]]:
+    return [finding.to_dict() for finding in karl.lint(source_or_rules, **options)]
+
+
+class FilterModule:
+    def filters(self) -> dict[str, Function]:
+        return as_filters(affinity, apply, compile, decompile, lint, patch, relax)

@@ -1,0 +1,83 @@
+"""Makes a function that calls karl behave as Ansible's users expect of a filter or a test."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from ansible.errors import AnsibleFilterError
+from ansible.module_utils.common.validation import check_type_bool, check_type_int
+from jinja2 import Environment, pass_environment
+
+from .values import UndefinedFound, Values, keep_as_text
+from .vaulted import quotes_any
+
+Function = Callable[..., Any]
+
+# `-e replicas=3` gives text, and before 2.19 so does "{{ count + 1 }}".
+CONVERSIONS = {"match_labels": check_type_bool, "replicas": check_type_int, "seed": check_type_int}
+
+
+def as_filters(*functions: Function) -> dict[str, Function]:
+    return {each.__name__: _adapt(each, passes_omit_on=True) for each in functions}
+
+
+def as_tests(*functions: Function) -> dict[str, Function]:
+    """A test has to answer, so to it an omitted input is an empty one."""
+    return {each.__name__: _adapt(each, passes_omit_on=False) for each in functions}
+
+
+def _adapt(function: Function, *, passes_omit_on: bool) -> Function:
+    name = f"karl.k8s.{function.__name__}"
+
+    @pass_environment
+    def plugin(environment: Environment, subject: Any, /, *operands: Any, **keywords: Any) -> Any:
+        error_type = _import_error_type(name)
+        values = Values(environment)
+        if passes_omit_on and values.is_omitted(subject):
+            return subject
+        try:
+            arguments = [values.operand(each) for each in (subject, *operands)]
+            result = function(*arguments, **_options(values, keywords))
+        except UndefinedFound as found:
+            # Handed on, so that `default` can replace it, or else Ansible names the variable.
+            return found.value
+        except error_type as error:
+            report = _report(error, values.secrets)
+        else:
+            return keep_as_text(result) if isinstance(result, str) else result
+        # Outside the handler, or Ansible might print the first error too.
+        raise AnsibleFilterError(f"{name}: {report}")
+
+    return plugin
+
+
+def _import_error_type(name: str) -> type[Exception]:
+    try:
+        from karl import KarlError
+    except ImportError as error:
+        raise AnsibleFilterError(
+            f"{name} needs the Python distribution karl-affinity (not karl, which is unrelated). "
+            f"Install it for {sys.executable}, which runs Ansible."
+        ) from error
+    return KarlError
+
+
+def _options(values: Values, keywords: dict[str, Any]) -> dict[str, Any]:
+    options: dict[str, Any] = values.plain(keywords)
+    if "rules" in keywords:  # which an edit requires, even when they are omitted
+        options.setdefault("rules", [])
+    for key, convert in CONVERSIONS.items():
+        if isinstance(options.get(key), str):
+            with suppress(TypeError):  # karl then says what it expected
+                options[key] = convert(options[key])
+    return options
+
+
+def _report(error: Any, secrets: list[str]) -> str:
+    if not quotes_any(str(error), secrets):
+        return str(error)
+    place = f"line {error.line}, column {error.column}: " if error.line else ""
+    return f"{place}{error.code} (the message is left out, since it quotes vaulted text)"

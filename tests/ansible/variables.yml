@@ -1,0 +1,82 @@
+# What the expressions in the tests refer to.
+app: web
+weight: 80
+rule: SELECT nodes(disk=ssd)
+
+deployment:
+  apiVersion: apps/v1
+  kind: Deployment
+  metadata:
+    name: "{{ app }}"
+    namespace: "{{ missing | default(omit) }}"
+  spec:
+    replicas: 3
+    selector:
+      matchLabels: "{{ labels }}"
+    template:
+      metadata:
+        labels: "{{ labels }}"
+      spec:
+        containers:
+          - name: "{{ app }}"
+            image: nginx
+        nodeSelector:
+          pool: "{{ app }}"
+labels:
+  app: "{{ app }}"
+
+templated_rules:
+  - "{{ rule }}"
+  - - SELECT nodes(app={{ app }})
+templated_weight:
+  nodeAffinity:
+    preferredDuringSchedulingIgnoredDuringExecution:
+      - weight: "{{ weight }}"
+        preference:
+          matchExpressions:
+            - { key: "{{ app }}", operator: Exists }
+
+partly_omitted_rules:
+  - "{{ rule }}"
+  - "{{ missing | default(omit) }}"
+partly_omitted_spec:
+  nodeSelector:
+    disk: ssd
+    pool: "{{ missing | default(omit) }}"
+  tolerations: "{{ omit }}"
+
+partly_undefined_rules:
+  - "{{ rule }}"
+  - SELECT nodes(app={{ missing }})
+partly_undefined_spec:
+  nodeSelector:
+    pool: "{{ missing }}"
+
+# Text that must never be taken for a template.
+unsafe_rule: !unsafe SELECT nodes(a={{ app }})
+pod_with_braces:
+  apiVersion: v1
+  kind: Pod
+  metadata:
+    annotations:
+      alert: !unsafe "{{ $labels.instance }}"
+  spec: {}
+dated_pod:
+  apiVersion: v1
+  kind: Pod
+  metadata:
+    annotations:
+      built: 2024-05-01
+  spec: {}
+yaml_text: |
+  nodeSelector:
+    pool: web  # see the capacity plan
+json_text: '{"nodeSelector":{"pool":"web"}}'
+
+plan:
+  apiVersion: forklift.konveyor.io/v1beta1
+  kind: Plan
+  metadata: { name: erp }
+  spec:
+    targetNodeSelector: { pool: vms }
+    convertorNodeSelector: { network: storage }

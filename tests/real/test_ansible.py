@@ -1,0 +1,105 @@
+"""The example playbooks, with kubernetes.core, against a real API server."""
+
+import json
+
+import pytest
+import yaml
+
+import karl
+from support import ROOT
+from support.ansible import VERSIONS, Ansible
+
+EXAMPLES = ROOT / "examples"
+FORKLIFT = "/apis/forklift.konveyor.io/v1beta1"
+# Just enough of a definition for the server to store Plans.
+PLAN_DEFINITION = {
+    "metadata": {"name": "plans.forklift.konveyor.io"},
+    "spec": {
+        "group": "forklift.konveyor.io",
+        "scope": "Namespaced",
+        "names": {"kind": "Plan", "plural": "plans"},
+        "versions": [
+            {
+                "name": "v1beta1",
+                "served": True,
+                "storage": True,
+                "schema": {
+                    "openAPIV3Schema": {
+                        "type": "object",
+                        "x-kubernetes-preserve-unknown-fields": True,
+                    }
+                },
+            }
+        ],
+    },
+}
+
+
+def example(name):
+    return next(yaml.safe_load_all((EXAMPLES / name).read_text(encoding="utf-8")))
+
+
+@pytest.fixture(params=VERSIONS)
+def play(request, kube, tmp_path):
+    """Runs an example playbook on the test's control plane, and tells whether it changed it."""
+    ansible = Ansible(request.param, tmp_path)
+    ansible.environment["K8S_AUTH_KUBECONFIG"] = str(kube.kubeconfig)
+
+    def run(playbook, *arguments, **variables):
+        path = EXAMPLES / "ansible" / playbook
+        printed = ansible.output("ansible-playbook", path, "-e", json.dumps(variables), *arguments)
+        return " changed=0 " not in printed.partition("PLAY RECAP")[2]
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def plans(kube):
+    definitions = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
+    kube.expect("POST", definitions, PLAN_DEFINITION)
+    kube.wait_for(lambda: kube.request("GET", FORKLIFT).status == 200, "Plans to be served")
+    yield
+    kube.expect("DELETE", f"{definitions}/{PLAN_DEFINITION['metadata']['name']}")
+
+
+def test_placement_is_added_changed_and_removed(kube, namespace, play):
+    deployments = f"/apis/apps/v1/namespaces/{namespace}/deployments"
+    original = kube.expect("POST", deployments, example("web.yaml"))
+
+    def rules(weight):
+        return f"""
+            SELECT nodes(pool=web); TOLERATE taints(spot)
+            AVOID pods(app=web) on node
+            SPREAD pods(app=web) on zone matchLabelKeys=[pod-template-hash]
+            PREFER pods(app=cache) on zone weight={weight}"""
+
+    def converge(**variables):
+        assert play("deployment.yml", deployment_namespace=namespace, **variables)
+        assert not play("deployment.yml", deployment_namespace=namespace, **variables)
+        return kube.expect("GET", f"{deployments}/web")
+
+    assert karl.equivalent(converge(), rules(80))
+    assert karl.equivalent(converge(cache_weight=30), rules(30))
+    removed = converge(cache_weight=30, placement_mode="remove")
+    assert removed["spec"] == original["spec"]
+    assert removed["metadata"]["generation"] == original["metadata"]["generation"] + 3
+
+
+@pytest.mark.usefixtures("plans")
+def test_a_plan_gets_both_affinities(kube, namespace, play):
+    plan = example("plan.yaml")
+    # A merge that only adds would leave this behind.
+    plan["spec"]["targetAffinity"] = karl.affinity("REQUIRE nodes(stale=yes)")
+    path = f"{FORKLIFT}/namespaces/{namespace}/plans"
+    kube.expect("POST", path, plan)
+
+    assert play("plan.yml", plan_namespace=namespace)
+    assert not play("plan.yml", plan_namespace=namespace)
+    assert kube.expect("GET", f"{path}/erp")["spec"] == plan["spec"] | {
+        "targetAffinity": karl.affinity(
+            "AVOID pods(tier=erp) on node; PREFER pods(app=database) on zone weight=80"
+        ),
+        "convertorAffinity": karl.affinity(
+            "REQUIRE nodes(network=storage); REPEL pods(app=database) on node weight=50"
+        ),
+    }
