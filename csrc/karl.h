@@ -58,4 +58,22 @@ KARL_FUNCTION(apply, karl_arg manifest, karl_arg rules, karl_arg options);
 // The edit of the workload's object as a patch, in the `format` "json" or "merge".
 KARL_FUNCTION(patch, karl_arg manifest, karl_arg rules, karl_arg options);
 
+// A `cluster` is a handle that one of these gave. It never changes, so threads may share it. The
+// option `progress` is a function; see doc/host.h.
+
+// The cluster, or an empty one for a null, with the objects of a list of sources. Each may also be
+// a stream (doc/stream.h) or a table of kubectl's. Takes `default_constraints`.
+KARL_FUNCTION(cluster_add, karl_arg cluster, karl_arg sources, karl_arg options);
+// Takes the options of sched/generate.h, and `default_constraints`.
+KARL_FUNCTION(cluster_generate, karl_arg options);
+// `action` is "label", "taint", "cordon", "uncordon" or "remove"; see sched/change.h.
+KARL_FUNCTION(cluster_change, karl_arg cluster, karl_arg action, karl_arg targets,
+              karl_arg changes);
+// Its nodes, pods, namespaces and notes; or with `briefly` only how many there are.
+KARL_FUNCTION(cluster_describe, karl_arg cluster, karl_arg briefly);
+// Both take the options of api/cluster.h. Without a subject, `name` is a pod of the cluster.
+KARL_FUNCTION(cluster_explain, karl_arg cluster, karl_arg subject, karl_arg options);
+// Also takes `replicas` and `seed`. The report holds the `cluster` afterwards.
+KARL_FUNCTION(cluster_place, karl_arg cluster, karl_arg subject, karl_arg options);
+
 #endif

@@ -58,6 +58,13 @@ static bool read_workload(karl_call *call, const karl_program *added, karl_rigou
 
 bool karl_read_subjects(karl_call *call, karl_arg argument, karl_arg options, karl_rigour rigour,
                         karl_subjects *subjects) {
+    karl_source source = {0};
+    return karl_read_subjects_and_source(call, argument, options, rigour, subjects, &source);
+}
+
+bool karl_read_subjects_and_source(karl_call *call, karl_arg argument, karl_arg options,
+                                   karl_rigour rigour, karl_subjects *subjects,
+                                   karl_source *source) {
     karl_subject blank = {0};
     karl_arg rules = KARL_GET(options, "rules");
     bool is_rules = false;
@@ -70,12 +77,11 @@ bool karl_read_subjects(karl_call *call, karl_arg argument, karl_arg options, ka
     }
     karl_program added = {0};
     karl_choice choice;
-    karl_source source = {0};
     karl_workload_list workloads = {0};
     if ((rules->kind != KARL_NULL && !karl_read_checked_rules(call, rules, &added)) ||
         !karl_read_workload_choice(call, options, &choice) ||
-        !karl_source_read(call, argument, &source) ||
-        !karl_find_workloads(call, &source, choice, &workloads)) {
+        !karl_source_read(call, argument, source) ||
+        !karl_find_workloads(call, source, choice, &workloads)) {
         return false;
     }
     KARL_EACH (const karl_workload, workload, workloads) {

@@ -14,5 +14,9 @@ bool karl_argument_is_rules(karl_call *call, karl_arg argument, bool *is_rules);
 // subject, and any other fails the call.
 bool karl_read_subjects(karl_call *call, karl_arg argument, karl_arg options, karl_rigour rigour,
                         karl_subjects *subjects);
+// The same, and adds all of the argument's objects to `source`, which starts as zeros.
+bool karl_read_subjects_and_source(karl_call *call, karl_arg argument, karl_arg options,
+                                   karl_rigour rigour, karl_subjects *subjects,
+                                   karl_source *source);
 
 #endif

@@ -5,6 +5,7 @@
 
 struct karl_block {
     karl_block *older;
+    void (*finish)(void *piece);
     _Alignas(8) char space[];
 };
 
@@ -12,11 +13,18 @@ struct karl_block {
 // one can be reallocated.
 enum { LARGE_PIECE = 16 << 10, SMALLEST_BLOCK = 32 << 10, LARGEST_SHARED_BLOCK = 1 << 20 };
 
+static void free_newest(karl_block **blocks) {
+    karl_block *block = *blocks;
+    *blocks = block->older;
+    if (block->finish) {
+        block->finish(block->space);
+    }
+    free(block);
+}
+
 void karl_blocks_free(karl_block **blocks) {
     while (*blocks) {
-        karl_block *block = *blocks;
-        *blocks = block->older;
-        free(block);
+        free_newest(blocks);
     }
 }
 
@@ -30,6 +38,7 @@ static char *add_block(karl_arena *arena, size_t size) {
         return NULL;
     }
     block->older = *arena->blocks;
+    block->finish = NULL;
     *arena->blocks = block;
     arena->heap_bytes += size;
     return block->space;
@@ -48,6 +57,23 @@ void *karl_arena_alloc_block(karl_arena *arena, size_t size) {
         arena->end = space + shared_size;
     }
     return space;
+}
+
+void *karl_arena_alloc_owner(karl_arena *arena, size_t size, void (*finish)(void *piece)) {
+    char *piece = add_block(arena, size);
+    if (piece) {
+        memset(piece, 0, size);
+        (*arena->blocks)->finish = finish;
+    }
+    return piece;
+}
+
+static void free_child(void *child) {
+    karl_arena_free(child);
+}
+
+karl_arena *karl_arena_child(karl_arena *parent) {
+    return karl_arena_alloc_owner(parent, sizeof *parent, free_child);
 }
 
 // Where the list of blocks links to the one that begins with `piece`, if it is a recent one.
@@ -102,9 +128,7 @@ karl_arena_mark karl_arena_mark_here(const karl_arena *arena) {
 
 void karl_arena_rewind(karl_arena *arena, karl_arena_mark mark) {
     while (arena->blocks && *arena->blocks != mark.newest) {
-        karl_block *block = *arena->blocks;
-        *arena->blocks = block->older;
-        free(block);
+        free_newest(arena->blocks);
     }
     arena->next = mark.next;
     arena->end = mark.end;

@@ -61,6 +61,18 @@ static KARL_INLINE void *karl_arena_alloc(karl_arena *arena, size_t size) {
 
 #define KARL_NEW(arena, type, count) ((type *)karl_arena_alloc(arena, sizeof(type) * (count)))
 
+static inline void *karl_arena_zeros(karl_arena *arena, size_t size) {
+    void *piece = karl_arena_alloc(arena, size);
+    return piece ? memset(piece, 0, size) : NULL;
+}
+
+#define KARL_ZEROS(arena, type, count) ((type *)karl_arena_zeros(arena, sizeof(type) * (count)))
+
+// Zeros that own something outside the arena: `finish` runs just before they are freed.
+void *karl_arena_alloc_owner(karl_arena *arena, size_t size, void (*finish)(void *piece));
+// An arena that is freed with its parent, and can grow while the parent is rewound. Or NULL.
+karl_arena *karl_arena_child(karl_arena *parent);
+
 // Like realloc. The newest piece, and one that has a heap block to itself, need no copy.
 KARL_NOINLINE void *karl_arena_grow(karl_arena *arena, void *piece, size_t size, size_t new_size);
 // A point to return to, which frees all that was allocated since. Nothing older may grow meanwhile.

@@ -42,6 +42,18 @@ static KARL_INLINE void *karl_array_grow(karl_arena *arena, void *items, uint32_
 #define KARL_APPEND(arena, array, item) \
     (KARL_HAS_ROOM(arena, array) && ((array)->items[(array)->count++] = (item), true))
 
+// NULL when memory ran out.
+static inline void *karl_array_copy(karl_arena *arena, const void *items, size_t size) {
+    void *copy = karl_arena_alloc(arena, size);
+    return copy && size > 0 ? memcpy(copy, items, size) : copy;
+}
+
+// Gives a copy of an array items of its own. When memory runs out it is left empty.
+#define KARL_DETACH(arena, array)                                                         \
+    ((array)->items =                                                                     \
+         karl_array_copy(arena, (array)->items, (array)->count * sizeof *(array)->items), \
+     (array)->capacity = (array)->count = (array)->items ? (array)->count : 0)
+
 // Loops `item`, a pointer to `type`, over the array.
 // NOLINTBEGIN(bugprone-macro-parentheses): a declaration takes none
 #define KARL_EACH(type, item, array)                                                   \

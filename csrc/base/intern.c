@@ -73,6 +73,22 @@ karl_id karl_intern_add(karl_arena *arena, karl_intern *table, karl_str str) {
     return found->id;
 }
 
+karl_id karl_intern_keep(karl_arena *arena, karl_intern *table, karl_arena *keeper, karl_str str) {
+    uint32_t known = table->strings.count;
+    karl_id id = karl_intern_add(arena, table, str);
+    if (id != known) {
+        return id;
+    }
+    table->strings.items[id] = karl_arena_copy(keeper, str);
+    return table->strings.items[id].data ? id : KARL_NO_ID;
+}
+
+bool karl_intern_detach(karl_arena *arena, karl_intern *table) {
+    table->slots = karl_array_copy(arena, table->slots, table->slot_count * sizeof(slot));
+    KARL_DETACH(arena, &table->strings);
+    return !arena->exhausted;
+}
+
 karl_id karl_intern_find(const karl_intern *table, karl_str str) {
     return table->slot_count == 0 ? KARL_NO_ID : slot_for(table, str, hash_of(table, str))->id;
 }

@@ -13,6 +13,9 @@ enum {
     KARL_MAX_VALUES = 10000000,
     // What the aliases of one YAML text may add to it, beyond as much again as it spells out.
     KARL_MAX_ALIASED_VALUES = 1000000,
+    KARL_MAX_NODES = 100000,
+    KARL_MAX_PODS = 2000000,
+    KARL_MAX_REPLICAS = 1000000, // of all the workloads in one call
 };
 
 #endif

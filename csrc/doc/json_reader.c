@@ -185,6 +185,15 @@ static bool accept(karl_json_reader *json, char byte) {
     return is_there;
 }
 
+bool karl_json_accept(karl_json_reader *json, char byte) {
+    peek(json);
+    return accept(json, byte);
+}
+
+bool karl_json_expect(karl_json_reader *json, char byte, const char *expected) {
+    return karl_json_accept(json, byte) || fail_expected(json, expected);
+}
+
 static bool read_digits(karl_json_reader *json) {
     const char *start = json->cursor;
     while (json->cursor < end_of(json) && *json->cursor >= '0' && *json->cursor <= '9') {

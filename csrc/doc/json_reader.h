@@ -16,6 +16,9 @@ typedef struct {
 
 // Skips white space. False at the end of the text.
 bool karl_json_has_more(karl_json_reader *json);
+// Each skips white space, and then `byte` if that is next. If not, the second fails.
+bool karl_json_accept(karl_json_reader *json, char byte);
+bool karl_json_expect(karl_json_reader *json, char byte, const char *expected);
 // Reads the value at the cursor, which borrows from the text. An error's origin is in the text.
 bool karl_json_read(karl_json_reader *json, karl_value *value);
 

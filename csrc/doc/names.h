@@ -75,6 +75,32 @@
     X(KARL_NAME_LABELS, "labels")                                             \
     X(KARL_NAME_RULES, "rules")                                               \
     X(KARL_NAME_ERROR, "error")                                               \
+    /* Of a cluster, and of reports on it */                                  \
+    X(KARL_NAME_NODES, "nodes")                                               \
+    X(KARL_NAME_PODS, "pods")                                                 \
+    X(KARL_NAME_NODE, "node")                                                 \
+    X(KARL_NAME_POD, "pod")                                                   \
+    X(KARL_NAME_REGION, "region")                                             \
+    X(KARL_NAME_ZONE, "zone")                                                 \
+    X(KARL_NAME_RACK, "rack")                                                 \
+    X(KARL_NAME_TAINTS, "taints")                                             \
+    X(KARL_NAME_TAINT, "taint")                                               \
+    X(KARL_NAME_CORDONED, "cordoned")                                         \
+    X(KARL_NAME_ALLOCATABLE, "allocatable")                                   \
+    X(KARL_NAME_WORKLOAD, "workload")                                         \
+    X(KARL_NAME_TERMINATING, "terminating")                                   \
+    X(KARL_NAME_NOTES, "notes")                                               \
+    X(KARL_NAME_FEASIBLE, "feasible")                                         \
+    X(KARL_NAME_SCORES, "scores")                                             \
+    X(KARL_NAME_BEST, "best")                                                 \
+    X(KARL_NAME_REJECTED, "rejected")                                         \
+    X(KARL_NAME_TOTAL, "total")                                               \
+    X(KARL_NAME_PLUGIN, "plugin")                                             \
+    X(KARL_NAME_REASON, "reason")                                             \
+    X(KARL_NAME_RULE, "rule")                                                 \
+    X(KARL_NAME_DETAIL, "detail")                                             \
+    X(KARL_NAME_CLUSTER, "cluster")                                           \
+    X(KARL_NAME_FREED, "freed")                                               \
     /* JSON Patch */                                                          \
     X(KARL_NAME_OP, "op")                                                     \
     X(KARL_NAME_ADD, "add")                                                   \

@@ -25,6 +25,8 @@ typedef struct {
     void (*integer)(karl_sink *sink, karl_name key, long long value);
     // A null, a boolean or a finite float.
     void (*scalar)(karl_sink *sink, karl_name key, const karl_value *value);
+    // The sink takes a reference of its own. Only hosts have this method.
+    void (*handle)(karl_sink *sink, karl_name key, karl_handle *handle);
 } karl_sink_methods;
 
 // The first member of each kind of sink.
@@ -71,6 +73,14 @@ static inline void karl_sink_null(karl_sink *sink, karl_name key) {
 
 static inline void karl_sink_boolean(karl_sink *sink, karl_name key, bool value) {
     sink->methods->scalar(sink, key, &(karl_value){KARL_BOOLEAN, .boolean = value});
+}
+
+static inline void karl_sink_handle(karl_sink *sink, karl_name key, karl_handle *handle) {
+    if (sink->methods->handle) {
+        sink->methods->handle(sink, key, handle);
+    } else {
+        karl_sink_null(sink, key);
+    }
 }
 
 // Writes a whole tree. Fails at a part that JSON can't hold, and leaves the stream unfinished.

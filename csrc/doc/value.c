@@ -67,6 +67,10 @@ const char *karl_value_describe(karl_call *call, const karl_value *value) {
         return "a list";
     case KARL_MAP:
         return "a mapping";
+    case KARL_HANDLE:
+        return "a cluster";
+    case KARL_CALLBACK:
+        return "a value of type function";
     case KARL_EMPTY_TABLE:
         return "an empty table";
     case KARL_INTEGER:

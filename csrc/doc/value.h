@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "base/handle.h"
 
 typedef enum {
     KARL_NULL,
@@ -16,6 +17,8 @@ typedef enum {
     KARL_MAP,
     KARL_EMPTY_TABLE, // Lua's {}, which is a list or a map as its reader needs
     KARL_FOREIGN,     // a host object of another type; `text` names the type
+    KARL_HANDLE,      // an object of the core's, which the host holds
+    KARL_CALLBACK,    // a function of the host's; see doc/host.h
 } karl_kind;
 
 typedef struct karl_value karl_value;
@@ -41,6 +44,8 @@ struct karl_value {
         const char *text;
         const karl_value *items;
         const karl_member *members;
+        karl_handle *handle;
+        void *callback;
     };
     uint32_t start, end; // its bytes, if it was read from text
 };

@@ -26,11 +26,13 @@ from karl._builder import (
     spread,
     tolerate,
 )
+from karl._cluster import Cluster
 from karl._compile import affinity, compile, to_json, to_yaml
 from karl._edit import apply, patch
 from karl._errors import KarlError
 from karl._lint import Finding, lint
 from karl._manifests import Workload, decompile, equivalent, workloads
+from karl._reports import Explanation, Placement
 from karl._rules import Rule, Rules, parse
 
 __version__: str = _core.VERSION
@@ -39,9 +41,12 @@ __all__ = [
     "ALL",
     "NONE",
     "SELF",
+    "Cluster",
+    "Explanation",
     "Finding",
     "KarlError",
     "Label",
+    "Placement",
     "Rule",
     "Rules",
     "Selector",

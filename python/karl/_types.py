@@ -1,6 +1,6 @@
 """Type aliases. Only type checkers import this, which keeps `import karl` quick."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
 from typing import IO, Any, Protocol, TypeAlias
 
@@ -11,6 +11,9 @@ Labels: TypeAlias = Mapping[str, str]
 Text: TypeAlias = str | bytes | PathLike[str] | IO[str] | IO[bytes]
 RulesLike: TypeAlias = Text | Rule | Iterable["RulesLike"]
 SelectorLike: TypeAlias = Selector | Mapping[str, str | Iterable[str]]
+Quantities: TypeAlias = Mapping[str, str | int | float]
+Targets: TypeAlias = str | Mapping[str, str | Iterable[str]] | Iterable["Targets"]
+Progress: TypeAlias = Callable[[str, int, int], object]
 
 
 class Model(Protocol):

@@ -1,6 +1,7 @@
 #include "lua/host.h"
 
 #include "doc/error_report.h"
+#include "doc/host.h"
 
 // The registry holds a table under this address: each name's string at its id, and after those the
 // function that makes an owner of heap blocks.
@@ -20,7 +21,18 @@ static int new_owner(lua_State *L) {
     return 1;
 }
 
+static int release_handle(lua_State *L) {
+    karl_handle **box = luaL_checkudata(L, 1, KARL_LUA_HANDLE);
+    karl_handle_release(*box);
+    *box = NULL;
+    return 0;
+}
+
 void karl_lua_load(lua_State *L) {
+    luaL_newmetatable(L, KARL_LUA_HANDLE);
+    lua_pushcfunction(L, release_handle);
+    lua_setfield(L, -2, "__gc");
+    lua_pop(L, 1);
     lua_pushlightuserdata(L, (void *)&SHARED_KEY);
     lua_createtable(L, NEW_OWNER_INDEX, 0);
     for (int name = KARL_NO_NAME + 1; name < KARL_NAME_COUNT; name++) {
@@ -48,13 +60,53 @@ static karl_block **find_block_list(karl_arena *arena) {
     return is_made ? lua_touserdata(L, host->owner_index) : NULL;
 }
 
+static lua_State *push_callback(karl_call *call, const karl_value *callback) {
+    karl_lua_call *host = (karl_lua_call *)call;
+    luaL_checkstack(host->result.L, 4, "karl's callback");
+    lua_rawgeti(host->result.L, host->callbacks_index, (int)callback->count);
+    return host->result.L;
+}
+
+static bool report(karl_call *call, const karl_value *callback, const char *stage, size_t done,
+                   size_t total) {
+    lua_State *L = push_callback(call, callback);
+    lua_pushstring(L, stage);
+    lua_pushinteger(L, (lua_Integer)done);
+    lua_pushinteger(L, (lua_Integer)total);
+    lua_call(L, 3, 0);
+    return true;
+}
+
+// The function answers as a file's `read` does: a string, nil at the end, or nil and a message.
+static bool read_piece(karl_call *call, const karl_value *callback, karl_str *piece) {
+    lua_State *L = push_callback(call, callback);
+    lua_call(L, 0, 2);
+    if (lua_type(L, -1) == LUA_TSTRING) {
+        return karl_fail(call, KARL_INVALID_ARGUMENT, NULL, "the file can't be read: %s",
+                         karl_printable(call, karl_str_of(lua_tostring(L, -1))));
+    }
+    lua_pop(L, 1);
+    *piece = KARL_STR("");
+    if (lua_type(L, -1) == LUA_TSTRING) {
+        piece->data = lua_tolstring(L, -1, &piece->size);
+    }
+    lua_rawseti(L, ((karl_lua_call *)call)->callbacks_index, 0); // keeps it alive
+    return true;
+}
+
+static const karl_host HOST = {.report = report, .read = read_piece};
+
 void karl_lua_begin(karl_call *call) {
     karl_lua_call *host = (karl_lua_call *)call;
     lua_State *L = host->result.L;
     karl_call_init(call, host->space, sizeof host->space);
     call->arena.find_block_list = find_block_list;
+    call->host = &HOST;
+    lua_pushnil(L);
     lua_pushnil(L);
     host->owner_index = lua_gettop(L);
+    host->callbacks_index = host->owner_index - 1;
+    host->callback_count = 0;
     lua_pushlightuserdata(L, (void *)&SHARED_KEY);
     lua_rawget(L, LUA_REGISTRYINDEX);
     karl_lua_sink_init(&host->result, call, host->owner_index + 1);

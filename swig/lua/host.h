@@ -13,7 +13,9 @@
 typedef struct {
     karl_call call; // first, so that either stands for the other
     karl_lua_sink result;
-    int owner_index;              // the stack slot that is kept for that userdata
+    int owner_index;     // the stack slot that is kept for that userdata
+    int callbacks_index; // and for a list of the functions among the arguments
+    int callback_count;
     _Alignas(8) char space[8192]; // a few rules need no heap
 } karl_lua_call;
 

@@ -30,6 +30,19 @@ static void read_number(lua_State *L, int index, karl_value *value) {
     }
 }
 
+// A callback is its place in the call's list of them.
+KARL_NOINLINE static void read_function(karl_call *call, lua_State *L, int index,
+                                        karl_value *value) {
+    karl_lua_call *host = (karl_lua_call *)call;
+    lua_pushvalue(L, index);
+    if (host->callback_count == 0) {
+        lua_newtable(L);
+        lua_replace(L, host->callbacks_index);
+    }
+    lua_rawseti(L, host->callbacks_index, ++host->callback_count);
+    *value = (karl_value){KARL_CALLBACK, .count = (uint32_t)host->callback_count};
+}
+
 // Reads anything but a table. A string is borrowed.
 static inline bool read_scalar(karl_call *call, lua_State *L, int index, int type,
                                karl_value *value) {
@@ -45,7 +58,14 @@ static inline bool read_scalar(karl_call *call, lua_State *L, int index, int typ
         *value = (karl_value){KARL_BOOLEAN, .boolean = lua_toboolean(L, index) != 0};
     } else if (type == LUA_TNUMBER) {
         read_number(L, index, value);
+    } else if (type == LUA_TFUNCTION) {
+        read_function(call, L, index, value);
     } else {
+        karl_handle **box = luaL_testudata(L, index, KARL_LUA_HANDLE);
+        if (box && *box) {
+            *value = (karl_value){KARL_HANDLE, .handle = *box};
+            return karl_handle_hold(&call->arena, *box);
+        }
         karl_str name = karl_str_of(lua_typename(L, type));
         *value = (karl_value){KARL_FOREIGN, .count = (uint32_t)name.size, .text = name.data};
     }

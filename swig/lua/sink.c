@@ -3,8 +3,8 @@
 #include <lauxlib.h>
 
 // A level takes two slots at most, its key and its table. Lua starts a C function with LUA_MINSTACK
-// free slots, and the host has used three.
-enum { UNCHECKED_LEVELS = (LUA_MINSTACK - 3) / 2 - 1 };
+// free slots, and the host has used four.
+enum { UNCHECKED_LEVELS = (LUA_MINSTACK - 4) / 2 - 1 };
 
 static KARL_INLINE karl_lua_sink *begin_value(karl_sink *sink, karl_name key) {
     karl_lua_sink *lua = (karl_lua_sink *)sink;
@@ -90,6 +90,16 @@ static void on_scalar(karl_sink *sink, karl_name key, const karl_value *value) {
     end_value(lua);
 }
 
+static void on_handle(karl_sink *sink, karl_name key, karl_handle *handle) {
+    karl_lua_sink *lua = begin_value(sink, key);
+    luaL_checkstack(lua->L, 2, "karl's result");
+    karl_handle **box = lua_newuserdata(lua->L, sizeof(karl_handle *));
+    *box = NULL;
+    luaL_setmetatable(lua->L, KARL_LUA_HANDLE);
+    *box = karl_handle_retain(handle);
+    end_value(lua);
+}
+
 const karl_sink_methods KARL_LUA_SINK = {
     .open_map = on_open_map,
     .open_list = on_open_list,
@@ -100,4 +110,5 @@ const karl_sink_methods KARL_LUA_SINK = {
     .bytes = on_string,
     .integer = on_integer,
     .scalar = on_scalar,
+    .handle = on_handle,
 };

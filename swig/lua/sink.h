@@ -16,6 +16,9 @@ typedef struct {
     int next_index[KARL_MAX_DEPTH + 1]; // of each open list, by depth; 0 for a map
 } karl_lua_sink;
 
+// The name of the metatable of a userdata that holds a karl_handle pointer.
+#define KARL_LUA_HANDLE "karl.handle"
+
 extern const karl_sink_methods KARL_LUA_SINK;
 
 static inline void karl_lua_sink_init(karl_lua_sink *lua, karl_call *call, int names_index) {

@@ -11,6 +11,54 @@ PyObject *karl_python_bridge(const char *function, PyObject *argument) {
     return bridge ? PyObject_CallMethod(bridge, function, "(O)", argument) : NULL;
 }
 
+static void release_gil(karl_call *call) {
+    karl_python_call *host = (karl_python_call *)call;
+    if (!host->released) {
+        host->released = PyEval_SaveThread();
+    }
+}
+
+static void take_gil(karl_call *call) {
+    karl_python_call *host = (karl_python_call *)call;
+    if (host->released) {
+        PyEval_RestoreThread(host->released);
+        host->released = NULL;
+    }
+}
+
+static bool check_signals(karl_call *call) {
+    return PyErr_CheckSignals() == 0 || karl_python_raised(call);
+}
+
+static bool report(karl_call *call, const karl_value *callback, const char *stage, size_t done,
+                   size_t total) {
+    PyObject *answer = PyObject_CallFunction(callback->callback, "snn", stage, (Py_ssize_t)done,
+                                             (Py_ssize_t)total);
+    Py_XDECREF(answer);
+    return answer || karl_python_raised(call);
+}
+
+static bool read_piece(karl_call *call, const karl_value *callback, karl_str *piece) {
+    karl_python_call *host = (karl_python_call *)call;
+    Py_CLEAR(host->answer);
+    host->answer = PyObject_CallNoArgs(callback->callback);
+    char *data = NULL;
+    Py_ssize_t size = 0;
+    if (!host->answer || PyBytes_AsStringAndSize(host->answer, &data, &size) != 0) {
+        return karl_python_raised(call);
+    }
+    *piece = (karl_str){data, (size_t)size};
+    return true;
+}
+
+const karl_host KARL_PYTHON_HOST = {
+    .report = report,
+    .read = read_piece,
+    .leave = release_gil,
+    .enter = take_gil,
+    .check_interrupt = check_signals,
+};
+
 KARL_COLD static void raise_error(karl_python_call *host) {
     karl_call *call = &host->call;
     karl_python_sink *report = &host->result;
@@ -31,6 +79,7 @@ KARL_COLD static void raise_error(karl_python_call *host) {
 
 PyObject *karl_python_end(karl_call *call) {
     karl_python_call *host = (karl_python_call *)call;
+    take_gil(call);
     PyObject *result = host->result.root;
     if (karl_call_failed(call)) {
         raise_error(host);
@@ -38,5 +87,6 @@ PyObject *karl_python_end(karl_call *call) {
     }
     karl_arena_free(&call->arena);
     Py_XDECREF(host->borrowed);
+    Py_XDECREF(host->answer);
     return result;
 }

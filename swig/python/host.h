@@ -4,19 +4,28 @@
 
 #include "python/sink.h"
 
+#include "doc/host.h"
 #include "karl.h"
 
 typedef struct {
     karl_call call; // first, so that either stands for the other
     karl_python_sink result;
     PyObject *borrowed;           // a list of the long strings that values point into, or NULL
+    PyObject *answer;             // what a callback last returned, or NULL
+    PyThreadState *released;      // set while other threads have the GIL
     _Alignas(8) char space[8192]; // a few rules need no heap
 } karl_python_call;
+
+#define KARL_PYTHON_CAPSULE "karl.handle"
+
+extern const karl_host KARL_PYTHON_HOST;
 
 static inline void karl_python_begin(karl_python_call *host) {
     karl_call_init(&host->call, host->space, sizeof host->space);
     karl_python_sink_init(&host->result, &host->call);
-    host->borrowed = NULL;
+    host->call.host = &KARL_PYTHON_HOST;
+    host->borrowed = host->answer = NULL;
+    host->released = NULL;
 }
 
 static inline bool karl_python_read_constant(PyObject *object, karl_value *value) {

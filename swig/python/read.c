@@ -12,6 +12,15 @@ typedef struct {
 
 static bool read_value(reader *in, PyObject *object, karl_value *value);
 
+static bool hold(karl_call *call, PyObject *object) {
+    karl_python_call *host = (karl_python_call *)call;
+    if (!host->borrowed) {
+        host->borrowed = PyList_New(0);
+    }
+    return (host->borrowed && PyList_Append(host->borrowed, object) == 0) ||
+           karl_python_raised(call);
+}
+
 // A short string is copied, and a long one, such as a whole file, kept alive.
 static bool take_string(karl_call *call, PyObject *owner, const char *data, Py_ssize_t size,
                         karl_value *value) {
@@ -21,13 +30,7 @@ static bool take_string(karl_call *call, PyObject *owner, const char *data, Py_s
         text = karl_arena_copy(&call->arena, text);
         return text.data && karl_value_set_string(call, value, text);
     }
-    karl_python_call *host = (karl_python_call *)call;
-    if (!host->borrowed) {
-        host->borrowed = PyList_New(0);
-    }
-    return host->borrowed && PyList_Append(host->borrowed, owner) == 0
-               ? karl_value_set_string(call, value, text)
-               : karl_python_raised(call);
+    return hold(call, owner) && karl_value_set_string(call, value, text);
 }
 
 static bool read_bytes(karl_call *call, PyObject *bytes, karl_value *value) {
@@ -109,6 +112,10 @@ static bool read_container(reader *in, PyObject *container, karl_value *value) {
 }
 
 static bool read_foreign(karl_call *call, PyObject *object, karl_value *value) {
+    if (PyCallable_Check(object) && !PyType_Check(object)) {
+        *value = (karl_value){KARL_CALLBACK, .callback = object};
+        return hold(call, object);
+    }
     PyObject *name = PyObject_GetAttrString((PyObject *)Py_TYPE(object), "__name__");
     bool is_read = name ? read_string(call, name, value) : karl_python_raised(call);
     Py_XDECREF(name);
@@ -117,6 +124,11 @@ static bool read_foreign(karl_call *call, PyObject *object, karl_value *value) {
 }
 
 static bool read_other(reader *in, PyObject *object, karl_value *value) {
+    if (PyCapsule_IsValid(object, KARL_PYTHON_CAPSULE)) {
+        *value =
+            (karl_value){KARL_HANDLE, .handle = PyCapsule_GetPointer(object, KARL_PYTHON_CAPSULE)};
+        return hold(in->call, object);
+    }
     PyObject *plain = karl_python_bridge("to_plain", object);
     if (!plain) {
         return karl_python_raised(in->call);

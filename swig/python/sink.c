@@ -124,6 +124,21 @@ static void on_scalar(karl_sink *sink, karl_name key, const karl_value *value) {
     }
 }
 
+static void release_capsule(PyObject *capsule) {
+    karl_handle_release(PyCapsule_GetPointer(capsule, KARL_PYTHON_CAPSULE));
+}
+
+static void on_handle(karl_sink *sink, karl_name key, karl_handle *handle) {
+    karl_python_sink *python = working(sink);
+    if (python) {
+        PyObject *capsule = PyCapsule_New(handle, KARL_PYTHON_CAPSULE, release_capsule);
+        if (capsule) {
+            karl_handle_retain(handle);
+        }
+        place(python, key, capsule);
+    }
+}
+
 const karl_sink_methods KARL_PYTHON_SINK = {
     .open_map = on_open_map,
     .open_list = on_open_list,
@@ -134,4 +149,5 @@ const karl_sink_methods KARL_PYTHON_SINK = {
     .bytes = on_bytes,
     .integer = on_integer,
     .scalar = on_scalar,
+    .handle = on_handle,
 };

@@ -1,0 +1,172 @@
+// Making, changing and describing clusters.
+#include "api/cluster.h"
+
+#include "base/label.h"
+#include "base/limits.h"
+#include "kube/fields.h"
+#include "sched/change.h"
+#include "sched/demand.h"
+#include "sched/generate.h"
+#include "sched/load.h"
+#include "sched/report.h"
+
+bool karl_read_cluster(karl_call *call, karl_arg argument, const karl_cluster **cluster) {
+    if (argument->kind != KARL_HANDLE) {
+        return karl_fail_type(call, KARL_INVALID_ARGUMENT, argument, "cluster", "a Cluster");
+    }
+    *cluster = (const karl_cluster *)argument->handle;
+    return true;
+}
+
+karl_cluster *karl_read_draft(karl_call *call, karl_arg argument) {
+    const karl_cluster *parent = NULL;
+    return karl_read_cluster(call, argument, &parent) ? karl_cluster_draft(call, parent) : NULL;
+}
+
+static bool read_default_spreads(karl_call *call, karl_cluster *draft, karl_arg options) {
+    karl_arg given = KARL_GET(options, "default_constraints");
+    return given->kind == KARL_NULL || karl_cluster_set_default_spreads(call, draft, given);
+}
+
+KARL_FUNCTION(cluster_add, karl_arg cluster, karl_arg sources, karl_arg options) {
+    karl_cluster *draft = cluster->kind == KARL_NULL ? karl_cluster_draft(call, NULL)
+                                                     : karl_read_draft(call, cluster);
+    if (karl_settle(call,
+                    draft && read_default_spreads(call, draft, options) &&
+                        karl_cluster_load(call, draft, sources, KARL_GET(options, "progress")))) {
+        karl_sink_handle(result, KARL_NO_NAME, &draft->handle);
+    }
+}
+
+static bool read_size(karl_call *call, karl_arg options, const char *name, long long least,
+                      uint32_t *size) {
+    karl_arg given = karl_value_get(options, karl_str_of(name));
+    long long number = *size;
+    if (karl_value_to_integer(given, &number) && number > KARL_MAX_NODES) {
+        return karl_fail(call, KARL_LIMIT_EXCEEDED, given, "%s is past the limit of 100,000 nodes",
+                         name);
+    }
+    bool is_read = karl_read_integer(call, given, name, least, KARL_MAX_NODES, &number);
+    *size = (uint32_t)number;
+    return is_read;
+}
+
+// A number, or a list of names.
+static bool read_domains(karl_call *call, karl_arg options, const char *name, uint32_t *count,
+                         karl_words *names) {
+    karl_arg given = karl_value_get(options, karl_str_of(name));
+    if (given->kind != KARL_LIST || given->count == 0) {
+        return read_size(call, options, name, 1, count);
+    }
+    *count = given->count;
+    for (uint32_t i = 0; i < given->count; i++) {
+        karl_word word = {0};
+        if (!karl_read_word(call, &given->items[i], "a name", &word) ||
+            !karl_check_value(call, &word, "label value") ||
+            !KARL_APPEND(&call->arena, names, word)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_shape(karl_call *call, karl_arg options, karl_blueprint *blueprint) {
+    if (!read_domains(call, options, "regions", &blueprint->regions, &blueprint->region_names)) {
+        return false;
+    }
+    blueprint->zones = blueprint->regions;
+    if (!read_domains(call, options, "zones", &blueprint->zones, &blueprint->zone_names) ||
+        !read_size(call, options, "nodes_per_zone", 0, &blueprint->nodes_per_zone) ||
+        !read_size(call, options, "racks_per_zone", 0, &blueprint->racks_per_zone)) {
+        return false;
+    }
+    unsigned long long count = (unsigned long long)blueprint->zones * blueprint->nodes_per_zone;
+    if (count > KARL_MAX_NODES) {
+        return karl_fail(call, KARL_LIMIT_EXCEEDED, NULL,
+                         "%llu nodes are past the limit of 100,000", count);
+    }
+    if (blueprint->regions > blueprint->zones) {
+        return karl_fail(call, KARL_INVALID_ARGUMENT, NULL,
+                         "there are more regions than zones, which counts those of all regions");
+    }
+    return blueprint->racks_per_zone <= blueprint->nodes_per_zone ||
+           karl_fail(call, KARL_INVALID_ARGUMENT, NULL,
+                     "racks_per_zone is more than nodes_per_zone");
+}
+
+static bool read_capacity(karl_call *call, karl_cluster *draft, karl_arg options,
+                          karl_amounts *allocatable) {
+    enum { DEFAULT_PODS = 110 };
+    static const karl_amount DEFAULTS[] = {
+        {KARL_SYMBOL_CPU, 8000}, {KARL_SYMBOL_MEMORY, 0x1p35}, {KARL_SYMBOL_PODS, DEFAULT_PODS}};
+    long long max_pods = -1;
+    if (!karl_read_integer(call, KARL_GET(options, "max_pods"), "max_pods", 0, KARL_MAX_PODS,
+                           &max_pods) ||
+        !karl_amounts_read(call, draft, KARL_GET(options, "capacity"), allocatable)) {
+        return false;
+    }
+    for (size_t i = 0; i < KARL_COUNT(DEFAULTS); i++) {
+        karl_amount *amount = NULL;
+        KARL_EACH (karl_amount, given, *allocatable) {
+            amount = given->name == DEFAULTS[i].name ? given : amount;
+        }
+        if (!amount) {
+            if (!(amount = KARL_PUSH(draft->store, allocatable))) {
+                return false;
+            }
+            *amount = DEFAULTS[i];
+        }
+        amount->amount =
+            amount->name == KARL_SYMBOL_PODS && max_pods >= 0 ? (double)max_pods : amount->amount;
+    }
+    return true;
+}
+
+static bool generate(karl_call *call, karl_cluster *draft, karl_arg options) {
+    karl_blueprint blueprint = {.regions = 1, .nodes_per_zone = 3};
+    karl_arg labels = KARL_GET(options, "labels");
+    karl_selector checked;
+    return read_shape(call, options, &blueprint) &&
+           read_capacity(call, draft, options, &blueprint.allocatable) &&
+           ((karl_value_is_map(labels) && labels->count == 0) ||
+            karl_read_labels(call, labels, &checked)) &&
+           karl_labels_read(call, draft, labels, &blueprint.labels) &&
+           read_default_spreads(call, draft, options) &&
+           karl_generate_nodes(call, draft, &blueprint);
+}
+
+KARL_FUNCTION(cluster_generate, karl_arg options) {
+    karl_cluster *draft = karl_cluster_draft(call, NULL);
+    if (karl_settle(call, draft && generate(call, draft, options))) {
+        karl_sink_handle(result, KARL_NO_NAME, &draft->handle);
+    }
+}
+
+KARL_FUNCTION(cluster_change, karl_arg cluster, karl_arg action, karl_arg targets,
+              karl_arg changes) {
+    static const char *const ACTIONS[] = {"label", "taint", "cordon", "uncordon", "remove", NULL};
+    int change = 0;
+    karl_cluster *draft = karl_read_draft(call, cluster);
+    if (karl_settle(call,
+                    draft && karl_read_one_of(call, action, "action", ACTIONS, &change) &&
+                        karl_cluster_apply(call, draft, (karl_change)change, targets, changes))) {
+        karl_sink_handle(result, KARL_NO_NAME, &draft->handle);
+    }
+}
+
+KARL_FUNCTION(cluster_describe, karl_arg cluster, karl_arg briefly) {
+    const karl_cluster *read = NULL;
+    bool is_brief = false;
+    if (!karl_read_cluster(call, cluster, &read) ||
+        !karl_read_flag(call, briefly, "briefly", &is_brief)) {
+        return;
+    }
+    karl_sink_open_map(result, KARL_NO_NAME, 4);
+    if (is_brief) {
+        karl_sink_integer(result, KARL_NAME_NODES, read->nodes.count);
+        karl_sink_integer(result, KARL_NAME_PODS, read->pod_count);
+    } else {
+        karl_emit_cluster_fields(&call->arena, result, read);
+    }
+    karl_sink_close(result);
+}

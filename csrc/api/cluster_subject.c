@@ -1,0 +1,191 @@
+// From the `source_or_rules` argument to pods.
+#include "api/cluster.h"
+
+#include "base/label.h"
+#include "base/limits.h"
+#include "sched/load.h"
+
+// "app", or if bare rules were placed before, "app2" and so on. Otherwise `self` would match those.
+static karl_str fresh_name(karl_arena *arena, const karl_cluster *cluster) {
+    karl_buffer name = karl_buffer_in(arena);
+    karl_buffer_add_text(&name, "app");
+    for (unsigned number = 2;
+         karl_intern_find(&cluster->bare_names, karl_buffer_str(&name)) != KARL_NO_ID; number++) {
+        name.size = 0;
+        karl_buffer_printf(&name, "app%u", number);
+    }
+    return karl_buffer_str(&name);
+}
+
+// Names bare rules, and gives `options` labels if it has none.
+static bool name_bare_rules(karl_call *call, karl_cluster *cluster, karl_value *options,
+                            karl_str *name) {
+    karl_arg labels = KARL_GET(options, "labels");
+    karl_str app = karl_value_str_or_empty(KARL_GET(labels, "app"));
+    *name = app.size > 0 ? app : fresh_name(&call->arena, cluster);
+    if (!karl_read_string(call, KARL_GET(options, "name"), "name", name) ||
+        karl_intern_keep(&cluster->tables, &cluster->bare_names, cluster->store, *name) ==
+            KARL_NO_ID) {
+        return false;
+    }
+    if (labels->kind != KARL_NULL) {
+        return true;
+    }
+    karl_member *members = KARL_NEW(&call->arena, karl_member, options->count + 2);
+    if (!members) {
+        return false;
+    }
+    for (uint32_t i = 0; i < options->count; i++) {
+        members[i] = options->members[i];
+    }
+    karl_member *label = &members[options->count + 1];
+    *label = (karl_member){karl_value_of_str(KARL_STR("app")), karl_value_of_str(*name)};
+    members[options->count] = (karl_member){karl_value_of_str(KARL_STR("labels")),
+                                            {KARL_MAP, .count = 1, .members = label}};
+    *options = (karl_value){KARL_MAP, .count = options->count + 1, .members = members};
+    return true;
+}
+
+static bool read_options(karl_call *call, karl_cluster *cluster, karl_arg options,
+                         karl_template_options *read) {
+    karl_arg replicas = KARL_GET(options, "replicas");
+    karl_word home = {KARL_STR("default"), NULL};
+    *read = (karl_template_options){KARL_STR("pod"), .requests = KARL_GET(options, "requests"),
+                                    .replicas = -1};
+    if (karl_value_to_integer(replicas, &read->replicas) && read->replicas > KARL_MAX_REPLICAS) {
+        return karl_fail(call, KARL_LIMIT_EXCEEDED, NULL,
+                         "%lld replicas are past the limit of 1,000,000", read->replicas);
+    }
+    if (!karl_read_integer(call, replicas, "replicas", 0, KARL_MAX_REPLICAS, &read->replicas) ||
+        !karl_read_string(call, KARL_GET(options, "namespace"), "namespace", &home.text) ||
+        !karl_check_namespace(call, &home)) {
+        return false;
+    }
+    read->namespace_name = karl_symbol(cluster, home.text);
+    return true;
+}
+
+static bool add_surroundings(karl_call *call, karl_cluster *cluster, const karl_source *source,
+                             karl_id home) {
+    KARL_EACH (const karl_object, object, source->objects) {
+        bool is_used = false;
+        if (!karl_load_surroundings(call, cluster, object, home, &is_used)) {
+            karl_object_locate(call, object, object->path, &call->error);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool karl_read_templates(karl_call *call, karl_cluster *cluster, karl_arg subject, karl_arg options,
+                         karl_templates *templates) {
+    karl_template_options how;
+    karl_value filled = *options;
+    karl_subjects subjects = {0};
+    karl_source source = {0};
+    bool is_rules = false;
+    if (!read_options(call, cluster, options, &how) ||
+        !karl_argument_is_rules(call, subject, &is_rules) ||
+        (is_rules && !name_bare_rules(call, cluster, &filled, &how.name)) ||
+        !karl_read_subjects_and_source(call, subject, &filled, KARL_ACCEPTED, &subjects, &source) ||
+        !add_surroundings(call, cluster, &source, how.namespace_name)) {
+        return false;
+    }
+    if (subjects.count == 0) {
+        karl_workload none;
+        return karl_pick_workload(call, &source, (karl_choice){0}, &none); // which says why
+    }
+    KARL_EACH (const karl_subject, each, subjects) {
+        if (each->workload.layout == &KARL_PLAN_LAYOUTS[1] &&
+            KARL_GET(options, "at")->kind == KARL_NULL) {
+            continue;
+        }
+        karl_template *template = KARL_PUSH(&call->arena, templates);
+        if (!template || !karl_template_read(call, cluster, each, &how, template)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// No rule and no manifest is one such word.
+static bool is_pod_name(karl_arg subject) {
+    karl_str text = karl_value_str_or_empty(subject);
+    for (size_t i = 0; i < text.size; i++) {
+        if (KARL_BYTE_CLASS[(unsigned char)text.data[i]] == 0) {
+            return false;
+        }
+    }
+    return text.size > 0 && !karl_str_ends_with(text, KARL_STR(".yaml")) &&
+           !karl_str_ends_with(text, KARL_STR(".json"));
+}
+
+static bool pick_own_pod(karl_call *call, const karl_cluster *cluster, karl_arg subject,
+                         karl_arg options, karl_id *pod) {
+    static const char *const FOR_NEW_PODS[] = {"rules", "labels", "at", "requests"};
+    for (size_t i = 0; i < KARL_COUNT(FOR_NEW_PODS); i++) {
+        if (karl_value_get(options, karl_str_of(FOR_NEW_PODS[i]))->kind != KARL_NULL) {
+            return karl_fail(call, KARL_INVALID_ARGUMENT, NULL,
+                             "\"%s\" needs rules or a source, not a pod of the cluster",
+                             FOR_NEW_PODS[i]);
+        }
+    }
+    karl_str name = {0};
+    karl_str home = {0};
+    if (!karl_read_string(call, subject->kind == KARL_NULL ? KARL_GET(options, "name") : subject,
+                          "name", &name) ||
+        !karl_read_string(call, KARL_GET(options, "namespace"), "namespace", &home)) {
+        return false;
+    }
+    if (!name.data) {
+        return karl_fail(call, KARL_INVALID_ARGUMENT, NULL,
+                         "give rules, a source, or the name of a pod of the cluster");
+    }
+    karl_buffer full_name = karl_buffer_in(&call->arena);
+    if (home.data && !karl_str_has(name, '/')) {
+        karl_buffer_add(&full_name, home);
+        karl_buffer_add_byte(&full_name, '/');
+    }
+    karl_buffer_add(&full_name, name);
+    return karl_cluster_pick_pod(call, cluster, karl_buffer_str(&full_name), pod);
+}
+
+static bool check_only_one(karl_call *call, const karl_cluster *cluster,
+                           const karl_templates *templates) {
+    enum { MOST_LISTED = 12 };
+    karl_buffer list = karl_buffer_in(&call->arena);
+    for (uint32_t i = 0; templates->count > 1 && i < templates->count && i < MOST_LISTED; i++) {
+        karl_buffer_add_text(&list, i > 0 ? ", " : "");
+        karl_buffer_add(&list, karl_symbol_text(cluster, templates->items[i].pod.workload));
+    }
+    if (templates->count > 1) {
+        karl_error_set(call, KARL_AMBIGUOUS, NULL, "there are %u placements: %s%s",
+                       (unsigned)templates->count, karl_printable(call, karl_buffer_str(&list)),
+                       templates->count > MOST_LISTED ? ", ..." : "");
+        return karl_hint(call, "choose one with \"name\" or \"at\"");
+    }
+    return templates->count == 1;
+}
+
+bool karl_read_one_pod(karl_call *call, karl_cluster *cluster, karl_arg subject, karl_arg options,
+                       karl_state **state, karl_template **template, karl_id *pod) {
+    *template = NULL;
+    if (subject->kind == KARL_NULL || is_pod_name(subject)) {
+        if (!pick_own_pod(call, cluster, subject, options, pod) ||
+            !(*state = karl_state_new(call, cluster))) {
+            return false;
+        }
+        karl_state_unbind(*state, *pod);
+        return true;
+    }
+    karl_templates templates = {0};
+    if (!karl_read_templates(call, cluster, subject, options, &templates) ||
+        !check_only_one(call, cluster, &templates) || !(*state = karl_state_new(call, cluster))) {
+        return false;
+    }
+    *template = templates.items;
+    // A DaemonSet's pod is taken to be for no node in particular.
+    karl_template any_node = **template;
+    any_node.is_daemon_set = false;
+    return karl_template_add_pod(call, *state, &any_node, pod);
+}

@@ -1,0 +1,28 @@
+// An object that outlives the call that made it. It never changes once a host has it, and its
+// references are counted atomically, so threads may share it.
+#ifndef KARL_BASE_HANDLE_H
+#define KARL_BASE_HANDLE_H
+
+#include "base/arena.h"
+
+#include <stdatomic.h>
+
+// The first member of such an object.
+typedef struct karl_handle {
+    atomic_size_t references;
+    // Frees the object. Returns one that it held a reference to, or NULL, so that a long chain
+    // needs no recursion.
+    struct karl_handle *(*destroy)(struct karl_handle *handle);
+} karl_handle;
+
+static inline karl_handle *karl_handle_retain(karl_handle *handle) {
+    atomic_fetch_add(&handle->references, 1);
+    return handle;
+}
+
+// Takes NULL too.
+void karl_handle_release(karl_handle *handle);
+// Gives the arena a reference. False when memory ran out.
+bool karl_handle_hold(karl_arena *arena, karl_handle *handle);
+
+#endif

@@ -1,0 +1,47 @@
+// What long work asks of the language that called it: to hear of progress, to be interrupted, to
+// let its other threads run, and to read files.
+#ifndef KARL_DOC_HOST_H
+#define KARL_DOC_HOST_H
+
+#include "doc/value.h"
+
+// A method that returns false has failed the call. One may also jump out of the core, as Lua's do,
+// so whoever calls it must own nothing but what the call's arena frees.
+typedef struct karl_host {
+    bool (*report)(karl_call *call, const karl_value *callback, const char *stage, size_t done,
+                   size_t total);
+    // The next bytes of a file, which last until the next read. None means the end.
+    bool (*read)(karl_call *call, const karl_value *callback, karl_str *piece);
+    // The rest may be NULL. After `leave` the host's sink and other methods are out of bounds until
+    // `enter`. Either may be repeated.
+    void (*leave)(karl_call *call);
+    void (*enter)(karl_call *call);
+    bool (*check_interrupt)(karl_call *call);
+} karl_host;
+
+typedef struct {
+    karl_call *call;
+    const karl_value *callback; // a null if nobody listens
+    const char *stage;
+    size_t done, total; // the worker keeps these up to date; a total of 0 is unknown
+    unsigned steps;
+    double began, reported; // in seconds
+} karl_progress;
+
+// `callback` is the caller's `progress` option, which this checks.
+bool karl_progress_begin(karl_call *call, const karl_value *callback, const char *stage,
+                         karl_progress *progress);
+bool karl_progress_poll(karl_progress *progress);
+
+// For each small step of the work. False if it must stop. Work that has taken a while leaves the
+// host, so nothing may be written to the result until karl_progress_end().
+static inline bool karl_progress_step(karl_progress *progress) {
+    return ++progress->steps % 16 != 0 || karl_progress_poll(progress);
+}
+
+// Reads the next piece of a file, from within such work.
+bool karl_progress_read(karl_progress *progress, const karl_value *callback, karl_str *piece);
+// Enters the host again, and reports for the last time.
+bool karl_progress_end(karl_progress *progress);
+
+#endif

@@ -1,0 +1,43 @@
+// InterPodAffinity, as a scorer: the pod's preferences for running pods, and theirs for it.
+#include "sched/plugins.h"
+
+void karl_attraction_add(karl_fit *fit, const karl_peer_term *term, const karl_pod *pod, int sign) {
+    karl_tally *tally = NULL;
+    KARL_EACH (karl_tally, known, fit->attractions) {
+        tally = known->key == term->key ? known : tally;
+    }
+    if (!tally && !(tally = karl_fit_add_tally(fit, &fit->attractions, term->key))) {
+        return;
+    }
+    karl_id domain = tally->domains->of_node[pod->node];
+    if (domain != tally->domains->count) {
+        tally->counts[domain] += (int64_t)sign * term->weight;
+        fit->attraction_count += sign;
+    }
+}
+
+static karl_scoring score(karl_fit *fit) {
+    if (fit->attraction_count == 0) {
+        return KARL_SCORES_SKIPPED;
+    }
+    size_t count = fit->feasible_count;
+    const karl_id *feasible = fit->feasible;
+    double *restrict sums = memset(fit->raw, 0, count * sizeof *sums);
+    KARL_EACH (const karl_tally, tally, fit->attractions) {
+        const karl_id *domain_of = tally->domains->of_node;
+        for (size_t i = 0; i < count; i++) {
+            sums[i] += (double)tally->counts[domain_of[feasible[i]]];
+        }
+    }
+    karl_range range = karl_range_of(sums, count);
+    if (range.least == range.most) {
+        return karl_fit_score_all(fit, 0);
+    }
+    int32_t *scores = fit->scores;
+    for (size_t i = 0; i < count; i++) {
+        scores[i] = (int32_t)(100 * ((sums[i] - range.least) / (range.most - range.least)));
+    }
+    return KARL_SCORES_SET;
+}
+
+const karl_scorer KARL_POD_AFFINITY_SCORER = {"InterPodAffinity", 2, score, NULL};

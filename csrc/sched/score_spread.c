@@ -1,0 +1,102 @@
+// PodTopologySpread, as a scorer: domains with fewer matching pods are better.
+#include "sched/plugins.h"
+
+#include <math.h>
+
+// How many domains the scored nodes are in. A missing label counts as an empty one.
+static uint32_t count_domains(const karl_state *state, const karl_domains *domains,
+                              const uint64_t *scored) {
+    uint32_t count = 0;
+    bool has_blank = false;
+    for (karl_id domain = 0; domain <= domains->count; domain++) {
+        bool is_met = karl_domain_meets(state, domains, domain, scored);
+        bool is_blank = domain == domains->blank || domain == domains->count;
+        has_blank = has_blank || (is_met && is_blank);
+        count += is_met && !is_blank;
+    }
+    return count + has_blank;
+}
+
+static void add_constraint(const karl_fit *fit, const karl_spread_count *spread,
+                           const uint64_t *scored) {
+    const karl_state *state = fit->state;
+    const karl_domains *domains = spread->domains;
+    bool is_by_node = spread->key == KARL_SYMBOL_HOSTNAME;
+    uint32_t size = is_by_node ? karl_bits_count_common(scored, scored, state->words)
+                               : count_domains(state, domains, scored);
+    double weight = log(size + 2);
+    double base = (double)(spread->words->max_skew.value - 1);
+    const karl_id *feasible = fit->feasible;
+    const karl_id *domain_of = domains->of_node;
+    const int32_t *counts = spread->counts;
+    karl_id no_domain = domains->count;
+    double *restrict sums = fit->raw;
+    for (size_t i = 0, count = fit->feasible_count; i < count; i++) {
+        karl_id domain = domain_of[feasible[i]];
+        sums[i] +=
+            domain == no_domain ? 0 : counts[is_by_node ? feasible[i] : domain] * weight + base;
+    }
+}
+
+// Halves go up, as in Go. Adding and taking away 2^52 rounds them to even without a call.
+static inline double round_positive(double number) {
+    double rounded = number + 0x1p52 - 0x1p52;
+    return number - rounded == 0.5 ? rounded + 1 : rounded;
+}
+
+static karl_scoring scale(const karl_fit *fit, const uint64_t *scored, uint32_t scored_count) {
+    size_t count = fit->feasible_count;
+    double *restrict sums = fit->raw;
+    int32_t *scores = fit->scores;
+    // Nodes that are left out take the sum of one that is not, so that the range stays true.
+    size_t first = 0;
+    while (!karl_bits_has(scored, fit->feasible[first])) {
+        first++;
+    }
+    for (size_t i = 0; scored_count < count && i < count; i++) {
+        sums[i] = karl_bits_has(scored, fit->feasible[i]) ? sums[i] : sums[first];
+    }
+    karl_range range = karl_range_of(sums, count);
+    double least = round_positive(range.least);
+    double most = round_positive(range.most);
+    if (least == most && scored_count == count) {
+        return karl_fit_score_all(fit, 100);
+    }
+    most = most == 0 ? 1 : most; // which gives all 100
+    for (size_t i = 0; i < count; i++) {
+        scores[i] = (int32_t)(100 * (most + least - round_positive(sums[i])) / most);
+    }
+    for (size_t i = 0; scored_count < count && i < count; i++) {
+        scores[i] = karl_bits_has(scored, fit->feasible[i]) ? scores[i] : 0;
+    }
+    return KARL_SCORES_SET;
+}
+
+static karl_scoring score(karl_fit *fit) {
+    uint32_t words = fit->state->words;
+    karl_bits scored = fit->spare[0];
+    bool has_soft = false;
+    karl_bits_copy(scored, fit->feasible_set, words);
+    KARL_EACH (const karl_spread_count, spread, fit->spreads) {
+        has_soft = has_soft || !spread->words->is_hard;
+        if (!spread->words->is_hard && fit->needs_every_key) {
+            karl_bits_remove(scored, spread->domains->lacking, words);
+        }
+    }
+    if (!has_soft) {
+        return KARL_SCORES_SKIPPED;
+    }
+    uint32_t scored_count = karl_bits_count_common(scored, scored, words);
+    if (scored_count == 0) {
+        return karl_fit_score_all(fit, 0);
+    }
+    memset(fit->raw, 0, fit->feasible_count * sizeof *fit->raw);
+    KARL_EACH (const karl_spread_count, spread, fit->spreads) {
+        if (!spread->words->is_hard) {
+            add_constraint(fit, spread, scored);
+        }
+    }
+    return scale(fit, scored, scored_count);
+}
+
+const karl_scorer KARL_SPREAD_SCORER = {"PodTopologySpread", 2, score, NULL};

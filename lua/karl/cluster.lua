@@ -1,0 +1,239 @@
+--- A cluster as a value, and what kube-scheduler would do in it. Private; `karl` exports `Cluster`.
+local call = require("karl.call")
+local core = require("karl._core")
+
+local PIECE_SIZE = 256 * 1024
+
+--- Nodes, pods and namespaces. It never changes: each change gives a new cluster.
+---@class karl.Cluster
+local methods = {}
+local Cluster = { __name = "karl.Cluster", __index = methods }
+
+--- A node's name, "pod/NAME", "NAMESPACE/NAME", a table of node labels, or a list of these.
+---@alias karl.Targets string|table
+
+---@class karl.LoadOptions
+---@field default_constraints? table[] replace the system's default spread constraints
+---@field progress? fun(stage: string, done: integer, total: integer) its error stops the work
+
+---@class karl.GenerateOptions
+---@field regions? integer|string[]
+---@field zones? integer|string[] of all regions together
+---@field racks_per_zone? integer
+---@field nodes_per_zone? integer
+---@field capacity? table<string, string|number>
+---@field max_pods? integer
+---@field labels? table<string, string>
+---@field default_constraints? table[]
+
+---@class karl.ExplainOptions: karl.Choice
+---@field rules? karl.RulesLike added to each workload
+---@field labels? table<string, string> of the pods of bare rules
+---@field namespace? string for workloads that name none
+---@field requests? table<string, string|number> of pods without containers
+
+---@class karl.PlaceOptions: karl.ExplainOptions
+---@field replicas? integer
+---@field seed? integer breaks ties at random
+---@field progress? fun(stage: string, done: integer, total: integer)
+
+local LOAD_OPTIONS = call.option_names("default_constraints", "progress")
+local GENERATE_OPTIONS = call.option_names(
+  "regions",
+  "zones",
+  "racks_per_zone",
+  "nodes_per_zone",
+  "capacity",
+  "max_pods",
+  "labels",
+  "default_constraints"
+)
+local EXPLAIN_OPTIONS = call.option_names("rules", "labels", "name", "at", "namespace", "requests")
+local PLACE_OPTIONS = call.option_names(
+  "rules",
+  "labels",
+  "name",
+  "at",
+  "namespace",
+  "requests",
+  "replicas",
+  "seed",
+  "progress"
+)
+
+local function cluster_of(handle, report)
+  return call.finish(handle and setmetatable({ _handle = handle }, Cluster), report)
+end
+
+--- What the core takes for a cluster. Anything else goes through, for the core to refuse.
+local function handle_of(cluster)
+  return getmetatable(cluster) == Cluster and cluster._handle or cluster
+end
+
+--- A report is a plain table, fit for a JSON encoder. Its metatable holds its `cluster`.
+local function report_of(fields, cluster)
+  local inherited = { cluster = cluster }
+  function inherited.to_dict()
+    local plain = {}
+    for key, value in pairs(fields) do
+      plain[key] = value
+    end
+    return plain
+  end
+  return setmetatable(fields, { __index = inherited })
+end
+
+local function stream_of(source)
+  if io.type(source) then
+    return {
+      ["$read"] = function()
+        return source:read(PIECE_SIZE)
+      end,
+    }
+  end
+  return source
+end
+
+local function is_options(value)
+  return type(value) == "table" and (value.default_constraints ~= nil or value.progress ~= nil)
+end
+
+local function load_into(handle, ...)
+  local sources, count, options = { ... }, select("#", ...), nil
+  if is_options(sources[count]) then
+    options, sources[count], count = sources[count], nil, count - 1
+  end
+  local given, err = call.check_options(options, LOAD_OPTIONS)
+  if not given then
+    return nil, err
+  end
+  for i = 1, count do
+    sources[i] = sources[i] == nil and core.null or stream_of(sources[i])
+  end
+  return cluster_of(core.cluster_add(handle, sources, given))
+end
+
+--- With more objects. Each replaces one of the same kind and name.
+---@param ... karl.Source|file*|karl.LoadOptions sources, and last the options
+---@return karl.Cluster?
+---@return karl.Error?
+function methods:add(...)
+  return load_into(handle_of(self) or false, ...)
+end
+
+--- Without these nodes or pods. A node takes its pods with it.
+---@param ... karl.Targets
+---@return karl.Cluster?
+---@return karl.Error?
+function methods:remove(...)
+  return cluster_of(core.cluster_change(handle_of(self), "remove", { ... }, nil))
+end
+
+--- With labels of nodes or pods set ("key=value") or removed ("key-").
+---@param targets karl.Targets
+---@param ... string
+---@return karl.Cluster?
+---@return karl.Error?
+function methods:label(targets, ...)
+  return cluster_of(core.cluster_change(handle_of(self), "label", targets, { ... }))
+end
+
+--- With taints set ("key=value:NoSchedule") or removed ("key:NoSchedule-", "key-").
+---@param nodes karl.Targets
+---@param ... string
+---@return karl.Cluster?
+---@return karl.Error?
+function methods:taint(nodes, ...)
+  return cluster_of(core.cluster_change(handle_of(self), "taint", nodes, { ... }))
+end
+
+--- With these nodes closed to new pods.
+---@param ... karl.Targets
+---@return karl.Cluster?
+---@return karl.Error?
+function methods:cordon(...)
+  return cluster_of(core.cluster_change(handle_of(self), "cordon", { ... }, nil))
+end
+
+--- With these nodes open again.
+---@param ... karl.Targets
+---@return karl.Cluster?
+---@return karl.Error?
+function methods:uncordon(...)
+  return cluster_of(core.cluster_change(handle_of(self), "uncordon", { ... }, nil))
+end
+
+--- Where the next pod of a workload or of bare rules could go, and why not elsewhere: `pod`,
+--- `feasible`, `best`, `scores`, `rejected`, `message` and `notes`. What is absent is `karl.null`.
+---@param subject? karl.RulesLike|karl.Source or the name of a pod of the cluster
+---@param options? karl.ExplainOptions
+---@return table? report
+---@return karl.Error?
+function methods:explain(subject, options)
+  local given, err = call.check_options(options, EXPLAIN_OPTIONS)
+  if not given then
+    return nil, err
+  end
+  local fields, report = core.cluster_explain(handle_of(self), subject, given)
+  return call.finish(fields and report_of(fields, self), report)
+end
+
+--- Schedules new pods: `pods`, `freed`, `notes`, and the `cluster` afterwards. The `node` of a
+--- Pending pod is `karl.null`.
+---@param subject karl.RulesLike|karl.Source
+---@param options? karl.PlaceOptions
+---@return table? report
+---@return karl.Error?
+function methods:place(subject, options)
+  local given, err = call.check_options(options, PLACE_OPTIONS)
+  if not given then
+    return nil, err
+  end
+  local fields, report = core.cluster_place(handle_of(self), subject, given)
+  if not fields then
+    return call.finish(nil, report)
+  end
+  local after = cluster_of(fields.cluster)
+  fields.cluster = nil
+  return report_of(fields, after)
+end
+
+--- Its `nodes`, `pods`, `namespaces` and `notes`.
+---@return table?
+---@return karl.Error?
+function methods:to_dict()
+  return call.finish(core.cluster_describe(handle_of(self), false))
+end
+
+function Cluster:__tostring()
+  local size = core.cluster_describe(handle_of(self), true)
+  return ("karl.Cluster: %d nodes, %d pods"):format(size.nodes, size.pods)
+end
+
+--- `karl.Cluster(...)` reads sources, as `add` does.
+---@overload fun(...: karl.Source|file*|karl.LoadOptions): karl.Cluster?, karl.Error?
+local constructor = setmetatable({}, {
+  __call = function(_, ...)
+    return load_into(nil, ...)
+  end,
+})
+
+--- Empty nodes: node-1, node-2, ... in zone-a, zone-b, ...
+---@param options? karl.GenerateOptions
+---@return karl.Cluster?
+---@return karl.Error?
+function constructor.generate(options)
+  local given, err = call.check_options(options, GENERATE_OPTIONS)
+  if not given then
+    return nil, err
+  end
+  return cluster_of(core.cluster_generate(given))
+end
+
+return {
+  Cluster = constructor,
+  methods = methods,
+  handle_of = handle_of,
+  cluster_of = cluster_of,
+  report_of = report_of,
+}

@@ -1,0 +1,204 @@
+"""A cluster as a value, and what kube-scheduler would do in it."""
+
+from __future__ import annotations
+
+from karl import _core
+from karl._bridge import Convertible
+from karl._reports import Explanation, Placement
+from karl._streams import Streams
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+    from typing import Any
+
+    from karl._types import Labels, Progress, Quantities, RulesLike, Source, Targets
+
+
+class Cluster(Convertible):
+    """Nodes, pods and namespaces. It never changes: each change gives a new cluster.
+
+    A source is what kubectl or the API prints as JSON or YAML, the same as dicts or client models,
+    or the table of `kubectl get nodes --show-labels` or `kubectl get pods -o wide --show-labels`.
+    Services, ReplicaSets, StatefulSets and ReplicationControllers count for the default spread
+    only, and other kinds are passed over: to run a workload, use `place`.
+
+    `default_constraints` replaces the system's default spread, as the scheduler's
+    `defaultConstraints` does. `progress("load", done, total)` hears of bytes read, about 20 times a
+    second; `total` is 0 if unknown. An exception from it, or Ctrl-C, stops the work.
+    """
+
+    __module__ = "karl"
+    __slots__ = ("_handle",)
+
+    def __init__(
+        self,
+        *sources: Source,
+        default_constraints: Sequence[Mapping[str, Any]] | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        self._handle = _load(None, sources, default_constraints, progress)
+
+    @classmethod
+    def _of(cls, handle: object) -> Cluster:
+        cluster = cls.__new__(cls)
+        cluster._handle = handle
+        return cluster
+
+    def _to_plain(self) -> object:
+        return self._handle
+
+    @classmethod
+    def generate(
+        cls,
+        *,
+        regions: int | Sequence[str] = 1,
+        zones: int | Sequence[str] | None = None,
+        racks_per_zone: int = 0,
+        nodes_per_zone: int = 3,
+        capacity: Quantities | None = None,
+        max_pods: int | None = None,
+        labels: Labels | None = None,
+        default_constraints: Sequence[Mapping[str, Any]] | None = None,
+    ) -> Cluster:
+        """Empty nodes: node-1, node-2, ... (numbers of one width) in zone-a, zone-b, ...
+
+        `regions` and `zones` are counts or names. The regions share out the zones, and have one
+        each by default. Racks are rack-1, rack-2, ... across all zones. A node has 8 CPUs, 32Gi of
+        memory and room for 110 pods, unless `capacity` or `max_pods` say otherwise.
+        """
+        options: dict[str, object] = {
+            "regions": regions,
+            "zones": zones,
+            "racks_per_zone": racks_per_zone,
+            "nodes_per_zone": nodes_per_zone,
+            "capacity": capacity,
+            "max_pods": max_pods,
+            "labels": labels,
+            "default_constraints": default_constraints,
+        }
+        return cls._of(_core.cluster_generate(options))
+
+    def add(
+        self,
+        *sources: Source,
+        default_constraints: Sequence[Mapping[str, Any]] | None = None,
+        progress: Progress | None = None,
+    ) -> Cluster:
+        """With more objects. Each replaces one of the same kind and name."""
+        return self._of(_load(self._handle, sources, default_constraints, progress))
+
+    def remove(self, *targets: Targets) -> Cluster:
+        """Without these nodes or pods. A node takes its pods with it.
+
+        A target is a node's name, "pod/NAME" or "NAMESPACE/NAME", a mapping of labels that picks
+        nodes, or a list of these.
+        """
+        return self._changed("remove", targets)
+
+    def label(self, targets: Targets, /, *changes: str) -> Cluster:
+        """With labels of nodes or pods set ("key=value") or removed ("key-")."""
+        return self._changed("label", targets, changes)
+
+    def taint(self, nodes: Targets, /, *changes: str) -> Cluster:
+        """With taints set ("key=value:NoSchedule") or removed ("key:NoSchedule-", "key-").
+
+        No pod is evicted.
+        """
+        return self._changed("taint", nodes, changes)
+
+    def cordon(self, *nodes: Targets) -> Cluster:
+        """With these nodes closed to new pods."""
+        return self._changed("cordon", nodes)
+
+    def uncordon(self, *nodes: Targets) -> Cluster:
+        """With these nodes open again."""
+        return self._changed("uncordon", nodes)
+
+    def _changed(self, action: str, targets: object, changes: object = None) -> Cluster:
+        return self._of(_core.cluster_change(self._handle, action, targets, changes))
+
+    def explain(
+        self,
+        source_or_rules: RulesLike | Source | None = None,
+        *,
+        rules: RulesLike | None = None,
+        labels: Labels | None = None,
+        name: str | None = None,
+        at: str | None = None,
+        namespace: str | None = None,
+        requests: Quantities | None = None,
+    ) -> Explanation:
+        """Where the next pod of a workload or of bare rules could go, and why not elsewhere.
+
+        The arguments are those of `place`. For a pod of the cluster, give only its name, as in
+        `explain("shop/web-1")` or `explain(name="web-1")`; a running one is judged as if Pending.
+        """
+        options = _options(rules, labels, name, at, namespace, requests)
+        return Explanation(_core.cluster_explain(self._handle, source_or_rules, options), self)
+
+    def place(
+        self,
+        source_or_rules: RulesLike | Source,
+        *,
+        rules: RulesLike | None = None,
+        replicas: int | None = None,
+        seed: int | None = None,
+        labels: Labels | None = None,
+        name: str | None = None,
+        at: str | None = None,
+        namespace: str | None = None,
+        requests: Quantities | None = None,
+        progress: Progress | None = None,
+    ) -> Placement:
+        """Schedules new pods for each workload of a source in order, or for bare rules.
+
+        `rules` are added to each workload, `name` and `at` choose among them, and `replicas`
+        replaces their own counts (a DaemonSet has one pod for each node that suits it). The
+        source's Services and Namespaces join the cluster. Pods are NAME-0, NAME-1, ..., skipping
+        names in use; a Pod keeps its name, and replaces a pod that has it.
+
+        Bare rules run as plain pods with `labels`, by default `app=NAME`. `name` is by default
+        that label, or else "app", "app2", ... so that `self` matches no earlier ones. `requests`
+        is for pods without containers, and `namespace` for those that name none.
+
+        A tie goes to the first node by name, or at random under a `seed`. Pending pods that other
+        pods can free, the cluster's own too, are tried again at the end. `progress("place", done,
+        total)` counts pods.
+        """
+        options = _options(rules, labels, name, at, namespace, requests)
+        options.update(replicas=replicas, seed=seed, progress=progress)
+        fields = _core.cluster_place(self._handle, source_or_rules, options)
+        return Placement(fields, self._of(fields.pop("cluster")))
+
+    def to_dict(self) -> dict[str, Any]:
+        """Its `nodes`, `pods`, `namespaces` and `notes`, fit for JSON.
+
+        A node has `name`, `region`, `zone`, `rack`, `labels`, `taints` (as kubectl spells them),
+        `cordoned` and `allocatable`. A pod has `name`, `namespace`, `workload` ("Deployment/web"),
+        `node`, `labels` and `terminating`. What is absent or unknown is None.
+        """
+        return _core.cluster_describe(self._handle, False)
+
+    def __copy__(self) -> Cluster:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Cluster:
+        return self
+
+    def __repr__(self) -> str:
+        size = _core.cluster_describe(self._handle, True)
+        return f"<karl.Cluster: {size['nodes']} nodes, {size['pods']} pods>"
+
+
+def _load(
+    handle: object, sources: tuple[Source, ...], defaults: object, progress: object
+) -> object:
+    options = {"default_constraints": defaults, "progress": progress}
+    with Streams() as streams:
+        return _core.cluster_add(handle, list(map(streams.of, sources)), options)
+
+
+def _options(*values: object) -> dict[str, object]:
+    keys = ("rules", "labels", "name", "at", "namespace", "requests")
+    return dict(zip(keys, values, strict=True))

@@ -1,0 +1,133 @@
+"""What a cluster answers."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from karl._cluster import Cluster
+
+
+def _copy(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _copy(item) for key, item in value.items()}
+    return list(map(_copy, value)) if isinstance(value, list) else value
+
+
+class Report:
+    """Plain data that never changes: what is read from it is a copy."""
+
+    __slots__ = ("_cluster", "_fields")
+
+    def __init__(self, fields: dict[str, Any], cluster: Cluster, /) -> None:
+        self._fields = fields
+        self._cluster = cluster
+
+    def _field(self, key: str) -> Any:
+        return _copy(self._fields[key])
+
+    def to_dict(self) -> dict[str, Any]:
+        """The whole report, fit for JSON."""
+        return {key: self._field(key) for key in self._fields}
+
+    @property
+    def notes(self) -> list[dict[str, str]]:
+        """The `code` and `message` of each thing in the input that is not modelled or not known."""
+        return list(self._field("notes"))
+
+    def __eq__(self, other: object) -> bool:
+        return self._fields == other._fields if isinstance(other, type(self)) else NotImplemented
+
+
+class Explanation(Report):
+    """The scheduler's decision on one pod. Made by `Cluster.explain()`.
+
+    `to_dict()` holds `pod`, `feasible`, `best`, `scores`, `rejected`, `message` and `notes`.
+    """
+
+    __module__ = "karl"
+    __slots__ = ()
+
+    @property
+    def cluster(self) -> Cluster:
+        """The cluster that was asked."""
+        return self._cluster
+
+    @property
+    def pod(self) -> dict[str, Any]:
+        """The `name`, `namespace`, `workload` and `labels` of the pod."""
+        return dict(self._field("pod"))
+
+    @property
+    def feasible(self) -> list[str]:
+        """The nodes that pass every filter, in order of name."""
+        return list(self._fields["feasible"])
+
+    @property
+    def best(self) -> list[str]:
+        """The feasible nodes with the top score. The real scheduler picks one at random."""
+        return list(self._fields["best"])
+
+    @property
+    def scores(self) -> dict[str, dict[str, int]]:
+        """By feasible node: each plugin's weighted score, and `total`. Empty below two nodes."""
+        return dict(self._field("scores"))
+
+    @property
+    def rejected(self) -> dict[str, list[dict[str, Any]]]:
+        """By rejected node: all that it fails, of which the scheduler reports only the first.
+
+        Each has the scheduler's `plugin` and `reason`, and a sentence as `detail`. The `rule` in
+        KARL, the blocking `pod` ("namespace/name") and the `taint` are None if they don't apply.
+        """
+        return dict(self._field("rejected"))
+
+    @property
+    def message(self) -> str | None:
+        """The scheduler's "0/6 nodes are available: ...", or None if the pod would run."""
+        return self._fields.get("message")
+
+    def __repr__(self) -> str:
+        feasible, rejected = len(self._fields["feasible"]), len(self._fields["rejected"])
+        return f"<karl.Explanation: {feasible} feasible, {rejected} rejected>"
+
+
+class Placement(Report):
+    """Where pods went. Made by `Cluster.place()`. `to_dict()` holds `pods`, `freed` and `notes`."""
+
+    __module__ = "karl"
+    __slots__ = ()
+
+    @property
+    def cluster(self) -> Cluster:
+        """The cluster afterwards, with the Pending pods too."""
+        return self._cluster
+
+    @property
+    def pods(self) -> list[dict[str, Any]]:
+        """The new pods in order: `name`, `namespace`, `workload`, `node` and `message`.
+
+        A Pending pod has None as `node`, and the scheduler's `message`; others have None as that.
+        """
+        return list(self._field("pods"))
+
+    @property
+    def running(self) -> list[dict[str, Any]]:
+        """Those of `pods` that have a node."""
+        return [pod for pod in self.pods if pod["node"] is not None]
+
+    @property
+    def pending(self) -> list[dict[str, Any]]:
+        """Those of `pods` that have none."""
+        return [pod for pod in self.pods if pod["node"] is None]
+
+    @property
+    def freed(self) -> list[dict[str, Any]]:
+        """Pods that were Pending in the cluster before, and run now."""
+        return list(self._field("freed"))
+
+    def __repr__(self) -> str:
+        pods = self._fields["pods"]
+        pending = sum(pod["node"] is None for pod in pods)
+        return f"<karl.Placement: {len(pods) - pending} running, {pending} pending>"
