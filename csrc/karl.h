@@ -76,4 +76,7 @@ KARL_FUNCTION(cluster_explain, karl_arg cluster, karl_arg subject, karl_arg opti
 // Also takes `replicas` and `seed`. The report holds the `cluster` afterwards.
 KARL_FUNCTION(cluster_place, karl_arg cluster, karl_arg subject, karl_arg options);
 
+// The answer to an AdmissionReview, as JSON text. It fails only if `body` is no such review.
+KARL_FUNCTION(review, karl_arg body);
+
 #endif

@@ -1,6 +1,6 @@
 #include "doc/error_report.h"
 
-static const char *describe(karl_arena *arena, const karl_error *error) {
+const char *karl_error_text(karl_arena *arena, const karl_error *error) {
     const karl_place *place = &error->place;
     karl_buffer text = karl_buffer_in(arena);
     if (place->file && place->line) {
@@ -32,7 +32,7 @@ static void write_text(karl_sink *sink, karl_name key, const char *text) {
 
 void karl_report_error(karl_call *call, const karl_error *error, karl_name key, karl_sink *sink) {
     static const karl_error NO_MEMORY = {.code = KARL_OUT_OF_MEMORY, .message = "out of memory"};
-    const char *text = call->arena.exhausted ? NULL : describe(&call->arena, error);
+    const char *text = call->arena.exhausted ? NULL : karl_error_text(&call->arena, error);
     if (call->arena.exhausted) {
         error = &NO_MEMORY;
         text = NO_MEMORY.message;

@@ -1,0 +1,146 @@
+#include "api/admission.h"
+
+#include "api/arguments.h"
+#include "kube/edit.h"
+#include "kube/equivalent.h"
+#include "lint/lint.h"
+#include "lint/own_pods.h"
+
+#define RULES_KEY "karl/rules"
+#define AT_KEY "karl/at"
+
+static const karl_value *annotation(const karl_value *object, karl_str key) {
+    return karl_value_get(KARL_GET(KARL_GET(object, "metadata"), "annotations"), key);
+}
+
+// A Deployment copies its annotations to its ReplicaSets, and makes a new one whenever a template
+// differs from its own. Editing theirs would have it make them without end.
+static bool has_inherited_annotations(const karl_value *object) {
+    const karl_value *kind = KARL_GET(object, "kind");
+    const karl_value *owners = KARL_GET(KARL_GET(object, "metadata"), "ownerReferences");
+    return owners->kind == KARL_LIST && owners->count > 0 &&
+           (karl_value_is_text(kind, KARL_STR("ReplicaSet")) ||
+            karl_value_is_text(kind, KARL_STR("ReplicationController")) ||
+            karl_value_is_text(kind, KARL_STR("ControllerRevision")));
+}
+
+static bool is_for_karl(const karl_value *request) {
+    const karl_value *object = KARL_GET(request, "object");
+    // Denying an update of what is being deleted would keep its finalizers there.
+    return annotation(object, KARL_STR(RULES_KEY))->kind != KARL_NULL &&
+           karl_value_str_or_empty(KARL_GET(request, "subResource")).size == 0 &&
+           KARL_GET(KARL_GET(object, "metadata"), "deletionTimestamp")->kind == KARL_NULL &&
+           !has_inherited_annotations(object);
+}
+
+static bool edit_as_annotated(karl_call *call, const karl_value *annotated, karl_edit_mode mode,
+                              karl_workload *workload) {
+    karl_program *program = KARL_NEW(&call->arena, karl_program, 1);
+    karl_edit edit = {.program = program, .mode = mode};
+    if (program &&
+        karl_read_checked_rules(call, annotation(annotated, KARL_STR(RULES_KEY)), program) &&
+        karl_edit_in_memory(call, &edit, workload)) {
+        return true;
+    }
+    if (call->error.code != KARL_NO_ERROR && call->error.place.line > 0) {
+        call->error.place.file = RULES_KEY;
+    }
+    return false;
+}
+
+// kubectl keeps what a webhook added, so the rules of an earlier annotation would pile up.
+static bool take_out_old_rules(karl_call *call, const karl_value *request, karl_workload *workload,
+                               karl_admission *admission) {
+    const karl_value *old = KARL_GET(request, "oldObject");
+    const karl_value *object = KARL_GET(request, "object");
+    const karl_value *old_rules = annotation(old, KARL_STR(RULES_KEY));
+    if (old_rules->kind == KARL_NULL ||
+        karl_value_equal(old_rules, annotation(object, KARL_STR(RULES_KEY))) ||
+        !karl_value_equal(annotation(old, KARL_STR(AT_KEY)),
+                          annotation(object, KARL_STR(AT_KEY))) ||
+        edit_as_annotated(call, old, KARL_EDIT_REMOVE, workload)) {
+        return true;
+    }
+    admission->warning = "karl: the rules of the previous " RULES_KEY " could not be taken out";
+    karl_error error;
+    return karl_call_recover(call, &error);
+}
+
+// Sets each placement field that differs between the two.
+static karl_draft *draft_difference(karl_arena *arena, const karl_workload *before,
+                                    const karl_workload *after) {
+    const karl_path *root = before->object->path;
+    karl_draft *draft = karl_draft_of(arena, root->value);
+    karl_draft *holder = karl_draft_at(arena, draft, root, before->holder);
+    if (before->layout->is_affinity) {
+        karl_draft_set(holder, after->holder->value);
+    }
+    for (karl_field field = 0; field < KARL_FIELD_COUNT && !before->layout->is_affinity; field++) {
+        karl_str key = KARL_NAME_TEXTS[before->layout->fields[field]];
+        const karl_value *value = karl_value_get(after->holder->value, key);
+        if (!karl_value_equal(karl_value_get(before->holder->value, key), value)) {
+            karl_draft *part = karl_draft_field(arena, holder, key);
+            karl_draft_set(part, value);
+            if (value == &KARL_ABSENT) {
+                karl_draft_remove(part);
+            }
+        }
+    }
+    return holder && karl_draft_settle(arena, draft) ? draft : NULL;
+}
+
+static bool admit_workload(karl_call *call, const karl_value *request,
+                           const karl_workload *workload, karl_admission *admission) {
+    karl_subject edited = {.workload = *workload};
+    karl_placement before;
+    if (!karl_workload_read(call, workload, KARL_ACCEPTED, &before) ||
+        !take_out_old_rules(call, request, &edited.workload, admission) ||
+        !edit_as_annotated(call, KARL_GET(request, "object"), KARL_EDIT_ADD, &edited.workload) ||
+        !karl_workload_read(call, &edited.workload, KARL_ACCEPTED, &edited.placement)) {
+        return false;
+    }
+    // Taking a rule out and adding it again may only reorder, which would restart the pods.
+    if (!karl_placements_equivalent(&call->arena, &before, &edited.placement) &&
+        !(admission->draft = draft_difference(&call->arena, workload, &edited.workload))) {
+        return false;
+    }
+    karl_lint_options options = {.replicas = KARL_UNKNOWN_COUNT};
+    return karl_lint_subject(call, &options, &edited, &admission->findings);
+}
+
+static bool is_running_pod(const karl_value *request) {
+    const karl_value *kind = KARL_GET(KARL_GET(request, "object"), "kind");
+    return KARL_GET(request, "oldObject")->kind != KARL_NULL &&
+           (karl_value_is_text(kind, KARL_STR("Pod")) ||
+            karl_value_is_text(kind, KARL_STR("VirtualMachineInstance")));
+}
+
+bool karl_admit(karl_call *call, const karl_value *request, karl_admission *admission) {
+    if (!is_for_karl(request)) {
+        return true;
+    }
+    const karl_value *object = KARL_GET(request, "object");
+    const karl_value *rules = annotation(object, KARL_STR(RULES_KEY));
+    if (is_running_pod(request)) {
+        if (!karl_value_equal(rules,
+                              annotation(KARL_GET(request, "oldObject"), KARL_STR(RULES_KEY)))) {
+            admission->warning =
+                "karl: placement is fixed once a pod exists, so this " RULES_KEY " has no effect";
+        }
+        return true;
+    }
+    karl_str text;
+    karl_choice choice = {0};
+    karl_source source = {0};
+    karl_workload workload;
+    if (!karl_read_string(call, rules, RULES_KEY, &text) ||
+        !karl_read_string(call, annotation(object, KARL_STR(AT_KEY)), AT_KEY, &choice.at) ||
+        !karl_source_read(call, object, &source)) {
+        return false;
+    }
+    if (!karl_pick_workload(call, &source, choice, &workload)) {
+        return call->error.code == KARL_AMBIGUOUS &&
+               karl_hint(call, "choose one with the annotation " AT_KEY);
+    }
+    return admit_workload(call, request, &workload, admission);
+}

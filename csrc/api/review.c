@@ -1,0 +1,139 @@
+// An AdmissionReview in, its answer out, both as JSON text.
+#include "api/admission.h"
+#include "api/arguments.h"
+#include "doc/error_report.h"
+#include "doc/json_reader.h"
+#include "doc/json_sink.h"
+#include "doc/patch.h"
+
+#define API_VERSION "admission.k8s.io/v1"
+
+static bool read_review(karl_call *call, karl_arg body, karl_value *review) {
+    karl_str text = KARL_STR("");
+    if (!karl_read_string(call, body, "the body", &text)) {
+        return false;
+    }
+    karl_json_reader json = {.call = call, .text = text, .cursor = text.data};
+    if (!karl_json_read(&json, review)) {
+        return false;
+    }
+    const karl_value *request = KARL_GET(review, "request");
+    const karl_value *object = KARL_GET(request, "object");
+    return (!karl_json_has_more(&json) &&
+            karl_value_is_text(KARL_GET(review, "apiVersion"), KARL_STR(API_VERSION)) &&
+            karl_value_is_text(KARL_GET(review, "kind"), KARL_STR("AdmissionReview")) &&
+            KARL_GET(request, "uid")->kind == KARL_STRING &&
+            (object->kind == KARL_MAP || object->kind == KARL_NULL)) ||
+           karl_fail(call, KARL_INVALID_DOCUMENT, NULL,
+                     "expected one AdmissionReview of " API_VERSION ", with request.uid");
+}
+
+static karl_str base64_of(karl_arena *arena, karl_str bytes) {
+    static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    char *out = karl_arena_alloc(arena, (bytes.size + 2) / 3 * 4);
+    size_t size = 0;
+    for (size_t at = 0; out && at < bytes.size; at += 3) {
+        uint32_t group = 0;
+        for (size_t i = at; i < at + 3; i++) {
+            group = group << 8 | (i < bytes.size ? (unsigned char)bytes.data[i] : 0);
+        }
+        for (size_t i = 0; i < 4; i++) {
+            out[size++] = (char)(at + i <= bytes.size ? DIGITS[group >> (18 - 6 * i) & 63] : '=');
+        }
+    }
+    return out ? (karl_str){out, size} : KARL_STR("");
+}
+
+static void write_text(karl_sink *sink, const char *key, karl_str value) {
+    karl_sink_key(sink, karl_str_of(key));
+    karl_sink_string(sink, KARL_NO_NAME, value);
+}
+
+static bool encode_patch(karl_call *call, const karl_draft *draft, karl_str *patch) {
+    karl_json_sink json;
+    karl_json_sink_init(&json, &call->arena, KARL_JSON_COMPACT);
+    if (!karl_emit_json_patch(call, draft, false, &json.sink)) {
+        return false;
+    }
+    *patch = base64_of(&call->arena, karl_buffer_str(&json.text));
+    return true;
+}
+
+static void write_warnings(karl_arena *arena, const karl_admission *admission, karl_sink *sink) {
+    size_t count = admission->findings.count + (admission->warning != NULL);
+    if (count == 0) {
+        return;
+    }
+    karl_sink_key(sink, KARL_STR("warnings"));
+    karl_sink_open_list(sink, KARL_NO_NAME, count);
+    if (admission->warning) {
+        karl_sink_string(sink, KARL_NO_NAME, karl_str_of(admission->warning));
+    }
+    karl_buffer line = karl_buffer_in(arena);
+    KARL_EACH (const karl_report_entry, finding, admission->findings) {
+        const char *hint = finding->sentences.hint;
+        const char *fix = finding->sentences.fix;
+        const char *parts[] = {"karl ",
+                               finding->code.data,
+                               ": ",
+                               finding->sentences.message,
+                               hint ? "; " : "",
+                               hint ? hint : "",
+                               fix ? ": " : "",
+                               fix ? fix : ""};
+        line.size = 0;
+        for (size_t i = 0; i < KARL_COUNT(parts); i++) {
+            karl_buffer_add_text(&line, parts[i]);
+        }
+        karl_sink_string(sink, KARL_NO_NAME, karl_buffer_str(&line));
+    }
+    karl_sink_close(sink);
+}
+
+static void write_denial(karl_arena *arena, const karl_error *error, karl_sink *sink) {
+    enum { UNPROCESSABLE = 422 };
+    karl_sink_key(sink, KARL_STR("status"));
+    karl_sink_open_map(sink, KARL_NO_NAME, 2);
+    karl_sink_integer(sink, KARL_NAME_CODE, UNPROCESSABLE);
+    karl_sink_string(sink, KARL_NAME_MESSAGE, karl_str_of(karl_error_text(arena, error)));
+    karl_sink_close(sink);
+}
+
+static void write_response(karl_call *call, const karl_value *request, karl_sink *sink) {
+    karl_admission admission = {0};
+    karl_str patch = {0};
+    karl_error denial;
+    bool is_allowed = karl_admit(call, request, &admission) &&
+                      (!admission.draft || encode_patch(call, admission.draft, &patch));
+    if (!is_allowed && !karl_call_recover(call, &denial)) {
+        return;
+    }
+    karl_sink_key(sink, KARL_STR("response"));
+    karl_sink_open_map(sink, KARL_NO_NAME, 5);
+    write_text(sink, "uid", karl_value_str(KARL_GET(request, "uid")));
+    karl_sink_key(sink, KARL_STR("allowed"));
+    karl_sink_boolean(sink, KARL_NO_NAME, is_allowed);
+    if (!is_allowed) {
+        write_denial(&call->arena, &denial, sink);
+    } else if (admission.draft) {
+        write_text(sink, "patchType", KARL_STR("JSONPatch"));
+        write_text(sink, "patch", patch);
+    }
+    write_warnings(&call->arena, &admission, sink);
+    karl_sink_close(sink);
+}
+
+KARL_FUNCTION(review, karl_arg body) {
+    karl_value review;
+    if (!read_review(call, body, &review)) {
+        return;
+    }
+    karl_json_sink json;
+    karl_json_sink_init(&json, &call->arena, KARL_JSON_COMPACT);
+    karl_sink_open_map(&json.sink, KARL_NO_NAME, 3);
+    write_text(&json.sink, "apiVersion", KARL_STR(API_VERSION));
+    write_text(&json.sink, "kind", KARL_STR("AdmissionReview"));
+    write_response(call, KARL_GET(&review, "request"), &json.sink);
+    karl_sink_close(&json.sink);
+    karl_sink_string(result, KARL_NO_NAME, karl_buffer_str(&json.text));
+}

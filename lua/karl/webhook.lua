@@ -1,0 +1,77 @@
+--- A mutating admission webhook for nginx and OpenResty:
+---
+---     location = /karl { content_by_lua_block { require("karl.webhook").handle() } }
+---
+--- An object that has the annotation `karl/rules` gets that placement.
+local call = require("karl.call")
+local core = require("karl._core")
+
+local webhook = {}
+
+-- A review holds two objects, and the API server takes none over 3 MiB.
+local DEFAULT_MAX_BYTES = 8 * 1024 * 1024
+local OPTIONS = call.option_names("max_bytes")
+
+--- Answers one AdmissionReview. A bad rule is a denial; only a malformed review is an error.
+---@param body string JSON
+---@return string? response JSON
+---@return karl.Error? err
+function webhook.review(body)
+  return call.finish(core.review(body))
+end
+
+---@param status integer
+---@param content_type string
+---@param body string
+local function reply(status, content_type, body)
+  ngx.status = status
+  ngx.header.content_type = content_type
+  ngx.header.content_length = #body
+  ngx.print(body)
+end
+
+---@param status integer
+---@param reason string
+local function refuse(status, reason)
+  reply(status, "text/plain; charset=utf-8", reason .. "\n")
+end
+
+--- nginx keeps a body that is past `client_body_buffer_size` in a file.
+---@param most integer
+---@return string body cut one byte after `most`
+local function read_body(most)
+  ngx.req.read_body()
+  local body, path = ngx.req.get_body_data(), ngx.req.get_body_file()
+  if body or not path then
+    return body or ""
+  end
+  local file = assert(io.open(path, "rb"))
+  local size = file:seek("end")
+  file:seek("set")
+  body = file:read(math.min(size, most + 1))
+  file:close()
+  return body or ""
+end
+
+--- Serves the current request, in `content_by_lua`.
+---@param options? { max_bytes?: integer } a larger body gets status 413; the default is 8 MiB
+function webhook.handle(options)
+  local given, err = call.check_options(options, OPTIONS)
+  local most = (given or error(tostring(err))).max_bytes or DEFAULT_MAX_BYTES
+  if ngx.req.get_method() ~= "POST" then
+    ngx.header.allow = "POST"
+    return refuse(405, "an AdmissionReview is sent with POST")
+  end
+  local body = (tonumber(ngx.var.content_length) or 0) <= most and read_body(most)
+  if not body or #body > most then
+    return refuse(413, ("the review is past the limit of %d bytes"):format(most))
+  end
+  local response
+  response, err = webhook.review(body)
+  if response then
+    return reply(200, "application/json", response)
+  end
+  return refuse(err.code == "out-of-memory" and 500 or 400, tostring(err))
+end
+
+return webhook
