@@ -28,14 +28,23 @@ void karl_blocks_free(karl_block **blocks) {
     }
 }
 
+// No later allocation succeeds, so code that checks only at its end never works on half its data.
+static void *exhaust(karl_arena *arena) {
+    arena->exhausted = true;
+    arena->end = arena->next;
+    return NULL;
+}
+
 static char *add_block(karl_arena *arena, size_t size) {
+    if (arena->exhausted) {
+        return exhaust(arena);
+    }
     if (!arena->blocks) {
         arena->blocks = arena->find_block_list ? arena->find_block_list(arena) : &arena->own_blocks;
     }
     karl_block *block = arena->blocks && size < SIZE_MAX / 2 ? malloc(sizeof *block + size) : NULL;
     if (!block) {
-        arena->exhausted = true;
-        return NULL;
+        return exhaust(arena);
     }
     block->older = *arena->blocks;
     block->finish = NULL;
@@ -95,13 +104,12 @@ void *karl_arena_grow(karl_arena *arena, void *piece, size_t size, size_t new_si
         arena->next = start + karl_arena_round(new_size);
         return piece;
     }
-    karl_block **link = size >= LARGE_PIECE ? find_link(arena, piece) : NULL;
+    karl_block **link = size >= LARGE_PIECE && !arena->exhausted ? find_link(arena, piece) : NULL;
     if (link) {
         karl_block *block =
             new_size < SIZE_MAX / 2 ? realloc(*link, sizeof *block + new_size) : NULL;
         if (!block) {
-            arena->exhausted = true;
-            return NULL;
+            return exhaust(arena);
         }
         *link = block;
         return block->space;
