@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from argparse import _ActionsContainer
+
 from karl._cli.errors import CommandError
 from karl._cli.parser import Parser
 
@@ -29,24 +31,27 @@ def add_match_labels(parser: Parser) -> None:
 
 def add_labels(parser: Parser) -> None:
     """For `read_labels(arguments.labels)`."""
-    parser.add_argument(
-        "--labels",
-        action="append",
-        default=[],
-        metavar="K=V,...",
-        help='the labels that "self" stands for; may be repeated',
-    )
+    add_pairs(parser, "--labels", 'the labels that "self" stands for; may be repeated')
 
 
 def read_labels(lists: list[str]) -> dict[str, str] | None:
+    return read_pairs("--labels", lists, "app=web,tier=front")
+
+
+def add_pairs(group: _ActionsContainer, flag: str, help: str) -> None:
+    """For `read_pairs`."""
+    group.add_argument(flag, action="append", default=[], metavar="K=V,...", help=help)
+
+
+def read_pairs(flag: str, lists: list[str], example: str) -> dict[str, str] | None:
     """Only splits them. The core says which keys and values are valid."""
-    labels: dict[str, str] = {}
+    values: dict[str, str] = {}
     for pair in (pair for pairs in lists for pair in pairs.split(",")):
         key, equals, value = map(str.strip, pair.partition("="))
         if not equals:
-            message = f'--labels takes key=value, not "{pair}"'
-            raise CommandError("usage", message, "write --labels app=web,tier=front")
-        if labels.setdefault(key, value) != value:
-            message = f'--labels gives "{key}" two values, "{labels[key]}" and "{value}"'
+            message = f'{flag} takes key=value, not "{pair}"'
+            raise CommandError("usage", message, f"write {flag} {example}")
+        if values.setdefault(key, value) != value:
+            message = f'{flag} gives "{key}" two values, "{values[key]}" and "{value}"'
             raise CommandError("usage", message)
-    return labels or None
+    return values or None

@@ -1,0 +1,113 @@
+"""The options that say which cluster a command works on."""
+
+from __future__ import annotations
+
+import os
+import sys
+from argparse import Namespace
+from contextlib import ExitStack
+
+from karl import Cluster
+from karl._cli import inputs, options, streams, terminal
+from karl._cli.errors import CommandError, cannot_read
+from karl._cli.parser import Parser
+from karl._cli.progress import Progress
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+# Each is an option, and an argument of `Cluster.generate`.
+_SHAPE = ("regions", "zones", "racks_per_zone", "nodes_per_zone", "max_pods")
+_PIECE_SIZE = 1 << 18
+
+
+def add_options(parser: Parser) -> None:
+    """For `read(arguments)`. Pass `arguments.cluster` to `inputs.check_one_stdin` as well."""
+    add = parser.add_argument_group("a cluster that exists").add_argument
+    add(
+        "--cluster",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="what kubectl get prints, or - for standard input; may be repeated",
+    )
+    add("--live", action="store_true", help="read the cluster of the kubeconfig; changes nothing")
+    add("--kubeconfig", metavar="FILE", help="for --live")
+    add("--context", metavar="NAME", help="for --live")
+    generated = parser.add_argument_group("a generated cluster")
+    add = generated.add_argument
+    add("--regions", type=_count_or_names, metavar="N", help="a count, or names; default: 1")
+    add("--zones", type=_count_or_names, metavar="N", help="likewise; default: 1 a region")
+    add("--racks-per-zone", type=int, metavar="N", help="default: 0")
+    add("--nodes-per-zone", type=int, metavar="N", help="default: 3")
+    add("--max-pods", type=int, metavar="N", help="of each node; default: 110")
+    options.add_pairs(generated, "--node-capacity", "default: cpu=8,memory=32Gi")
+    options.add_pairs(generated, "--node-labels", "more labels for every node")
+
+
+def require(arguments: Namespace) -> Cluster:
+    cluster = read(arguments)
+    if cluster is None:
+        hint = "give --cluster FILE or --live, or generate one, as in --zones 3 --nodes-per-zone 2"
+        raise CommandError("usage", "no cluster given", hint)
+    return cluster
+
+
+def read(arguments: Namespace) -> Cluster | None:
+    """The live or generated cluster with the files added, or None if no option asks for one."""
+    inputs.check_one_stdin(arguments.cluster)
+    with Progress() as progress, ExitStack() as opened:
+        dumps: list[Any] = [_open(operand, opened) for operand in arguments.cluster]
+        base = _base(arguments, progress)
+        if not dumps:
+            return base
+        return (Cluster if base is None else base.add)(*dumps, progress=progress)
+
+
+def _base(arguments: Namespace, progress: Progress) -> Cluster | None:
+    shape = {name: getattr(arguments, name) for name in _SHAPE}
+    shape["capacity"] = options.read_pairs("--node-capacity", arguments.node_capacity, "cpu=4")
+    shape["labels"] = options.read_pairs("--node-labels", arguments.node_labels, "disk=ssd")
+    shape = {name: value for name, value in shape.items() if value is not None}
+    if arguments.live:
+        if shape:
+            raise CommandError("usage", "a cluster is either --live or generated, not both")
+        return _live(arguments, progress)
+    if arguments.kubeconfig is not None or arguments.context is not None:
+        raise CommandError("usage", "--kubeconfig and --context need --live")
+    return Cluster.generate(**shape) if shape else None
+
+
+def _live(arguments: Namespace, progress: Progress) -> Cluster:
+    from karl import _live
+
+    try:
+        return _live.read(arguments.kubeconfig, arguments.context, None, None, progress)
+    except (ImportError, OSError) as cause:
+        raise CommandError("cannot-read", str(cause)) from cause
+
+
+def _count_or_names(text: str) -> int | list[str]:
+    try:
+        return int(text)
+    except ValueError:
+        return text.split(",")
+
+
+def _open(operand: str, opened: ExitStack) -> dict[str, object]:
+    """The core's form of a stream, so that a dump is never in memory whole."""
+    name = "<stdin>" if operand == inputs.STDIN else operand
+    try:
+        file = sys.stdin if operand == inputs.STDIN else opened.enter_context(open(operand, "rb"))  # noqa: SIM115
+        size = os.fstat(file.fileno()).st_size if file else 0
+    except OSError as cause:
+        raise cannot_read(name, cause) from cause
+
+    def read_piece() -> bytes:
+        try:
+            return streams.read(file, _PIECE_SIZE)
+        except OSError as cause:
+            raise cannot_read(name, cause) from cause
+
+    return {"$file": terminal.printable(name), "$read": read_piece, "$size": size}
