@@ -11,8 +11,8 @@ from support import ROOT
 from support.ansible import COLLECTION
 
 PLUGINS = {
-    "filter": ["affinity", "apply", "compile", "decompile", "lint", "patch", "relax"],
-    "test": ["equivalent"],
+    "filter": ["affinity", "apply", "compile", "decompile", "lint", "patch", "place", "relax"],
+    "test": ["equivalent", "schedulable"],
 }
 MANUAL = (ROOT / "docs/ansible.md").read_text(encoding="utf-8")
 VARIABLES = ROOT / "tests/ansible/variables.yml"
@@ -49,7 +49,8 @@ def test_every_plugin_is_documented(documentation):
 def test_the_documented_options_are_those_of_karl(documentation, name):
     page = documentation[name]["doc"]
     keywords = set(page["options"]) - {"_input", page.get("positional")}
-    assert keywords == set(getattr(karl, name).__kwdefaults__)
+    function = karl.Cluster.place if name in ("place", "schedulable") else getattr(karl, name)
+    assert keywords == set(function.__kwdefaults__) - {"progress"}
 
 
 def test_the_documented_examples_run(ansible, documentation):

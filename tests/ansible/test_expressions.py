@@ -50,6 +50,15 @@ RESULTS = {
         finding.to_dict() for finding in karl.lint(APART, labels={"app": "web"}, replicas=3)
     ],
     f"deployment | karl.k8s.lint(rules='{APART}', ignore=['rollout-deadlock'])": [],
+    f"(deployment | karl.k8s.place(nodes, rules='{APART}', replicas=4)).pods"
+    " | map(attribute='node')": ["a", "b", "c", None],
+    f"('{POOL}' | karl.k8s.place(cluster=nodes[:1] | to_json, replicas='2', seed='7')).pods"
+    " | map(attribute='node')": ["a", "a"],
+    f"deployment is karl.k8s.schedulable(nodes, rules='{APART}')": True,
+    f"deployment is karl.k8s.schedulable(nodes[:2], rules='{APART}')": False,
+    f"deployment is karl.k8s.schedulable(nodes, rules='{APART}', replicas='4')": False,
+    "rule is karl.k8s.schedulable(nodes)": False,
+    "deployment is karl.k8s.schedulable([])": False,
     "[rule, rule] | map('karl.k8s.compile')": [SSD, SSD],
     f"[rule, '{POOL}'] | select('karl.k8s.equivalent', deployment)": [POOL],
     # Text stays text.
@@ -106,6 +115,7 @@ RESULTS = {
     "deployment | karl.k8s.lint(rules=omit, replicas=omit)": [],
     "deployment | karl.k8s.patch(rules=omit, mode='replace')": [],
     "(missing | default(omit) | karl.k8s.relax | karl.k8s.affinity) == omit": True,
+    "deployment is karl.k8s.schedulable(nodes, rules=omit, replicas=omit)": True,
     "omit is karl.k8s.equivalent('')": True,
     "omit is karl.k8s.equivalent(rule)": False,
     # Undefined.
@@ -122,6 +132,7 @@ FAILURES = {
     "partly_undefined_spec | karl.k8s.decompile": UNDEFINED,
     "rule | karl.k8s.compile(labels=missing)": UNDEFINED,
     "deployment | karl.k8s.patch(missing)": UNDEFINED,
+    "deployment is karl.k8s.schedulable(missing)": UNDEFINED,
     "missing is karl.k8s.equivalent(rule)": UNDEFINED,
     "rule is not karl.k8s.equivalent([missing])": UNDEFINED,
     "'AVOID pod(a=b) on node' | karl.k8s.affinity": "line 1, column 7: ",

@@ -80,3 +80,20 @@ plan:
   spec:
     targetNodeSelector: { pool: vms }
     convertorNodeSelector: { network: storage }
+
+nodes:
+  - apiVersion: v1
+    kind: Node
+    metadata:
+      name: a
+      labels: { kubernetes.io/hostname: a, pool: "{{ app }}" }
+  - apiVersion: v1
+    kind: Node
+    metadata:
+      name: b
+      labels: { kubernetes.io/hostname: b, pool: "{{ app }}" }
+  - apiVersion: v1
+    kind: Node
+    metadata:
+      name: c
+      labels: { kubernetes.io/hostname: c, pool: "{{ app }}" }

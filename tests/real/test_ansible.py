@@ -40,14 +40,19 @@ def example(name):
 
 
 @pytest.fixture(params=VERSIONS)
-def play(request, kube, tmp_path):
-    """Runs an example playbook on the test's control plane, and tells whether it changed it."""
+def ansible(request, kube, tmp_path):
     ansible = Ansible(request.param, tmp_path)
     ansible.environment["K8S_AUTH_KUBECONFIG"] = str(kube.kubeconfig)
+    return ansible
 
-    def run(playbook, *arguments, **variables):
+
+@pytest.fixture
+def play(ansible):
+    """Runs an example playbook, and tells whether it reported a change."""
+
+    def run(playbook, **variables):
         path = EXAMPLES / "ansible" / playbook
-        printed = ansible.output("ansible-playbook", path, "-e", json.dumps(variables), *arguments)
+        printed = ansible.output("ansible-playbook", path, "-e", json.dumps(variables))
         return " changed=0 " not in printed.partition("PLAY RECAP")[2]
 
     return run
@@ -60,6 +65,30 @@ def plans(kube):
     kube.wait_for(lambda: kube.request("GET", FORKLIFT).status == 200, "Plans to be served")
     yield
     kube.expect("DELETE", f"{definitions}/{PLAN_DEFINITION['metadata']['name']}")
+
+
+@pytest.fixture
+def nodes(kube, namespace):
+    """The names of two nodes, which have the test's namespace as the label `test`."""
+    names = [f"{namespace}-a", f"{namespace}-b"]
+    for name in names:
+        labels = {"kubernetes.io/hostname": name, "pool": "web", "test": namespace}
+        node = {"metadata": {"name": name, "labels": labels}, "status": {"capacity": {"pods": 9}}}
+        kube.expect("POST", "/api/v1/nodes", node)
+    yield names
+    for name in names:
+        kube.expect("DELETE", f"/api/v1/nodes/{name}")
+
+
+def test_what_k8s_info_finds_is_a_cluster(ansible, namespace, nodes):
+    query = {"kind": "Node", "label_selectors": [f"test={namespace}"]}
+    placed = "{{ web | karl.k8s.place(found.resources, rules='AVOID pods(self) on node') }}"
+    tasks = [
+        {"kubernetes.core.k8s_info": query, "register": "found"},
+        {"name": "place", "ansible.builtin.debug": {"msg": placed}},
+    ]
+    results = ansible.play(ansible.write_play(tasks, vars={"web": example("web.yaml")}))
+    assert [pod["node"] for pod in results["place"]["msg"]["pods"]] == [*nodes, None]
 
 
 def test_placement_is_added_changed_and_removed(kube, namespace, play):

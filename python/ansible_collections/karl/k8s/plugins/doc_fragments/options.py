@@ -78,3 +78,23 @@ options:
     description: The number of pods, in place of the workload's own.
     type: int
 """
+
+    SIMULATION = """
+options:
+  cluster:
+    description:
+      - The nodes, and the pods on them, such as the C(resources) of M(kubernetes.core.k8s_info).
+      - It may also be what C(kubectl get) prints as JSON or YAML.
+      - The workload's pods are placed beside these, so leave out any that they would replace.
+    type: raw
+    required: true
+  namespace:
+    description: The namespace of a workload that names none.
+    type: str
+  requests:
+    description: The resource requests of each pod of bare rules, such as C(cpu) and C(memory).
+    type: dict
+  seed:
+    description: Break ties at random from this seed. Otherwise the first node by name wins.
+    type: int
+"""

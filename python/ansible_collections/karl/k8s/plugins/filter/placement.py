@@ -40,6 +40,10 @@ def lint(source_or_rules: Any, **options: Any) -> list[dict[str, Any]]:
     return [finding.to_dict() for finding in karl.lint(source_or_rules, **options)]
 
 
+def place(source_or_rules: Any, cluster: Any, **options: Any) -> dict[str, Any]:
+    return karl.Cluster(cluster).place(source_or_rules, **options).to_dict()
+
+
 class FilterModule:
     def filters(self) -> dict[str, Function]:
-        return as_filters(affinity, apply, compile, decompile, lint, patch, relax)
+        return as_filters(affinity, apply, compile, decompile, lint, patch, place, relax)

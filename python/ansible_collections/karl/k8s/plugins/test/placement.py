@@ -16,6 +16,10 @@ def equivalent(placement: Any, other: Any, **options: Any) -> bool:
     return karl.equivalent(placement, other, **options)
 
 
+def schedulable(source_or_rules: Any, cluster: Any, **options: Any) -> bool:
+    return not karl.Cluster(cluster).place(source_or_rules, **options).pending
+
+
 class TestModule:
     def tests(self) -> dict[str, Function]:
-        return as_tests(equivalent)
+        return as_tests(equivalent, schedulable)
