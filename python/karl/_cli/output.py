@@ -14,6 +14,15 @@ def write(result: str | bytes) -> None:
     if terminal.is_terminal(sys.stdout):
         text = content.decode(errors="surrogateescape").replace("\r\n", "\n")
         content = terminal.printable(text, keep="\t\n").encode()
+    _write(content)
+
+
+def write_styled(result: str) -> None:
+    """For text whose only control codes are karl's own."""
+    _write(result.encode())
+
+
+def _write(content: bytes) -> None:
     try:
         streams.write(sys.stdout, content)
     except BrokenPipeError:

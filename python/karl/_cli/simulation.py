@@ -1,0 +1,76 @@
+"""What the commands that ask the scheduler share: the pods to ask about, and the report's form."""
+
+from __future__ import annotations
+
+import sys
+from argparse import Namespace
+from importlib import import_module
+from typing import Any
+
+from karl._cli import clusters, inputs, options, output, status, terminal
+from karl._cli.errors import CommandError
+from karl._cli.parser import Parser
+from karl._reports import Report
+
+MANIFEST_SUFFIXES = (".yaml", ".yml", ".json")
+
+
+def add_options(parser: Parser) -> None:
+    add = parser.add_argument
+    add("-o", "--output", choices=["text", "json"], default="text", help="default: text")
+    add("--all", action="store_true", help="list every node, however many there are")
+    add("--rules", action="append", default=[], help="rules to add to each workload first")
+    options.add_labels(parser)
+    options.add_choice(parser)
+    add("-n", "--namespace", metavar="NAME", help="for workloads that name none; default: default")
+    options.add_pairs(parser, "--requests", "of pods without containers, as in cpu=1,memory=2Gi")
+    clusters.add_options(parser)
+
+
+def read_settings(arguments: Namespace) -> dict[str, Any]:
+    """The keywords of `Cluster.explain`. Call it before anything reads standard input."""
+    operands = arguments.operands or [inputs.STDIN]
+    if not arguments.operands and terminal.is_terminal(sys.stdin):
+        raise CommandError("usage", "no workload given", "give a manifest, or quoted rules")
+    inputs.check_one_stdin([*operands, *arguments.rules, *arguments.cluster])
+    return {
+        "rules": inputs.read_rules(arguments.rules) if arguments.rules else None,
+        "labels": options.read_labels(arguments.labels),
+        "name": arguments.name,
+        "at": arguments.at,
+        "namespace": arguments.namespace,
+        "requests": options.read_pairs("--requests", arguments.requests, "cpu=1,memory=2Gi"),
+    }
+
+
+def read_subject(operands: list[str]) -> Any:
+    """Rules or manifests; the core tells which."""
+    quoted = [each for each in operands if _is_rule(each)]
+    if quoted and any(each.endswith(MANIFEST_SUFFIXES) for each in operands):
+        hint = "to add rules to a manifest's workloads, use --rules"
+        raise CommandError("usage", "give either rules or manifests", hint)
+    subject = [
+        (inputs.read_rules if each in quoted else inputs.read_manifests)([each])[0]
+        for each in operands or [inputs.STDIN]
+    ]
+    # To the core that is a pod without rules; here it is more likely a failed pipe.
+    if not any(each.content.strip() for each in subject):
+        hint = "give a manifest, or quoted rules"
+        raise CommandError("usage", "the input is empty", hint, status=status.BAD_INPUT)
+    return subject
+
+
+def _is_rule(operand: str) -> bool:
+    return inputs.is_rule_text(operand) and not operand.endswith(MANIFEST_SUFFIXES)
+
+
+def show(report: Report, arguments: Namespace, view: str) -> None:
+    """`view` names the module of `views` that draws the report. It is loaded only for text."""
+    if arguments.output == "json":
+        output.write_json(report.to_dict())
+        return
+    from karl._cli.views.screen import Screen
+
+    screen = Screen(shows_all=arguments.all)
+    import_module(f"karl._cli.views.{view}").draw(screen, report)
+    screen.show()
