@@ -21,6 +21,8 @@ SUMMARIES = {
     "fmt": "put rules in canonical form, keeping comments",
     "relax": "turn hard rules into preferences",
     "lint": "find placement mistakes in rules and manifests",
+    "explain": "show where a pod could run, and why not elsewhere",
+    "place": "show where the scheduler would put the pods of workloads",
     "help": "show the reference card, or the options of a command",
 }
 
