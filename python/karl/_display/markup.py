@@ -1,0 +1,82 @@
+"""HTML in which every plain string is text: only `tag` and `join` make markup."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias, TypeVar
+
+Item = TypeVar("Item")
+
+LONGEST_TEXT = 1000
+
+
+class Html(str):
+    """Markup that is already escaped."""
+
+    __slots__ = ()
+
+
+Content: TypeAlias = "str | Iterable[Content] | None"
+
+
+def escape(text: str) -> Html:
+    """Also spells out what would hide or reorder text, and what UTF-8 can't encode."""
+    if len(text) > LONGEST_TEXT:
+        text = text[:LONGEST_TEXT] + "…"
+    if not text.isprintable():
+        text = "".join(map(_visible, text))
+    return Html(html.escape(text))
+
+
+def _visible(character: str) -> str:
+    if character.isprintable() or character in "\n\xa0":
+        return character
+    return character.encode("unicode_escape").decode()
+
+
+def join(content: Content) -> Html:
+    if isinstance(content, str):
+        return content if isinstance(content, Html) else escape(content)
+    return Html("".join(map(join, content or ())))
+
+
+def tag(name: str, classes: str, *content: Content, **attributes: str) -> Html:
+    """An element. Its classes get a prefix, so that a notebook's own styles leave it alone."""
+    attributes["class"] = " ".join(f"karl-{each}" for each in classes.split())
+    pairs = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items() if value)
+    return Html(f"<{name}{pairs}>{join(content)}</{name}>")
+
+
+def div(classes: str, *content: Content, **attributes: str) -> Html:
+    return tag("div", classes, *content, **attributes)
+
+
+def span(classes: str, *content: Content, **attributes: str) -> Html:
+    return tag("span", classes, *content, **attributes)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def first(items: Sequence[Item], limit: int, noun: str) -> tuple[Sequence[Item], Html | None]:
+    """At most `limit` items, and a remark on the rest."""
+    rest = len(items) - limit
+    return items[:limit], div("muted", f"and {count(rest, f'more {noun}')}") if rest > 0 else None
+
+
+def names(items: Sequence[str], limit: int = 4) -> str:
+    rest = len(items) - limit
+    return ", ".join(items[:limit]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def table(headings: Sequence[str], rows: Sequence[Sequence[Content]], limit: int = 50) -> Html:
+    shown, rest = first(rows, limit, "row")
+    head = tag("tr", "", (tag("th", "", heading) for heading in headings))
+    body = (tag("tr", "", (tag("td", "", cell) for cell in row)) for row in shown)
+    return div("scroll", tag("table", "", tag("thead", "", head), tag("tbody", "", body)), rest)
+
+
+def heading(title: str, subtitle: Content = None) -> Html:
+    return div("heading", div("title", title), div("muted", subtitle) if subtitle else None)
