@@ -124,7 +124,7 @@ static void write_response(karl_call *call, const karl_value *request, karl_sink
 }
 
 KARL_FUNCTION(review, karl_arg body) {
-    karl_value review;
+    karl_value review = {0};
     if (!read_review(call, body, &review)) {
         return;
     }

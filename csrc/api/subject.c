@@ -10,8 +10,8 @@ static bool opens_like_rules(karl_str text) {
         karl_lexer_advance(&lexer);
     }
     return lexer.kind == KARL_TOKEN_END ||
-           (karl_lexer_accept(&lexer, KARL_TOKEN_WORD) &&
-            karl_lexer_accept(&lexer, KARL_TOKEN_WORD) && lexer.kind == KARL_TOKEN_OPEN_PAREN);
+           (karl_lexer_accept(&lexer, KARL_TOKEN_WORD) && lexer.kind == KARL_TOKEN_WORD &&
+            karl_lexer_peek(&lexer).kind == KARL_TOKEN_OPEN_PAREN);
 }
 
 bool karl_argument_is_rules(karl_call *call, karl_arg argument, bool *is_rules) {

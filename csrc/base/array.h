@@ -28,11 +28,13 @@ static KARL_INLINE void *karl_array_grow(karl_arena *arena, void *items, uint32_
     return grown;
 }
 
+// NOLINTBEGIN(bugprone-sizeof-expression): the items may well be pointers
 #define KARL_HAS_ROOM(arena, array)                                                           \
     ((array)->count < (array)->capacity ||                                                    \
      ((array)->items =                                                                        \
           karl_array_grow(arena, (array)->items, &(array)->capacity, sizeof *(array)->items), \
       (array)->count < (array)->capacity))
+// NOLINTEND(bugprone-sizeof-expression)
 
 // A pointer to a new, uninitialised last item, or NULL when memory ran out.
 #define KARL_PUSH(arena, array) \

@@ -36,8 +36,8 @@ static bool edit_text(karl_call *call, const karl_edit *edit, const karl_workloa
 }
 
 static void check_edit(karl_call *call, const karl_edit *edit, const karl_workload *workload) {
-    karl_str once;
-    karl_str twice;
+    karl_str once = {0};
+    karl_str twice = {0};
     karl_error error;
     if (is_refused(call, edit_text(call, edit, workload, &once))) {
         LAW(call, karl_call_recover(call, &error));
