@@ -47,6 +47,7 @@ FLAGS = [
     "-fvisibility=hidden",
     "-fno-plt",
     "-fno-tree-slp-vectorize",
+    "-fno-trapping-math",  # lets the scorers' loops be vectorised, and changes no result
 ]
 
 setup(

@@ -10,7 +10,7 @@ OUT ?= build/rock$(subst /,-,$(LUA_INCDIR))
 
 SOURCES := $(wildcard csrc/*/*.c csrc/*/*/*.c swig/lua/*.c)
 HEADERS := $(wildcard csrc/*.h csrc/*/*.h csrc/*/*/*.h swig/lua/*.h)
-TUNING ?= -O3 -flto=auto -fno-plt -fno-tree-slp-vectorize
+TUNING ?= -O3 -flto=auto -fno-plt -fno-tree-slp-vectorize -fno-trapping-math
 INCLUDES := -Icsrc -Iswig -isystem $(LUA_INCDIR) $(addprefix -I,$(YAML_INCDIR))
 
 $(OUT)/karl/_core.so: $(OUT)/karl_wrap.c $(SOURCES) $(HEADERS) lua/Makefile

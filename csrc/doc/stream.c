@@ -216,3 +216,12 @@ bool karl_stream_rest(karl_stream *stream, karl_input *rest) {
     }
     return true;
 }
+
+void karl_stream_place_rest(karl_stream *stream, karl_place *place) {
+    karl_locator *locator = &stream->window.locator;
+    if (place->line > 0) {
+        karl_locator_move(locator, stream->window.input.text.data + stream->at);
+        place->column += place->line == 1 ? locator->column - 1 : 0;
+        place->line += locator->line - 1;
+    }
+}

@@ -33,5 +33,7 @@ bool karl_stream_enter_list(karl_stream *stream, karl_value *head);
 bool karl_stream_next_item(karl_stream *stream, karl_value *item, bool *is_over);
 // All that is left, as an input.
 bool karl_stream_rest(karl_stream *stream, karl_input *rest);
+// Turns a place in that into one in the whole text.
+void karl_stream_place_rest(karl_stream *stream, karl_place *place);
 
 #endif

@@ -11,6 +11,14 @@ static bool is_short(const shortage *of, size_t node) {
     return of->request > of->stock->allocatable[node] - of->stock->requested[node];
 }
 
+KARL_WIDE static uint64_t find_short(const shortage *of, size_t first, size_t count) {
+    uint64_t word = 0;
+    for (size_t bit = 0; bit < count; bit++) {
+        word |= (uint64_t)is_short(of, first + bit) << bit;
+    }
+    return word;
+}
+
 static bool add_shortage(karl_fit *fit, karl_id resource, double request) {
     shortage added = {karl_state_stock(fit->state, resource), request,
                       karl_fit_add_check(fit, KARL_CHECK_RESOURCE, resource)};
@@ -19,11 +27,10 @@ static bool add_shortage(karl_fit *fit, karl_id resource, double request) {
     }
     size_t count = fit->state->node_count;
     for (size_t first = 0; first < count; first += 64) {
-        uint64_t word = 0;
-        for (size_t node = first + 64 < count ? first + 64 : count; node-- > first;) {
-            word = word << 1 | is_short(&added, node);
+        if (request > added.stock->least_free[first / 64]) {
+            added.rejected[first / 64] =
+                find_short(&added, first, count - first < 64 ? count - first : 64);
         }
-        added.rejected[first / 64] = word;
     }
     return KARL_APPEND(fit->arena, &fit->shortages, added);
 }

@@ -34,6 +34,7 @@ karl_fit *karl_fit_new(karl_state *state) {
         .totals = KARL_NEW(arena, int32_t, count),
         .scores = KARL_NEW(arena, int32_t, count),
         .raw = KARL_NEW(arena, double, count),
+        .terms = KARL_NEW(arena, double, count),
         .spare = {KARL_NEW(arena, uint64_t, state->words), KARL_NEW(arena, uint64_t, state->words)},
     };
     if (arena->exhausted) {
@@ -157,35 +158,34 @@ karl_scoring karl_fit_gather_scaled(const karl_fit *fit, const int32_t *by_node,
     return KARL_SCORES_SET;
 }
 
-static inline void widen(karl_range *range, double number) {
-    range->least = range->least < number ? range->least : number;
-    range->most = range->most > number ? range->most : number;
+KARL_WIDE static karl_range range_of(const double *numbers, size_t count) {
+    enum { LANES = 32 }; // compilers don't vectorise one running minimum of doubles
+    double least[LANES];
+    double most[LANES];
+    for (size_t lane = 0; lane < LANES; lane++) {
+        least[lane] = most[lane] = numbers[0];
+    }
+    for (size_t at = 0; at < count; at += LANES) {
+        for (size_t lane = 0, used = count - at < LANES ? count - at : LANES; lane < used; lane++) {
+            double number = numbers[at + lane];
+            least[lane] = least[lane] < number ? least[lane] : number;
+            most[lane] = most[lane] > number ? most[lane] : number;
+        }
+    }
+    karl_range range = {least[0], most[0]};
+    for (size_t lane = 1; lane < LANES; lane++) {
+        range.least = range.least < least[lane] ? range.least : least[lane];
+        range.most = range.most > most[lane] ? range.most : most[lane];
+    }
+    return range;
 }
 
 karl_range karl_range_of(const double *numbers, size_t count) {
-    enum { LANES = 4 }; // that don't wait for each other
-    karl_range lanes[LANES];
-    for (size_t lane = 0; lane < LANES; lane++) {
-        lanes[lane] = (karl_range){numbers[0], numbers[0]};
-    }
-    size_t at = 0;
-    for (; at + LANES <= count; at += LANES) {
-        for (size_t lane = 0; lane < LANES; lane++) {
-            widen(&lanes[lane], numbers[at + lane]);
-        }
-    }
-    for (; at < count; at++) {
-        widen(lanes, numbers[at]);
-    }
-    for (size_t lane = 1; lane < LANES; lane++) {
-        widen(lanes, lanes[lane].least);
-        widen(lanes, lanes[lane].most);
-    }
-    return lanes[0];
+    return range_of(numbers, count);
 }
 
-static void add_weighted(int32_t *restrict sums, const int32_t *restrict scores, int32_t weight,
-                         size_t count) {
+KARL_WIDE static void add_weighted(int32_t *restrict sums, const int32_t *restrict scores,
+                                   int32_t weight, size_t count) {
     for (size_t i = 0; i < count; i++) {
         sums[i] += weight * scores[i];
     }
@@ -230,7 +230,7 @@ static uint32_t random_below(karl_state *state, uint32_t limit) {
     return (uint32_t)(((bits ^ bits >> 31) >> 32) * limit >> 32);
 }
 
-static size_t best_place(const karl_fit *fit) {
+KARL_WIDE static size_t best_place(const karl_fit *fit) {
     const int32_t *totals = fit->totals;
     size_t count = fit->feasible_count;
     int32_t best = 0;
@@ -245,7 +245,18 @@ static size_t best_place(const karl_fit *fit) {
         }
         skipped = random_below(fit->state, ties);
     }
+    enum { RUN = 32 }; // whole runs are passed by counting, which needs no branch
     size_t place = 0;
+    for (; place + RUN <= count; place += RUN) {
+        uint32_t ties = 0;
+        for (size_t i = 0; i < RUN; i++) {
+            ties += totals[place + i] == best;
+        }
+        if (ties > skipped) {
+            break;
+        }
+        skipped -= ties;
+    }
     while (totals[place] != best || skipped-- > 0) {
         place++;
     }

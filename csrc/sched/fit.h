@@ -81,6 +81,7 @@ struct karl_fit {
     int32_t *totals; // by place in `feasible`
     int32_t *scores; // a scorer's, likewise
     double *raw;     // and before they are scaled
+    double *terms;   // for a scorer to use, by node or by domain
     karl_bits spare[2];
 
     // From here on all is made anew for each pod.

@@ -59,11 +59,14 @@ static bool load_rest(karl_loader *loader, karl_stream *stream) {
     if (!karl_stream_rest(stream, &text.input)) {
         return false;
     }
-    if (karl_is_table(text.input.text)) {
-        return karl_load_table(loader, &text.input);
-    }
     karl_object context = {.text = &text, .group = KARL_STR(""), .kind = KARL_STR("")};
-    return karl_text_read(loader->call, &text) && load_value(loader, &context, &text.roots);
+    if (karl_is_table(text.input.text)
+            ? karl_load_table(loader, &text.input)
+            : karl_text_read(loader->call, &text) && load_value(loader, &context, &text.roots)) {
+        return true;
+    }
+    karl_stream_place_rest(stream, &loader->call->error.place);
+    return false;
 }
 
 static bool load_stream(karl_loader *loader, const karl_value *value) {

@@ -80,7 +80,8 @@ static const karl_value *labels_of(const karl_object *object) {
 static bool load_node(karl_call *call, karl_cluster *cluster, const karl_object *object) {
     const karl_value *status = KARL_GET(object->path->value, "status");
     const karl_value *room = KARL_GET(status, "allocatable");
-    room = room->kind == KARL_NULL ? KARL_GET(status, "capacity") : room;
+    bool is_empty = room->kind == KARL_NULL || (karl_value_is_map(room) && room->count == 0);
+    room = is_empty ? KARL_GET(status, "capacity") : room;
     karl_node node = {.name = karl_symbol(cluster, object->name),
                       .is_boundless = room->kind == KARL_NULL};
     return karl_require_name(call, object) &&

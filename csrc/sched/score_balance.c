@@ -9,7 +9,7 @@ static inline double used_share(double allocatable, double requested) {
     return share < 1 ? share : 1;
 }
 
-static void score_nodes(const karl_fit *fit, size_t first, size_t end) {
+KARL_WIDE static void score_nodes(const karl_fit *fit, size_t first, size_t end) {
     const karl_state *state = fit->state;
     const double *cpus = state->scorable[0];
     const double *memories = state->scorable[1];

@@ -16,6 +16,12 @@ void karl_attraction_add(karl_fit *fit, const karl_peer_term *term, const karl_p
     }
 }
 
+KARL_WIDE static void scale(const double *sums, karl_range range, size_t count, int32_t *scores) {
+    for (size_t i = 0; i < count; i++) {
+        scores[i] = (int32_t)(100 * ((sums[i] - range.least) / (range.most - range.least)));
+    }
+}
+
 static karl_scoring score(karl_fit *fit) {
     if (fit->attraction_count == 0) {
         return KARL_SCORES_SKIPPED;
@@ -33,10 +39,7 @@ static karl_scoring score(karl_fit *fit) {
     if (range.least == range.most) {
         return karl_fit_score_all(fit, 0);
     }
-    int32_t *scores = fit->scores;
-    for (size_t i = 0; i < count; i++) {
-        scores[i] = (int32_t)(100 * ((sums[i] - range.least) / (range.most - range.least)));
-    }
+    scale(sums, range, count, fit->scores);
     return KARL_SCORES_SET;
 }
 

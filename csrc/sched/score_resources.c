@@ -7,7 +7,7 @@ static inline int32_t free_share(double allocatable, double requested) {
     return (int32_t)((free > 0 ? free : 0) * 100 / (allocatable > 1 ? allocatable : 1));
 }
 
-static void score_nodes(const karl_fit *fit, size_t first, size_t end) {
+KARL_WIDE static void score_nodes(const karl_fit *fit, size_t first, size_t end) {
     const karl_state *state = fit->state;
     const double *cpus = state->scorable[0];
     const double *memories = state->scorable[1];

@@ -17,6 +17,13 @@ static uint32_t count_domains(const karl_state *state, const karl_domains *domai
     return count + has_blank;
 }
 
+KARL_WIDE static void weigh(const int32_t *counts, size_t count, double weight, double base,
+                            double *terms) {
+    for (size_t i = 0; i < count; i++) {
+        terms[i] = counts[i] * weight + base;
+    }
+}
+
 static void add_constraint(const karl_fit *fit, const karl_spread_count *spread,
                            const uint64_t *scored) {
     const karl_state *state = fit->state;
@@ -26,15 +33,19 @@ static void add_constraint(const karl_fit *fit, const karl_spread_count *spread,
                                : count_domains(state, domains, scored);
     double weight = log(size + 2);
     double base = (double)(spread->words->max_skew.value - 1);
+    double *terms = fit->terms; // by domain, or by node
+    weigh(spread->counts, is_by_node ? state->node_count : domains->count, weight, base, terms);
+    if (is_by_node) {
+        for (uint32_t i = domains->starts[domains->count]; i < state->node_count; i++) {
+            terms[domains->members[i]] = 0;
+        }
+    } else {
+        terms[domains->count] = 0;
+    }
     const karl_id *feasible = fit->feasible;
-    const karl_id *domain_of = domains->of_node;
-    const int32_t *counts = spread->counts;
-    karl_id no_domain = domains->count;
     double *restrict sums = fit->raw;
     for (size_t i = 0, count = fit->feasible_count; i < count; i++) {
-        karl_id domain = domain_of[feasible[i]];
-        sums[i] +=
-            domain == no_domain ? 0 : counts[is_by_node ? feasible[i] : domain] * weight + base;
+        sums[i] += terms[is_by_node ? feasible[i] : domains->of_node[feasible[i]]];
     }
 }
 
@@ -44,7 +55,8 @@ static inline double round_positive(double number) {
     return number - rounded == 0.5 ? rounded + 1 : rounded;
 }
 
-static karl_scoring scale(const karl_fit *fit, const uint64_t *scored, uint32_t scored_count) {
+KARL_WIDE static karl_scoring scale(const karl_fit *fit, const uint64_t *scored,
+                                    uint32_t scored_count) {
     size_t count = fit->feasible_count;
     double *restrict sums = fit->raw;
     int32_t *scores = fit->scores;

@@ -9,17 +9,29 @@ static double request_of(const karl_demand *demand, karl_id resource) {
     return resource == KARL_SYMBOL_PODS ? 1 : karl_amount_of(&demand->requests, resource);
 }
 
+static void take(karl_stock *stock, karl_id node, double amount) {
+    stock->requested[node] += amount;
+    double free = stock->allocatable[node] - stock->requested[node];
+    double *least = &stock->least_free[node / 64];
+    *least = free < *least ? free : *least;
+}
+
 static karl_stock *add_empty_stock(karl_state *state, karl_id resource) {
     karl_stock made = {resource, KARL_NEW(state->arena, double, state->node_count),
-                       KARL_ZEROS(state->arena, double, state->node_count)};
+                       KARL_ZEROS(state->arena, double, state->node_count),
+                       KARL_NEW(state->arena, double, state->words)};
     karl_stock *stock = karl_array_copy(state->arena, &made, sizeof made);
     if (state->arena->exhausted || !KARL_APPEND(state->arena, &state->stocks, stock)) {
         return NULL;
+    }
+    for (size_t word = 0; word < state->words; word++) {
+        stock->least_free[word] = INFINITY;
     }
     for (karl_id i = 0; i < state->node_count; i++) {
         const karl_node *node = &state->cluster->nodes.items[i];
         stock->allocatable[i] =
             node->is_boundless ? (double)INFINITY : karl_amount_of(&node->allocatable, resource);
+        take(stock, i, 0);
     }
     return stock;
 }
@@ -33,8 +45,8 @@ const karl_stock *karl_state_stock(karl_state *state, karl_id resource) {
     karl_stock *stock = add_empty_stock(state, resource);
     KARL_EACH (const karl_pod, pod, state->cluster->pods) {
         if (stock && pod->node != KARL_NO_ID) {
-            stock->requested[pod->node] +=
-                request_of(&state->cluster->demands.items[pod->demand], resource);
+            take(stock, pod->node,
+                 request_of(&state->cluster->demands.items[pod->demand], resource));
         }
     }
     return stock;
@@ -44,7 +56,7 @@ static void charge(karl_state *state, const karl_pod *pod, int sign) {
     const karl_demand *demand = &state->cluster->demands.items[pod->demand];
     for (uint32_t i = 0; i < state->stocks.count; i++) {
         karl_stock *stock = state->stocks.items[i];
-        stock->requested[pod->node] += sign * request_of(demand, stock->name);
+        take(stock, pod->node, sign * request_of(demand, stock->name));
     }
     for (size_t i = 0; i < KARL_COUNT(state->scored); i++) {
         state->scored[i][pod->node] += sign * demand->scored[i];

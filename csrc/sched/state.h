@@ -59,6 +59,7 @@ typedef struct {
     karl_id name;
     double *allocatable; // infinite where it is unknown
     double *requested;
+    double *least_free; // by word of a set of nodes: none of those nodes has less free
 } karl_stock;
 
 typedef struct karl_fit karl_fit;

@@ -147,6 +147,12 @@ class ControlPlane:
     def stop_controller_manager(self) -> None:
         self._stop("kube-controller-manager")
 
+    def cpu_seconds(self, program: str) -> float:
+        """The user and system time that a running program has used."""
+        stat = Path(f"/proc/{self._processes[program].pid}/stat").read_text()
+        user, system = stat.rpartition(")")[2].split()[11:13]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
     def log_path(self, program: str) -> Path:
         return self.folder / f"{program}.log"
 
