@@ -85,6 +85,9 @@ static const char *likely_cause(karl_str text, const char *at) {
     if (karl_str_contains(lines, KARL_NO_BREAK_SPACE)) {
         return "there is a no-break space here or on the line before; type a plain one";
     }
+    if (karl_str_contains(lines, KARL_STR("\xEF\xBB\xBF"))) {
+        return "joining files left a byte order mark here or on the line before; remove it";
+    }
     if (karl_str_starts_with(text, KARL_STR("//"))) {
         return "neither JSON nor YAML has comments that begin with \"//\"";
     }

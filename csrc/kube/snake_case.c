@@ -12,7 +12,8 @@ bool karl_is_snake_case(const karl_value *object) {
            (HAS(object, "node_selector") && HAS(object, "topology_spread_constraints")) ||
            (HAS(object, "node_affinity") && HAS(object, "pod_affinity") &&
             HAS(object, "pod_anti_affinity")) ||
-           karl_is_snake_case(KARL_GET(object, "spec"));
+           karl_is_snake_case(KARL_GET(object, "spec")) ||
+           karl_is_snake_case(KARL_GET(object, "template"));
 }
 
 static bool holds_data(const karl_member *member) {

@@ -71,9 +71,10 @@ static bool add_fragment(karl_call *call, const karl_object *object,
         fragment.holder = karl_path_to_keys(&call->arena, object->path, "spec.template.spec");
         if (fragment.holder && fragment.holder->value == &KARL_ABSENT) {
             fragment.holder = fragment.holder->parent->parent;
-        }
-        if (fragment.holder && !holds_placement(fragment.holder->value)) {
-            return true;
+            const karl_value *spec = fragment.holder->value;
+            if (!holds_placement(spec) && !(karl_value_is_map(spec) && spec->count == 0)) {
+                return true;
+            }
         }
     }
     return add(call, workloads, fragment);

@@ -207,3 +207,24 @@ def test_what_self_means(selector, labels, expected):
 def test_equivalence(first, second, expected):
     assert karl.equivalent(first, second) is expected
     assert karl.equivalent(second, first) is expected
+
+
+@pytest.mark.parametrize(
+    ("partial", "at"),
+    [({"spec": {}}, "/spec"), ({"spec": {"template": {"spec": {}}}}, "/spec/template/spec")],
+)
+def test_part_of_an_object_without_its_kind(partial, at):
+    assert karl.patch(partial, "SELECT nodes(a=b)") == [
+        {"op": "add", "path": at, "value": {"nodeSelector": {"a": "b"}}}
+    ]
+
+
+def test_the_snake_case_of_a_deployment_spec():
+    pod_spec = client.V1PodSpec(containers=[], node_selector={"a_b": "c"})
+    spec = client.V1DeploymentSpec(selector={}, template=client.V1PodTemplateSpec(spec=pod_spec))
+    assert str(karl.decompile(spec.to_dict())) == "SELECT nodes(a_b=c)"
+
+
+def test_a_byte_order_mark_between_documents_is_named():
+    with pytest.raises(karl.KarlError, match="byte order mark"):
+        karl.workloads("kind: Pod\n---\n\ufeffkind: Pod\nspec: {}\n")
