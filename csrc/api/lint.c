@@ -1,10 +1,12 @@
-// Lint. Beside the options of karl_read_subjects(), it takes `replicas`, `ignore`, and
-// `separately`. With that last one the subject is a list of unrelated inputs, and one that can't be
-// read becomes a finding, under the code of its error.
+// Lint. Beside the options of karl_read_subjects(), it takes `replicas`, `cluster`, `namespace`,
+// `ignore`, and `separately`. With that last one the subject is a list of unrelated inputs, and one
+// that can't be read becomes a finding, under the code of its error.
 #include "lint/lint.h"
-#include "api/subject.h"
+#include "api/cluster.h"
+#include "base/label.h"
 #include "kube/lower.h"
 #include "lint/silence.h"
+#include "lint/survey.h"
 
 // Unlike other calls, lint can do without knowing what `self` means.
 static bool read_bare_rules(karl_call *call, karl_arg rules, karl_arg options,
@@ -84,6 +86,23 @@ static bool has_workload(const karl_subjects *subjects) {
     return false;
 }
 
+static bool read_home(karl_call *call, karl_arg argument, karl_str *home) {
+    return karl_read_string(call, argument, "namespace", home) &&
+           (!home->data || karl_check_namespace(call, &(karl_word){*home, argument}));
+}
+
+static bool survey_cluster(karl_call *call, karl_arg argument, const karl_subjects *subjects,
+                           karl_lint_options *options) {
+    if (argument->kind == KARL_NULL) {
+        return true;
+    }
+    const karl_cluster *cluster = NULL;
+    options->home = options->home.size > 0 ? options->home : KARL_STR("default");
+    options->survey = KARL_NEW(&call->arena, karl_survey, 1);
+    return options->survey && karl_read_cluster(call, argument, &cluster) &&
+           karl_survey_init(&call->arena, options->survey, cluster, subjects, options->home);
+}
+
 KARL_FUNCTION(lint, karl_arg subject, karl_arg options) {
     karl_lint_options settings = {.replicas = KARL_UNKNOWN_COUNT};
     karl_arg rules = KARL_GET(options, "rules");
@@ -93,6 +112,7 @@ KARL_FUNCTION(lint, karl_arg subject, karl_arg options) {
     if (!karl_read_integer(call, KARL_GET(options, "replicas"), "replicas", 0, INT32_MAX,
                            &settings.replicas) ||
         !karl_read_ignored_codes(call, KARL_GET(options, "ignore"), &settings.ignored) ||
+        !read_home(call, KARL_GET(options, "namespace"), &settings.home) ||
         !karl_read_flag(call, KARL_GET(options, "separately"), "separately", &separately) ||
         !karl_read_labels(call, KARL_GET(options, "labels"), &labels) ||
         (rules->kind != KARL_NULL && !read_bare_rules(call, rules, options, &added))) {
@@ -101,6 +121,7 @@ KARL_FUNCTION(lint, karl_arg subject, karl_arg options) {
     karl_subjects subjects = {0};
     karl_report_entries report = {0};
     if ((separately ? read_separately : read_input)(call, subject, options, &subjects) &&
+        survey_cluster(call, KARL_GET(options, "cluster"), &subjects, &settings) &&
         (rules->kind == KARL_NULL || !has_workload(&subjects) ||
          karl_lint_added_rules(call, &settings, &added, &report)) &&
         lint_each(call, &settings, &subjects, separately, &report)) {

@@ -6,8 +6,15 @@
 
 // Marks the rules that it reports as void.
 void karl_lint_void_rules(karl_linter *linter);
-void karl_lint_node_rules(karl_linter *linter);
 void karl_lint_pod_rules(karl_linter *linter);
+
+// With a cluster. Each builds on the one before, and the checks below use what they learn.
+void karl_lint_cluster_nodes(karl_linter *linter);
+void karl_lint_cluster_room(karl_linter *linter);
+void karl_lint_cluster_pods(karl_linter *linter);
+
+void karl_lint_node_rules(karl_linter *linter);
+void karl_lint_near_misses(karl_linter *linter);
 void karl_lint_spread_rules(karl_linter *linter);
 void karl_lint_rollout(karl_linter *linter);
 void karl_lint_label_keys(karl_linter *linter);
@@ -17,5 +24,11 @@ void karl_lint_opposed_rules(karl_linter *linter);
 // These two find what is lost when rules are added to a manifest.
 void karl_lint_repeated_rules(karl_linter *linter);
 void karl_lint_idle_topologies(karl_linter *linter);
+
+// The pods' own label that an AVOID or REPEL narrowly misses, or NULL.
+const karl_range *karl_lint_near_miss(karl_linter *linter, const karl_lint_rule *rule);
+// Reports a spread rule that, for want of domains, lets only `running` pods run.
+void karl_lint_report_min_domains(karl_linter *linter, const karl_lint_rule *rule,
+                                  long long domains, long long running);
 
 #endif

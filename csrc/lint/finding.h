@@ -77,8 +77,38 @@ typedef enum {
     KARL_FAULT_OPPOSED,
     KARL_FAULT_RESERVED_LABEL,
     KARL_FAULT_PINNED_VM,
+    // With a cluster.
+    KARL_FAULT_NO_NODE,
+    KARL_FAULT_NO_NODE_FOR_ALL,
+    KARL_FAULT_ALL_TAINTED,
+    KARL_FAULT_NO_PREFERRED_NODE,
+    KARL_FAULT_PREFERRED_TAINTED,
+    KARL_FAULT_NO_LABELLED_NODE,
+    KARL_FAULT_REJECTED_NODES,
+    KARL_FAULT_UNPROTECTED_NODES,
+    KARL_FAULT_NO_REQUIRED_POD,
+    KARL_FAULT_NO_POD_FOR_ALL,
+    KARL_FAULT_NO_POD,
+    KARL_FAULT_NEAR_MISS_OF_NOBODY,
+    KARL_FAULT_OTHER_NAMESPACE,
+    KARL_FAULT_TOO_BROAD,
+    KARL_FAULT_AVOIDED_ON_EVERY_NODE,
+    KARL_FAULT_AVOIDS_EVERY_NODE,
+    KARL_FAULT_TOO_MANY_REPLICAS,
+    KARL_FAULT_NO_SPARE_DOMAIN,
+    KARL_FAULT_TAINTED_DOMAIN,
     KARL_FAULT_COUNT,
 } karl_fault;
+
+// A hint that fits better than the fault's own.
+typedef enum {
+    KARL_ADVICE_USUAL,
+    KARL_ADVICE_NEAREST_KEY,
+    KARL_ADVICE_UNKNOWN_KEY,
+    KARL_ADVICE_KNOWN_VALUES,
+    KARL_ADVICE_UNCORDON,
+    KARL_ADVICE_COUNT,
+} karl_advice;
 
 typedef struct {
     karl_fault fault;
@@ -88,6 +118,7 @@ typedef struct {
     const karl_rule *fix;
     karl_str words[3];
     long long numbers[3];
+    karl_advice advice;
     const karl_error *cause; // what the validator said
 } karl_finding;
 

@@ -54,6 +54,13 @@ karl_rule *karl_fix_rename(karl_arena *arena, const karl_rule *rule, karl_str wr
     return copy;
 }
 
+karl_rule *karl_fix_as_spread(karl_arena *arena, const karl_rule *avoid) {
+    karl_rule *copy = karl_fix_set_verb(karl_fix_copy(arena, avoid), KARL_SPREAD);
+    karl_fix_drop_option(copy, KARL_OPTION_NAMESPACES);
+    karl_fix_drop_option(copy, KARL_OPTION_NAMESPACE_SELECTOR);
+    return karl_fix_drop_option(copy, KARL_OPTION_MISMATCH_LABEL_KEYS);
+}
+
 karl_rule *karl_fix_drop_option(karl_rule *copy, karl_option_id id) {
     const karl_option *option = copy ? karl_rule_option(copy, id) : NULL;
     if (option) {

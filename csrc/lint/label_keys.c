@@ -3,6 +3,7 @@
 #include "lint/checks.h"
 #include "lint/fix.h"
 #include "lint/known_keys.h"
+#include "lint/survey.h"
 
 // A rule that tries the current key too knows what it is doing.
 static bool falls_back(const karl_lint_rule *rule, karl_str old, karl_str current) {
@@ -24,7 +25,9 @@ static void check_key(karl_linter *linter, const karl_lint_rule *rule, const kar
     karl_id new_id = reported->strings.count;
     if (meant.size == 0 || new_id == MOST_IN_A_RULE ||
         karl_intern_add(arena, reported, key->text) != new_id ||
-        falls_back(rule, key->text, meant)) {
+        falls_back(rule, key->text, meant) ||
+        (successor.size == 0 && linter->survey &&
+         karl_survey_has_node_label(linter->survey, key->text))) {
         return;
     }
     karl_fault fault = successor.size > 0 ? KARL_FAULT_DEPRECATED_KEY : KARL_FAULT_MISSPELT_KEY;

@@ -9,8 +9,9 @@ static karl_linter linter_for(karl_call *call, const karl_lint_options *options,
     return (karl_linter){
         .call = call,
         .subject = subject,
-        .own = karl_own_pods_of(&call->arena, subject, options->replicas),
+        .own = karl_own_pods_of(&call->arena, subject, options->replicas, options->home),
         .ignored = options->ignored | (object ? karl_codes_ignored_by(object) : 0),
+        .survey = options->survey,
     };
 }
 
@@ -25,10 +26,22 @@ static bool prepare(karl_linter *linter) {
     return true;
 }
 
+// A pod that names its node never meets the scheduler, and a stored one has met it already.
+static bool is_bound(const karl_subject *subject) {
+    const karl_path *holder = subject->workload.holder;
+    return holder && karl_value_str_or_empty(KARL_GET(holder->value, "nodeName")).size > 0;
+}
+
 static void run_checks(karl_linter *linter, const karl_lint_options *options) {
     karl_lint_void_rules(linter);
-    karl_lint_node_rules(linter);
     karl_lint_pod_rules(linter);
+    if (linter->survey && !is_bound(linter->subject)) {
+        karl_lint_cluster_nodes(linter);
+        karl_lint_cluster_room(linter);
+        karl_lint_cluster_pods(linter);
+    }
+    karl_lint_node_rules(linter);
+    karl_lint_near_misses(linter);
     karl_lint_spread_rules(linter);
     karl_lint_label_keys(linter);
     if (!options->knows_of_repeats) {

@@ -6,8 +6,10 @@
 
 typedef struct {
     karl_code_set ignored;
-    long long replicas;    // overrides each workload's own count, unless it is KARL_UNKNOWN_COUNT
-    bool knows_of_repeats; // in added rules, so the workloads that got those have them too
+    long long replicas; // overrides each workload's own count, unless it is KARL_UNKNOWN_COUNT
+    karl_str home;      // the namespace of workloads that name none; empty when unknown
+    struct karl_survey *survey; // NULL without a cluster
+    bool knows_of_repeats;      // in added rules, so the workloads that got those have them too
 } karl_lint_options;
 
 // Adds the findings about one subject. If it has an error, that is the finding.

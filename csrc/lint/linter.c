@@ -20,6 +20,8 @@ void karl_lint_report_pair(karl_linter *linter, const karl_lint_rule *rule,
         finding.rule = rule->rule;
         finding.origin = finding.origin ? finding.origin : rule->rule->origin;
     }
+    const karl_path *holder = linter->subject->workload.holder;
+    finding.origin = finding.origin || !holder ? finding.origin : holder->value;
     finding.other = other ? other->rule : finding.other;
     report(linter, (rule ? rule->ignored : 0) | (other ? other->ignored : 0), &finding);
 }
@@ -47,6 +49,11 @@ karl_answer karl_lint_looks_at_home(const karl_linter *linter, const karl_pod_te
     return selector || home.size == 0 ? KARL_PERHAPS : KARL_NO;
 }
 
+// Of the labels whose values are unknown, these are the ones that all replicas share.
+static bool names_revision(karl_str key) {
+    return karl_is_controller_label(key) && karl_str_ends_with(key, KARL_STR("-hash"));
+}
+
 // What the API server does with matchLabelKeys and mismatchLabelKeys when it stores a pod.
 static void narrow(karl_linter *linter, karl_lint_rule *rule, const karl_words *keys,
                    karl_operator op) {
@@ -61,7 +68,8 @@ static void narrow(karl_linter *linter, karl_lint_rule *rule, const karl_words *
         }
         if (has == KARL_PERHAPS) {
             rule->may_be_narrower = true;
-            rule->matches_own = op == KARL_NOT_IN ? KARL_PERHAPS : rule->matches_own;
+            bool is_shared = op == KARL_IN && names_revision(key->text);
+            rule->matches_own = is_shared ? rule->matches_own : KARL_PERHAPS;
         }
     }
 }

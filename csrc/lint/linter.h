@@ -20,21 +20,30 @@ typedef struct {
     // A rule about pods has a term or a spread.
     const karl_pod_term *term;
     const karl_spread *spread;
-    karl_selector selector; // with `self` resolved, and narrowed by the pods' own label values
-    karl_selector_set pods; // that selector
-    bool may_be_narrower;   // by label keys whose values are unknown
-    karl_answer matches_own;
+    karl_selector selector;  // with `self` resolved, and narrowed by the pods' own label values
+    karl_selector_set pods;  // that selector
+    bool may_be_narrower;    // by label keys whose values are unknown
+    karl_answer matches_own; // whether the replicas match each other
+
+    // What the cluster has shown.
+    bool matches_nobody;
+    bool has_no_spare_domain;
+    bool lacks_domains; // for its minDomains, as has been reported
 } karl_lint_rule;
 
 typedef struct karl_linter {
     karl_call *call;
     const karl_subject *subject;
     karl_own_pods own;
+    struct karl_survey *survey; // NULL without a cluster
     KARL_ARRAY(karl_lint_rule) rules;
     karl_selector_set selected; // the nodeSelector
     karl_selector_sets
         live_terms;       // the required node terms that a node can pass; none means no node
     long long most_nodes; // that those allow by name, or KARL_UNKNOWN_COUNT
+
+    long long usable_nodes;       // of the cluster; 0 without one
+    bool requires_the_impossible; // no pod could match all its REQUIRE rules
 
     karl_code_set ignored;
     size_t effort; // what is left for comparing rules in pairs

@@ -1,27 +1,29 @@
 #include "lint/own_pods.h"
 
+#include "sched/controllers.h"
+
 bool karl_is_plan_target(const karl_subject *subject) {
     return subject->workload.layout == &KARL_PLAN_LAYOUTS[0];
 }
 
-static bool is_one_of(karl_str key, const char *const *keys) {
-    while (*keys && !karl_str_equal(key, karl_str_of(*keys))) {
-        keys++;
-    }
-    return *keys != NULL;
-}
-
 bool karl_is_forklift_label(karl_str key) {
-    static const char *const KEYS[] = {"app", "migration", "plan", "vmID", NULL};
-    return is_one_of(key, KEYS);
+    return karl_str_equal(key, KARL_STR("app")) || karl_str_equal(key, KARL_STR("migration")) ||
+           karl_str_equal(key, KARL_STR("plan")) || karl_str_equal(key, KARL_STR("vmID"));
 }
 
-// A label that pods can have although their template does not.
-static bool may_be_added(karl_str key) {
-    static const char *const KEYS[] = {"job-name", "batch.kubernetes.io/job-name", "deployment",
-                                       "deploymentconfig", NULL};
-    return karl_is_controller_label(key) || is_one_of(key, KEYS) ||
-           karl_str_contains(key, KARL_STR("kubevirt.io"));
+// A label that the pods can have although their template does not.
+static bool may_be_added(const karl_own_pods *own, karl_str key) {
+    if (!own->controller) {
+        return karl_is_controller_label(key);
+    }
+    for (const karl_added_label *label = own->controller->labels; label->key; label++) {
+        if (karl_str_equal(key, karl_str_of(label->key))) {
+            return true;
+        }
+    }
+    // These come only with some settings.
+    return karl_str_equal(key, KARL_STR("batch.kubernetes.io/job-completion-index")) ||
+           (own->is_vm && karl_str_contains(key, KARL_STR("kubevirt.io")));
 }
 
 static karl_selector labels_of(karl_arena *arena, const karl_subject *subject) {
@@ -68,6 +70,7 @@ static karl_own_pods of_workload(karl_arena *arena, const karl_subject *subject)
         .labels = karl_set_of(arena, &labels),
         .has_all_labels = kind && kind->runs != KARL_RUNS_PLAN && written->count > 0 &&
                           written->count == labels.requirements.count,
+        .controller = karl_controller_of(workload),
         .namespace_name = workload->object->namespace_name,
         .replicas = count_of(arena, workload),
         .is_deployment = kind && karl_str_equal(kind->kind, KARL_STR("Deployment")),
@@ -80,7 +83,8 @@ static karl_own_pods of_workload(karl_arena *arena, const karl_subject *subject)
     return own;
 }
 
-karl_own_pods karl_own_pods_of(karl_arena *arena, const karl_subject *subject, long long replicas) {
+karl_own_pods karl_own_pods_of(karl_arena *arena, const karl_subject *subject, long long replicas,
+                               karl_str home) {
     karl_own_pods own = {.replicas = KARL_UNKNOWN_COUNT, .is_deployment = true};
     if (!subject->program) {
         own = of_workload(arena, subject);
@@ -89,6 +93,7 @@ karl_own_pods karl_own_pods_of(karl_arena *arena, const karl_subject *subject, l
         own.labels = karl_set_of(arena, &subject->given_labels);
         own.has_all_labels = subject->program != NULL;
     }
+    own.namespace_name = own.namespace_name.size > 0 ? own.namespace_name : home;
     own.replicas = replicas == KARL_UNKNOWN_COUNT ? own.replicas : replicas;
     return own;
 }
@@ -99,7 +104,7 @@ karl_answer karl_own_label(const karl_own_pods *own, karl_str key, karl_str *val
         *value = *label->values.items;
         return KARL_YES;
     }
-    return label || !own->has_all_labels || may_be_added(key) ? KARL_PERHAPS : KARL_NO;
+    return label || !own->has_all_labels || may_be_added(own, key) ? KARL_PERHAPS : KARL_NO;
 }
 
 karl_answer karl_own_passes(const karl_own_pods *own, const karl_range *range) {

@@ -13,14 +13,17 @@ enum { KARL_UNKNOWN_COUNT = -1 };
 typedef struct {
     karl_selector_set labels; // a single value for each key
     bool has_all_labels;      // false where an operator, or a patch's base, may add any
-    karl_str namespace_name;  // empty when unknown
-    long long replicas;       // or KARL_UNKNOWN_COUNT
-    bool is_deployment;       // as bare rules are taken to be
+    const struct karl_controller *controller; // NULL for bare rules
+    karl_str namespace_name;                  // empty when unknown
+    long long replicas;                       // or KARL_UNKNOWN_COUNT
+    bool is_deployment;                       // as bare rules are taken to be
     bool is_vm;
 } karl_own_pods;
 
-// `replicas` overrides the workload's count, unless it is KARL_UNKNOWN_COUNT.
-karl_own_pods karl_own_pods_of(karl_arena *arena, const karl_subject *subject, long long replicas);
+// `replicas` overrides the workload's count, unless it is KARL_UNKNOWN_COUNT. `home` is the
+// namespace of a workload that names none, and may be empty.
+karl_own_pods karl_own_pods_of(karl_arena *arena, const karl_subject *subject, long long replicas,
+                               karl_str home);
 
 // Whether the pods have the label. If they surely do, `*value` is set.
 karl_answer karl_own_label(const karl_own_pods *own, karl_str key, karl_str *value);

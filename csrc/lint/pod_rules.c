@@ -1,5 +1,4 @@
-// Affinity and anti-affinity that can't hold together, or that miss the pods they were meant for.
-#include "base/spelling.h"
+// Affinity and anti-affinity that can't hold together, or that cap the replicas.
 #include "lint/checks.h"
 #include "lint/fix.h"
 #include "lint/known_keys.h"
@@ -146,73 +145,19 @@ static void check_against_required(karl_linter *linter, const karl_lint_rule *av
     }
 }
 
-// Such as web and web-api, or web and wbe.
-static bool values_are_alike(karl_str a, karl_str b) {
-    karl_str shorter = a.size < b.size ? a : b;
-    karl_str longer = a.size < b.size ? b : a;
-    karl_spelling spelling = {.written = a};
-    karl_spelling_consider(&spelling, b);
-    return spelling.best.size > 0 || (shorter.size >= 3 && (karl_str_starts_with(longer, shorter) ||
-                                                            karl_str_ends_with(longer, shorter)));
-}
-
-// The pods' label that a failed test was probably meant for: one with a similar value, or with
-// that very value under another key.
-static const karl_range *label_meant(karl_linter *linter, const karl_range *test) {
-    const karl_selector_set *labels = &linter->own.labels;
-    const karl_range *label = karl_set_range(labels, test->key);
-    if (!test->is_listed || !karl_lint_affords(linter, labels, labels)) {
-        return NULL;
-    }
-    if (karl_range_is_single(label)) {
-        KARL_EACH (const karl_str, value, test->values) {
-            if (values_are_alike(*value, *label->values.items)) {
-                return label;
-            }
-        }
-        return NULL;
-    }
-    KARL_EACH (const karl_range, other, labels->ranges) {
-        if (karl_range_is_single(other) && karl_range_admits(test, *other->values.items)) {
-            return other;
-        }
-    }
-    return NULL;
-}
-
-static void check_near_miss(karl_linter *linter, const karl_lint_rule *rule) {
-    const karl_range *meant = NULL;
-    KARL_EACH (const karl_range, test, rule->pods.ranges) {
-        if (karl_own_passes(&linter->own, test) == KARL_NO &&
-            !(meant = label_meant(linter, test))) {
-            return;
-        }
-    }
-    if (meant && rule->term->mismatch_label_keys.count == 0 &&
-        karl_lint_looks_at_home(linter, rule->term) != KARL_NO) {
-        karl_lint_report(
-            linter, rule,
-            (karl_finding){KARL_FAULT_NEAR_MISS, .words = {meant->key, *meant->values.items},
-                           .fix = karl_fix_select_self(&linter->call->arena, rule->rule)});
-    }
-}
-
 static void check_cap(karl_linter *linter, const karl_lint_rule *avoid) {
     long long replicas = linter->own.replicas;
     if (avoid->matches_own != KARL_YES || replicas == 0 || replicas == 1 ||
         !karl_topology_holds_many_nodes(&avoid->term->topology)) {
         return;
     }
-    karl_rule *fix =
-        karl_fix_set_verb(karl_fix_copy(&linter->call->arena, avoid->rule), KARL_SPREAD);
-    karl_fix_drop_option(fix, KARL_OPTION_NAMESPACES);
-    karl_fix_drop_option(fix, KARL_OPTION_NAMESPACE_SELECTOR);
-    karl_fix_drop_option(fix, KARL_OPTION_MISMATCH_LABEL_KEYS);
+    karl_rule *fix = karl_fix_as_spread(&linter->call->arena, avoid->rule);
     karl_lint_report(linter, avoid, (karl_finding){KARL_FAULT_CAPPED_BY_DOMAINS, .fix = fix});
 }
 
 void karl_lint_pod_rules(karl_linter *linter) {
     required_pods required = gather_required(linter);
+    linter->requires_the_impossible = required.pods.is_empty;
     if (required.pods.is_empty) {
         report_disjoint(linter, &required);
     }
@@ -222,9 +167,6 @@ void karl_lint_pod_rules(karl_linter *linter) {
                 check_against_required(linter, rule, &required);
             }
             check_cap(linter, rule);
-        }
-        if (karl_lint_is_pod_rule(rule, KARL_AVOID) || karl_lint_is_pod_rule(rule, KARL_REPEL)) {
-            check_near_miss(linter, rule);
         }
     }
 }

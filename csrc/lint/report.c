@@ -55,6 +55,9 @@ static int compare_places(const void *first, const void *second) {
     if (a->place.line != b->place.line) {
         return a->place.line < b->place.line ? -1 : 1;
     }
+    if (a->level != b->level) {
+        return a->level < b->level ? -1 : 1;
+    }
     return (a->sequence > b->sequence) - (a->sequence < b->sequence);
 }
 

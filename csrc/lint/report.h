@@ -22,7 +22,7 @@ bool karl_report_add_finding(karl_call *call, karl_report_entries *report,
 // Adds an error that has its place, under the error's own code. `subject` may be NULL.
 bool karl_report_add_error(karl_call *call, karl_report_entries *report,
                            const karl_subject *subject, const karl_error *error);
-// Orders the entries from `first` on by their place.
+// Orders the entries from `first` on by line, and within a line the gravest first.
 void karl_report_sort_from(karl_report_entries *report, uint32_t first);
 // Writes a list of maps. Each has the whole entry as `text`.
 void karl_report_emit(karl_call *call, const karl_report_entries *report, karl_sink *sink);

@@ -33,9 +33,10 @@ static void report_deadlock(karl_linter *linter, const karl_lint_rule *avoid,
     karl_buffer_add(&zero, share);
     karl_buffer_add_text(&zero, share.size > 0 ? " rounds to 0" : "is 0");
     long long replicas = linter->own.replicas;
+    karl_fault fault =
+        avoid->has_no_spare_domain ? KARL_FAULT_NO_SPARE_DOMAIN : KARL_FAULT_NEEDS_SPARE_DOMAIN;
     karl_lint_report(linter, avoid,
-                     (karl_finding){KARL_FAULT_NEEDS_SPARE_DOMAIN,
-                                    .words = {karl_buffer_str(&zero)},
+                     (karl_finding){fault, .words = {karl_buffer_str(&zero)},
                                     .numbers = {replicas, replicas + 1}});
 }
 

@@ -14,20 +14,13 @@ static void report_mismatch(karl_linter *linter, const karl_lint_rule *rule) {
     }
 }
 
-// Below minDomains the scheduler takes the emptiest domain to hold no pod.
-static bool check_min_domains(karl_linter *linter, const karl_lint_rule *rule, long long domains) {
-    long long running = domains * rule->spread->max_skew.value;
-    long long pending = linter->own.replicas - running;
-    if (domains >= rule->spread->min_domains.value || rule->matches_own != KARL_YES ||
-        pending <= 0) {
-        return false;
-    }
+void karl_lint_report_min_domains(karl_linter *linter, const karl_lint_rule *rule,
+                                  long long domains, long long running) {
     karl_rule *fix = karl_fix_copy(&linter->call->arena, rule->rule);
     karl_lint_report(linter, rule,
                      (karl_finding){KARL_FAULT_TOO_FEW_DOMAINS, rule->spread->min_domains.origin,
-                                    .numbers = {domains, running, pending},
+                                    .numbers = {domains, running, linter->own.replicas - running},
                                     .fix = karl_fix_drop_option(fix, KARL_OPTION_MIN_DOMAINS)});
-    return true;
 }
 
 static void report_one_domain(karl_linter *linter, const karl_lint_rule *rule) {
@@ -49,10 +42,15 @@ static void report_one_domain(karl_linter *linter, const karl_lint_rule *rule) {
                        .fix = karl_fix_drop_option(fix, KARL_OPTION_NODE_AFFINITY_POLICY)});
 }
 
+// Below minDomains the scheduler takes the emptiest domain to hold no pod.
 static void check_domains(karl_linter *linter, const karl_lint_rule *rule) {
-    long long domains = karl_lint_most_domains(linter, rule->spread->topology.key.text);
-    bool is_honoured = rule->spread->node_affinity_policy != KARL_NAME_IGNORE;
-    if (domains > 0 && !(is_honoured && check_min_domains(linter, rule, domains)) && domains == 1) {
+    const karl_spread *spread = rule->spread;
+    long long domains = karl_lint_most_domains(linter, spread->topology.key.text);
+    long long running = domains * spread->max_skew.value;
+    if (domains > 0 && domains < spread->min_domains.value && running < linter->own.replicas &&
+        spread->node_affinity_policy != KARL_NAME_IGNORE && rule->matches_own == KARL_YES) {
+        karl_lint_report_min_domains(linter, rule, domains, running);
+    } else if (domains == 1) {
         report_one_domain(linter, rule);
     }
 }
@@ -65,7 +63,7 @@ void karl_lint_spread_rules(karl_linter *linter) {
         if (rule->matches_own == KARL_NO) {
             report_mismatch(linter, rule);
         }
-        if (linter->live_terms.count > 0) {
+        if (linter->live_terms.count > 0 && !rule->lacks_domains) {
             check_domains(linter, rule);
         }
     }

@@ -32,7 +32,8 @@ static void report_pinned(karl_linter *linter) {
     if (!blamed) {
         return;
     }
-    bool can_relax = !blamed->is_void && blamed->alternatives.count == 1;
+    bool can_relax =
+        !blamed->is_void && blamed->rule->verb != KARL_AVOID && blamed->alternatives.count == 1;
     karl_rule *fix = can_relax ? karl_fix_copy(&linter->call->arena, blamed->rule) : NULL;
     karl_lint_report(
         linter, blamed,
@@ -45,7 +46,7 @@ void karl_lint_virtual_machines(karl_linter *linter) {
     }
     const karl_value *strategy =
         KARL_GET(linter->subject->workload.holder->value, "evictionStrategy");
-    if (linter->most_nodes == 1 && linter->live_terms.count > 0 &&
+    if ((linter->most_nodes == 1 || linter->usable_nodes == 1) && linter->live_terms.count > 0 &&
         !karl_value_is_text(strategy, KARL_STR("None"))) {
         report_pinned(linter);
     }

@@ -21,6 +21,9 @@ typedef struct {
     "set strategy.rollingUpdate to maxUnavailable: 1. Relaxing the rule won't free " \
     "a rollout that is already stuck, as the old pods' rule still keeps new ones away"
 
+#define TOLERATE "to use a node such as $a, tolerate its taints"
+#define LABEL_THE_NODES "label the nodes, such as $c, or use a topology that they have"
+
 // clang-format off
 static const wording WORDINGS[KARL_FAULT_COUNT] = {
     FAULT(REFUSED, INVALID_PLACEMENT, ERROR, "$m", "$h"),
@@ -114,6 +117,67 @@ static const wording WORDINGS[KARL_FAULT_COUNT] = {
     FAULT(PINNED_VM, VM_CANNOT_MIGRATE, WARNING,
           "only one node is allowed, so the VM starts, but has nowhere to live-migrate to",
           "allow a second node, or only prefer this one"),
+    FAULT(NO_NODE, NO_MATCHING_NODE, ERROR,
+          "no node passes $r, so no pod can run", "loosen the rule, or label a node"),
+    FAULT(NO_NODE_FOR_ALL, NO_MATCHING_NODE, ERROR,
+          "no node passes both $r and the other hard node rules, so no pod can run",
+          "loosen a rule, or label a node"),
+    FAULT(ALL_TAINTED, NO_MATCHING_NODE, ERROR,
+          "every node that the pods may use is tainted or cordoned, so none can run", TOLERATE),
+    FAULT(NO_PREFERRED_NODE, NO_MATCHING_NODE, WARNING,
+          "$r favours none of the nodes that the pods may use, so it does nothing",
+          "loosen the rule, or label a node"),
+    FAULT(PREFERRED_TAINTED, NO_MATCHING_NODE, WARNING,
+          "every node that $r favours is tainted or cordoned, so it does nothing", TOLERATE),
+    FAULT(NO_LABELLED_NODE, TOPOLOGY_KEY_MISSING, ERROR,
+          "$r rejects nodes without the label \"$a\", which leaves none, so no pod can run",
+          LABEL_THE_NODES),
+    FAULT(REJECTED_NODES, TOPOLOGY_KEY_MISSING, WARNING,
+          "the label \"$a\" is missing on $x of $y usable node$s, and $r rejects such nodes",
+          LABEL_THE_NODES),
+    FAULT(UNPROTECTED_NODES, TOPOLOGY_KEY_MISSING, WARNING,
+          "the label \"$a\" is missing on $x of $y usable node$s; pods may run there, and $r gives "
+          "them no protection", LABEL_THE_NODES),
+    FAULT(NO_REQUIRED_POD, NO_MATCHING_POD, ERROR,
+          "$r matches no pod in the cluster or the input, so every pod stays Pending",
+          "correct the selector, or start those pods first"),
+    FAULT(NO_POD_FOR_ALL, NO_MATCHING_POD, ERROR,
+          "no one pod in the cluster or the input matches both $r and every other REQUIRE, so every "
+          "pod stays Pending", "keep one REQUIRE, and make the others PREFER"),
+    FAULT(NO_POD, NO_MATCHING_POD, NOTE,
+          "$r matches no pod in the cluster or the input, so for now it does nothing",
+          "check the selector, unless those pods come later"),
+    FAULT(NEAR_MISS_OF_NOBODY, SELF_SELECTOR_MISMATCH, WARNING,
+          "$r matches no pod, not even the workload's own, which have $a=$b, so it does not "
+          "separate them", "if it is meant to, select them with pods(self)"),
+    FAULT(OTHER_NAMESPACE, NAMESPACE_SCOPE, WARNING,
+          "$r matches 0 pods in $a, where it looks, and $x in $b",
+          "a rule looks only in its own namespace, unless it names others: namespaces=[$b]"),
+    FAULT(TOO_BROAD, SELECTOR_TOO_BROAD, NOTE,
+          "$r matches the workload and $x other$s: $a",
+          "to separate only its own replicas, select them with pods(self)"),
+    FAULT(AVOIDED_ON_EVERY_NODE, BLOCKED_BY_EXISTING_POD, ERROR,
+          "running pods close every node that the pods may use, so none can run: $a has $o",
+          "a running pod's AVOID binds new pods too; narrow it, or change these pods' labels"),
+    FAULT(AVOIDS_EVERY_NODE, BLOCKED_BY_EXISTING_POD, ERROR,
+          "running pods close every node that the pods may use, so none can run: $r matches $a",
+          "narrow the rule, make it a REPEL, or add nodes"),
+    FAULT(TOO_MANY_REPLICAS, REPLICAS_EXCEED_DOMAINS, ERROR,
+          "$r allows one replica in each $t, so at most $x of $y can run, and $z will stay Pending",
+          "SPREAD keeps the replicas even, and has no such cap"),
+    FAULT(NO_SPARE_DOMAIN, ROLLOUT_DEADLOCK, ERROR,
+          "maxUnavailable $a for $x replica$s, so with $r an update needs a spare $t, $y in all; "
+          "the cluster has no spare one, so the update never finishes", MAKE_ROOM),
+    FAULT(TAINTED_DOMAIN, SPREAD_COUNTS_TAINTED_NODES, ERROR,
+          "$r counts the $t \"$a\", where taints keep the pods out, so at most $x can run, and $y "
+          "will stay Pending", "nodeTaintsPolicy=Honor leaves tainted nodes out of the count"),
+};
+
+static const char *const ADVICE[KARL_ADVICE_COUNT] = {
+    [KARL_ADVICE_NEAREST_KEY] = "no node has the label \"$a\"; did you mean \"$b\"?",
+    [KARL_ADVICE_UNKNOWN_KEY] = "no node has the label \"$a\"",
+    [KARL_ADVICE_KNOWN_VALUES] = "the nodes' values of \"$a\" are $b",
+    [KARL_ADVICE_UNCORDON] = "uncordon a node, such as $a",
 };
 // clang-format on
 
@@ -151,6 +215,16 @@ static void add_part(karl_buffer *out, const karl_finding *finding, char letter)
     }
 }
 
+// Names from a cluster, and values that no validator has passed, may hold anything.
+static const char *finish(karl_call *call, karl_buffer *out) {
+    for (size_t i = 0; i < out->size; i++) {
+        if (out->data[i] < ' ' || out->data[i] > '~') {
+            return karl_printable(call, karl_buffer_str(out));
+        }
+    }
+    return out->size > 0 ? karl_buffer_text(out) : NULL;
+}
+
 static const char *fill(karl_call *call, const karl_finding *finding, const char *text) {
     karl_buffer out = karl_buffer_in(&call->arena);
     long long number = 0;
@@ -166,22 +240,18 @@ static const char *fill(karl_call *call, const karl_finding *finding, const char
         }
     }
     karl_buffer_add_text(&out, text);
-    for (size_t i = 0; i < out.size; i++) {
-        if (out.data[i] < ' ' || out.data[i] > '~') {
-            return karl_printable(call, karl_buffer_str(&out));
-        }
-    }
-    return out.size > 0 ? karl_buffer_text(&out) : NULL;
+    return finish(call, &out);
 }
 
 karl_sentences karl_finding_word(karl_call *call, const karl_finding *finding) {
     const wording *texts = &WORDINGS[finding->fault];
-    karl_sentences sentences = {fill(call, finding, texts->message),
-                                fill(call, finding, texts->hint), NULL};
+    const char *hint = finding->advice ? ADVICE[finding->advice] : texts->hint;
+    karl_sentences sentences = {fill(call, finding, texts->message), fill(call, finding, hint),
+                                NULL};
     if (finding->fix) {
         karl_buffer fix = karl_buffer_in(&call->arena);
         karl_print_rule(&fix, finding->fix);
-        sentences.fix = karl_buffer_text(&fix);
+        sentences.fix = finish(call, &fix);
     }
     return sentences;
 }

@@ -1,5 +1,6 @@
 --- Finds placement mistakes. Private; `karl` exports all of it.
 local call = require("karl.call")
+local handle_of = require("karl.cluster").handle_of
 local core = require("karl._core")
 
 local lint = {}
@@ -7,6 +8,8 @@ local lint = {}
 ---@class karl.LintOptions: karl.Choice
 ---@field rules? karl.RulesLike added to each workload first
 ---@field replicas? integer overrides each workload's count
+---@field cluster? karl.Cluster adds the checks that need one
+---@field namespace? string for workloads that name none
 ---@field labels? table<string, string> the pod labels of bare rules, and what `self` means
 ---@field ignore? string|string[] codes to leave out
 
@@ -26,7 +29,8 @@ local lint = {}
 ---@field namespace? string
 ---@field at? string
 
-local OPTIONS = call.option_names("rules", "replicas", "labels", "name", "at", "ignore")
+local OPTIONS =
+  call.option_names("rules", "replicas", "cluster", "labels", "namespace", "name", "at", "ignore")
 
 local reports = setmetatable({}, { __mode = "k" })
 
@@ -46,7 +50,12 @@ function lint.lint(source_or_rules, options)
   if not given then
     return nil, err
   end
-  local findings, report = core.lint(source_or_rules, given)
+  local plain = {}
+  for name, value in pairs(given) do
+    plain[name] = value
+  end
+  plain.cluster = handle_of(given.cluster)
+  local findings, report = core.lint(source_or_rules, plain)
   for _, finding in ipairs(findings or {}) do
     reports[finding], finding.text = finding.text, nil
     setmetatable(finding, Finding)

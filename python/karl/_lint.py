@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any, Literal
 
+    from karl._cluster import Cluster
     from karl._types import Labels, RulesLike, Source
 
 _FIELDS = (
@@ -67,7 +68,9 @@ def lint(
     *,
     rules: RulesLike | None = None,
     replicas: int | None = None,
+    cluster: Cluster | None = None,
     labels: Labels | None = None,
+    namespace: str | None = None,
     name: str | None = None,
     at: str | None = None,
     ignore: str | Iterable[str] | None = None,
@@ -75,12 +78,15 @@ def lint(
     """The mistakes in rules, or in each workload of a source.
 
     `rules` are added to each workload first, and `replicas` overrides its count. Bare rules are
-    taken for those of a Deployment whose pods have `labels`. `ignore` lists codes to leave out.
+    taken for those of a Deployment whose pods have `labels`. A `cluster` adds the checks that need
+    one. `namespace` is for workloads that name none, and `ignore` lists codes to leave out.
     """
     options: dict[str, object] = {
         "rules": rules,
         "replicas": replicas,
+        "cluster": cluster,
         "labels": labels,
+        "namespace": namespace,
         "name": name,
         "at": at,
         "ignore": ignore,

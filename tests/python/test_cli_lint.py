@@ -9,6 +9,7 @@ import karl
 from support import ROOT
 from support.command_line import run, run_on_terminal
 from support.lint_cases import deployment
+from support.lint_clusters import three_zones
 
 ERROR = "REQUIRE nodes(a=1, a=2)"
 WARNING = "SELECT nodes(beta.kubernetes.io/os=linux)"
@@ -122,3 +123,12 @@ def test_the_pre_commit_hook_runs_this_command() -> None:
     (entry,) = (line.split()[1:] for line in lines if line.strip().startswith("entry:"))
     assert entry[0] == "karl"
     assert run(*entry[1:], ROOT / "examples/web.karl").status == 0
+
+
+def test_a_cluster_and_the_pods_of_other_files(tmp_path: Path) -> None:
+    web = deployment(pod=karl.compile("REQUIRE pods(app=db) on node"))
+    for name, content in {"web": web, "db": deployment(name="db"), "nodes": three_zones()}.items():
+        (tmp_path / f"{name}.json").write_text(json.dumps(content))
+    cluster = ["--cluster", "nodes.json"]
+    assert codes("web.json", *cluster, cwd=tmp_path) == [("web.json", "no-matching-pod")]
+    assert codes("web.json", "db.json", *cluster, cwd=tmp_path) == []

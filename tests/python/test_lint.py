@@ -1,12 +1,14 @@
 """The checks that need no cluster: each fires, and stays quiet on its near misses."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
 import pytest
 
 import karl
+from support import ROOT
 from support.lint_cases import FIRING, FIRING_AS_WRITTEN, HOSTNAME, SOUND, deployment, levels
 from support.lua import Lua
 
@@ -114,6 +116,9 @@ def test_self_needs_no_labels() -> None:
 def test_labels_that_others_may_add_are_not_missed() -> None:
     pod = karl.compile("SPREAD pods(job-name=web) on zone")
     assert karl.lint(deployment(kind="Job", pod=pod) | {"apiVersion": "batch/v1"}) == []
+    pod = karl.compile("SPREAD pods(*) on zone matchLabelKeys=[pod-template-hash]")
+    unrevised = karl.lint(deployment(kind="StatefulSet", pod=pod))
+    assert levels(unrevised) == ["error spread-counts-nothing"]
     custom = deployment(kind="Cluster", pod=karl.compile("SPREAD pods(role=x) on zone"))
     assert karl.lint(custom) == []
 
@@ -293,6 +298,7 @@ def test_an_annotation_silences_its_own_object() -> None:
         (5, {}, "invalid-argument"),
         ("", {"replicas": -1}, "invalid-argument"),
         ("", {"ignore": "duplicate-rules"}, "invalid-argument"),
+        ("", {"namespace": "Shop"}, "invalid-name"),
         ("", {"ignore": 5}, "invalid-argument"),
         (deployment(), {"rules": "AVOID"}, "invalid-target"),
         (deployment(), {"name": "db"}, "not-found"),
@@ -316,3 +322,15 @@ def test_real_manifests_get_no_noise(shared: Path) -> None:
     refused = ["pod-with-numeric-toleration", "pod-with-node-inclusion-policy", "affinity"]
     refused += ["ray-cluster-auto", "ray-cluster-standard"]
     assert sorted(found) == sorted((name, "invalid-placement") for name in refused)
+
+
+def test_the_manual_has_a_working_example_of_each_code() -> None:
+    manual = (ROOT / "docs/lint.md").read_text()
+    shown = set(re.findall(r"^\['([a-z-]+)'", manual, re.MULTILINE))  # doctest runs these
+    row = r"^\| `([a-z-]+)` \| (error|warning|note) \| `(.+?)` \|"
+    for code, level, example in re.findall(row, manual, re.MULTILINE):
+        if code not in shown:
+            assert f"{level} {code}" in levels(karl.lint(example, labels=WEB, replicas=3))
+            shown.add(code)
+    header = (ROOT / "csrc/lint/finding.h").read_text()
+    assert shown == set(re.findall(r'X\(KARL_LINT_\w+, "(.+?)"\)', header))

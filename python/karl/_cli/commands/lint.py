@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from karl import Finding, _core
-from karl._cli import inputs, options, output, status, terminal
+from karl._cli import clusters, inputs, options, output, status, terminal
 from karl._cli.errors import CommandError, cannot_read, report
 from karl._cli.inputs import Input
 from karl._cli.parser import Parser
@@ -41,24 +41,29 @@ def configure(parser: Parser) -> None:
     )
     parser.add_argument("--rules", action="append", help="rules to add to each workload first")
     parser.add_argument("--replicas", type=int, metavar="N", help="overrides each workload's count")
+    parser.add_argument("-n", "--namespace", metavar="NAME", help="for workloads that name none")
     options.add_labels(parser)
     options.add_choice(parser)
+    clusters.add_options(parser)
 
 
 def run(arguments: Namespace) -> int:
     if not arguments.operands and terminal.is_terminal(sys.stdin):
         raise CommandError("usage", "nothing to check", "give files or folders, or pipe one in")
-    inputs.check_one_stdin([*(arguments.operands or [inputs.STDIN]), *(arguments.rules or [])])
+    operands = arguments.operands or [inputs.STDIN]
+    inputs.check_one_stdin([*operands, *(arguments.rules or []), *arguments.cluster])
     settings = {
         "rules": inputs.read_rules(arguments.rules) if arguments.rules else None,
         "labels": options.read_labels(arguments.labels),
         "replicas": arguments.replicas,
+        "cluster": clusters.read(arguments),
         "ignore": arguments.ignore,
+        "namespace": arguments.namespace,
         "name": arguments.name,
         "at": arguments.at,
         "separately": True,
     }
-    gathered = _Gathered(arguments.operands or [inputs.STDIN])
+    gathered = _Gathered(operands)
     findings = gathered.relevant(list(map(Finding, _core.lint(gathered.subjects, settings))))
     if gathered.subjects or not gathered.errors:
         _write(findings, arguments.output)

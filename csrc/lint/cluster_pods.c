@@ -1,0 +1,221 @@
+// Rules that match no pod of the cluster or the input, or more pods than they were meant to.
+#include "lint/checks.h"
+#include "lint/fix.h"
+#include "lint/survey.h"
+
+enum { MOST_LISTED = 8 };
+
+static bool has_matched_pod(const karl_survey *survey) {
+    KARL_EACH (const karl_pod, pod, survey->cluster->pods) {
+        if (karl_survey_is_matched(survey, pod)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Bare rules without labels are taken at their word; a workload's operator gets the benefit of
+// doubt.
+static bool may_match_own(const karl_linter *linter, const karl_lint_rule *rule) {
+    const karl_object *object = linter->subject->workload.object;
+    bool is_anonymous = (!object || object->kind.size == 0) && linter->own.labels.ranges.count == 0;
+    return (rule->matches_own >= (is_anonymous ? KARL_YES : KARL_PERHAPS) ||
+            karl_set_range(&rule->pods, KARL_SELF_KEY));
+}
+
+static karl_answer matches_input(const karl_linter *linter, const karl_lint_rule *rule,
+                                 const karl_scope *scope, const karl_input_pods *input) {
+    return input->subject != linter->subject &&
+                   (!scope || karl_scope_holds(linter->survey, scope, input->pods.namespace_name))
+               ? karl_own_matches(&input->pods, &rule->pods)
+               : KARL_NO;
+}
+
+static karl_scope scope_of(const karl_linter *linter, const karl_lint_rule *rule) {
+    return karl_scope_of(&linter->call->arena, rule->term, linter->own.namespace_name, true);
+}
+
+static bool matches_someone(karl_linter *linter, const karl_lint_rule *rule) {
+    if (may_match_own(linter, rule)) {
+        return true;
+    }
+    karl_survey_match_rule(linter, rule, false);
+    karl_scope scope = scope_of(linter, rule);
+    bool matches = has_matched_pod(linter->survey);
+    KARL_EACH (const karl_input_pods, input, linter->survey->inputs) {
+        matches = matches || matches_input(linter, rule, &scope, input) != KARL_NO;
+    }
+    return matches;
+}
+
+// Counts matching pods by namespace, and keeps the one that has most.
+typedef struct {
+    karl_arena *arena;
+    karl_intern names;
+    KARL_ARRAY(long long) counts;
+    karl_str best;
+    long long most;
+} namespace_poll;
+
+static void vote(namespace_poll *poll, karl_str name, long long count) {
+    karl_id id = karl_intern_add(poll->arena, &poll->names, name);
+    if (id < poll->counts.count ||
+        (id == poll->counts.count && KARL_APPEND(poll->arena, &poll->counts, 0))) {
+        poll->counts.items[id] += count;
+        poll->best = poll->counts.items[id] > poll->most ? name : poll->best;
+        poll->most = poll->counts.items[id] > poll->most ? poll->counts.items[id] : poll->most;
+    }
+}
+
+// Returns whether the pods are in another namespace.
+static bool check_other_namespaces(karl_linter *linter, const karl_lint_rule *rule) {
+    const karl_cluster *cluster = linter->survey->cluster;
+    namespace_poll poll = {.arena = &linter->call->arena};
+    karl_survey_match(linter->survey, &rule->pods, NULL, false);
+    KARL_EACH (const karl_pod, pod, cluster->pods) {
+        if (karl_survey_is_matched(linter->survey, pod)) {
+            vote(&poll, karl_symbol_text(cluster, karl_namespace_of(cluster, pod)), 1);
+        }
+    }
+    bool is_running = poll.most > 0;
+    KARL_EACH (const karl_input_pods, input, linter->survey->inputs) {
+        if (!is_running && matches_input(linter, rule, NULL, input) == KARL_YES) {
+            vote(&poll, input->pods.namespace_name,
+                 input->pods.replicas > 0 ? input->pods.replicas : 1);
+        }
+    }
+    if (poll.most == 0) {
+        return false;
+    }
+    karl_rule *fix = karl_fix_add_word(poll.arena, karl_fix_copy(poll.arena, rule->rule),
+                                       KARL_OPTION_NAMESPACES, poll.best);
+    bool is_at_home = !scope_of(linter, rule).names;
+    karl_str here =
+        is_at_home ? linter->own.namespace_name : KARL_STR("the namespaces that it names");
+    karl_lint_report(linter, rule,
+                     (karl_finding){KARL_FAULT_OTHER_NAMESPACE, .words = {here, poll.best},
+                                    .numbers = {poll.most}, .fix = fix});
+    return true;
+}
+
+static void check_term(karl_linter *linter, karl_lint_rule *rule) {
+    rule->matches_nobody = !matches_someone(linter, rule);
+    if (!rule->matches_nobody) {
+        return;
+    }
+    bool is_elsewhere = check_other_namespaces(linter, rule);
+    if (rule->rule->verb == KARL_REQUIRE) {
+        karl_rule *fix = karl_fix_copy(&linter->call->arena, rule->rule);
+        karl_lint_report(
+            linter, rule,
+            (karl_finding){KARL_FAULT_NO_REQUIRED_POD,
+                           .fix = is_elsewhere ? NULL : karl_fix_set_verb(fix, KARL_PREFER)});
+    } else if (!is_elsewhere && !karl_lint_near_miss(linter, rule)) {
+        karl_lint_report(linter, rule, (karl_finding){.fault = KARL_FAULT_NO_POD});
+    }
+}
+
+static bool input_matches_all_required(karl_linter *linter, const karl_input_pods *input) {
+    KARL_EACH (const karl_lint_rule, rule, linter->rules) {
+        if (karl_lint_is_pod_rule(rule, KARL_REQUIRE)) {
+            karl_scope scope = scope_of(linter, rule);
+            if (matches_input(linter, rule, &scope, input) == KARL_NO) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+// Each REQUIRE may match a pod, and yet no pod match them all.
+static void check_required_together(karl_linter *linter) {
+    const karl_lint_rule *last = NULL;
+    uint32_t count = 0;
+    bool is_met = true;
+    KARL_EACH (const karl_lint_rule, rule, linter->rules) {
+        if (karl_lint_is_pod_rule(rule, KARL_REQUIRE)) {
+            if (rule->matches_nobody) {
+                return;
+            }
+            is_met &= may_match_own(linter, rule);
+            last = rule;
+            count++;
+        }
+    }
+    if (count < 2 || is_met || linter->requires_the_impossible) {
+        return;
+    }
+    bool narrows = false;
+    KARL_EACH (const karl_lint_rule, rule, linter->rules) {
+        if (karl_lint_is_pod_rule(rule, KARL_REQUIRE)) {
+            karl_survey_match_rule(linter, rule, narrows);
+            narrows = true;
+        }
+    }
+    is_met = has_matched_pod(linter->survey);
+    KARL_EACH (const karl_input_pods, input, linter->survey->inputs) {
+        is_met = is_met || input_matches_all_required(linter, input);
+    }
+    if (!is_met) {
+        karl_lint_report(linter, last, (karl_finding){.fault = KARL_FAULT_NO_POD_FOR_ALL});
+    }
+}
+
+typedef struct {
+    karl_intern titles;
+    karl_buffer list;
+} roll;
+
+static void enrol(roll *others, karl_str title) {
+    karl_id new_id = others->titles.strings.count;
+    if (karl_intern_add(others->list.arena, &others->titles, title) == new_id &&
+        new_id <= MOST_LISTED) {
+        karl_buffer_add_text(&others->list, new_id > 0 ? ", " : "");
+        karl_buffer_add(&others->list, new_id < MOST_LISTED ? title : KARL_STR("..."));
+    }
+}
+
+static void check_breadth(karl_linter *linter, const karl_lint_rule *rule) {
+    const karl_cluster *cluster = linter->survey->cluster;
+    roll others = {.list = karl_buffer_in(&linter->call->arena)};
+    karl_survey_match_rule(linter, rule, false);
+    for (karl_id id = 0; id < cluster->pods.count; id++) {
+        const karl_pod *pod = &cluster->pods.items[id];
+        if (karl_survey_is_matched(linter->survey, pod) && !karl_is_own_pod(linter, pod)) {
+            enrol(&others, pod->workload != KARL_NO_ID ? karl_symbol_text(cluster, pod->workload)
+                                                       : karl_pod_name(cluster, id));
+        }
+    }
+    karl_scope scope = scope_of(linter, rule);
+    KARL_EACH (const karl_input_pods, input, linter->survey->inputs) {
+        const karl_object *object = input->subject->workload.object;
+        if (object != linter->subject->workload.object && object->name.size > 0 &&
+            matches_input(linter, rule, &scope, input) == KARL_YES) {
+            enrol(&others, karl_str_of(karl_object_title(linter->call, object)));
+        }
+    }
+    if (others.titles.strings.count > 0) {
+        karl_lint_report(
+            linter, rule,
+            (karl_finding){KARL_FAULT_TOO_BROAD, .words = {karl_buffer_str(&others.list)},
+                           .numbers = {others.titles.strings.count},
+                           .fix = karl_fix_select_self(others.list.arena, rule->rule)});
+    }
+}
+
+void karl_lint_cluster_pods(karl_linter *linter) {
+    KARL_EACH (karl_lint_rule, rule, linter->rules) {
+        if (!karl_lint_is_live(rule, KARL_PODS)) {
+            continue;
+        }
+        if (rule->term) {
+            check_term(linter, rule);
+        }
+        bool separates = rule->rule->verb != KARL_REQUIRE && rule->rule->verb != KARL_PREFER;
+        if (separates && rule->matches_own == KARL_YES && !rule->may_be_narrower &&
+            !karl_set_range(&rule->pods, KARL_SELF_KEY)) {
+            check_breadth(linter, rule);
+        }
+    }
+    check_required_together(linter);
+}

@@ -1,0 +1,70 @@
+// Anti-affinity that was probably meant for the workload's own pods, and misses them.
+#include "base/spelling.h"
+#include "lint/checks.h"
+#include "lint/fix.h"
+
+// Such as web and web-api, or web and wbe.
+static bool values_are_alike(karl_str a, karl_str b) {
+    karl_str shorter = a.size < b.size ? a : b;
+    karl_str longer = a.size < b.size ? b : a;
+    karl_spelling spelling = {.written = a};
+    karl_spelling_consider(&spelling, b);
+    return spelling.best.size > 0 || (shorter.size >= 3 && (karl_str_starts_with(longer, shorter) ||
+                                                            karl_str_ends_with(longer, shorter)));
+}
+
+// The pods' label that a failed test was probably meant for: one with a similar value, or with
+// that very value under another key.
+static const karl_range *label_meant(karl_linter *linter, const karl_range *test) {
+    const karl_selector_set *labels = &linter->own.labels;
+    const karl_range *label = karl_set_range(labels, test->key);
+    if (!test->is_listed || !karl_lint_affords(linter, labels, labels)) {
+        return NULL;
+    }
+    if (karl_range_is_single(label)) {
+        KARL_EACH (const karl_str, value, test->values) {
+            if (values_are_alike(*value, *label->values.items)) {
+                return label;
+            }
+        }
+        return NULL;
+    }
+    KARL_EACH (const karl_range, other, labels->ranges) {
+        if (karl_range_is_single(other) && karl_range_admits(test, *other->values.items)) {
+            return other;
+        }
+    }
+    return NULL;
+}
+
+const karl_range *karl_lint_near_miss(karl_linter *linter, const karl_lint_rule *rule) {
+    if (!(karl_lint_is_pod_rule(rule, KARL_AVOID) || karl_lint_is_pod_rule(rule, KARL_REPEL)) ||
+        rule->term->mismatch_label_keys.count > 0 ||
+        karl_lint_looks_at_home(linter, rule->term) == KARL_NO) {
+        return NULL;
+    }
+    const karl_range *meant = NULL;
+    KARL_EACH (const karl_range, test, rule->pods.ranges) {
+        if (karl_own_passes(&linter->own, test) == KARL_NO) {
+            meant = label_meant(linter, test);
+            if (!meant) {
+                break;
+            }
+        }
+    }
+    return meant;
+}
+
+void karl_lint_near_misses(karl_linter *linter) {
+    KARL_EACH (const karl_lint_rule, rule, linter->rules) {
+        const karl_range *meant = karl_lint_near_miss(linter, rule);
+        if (meant) {
+            karl_fault fault =
+                rule->matches_nobody ? KARL_FAULT_NEAR_MISS_OF_NOBODY : KARL_FAULT_NEAR_MISS;
+            karl_lint_report(
+                linter, rule,
+                (karl_finding){fault, .words = {meant->key, *meant->values.items},
+                               .fix = karl_fix_select_self(&linter->call->arena, rule->rule)});
+        }
+    }
+}

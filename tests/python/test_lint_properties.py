@@ -1,0 +1,145 @@
+"""Seeded properties: what lint calls impossible, the simulator never places."""
+
+import itertools
+import re
+from collections import Counter
+from random import Random
+from typing import Any
+
+import pytest
+
+import karl
+from support.lint_cases import ZONE, deployment
+from support.lint_clusters import node, pod
+
+POD_LABELS = {"app": ["web", "db", "cache"], "tier": ["front", "back"]}
+NODE_LABELS = {"disk": ["ssd", "hdd"], "cores": ["2", "4", "8"], ZONE: ["a", "b", "c"]}
+TOPOLOGIES = ["node", "node", "zone", "zone", '"disk"']
+SCOPES = [""] * 6 + [
+    "namespaces=[data]",
+    "namespaces=[data,default]",
+    "namespaceSelector=(*)",
+    "namespaceSelector=(kubernetes.io/metadata.name=data)",
+    "namespaceSelector=(kubernetes.io/metadata.name!=data)",
+    "matchLabelKeys=[pod-template-hash]",
+    "mismatchLabelKeys=[tier]",
+]
+# Errors that say nothing about how many pods run.
+OTHER_ERRORS = {"rollout-deadlock", "spread-counts-nothing"}
+
+
+def selector(random: Random, labels: dict[str, list[str]], *, compares: bool = False) -> str:
+    def test() -> str:
+        key = random.choice(list(labels))
+        one, two = random.choice(labels[key]), ",".join(random.sample(labels[key], 2))
+        forms = [f"{key}={one}"] * 3 + [f"{key}!={one}", f"has {key}", f"not has {key}"]
+        forms += [f"{key} in [{two}]", f"{key} not in [{two}]"]
+        if compares and key == "cores":
+            forms += [f"cores > {one}", f"cores < {one}"] * 2
+        return random.choice(forms)
+
+    return ", ".join(test() for _ in range(random.choice([1, 1, 2])))
+
+
+def pod_rule(random: Random, verb: str) -> str:
+    pods = random.choice(["app=web", selector(random, POD_LABELS)])
+    return f"{verb} pods({pods}) on {random.choice(TOPOLOGIES)} {random.choice(SCOPES)}"
+
+
+def spread_rule(random: Random) -> str:
+    pods = random.choice(["app=web", "app=web", "has app", selector(random, POD_LABELS)])
+    choices = ["maxSkew=2", "minDomains=3", "nodeAffinityPolicy=Ignore", "nodeTaintsPolicy=Honor"]
+    choices.append("matchLabelKeys=[pod-template-hash]")
+    options = " ".join(each for each in choices if random.random() < 0.25)
+    return f"SPREAD pods({pods}) on {random.choice(TOPOLOGIES)} {options}"
+
+
+def rule(random: Random) -> str:
+    first, second = (selector(random, NODE_LABELS, compares=True) for _ in range(2))
+    return random.choice(
+        [
+            f"REQUIRE nodes({first})",
+            f"REQUIRE nodes({first}) or nodes({second})",
+            f"AVOID nodes({selector(random, NODE_LABELS)})",
+            f"SELECT nodes({ZONE}=a)",
+            "TOLERATE taints(special)",
+            *(pod_rule(random, verb) for verb in ("REQUIRE", "REQUIRE", "AVOID", "AVOID")),
+            spread_rule(random),
+            spread_rule(random),
+        ]
+    )
+
+
+def some_of(random: Random, labels: dict[str, list[str]]) -> dict[str, Any]:
+    return {key: random.choice(values) for key, values in labels.items() if random.random() < 0.85}
+
+
+def cluster_of(random: Random) -> karl.Cluster:
+    names = [f"n{index}" for index in range(random.randint(1, 5))]
+    taints = [None, None, None, "special"]
+    objects = [node(n, taint=random.choice(taints), **some_of(random, NODE_LABELS)) for n in names]
+    for index in range(random.randint(0, 5)):
+        rules = random.choice(["", "", pod_rule(random, "AVOID")])
+        home = random.choice(["default", "default", "data"])
+        labels = some_of(random, POD_LABELS)
+        objects.append(pod(f"p{index}", random.choice(names), rules, namespace=home, **labels))
+    return karl.Cluster(objects)
+
+
+def most_running(finding: karl.Finding) -> int | None:
+    """How many pods an error says can run, if it says."""
+    if finding.severity != "error" or finding.code in OTHER_ERRORS:
+        return None
+    if finding.message.endswith("the rule does nothing"):
+        return None
+    bound = re.search(r"at most (\w+)", finding.message)
+    return int(bound[1].replace("one", "1")) if bound else 0
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_simulator_never_beats_lint(seed: int) -> None:
+    random = Random(seed)
+    confirmed = Counter[str]()
+    for _ in range(1500):
+        rules = [rule(random) for _ in range(random.randint(1, 4))]
+        labels = {"app": "web", "tier": "front"}
+        try:
+            web = deployment(random.randint(1, 6), labels=labels, pod=karl.compile(rules))
+        except karl.KarlError as error:
+            if error.code != "conflict":  # two spread rules on one topology
+                raise
+            continue
+        cluster = cluster_of(random)
+        pods = cluster.place(web, seed=seed).to_dict()["pods"]
+        running = sum(each["node"] is not None for each in pods)
+        for finding in karl.lint(web) + karl.lint(web, cluster=cluster):
+            if (most := most_running(finding)) is not None:
+                assert running <= most, (rules, str(finding))
+                confirmed[finding.code] += 1
+    assert set(confirmed) == {
+        *("contradictory-selector", "contradictory-rules", "require-needs-same-pod"),
+        *("min-domains-unreachable", "no-matching-node", "no-matching-pod", "topology-key-missing"),
+        *("replicas-exceed-domains", "spread-counts-tainted-nodes", "blocked-by-existing-pod"),
+    }
+
+
+def test_node_rules_are_contradictory_exactly_when_no_labels_pass() -> None:
+    values = {key: [*known, "other", None] for key, known in NODE_LABELS.items()}
+    values["cores"] += ["1", "3", "5", "9"]
+    rows = itertools.product(*values.values())
+    every_node = karl.Cluster(
+        [
+            node(f"n{index}", **{k: v for k, v in zip(values, row, strict=True) if v})
+            for index, row in enumerate(rows)
+        ]
+    )
+    random = Random(0)
+    verdicts = Counter[bool]()
+    for _ in range(1000):
+        terms = [f"nodes({selector(random, NODE_LABELS, compares=True)})" for _ in range(4)]
+        rules = f"REQUIRE {terms[0]} or {terms[1]}; REQUIRE {terms[2]}; REQUIRE {terms[3]}"
+        is_impossible = not every_node.explain(rules).to_dict()["feasible"]
+        for subject in (rules, karl.compile(rules)):
+            assert any(f.severity == "error" for f in karl.lint(subject)) == is_impossible, rules
+        verdicts[is_impossible] += 1
+    assert min(verdicts[True], verdicts[False]) > 100
