@@ -50,6 +50,9 @@ RESULTS = {
         finding.to_dict() for finding in karl.lint(APART, labels={"app": "web"}, replicas=3)
     ],
     f"deployment | karl.k8s.lint(rules='{APART}', ignore=['rollout-deadlock'])": [],
+    "deployment | karl.k8s.lint(rules=rule, cluster=nodes) | map(attribute='code')": [
+        "no-matching-node"
+    ],
     f"(deployment | karl.k8s.place(nodes, rules='{APART}', replicas=4)).pods"
     " | map(attribute='node')": ["a", "b", "c", None],
     f"('{POOL}' | karl.k8s.place(cluster=nodes[:1] | to_json, replicas='2', seed='7')).pods"
@@ -112,7 +115,7 @@ RESULTS = {
     "partly_omitted_spec | karl.k8s.apply([])": SSD,
     "rule | karl.k8s.compile(labels=omit, match_labels=missing | default(omit))": SSD,
     "deployment | karl.k8s.patch(missing | default(omit), mode=omit)": [],
-    "deployment | karl.k8s.lint(rules=omit, replicas=omit)": [],
+    "deployment | karl.k8s.lint(rules=omit, replicas=omit, cluster=omit)": [],
     "deployment | karl.k8s.patch(rules=omit, mode='replace')": [],
     "(missing | default(omit) | karl.k8s.relax | karl.k8s.affinity) == omit": True,
     "deployment is karl.k8s.schedulable(nodes, rules=omit, replicas=omit)": True,

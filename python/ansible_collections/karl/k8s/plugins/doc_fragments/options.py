@@ -74,6 +74,9 @@ options:
   rules:
     description: KARL rules to add to the workload first.
     type: raw
+  namespace:
+    description: The namespace of a workload that names none.
+    type: str
   replicas:
     description: The number of pods, in place of the workload's own.
     type: int
@@ -88,9 +91,6 @@ options:
       - The workload's pods are placed beside these, so leave out any that they would replace.
     type: raw
     required: true
-  namespace:
-    description: The namespace of a workload that names none.
-    type: str
   requests:
     description: The resource requests of each pod of bare rules, such as C(cpu) and C(memory).
     type: dict

@@ -11,6 +11,9 @@ DOCUMENTATION:
     - karl.k8s.options.choice
     - karl.k8s.options.labels
   options:
+    cluster:
+      description: Nodes and pods, as P(karl.k8s.place#filter) takes them, for the checks that need them.
+      type: raw
     ignore:
       description: Codes to leave out.
       type: list

@@ -37,6 +37,8 @@ def patch(manifest: Any, rules: Any, **options: Any) -> Any:
 
 
 def lint(source_or_rules: Any, **options: Any) -> list[dict[str, Any]]:
+    if options.get("cluster") is not None:
+        options["cluster"] = karl.Cluster(options["cluster"])
     return [finding.to_dict() for finding in karl.lint(source_or_rules, **options)]
 
 
