@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Any
 
 from karl._cli import clusters, inputs, options, output, status, terminal
-from karl._cli.errors import CommandError
+from karl._cli.errors import CommandError, cannot_write
 from karl._cli.parser import Parser
 from karl._reports import Report
 
@@ -18,6 +18,7 @@ MANIFEST_SUFFIXES = (".yaml", ".yml", ".json")
 def add_options(parser: Parser) -> None:
     add = parser.add_argument
     add("-o", "--output", choices=["text", "json"], default="text", help="default: text")
+    add("--html", metavar="FILE", help="also save the report as a web page")
     add("--all", action="store_true", help="list every node, however many there are")
     add("--rules", action="append", default=[], help="rules to add to each workload first")
     options.add_labels(parser)
@@ -66,6 +67,8 @@ def _is_rule(operand: str) -> bool:
 
 def show(report: Report, arguments: Namespace, view: str) -> None:
     """`view` names the module of `views` that draws the report. It is loaded only for text."""
+    if arguments.html is not None:
+        _save_page(report, arguments.html)
     if arguments.output == "json":
         output.write_json(report.to_dict())
         return
@@ -74,3 +77,14 @@ def show(report: Report, arguments: Namespace, view: str) -> None:
     screen = Screen(shows_all=arguments.all)
     import_module(f"karl._cli.views.{view}").draw(screen, report)
     screen.show()
+
+
+def _save_page(report: Report, path: str) -> None:
+    from karl._display import page
+
+    content = page(report).encode()
+    try:
+        with open(path, "wb") as file:
+            file.write(content)
+    except OSError as cause:
+        raise cannot_write(path, cause) from cause

@@ -12,8 +12,9 @@ from karl._cli.views.screen import Cell, Screen, counted, some_of, text
 from karl._reports import Placement
 
 _COLOURS = ("cyan", "magenta", "green", "yellow", "blue")
-_BAR_WIDTH = 16
-_MOST_NAMES = 10
+_BAR_WIDTH = 12
+_ROOM_FOR_NAMES = 72
+_MOST_WORKLOADS = 6
 
 Pod = dict[str, Any]
 
@@ -73,11 +74,11 @@ class _Layout:
         return bar
 
     def listing(self, pods: list[Pod], *, in_full: bool) -> Text:
-        if in_full or len(pods) <= _MOST_NAMES:
+        if in_full or sum(len(self.name(pod)) + 1 for pod in pods) <= _ROOM_FOR_NAMES:
             names = (text(self.name(p), self.colours[self.name(p, "workload")]) for p in pods)
             return Text(" ").join(names)
         counts = self.counts(pods)
-        if len(counts) > _MOST_NAMES:
+        if len(counts) > _MOST_WORKLOADS:
             return text(f"of {counted(len(counts), 'workload')}")
         return Text(", ").join(text(f"{n:,} of {w}", self.colours[w]) for w, n in counts.items())
 
