@@ -1,0 +1,176 @@
+"""Puts the same questions to a real kube-scheduler and to karl, and insists on the same answers."""
+
+from __future__ import annotations
+
+import json
+import re
+import time
+from itertools import count
+from typing import Any
+
+import karl
+
+from .control_plane import ControlPlane
+
+Json = dict[str, Any]
+
+_COLLECTIONS = {
+    "Node": "/api/v1/nodes",
+    "Pod": "/api/v1/namespaces/default/pods",
+    "Service": "/api/v1/namespaces/default/services",
+}
+_VERDICTS = "Successfully bound pod to node|Unable to schedule pod; no fit|Error scheduling pod"
+_PATIENCE_SECONDS = 120
+
+
+def node(name: str, labels: Json | None = None, taints: Any = None, **room: str) -> Json:
+    return {
+        "apiVersion": "v1",
+        "kind": "Node",
+        "metadata": {"name": name, "labels": {"kubernetes.io/hostname": name, **(labels or {})}},
+        "spec": {"taints": taints},
+        "status": {"allocatable": {"cpu": "8", "memory": "16Gi", "pods": "110", **room}},
+    }
+
+
+def container(name: str = "main", **requests: str) -> Json:
+    return {"name": name, "image": "none", "resources": {"requests": requests}}
+
+
+def pod(name: str, rules: str = "", labels: Json | None = None, **spec: Any) -> Json:
+    labels = labels or {"app": name}
+    return {
+        "apiVersion": "v1",
+        "kind": "Pod",
+        "metadata": {"name": name, "labels": labels},
+        "spec": {"containers": [container()], **karl.compile(rules, labels=labels), **spec},
+    }
+
+
+def service(app: str) -> Json:
+    spec = {"selector": {"app": app}, "clusterIP": "None"}
+    return {"apiVersion": "v1", "kind": "Service", "metadata": {"name": app}, "spec": spec}
+
+
+class Twins:
+    """One cluster in a control plane that has no other use, and the same in karl."""
+
+    def __init__(self, kube: ControlPlane, objects: list[Json], defaults: Any = None) -> None:
+        self._kube = kube
+        self._serials = count()
+        kube.stop_scheduler()
+        for path in _COLLECTIONS.values():
+            kube.expect("DELETE", f"{path}?gracePeriodSeconds=0")
+        for each in objects:
+            self._create(each)
+        kube.wait_for(self._is_cache_current, "the API server's cache")
+        arguments = {"defaultingType": "List", "defaultConstraints": defaults}
+        plugins = [] if defaults is None else [{"name": "PodTopologySpread", "args": arguments}]
+        kube.start_scheduler(10, profiles=[{"pluginConfig": plugins}])
+        self._log_offset = 0
+        self._read_log_until("Handlers synced")
+        self.cluster = karl.Cluster(objects, default_constraints=defaults)
+
+    def place(self, template: Json, replicas: int = 1, seed: int = 0) -> list[Json]:
+        """Runs replicas until one is Pending, and gives the real decision on each.
+
+        karl places them all in one call. Where the real scheduler breaks a tie otherwise, its pod
+        is moved, so that each later replica meets the same cluster in both.
+        """
+        decisions = []
+        for planned in self.cluster.place(template, replicas=replicas, seed=seed).pods:
+            stored = self._create(self._renamed(template))
+            real, chosen = self._decision(stored["metadata"]["name"])
+            report = self.cluster.explain(template)
+            assert _gist(planned["message"]) == _gist(report.message) == real["message"], template
+            # After an error the log does not say which nodes had passed the filters.
+            if not _is_error(real["message"]):
+                assert report.feasible == real["feasible"], template
+            for name in {*real["scores"], *report.scores}:
+                ours, theirs = report.scores.get(name), real["scores"].get(name)
+                assert ours == theirs, f"on {name}, {ours} is not {theirs}: {template}"
+            assert {planned["node"], chosen} <= set(report.best or [None])
+            decisions.append(real)
+            if chosen is None:
+                self._delete(stored)
+                break
+            if chosen == planned["node"]:
+                stored["spec"]["nodeName"] = chosen
+            else:
+                stored = self._move(stored, template, planned["node"])
+            self.cluster = self.cluster.add(stored)
+        return decisions
+
+    def _renamed(self, template: Json, **spec: str) -> Json:
+        metadata = {**template["metadata"], "name": f"pod-{next(self._serials)}"}
+        return {**template, "metadata": metadata, "spec": {**template["spec"], **spec}}
+
+    def _create(self, manifest: Json) -> Json:
+        path = f"{_COLLECTIONS[manifest['kind']]}?fieldValidation=Strict"
+        return self._kube.expect("POST", path, manifest)
+
+    def _delete(self, stored: Json) -> None:
+        name = stored["metadata"]["name"]
+        self._kube.expect("DELETE", f"{_COLLECTIONS['Pod']}/{name}?gracePeriodSeconds=0")
+
+    def _move(self, stored: Json, template: Json, node_name: str) -> Json:
+        self._delete(stored)
+        moved = self._create(self._renamed(template, nodeName=node_name))
+        # An event is logged before it is handled, so only a later one shows that it has been.
+        marker = self._create(self._renamed(pod("marker"), nodeName="nowhere"))
+        self._read_log_until(f'Add event for scheduled pod.*"default/{marker["metadata"]["name"]}"')
+        return moved
+
+    def _is_cache_current(self) -> bool:
+        """A scheduler that starts lists from this cache, which may trail the store."""
+
+        def uids(path: str) -> set[str]:
+            return {each["metadata"]["uid"] for each in self._kube.expect("GET", path)["items"]}
+
+        return all(uids(p) == uids(f"{p}?resourceVersion=0") for p in _COLLECTIONS.values())
+
+    def _read_log_until(self, pattern: str) -> list[str]:
+        """The new lines, up to the first that matches."""
+        lines: list[str] = []
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        with self._kube.log_path("kube-scheduler").open("rb") as log:
+            while not (lines and re.search(pattern, lines[-1])):
+                log.seek(self._log_offset)
+                line = log.readline()
+                if line.endswith(b"\n"):
+                    self._log_offset += len(line)
+                    lines.append(line.decode(errors="replace"))
+                else:
+                    assert time.monotonic() < deadline, f"no {pattern} after {lines[-5:]}"
+                    time.sleep(0.002)
+        return lines
+
+    def _decision(self, name: str) -> tuple[Json, str | None]:
+        """What the log says of a pod, in the terms of `explain`, and the node that it got."""
+        mention = f'pod="default/{name}"'
+        lines = self._read_log_until(f'"({_VERDICTS}).*{mention}')
+        *events, verdict = (_fields_of(line) for line in lines if mention in line)
+        if "err" in verdict:
+            # What follows the first sentence is about device claims and preemption.
+            message = _gist(re.sub(r"\. .*", ".", verdict["err"]))
+            return {"feasible": [], "scores": {}, "message": message}, None
+        scores: dict[str, dict[str, int]] = {}
+        for event in (each for each in events if "score" in each):
+            scores.setdefault(event["node"], {})[event.get("plugin", "total")] = int(event["score"])
+        feasible = sorted(scores or [verdict["node"]])
+        assert len(feasible) == int(verdict["feasibleNodes"])
+        return {"feasible": feasible, "scores": scores, "message": None}, verdict["node"]
+
+
+def _is_error(message: str | None) -> bool:
+    return message is not None and message.startswith("running ")
+
+
+def _gist(message: str | None) -> str | None:
+    """Of a plugin's error, karl gives the stage and the plugin, and the cause in its own words."""
+    return message.partition(":")[0] if message and _is_error(message) else message
+
+
+def _fields_of(line: str) -> dict[str, str]:
+    pairs = re.findall(r' (\w+)=("(?:[^"\\]|\\.)*"|\S+)', line)
+    return {key: json.loads(value) if value[0] == '"' else value for key, value in pairs}
