@@ -33,4 +33,4 @@ def chromium(html: str, *flags: str, dark: bool = False, size: tuple[int, int]) 
 
 
 def screenshot(html: str, png: Path, *, dark: bool = False, size: tuple[int, int]) -> None:
-    chromium(html, f"--screenshot={png.resolve()}", dark=dark, size=size)
+    chromium(html, f"--screenshot={png.resolve()}", "--disable-lcd-text", dark=dark, size=size)

@@ -40,8 +40,10 @@ class Picture:
         marks: Mapping[str, Mark] | None = None,
         messages: Mapping[str, str] | None = None,
         verdicts: Mapping[str, Verdict] | None = None,
+        elsewhere: str = "On nodes that are not in the input",
     ) -> None:
         """`marks` and `messages` are by "namespace/name", and `verdicts` by node."""
+        self._elsewhere = elsewhere
         self._nodes: Sequence[Fields] = cluster["nodes"]
         self._is_summary = len(self._nodes) > MOST_NODES
         self._telling_keys = [] if self._is_summary else _telling_keys(self._nodes)
@@ -128,8 +130,7 @@ class Picture:
     def _strays(self) -> Content:
         known = {None, *(node["name"] for node in self._nodes)}
         pods = [pod for node, pods in self._pods.items() if node not in known for pod in pods]
-        caption = div("place", "On nodes that are not in the input")
-        return pods and div("box", caption, self._chips.draw(pods))
+        return pods and div("box", div("place", self._elsewhere), self._chips.draw(pods))
 
     def _legend(self) -> Content:
         keys = [(chip, mark.meaning) for mark, chip in self._chips.used.items() if mark != PENDING]

@@ -24,12 +24,13 @@ class Mark(NamedTuple):
 
 PLAIN = Mark("", "", "a pod, named for its workload")
 NEW = Mark("+ ", "new", "a new pod")
+OLD = Mark("old ", "", "a pod of the old revision")
 MOVED = Mark("→ ", "new", "moved here")
 FREED = Mark("↑ ", "new", "was Pending, runs now")
 ASKED = Mark("? ", "new", "the pod in question")
 BREAKING = Mark("! ", "new", "breaks a rule")
-GONE = Mark("", "gone", "left this node")
-TERMINATING = Mark("", "gone", "terminating")
+GONE = Mark("← ", "gone", "left this node")
+TERMINATING = Mark("↓ ", "gone", "terminating")
 PENDING = Mark("", "pending", "Pending")
 
 

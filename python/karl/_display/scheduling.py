@@ -12,6 +12,16 @@ from karl._display.pods import ASKED, FREED, NEW, Fields, full_name, short_name
 MOST_OBJECTIONS = 3
 MOST_NOTES = 10
 
+_SCORED_FOR = {
+    "ImageLocality": "images already pulled",
+    "InterPodAffinity": "pod preferences",
+    "NodeAffinity": "node preferences",
+    "NodeResourcesBalancedAllocation": "balance of CPU and memory",
+    "NodeResourcesFit": "free CPU and memory",
+    "PodTopologySpread": "even spread",
+    "TaintToleration": "soft taints",
+}
+
 
 def cluster_view(cluster: Fields) -> Content:
     size = f"{count(len(cluster['nodes']), 'node')} and {count(len(cluster['pods']), 'pod')}"
@@ -59,21 +69,26 @@ def _answer(report: Fields, cluster: Fields) -> Content:
 
 def verdicts_of(explanation: Fields) -> dict[str, Verdict]:
     scores, best = explanation["scores"], set(explanation["best"])
-    top = max((score["total"] for score in scores.values()), default=0)
+    top = scores[explanation["best"][0]] if scores else {}
     verdicts = {node: _rejection(reasons) for node, reasons in explanation["rejected"].items()}
     for node in explanation["feasible"]:
         if node in best:
             verdict = Verdict("best", "★ best", "the scheduler's choice")
         else:
             verdict = Verdict("good", "✓ fits", "allowed, but scores lower")
-        verdicts[node] = _scored(verdict, scores[node]["total"], top) if scores else verdict
+        verdicts[node] = _scored(verdict, scores[node], top) if scores else verdict
     return verdicts
 
 
-def _scored(verdict: Verdict, total: int, top: int) -> Verdict:
-    share = max(0, 100 * total // top) if top > 0 else 0
-    bar = div("bar", div("fill", style=f"width:{share}%"))
-    return verdict._replace(figure=f"score {total}", body=bar)
+def _scored(verdict: Verdict, score: Fields, top: Fields) -> Verdict:
+    total = score["total"]
+    share = max(0, 100 * total // top["total"]) if top["total"] > 0 else 0
+    body = [div("bar", div("fill", style=f"width:{share}%"))]
+    if total < top["total"]:
+        plugins = (plugin for plugin in top if plugin != "total")
+        weakest = max(plugins, key=lambda plugin: top[plugin] - score[plugin])
+        body.append(div("muted", f"loses most on {_SCORED_FOR.get(weakest, weakest)}"))
+    return verdict._replace(figure=f"score {total}", body=body)
 
 
 def _rejection(objections: Sequence[Fields]) -> Verdict:

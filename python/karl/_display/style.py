@@ -1,10 +1,10 @@
 """The style sheet.
 
 Text and lines take the host's own colour and backgrounds are translucent, so one sheet suits any
-theme. Hues are from Okabe and Ito's palette, and only repeat what a word or a shape already says.
+theme. Hues are pale enough for dark text, and only repeat what a word or a shape already says.
 """
 
-HUES = ("#56b4e9", "#e69f00", "#2fbf96", "#de9bc0", "#f0e442", "#a99df5", "#f08a5d", "#b5d46a")
+HUES = ("#8ccbf0", "#f2bb4c", "#e6b0cf", "#f3ea72", "#bfb6f8", "#f5a988", "#6fd6b8", "#c5de8a")
 
 _SHEET = """
 .karl{font:13px/1.4 system-ui,sans-serif;text-align:left;display:flex;flex-direction:column;
@@ -26,11 +26,11 @@ display:flex;flex-direction:column;gap:4px}
 .karl-digest{display:flex;flex-direction:column;gap:6px}
 .karl-name{font-weight:700}
 .karl-pods{display:flex;flex-wrap:wrap;gap:4px;align-items:center}
-.karl-pod{--hue:#b4b4b4;display:inline-block;border-radius:10px;padding:0 7px;font-size:12px;
+.karl-pod{--hue:#c8c8c8;display:inline-block;border-radius:10px;padding:0 7px;font-size:12px;
 border:1px solid #0006;background:var(--hue);color:#111}
 .karl-new{font-weight:700;border-color:#111;box-shadow:0 0 0 1.5px var(--hue)}
 .karl-pending,.karl-gone{background:none;color:inherit;border:2px dashed var(--hue)}
-.karl-gone{text-decoration:line-through}
+.karl-gone{border-style:dotted}
 .karl-flag{font-size:11px;border-left:3px solid #e69f00;background:#e69f0026;padding:0 4px}
 .karl-good{background:#009e7314;border:1px solid #888}
 .karl-best{background:#009e7330;border-color:#009e73;box-shadow:0 0 0 2px #009e73}
@@ -50,8 +50,8 @@ background:repeating-linear-gradient(135deg,#d55e0014 0 5px,transparent 5px 11px
 .karl summary{cursor:pointer;display:list-item}
 div.karl table{border-collapse:collapse;margin:0;font-size:12px;color:inherit;table-layout:auto}
 div.karl table tbody tr:nth-child(n){background:none}
-div.karl table th,div.karl table td{text-align:left;vertical-align:top;padding:3px 14px 3px 0;
-border-bottom:1px solid #8885;overflow-wrap:break-word}
+div.karl table th,div.karl table td{text-align:left!important;vertical-align:top;
+padding:3px 14px 3px 0;border-bottom:1px solid #8885;overflow-wrap:break-word}
 """
 
 SHEET = _SHEET.replace("\n", "") + "".join(
