@@ -9,9 +9,13 @@ static bool opens_like_rules(karl_str text) {
     while (lexer.kind != KARL_TOKEN_END && karl_lexer_at_rule_end(&lexer)) {
         karl_lexer_advance(&lexer);
     }
-    return lexer.kind == KARL_TOKEN_END ||
-           (karl_lexer_accept(&lexer, KARL_TOKEN_WORD) && lexer.kind == KARL_TOKEN_WORD &&
-            karl_lexer_peek(&lexer).kind == KARL_TOKEN_OPEN_PAREN);
+    if (lexer.kind != KARL_TOKEN_WORD) {
+        return lexer.kind == KARL_TOKEN_END;
+    }
+    // A verb that is no key opens a rule too, however the rest is mistyped.
+    bool is_verb = karl_verb_find(karl_lexer_take_word(&lexer).text) != KARL_VERB_COUNT;
+    return (is_verb && lexer.kind != KARL_TOKEN_COLON) ||
+           (karl_lexer_accept(&lexer, KARL_TOKEN_WORD) && lexer.kind == KARL_TOKEN_OPEN_PAREN);
 }
 
 bool karl_argument_is_rules(karl_call *call, karl_arg argument, bool *is_rules) {

@@ -22,6 +22,10 @@ void karl_splice_inline(karl_splicer *splicer, const karl_value *old, const karl
     } else {
         karl_render_flow(&splicer->additions, &splicer->style, value, is_pretty ? &margin : NULL);
     }
+    // A block scalar ends after its last line break.
+    if ((old->style & KARL_BLOCK_SCALAR) && karl_line_after(splicer->text, old->end) == old->end) {
+        karl_buffer_add(&splicer->additions, splicer->style.line_ending);
+    }
     karl_splice_range(splicer, old->start, old->end);
 }
 

@@ -16,6 +16,32 @@ bool karl_is_snake_case(const karl_value *object) {
            karl_is_snake_case(KARL_GET(object, "template"));
 }
 
+karl_str karl_kind_of_snake_case(const karl_value *object) {
+    // In order: each field rules out only the kinds that come after it.
+    static const char *const MARKS[][2] = {
+        {"containers", "Pod"},
+        {"progress_deadline_seconds", "Deployment"},
+        {"service_name", "StatefulSet"},
+        {"update_strategy", "DaemonSet"},
+        {"job_template", "CronJob"},
+        {"parallelism", "Job"},
+        {"pod_cidr", "Node"},
+        {"cluster_ip", "Service"},
+        {"finalizers", "Namespace"},
+    };
+    const karl_value *spec = KARL_GET(object, "spec");
+    for (size_t i = 0; HAS(object, "kind") && i < KARL_COUNT(MARKS); i++) {
+        if (karl_value_find(spec, karl_str_of(MARKS[i][0]))) {
+            return karl_str_of(MARKS[i][1]);
+        }
+    }
+    if (!HAS(spec, "min_ready_seconds")) {
+        return KARL_STR("");
+    }
+    return HAS(KARL_GET(spec, "selector"), "match_labels") ? KARL_STR("ReplicaSet")
+                                                           : KARL_STR("ReplicationController");
+}
+
 static bool holds_data(const karl_member *member) {
     static const char *const FIELDS[] = {"labels",   "annotations", "node_selector", "match_labels",
                                          "requests", "limits",      "capacity",      "allocatable",

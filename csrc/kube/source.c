@@ -55,6 +55,7 @@ static bool convert_snake_case(karl_arena *arena, karl_object *object) {
     *converted = *step.value;
     step.value = converted;
     object->was_snake_case = true;
+    object->kind = object->kind.size > 0 ? object->kind : karl_kind_of_snake_case(converted);
     return karl_from_snake_case(arena, converted) && (object->path = karl_path_keep(arena, step));
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/spelling.h"
 #include "base/utf8.h"
+#include "doc/tree.h"
 #include "kube/fields.h"
 
 static const karl_name AFFINITY_FIELDS[] = {KARL_NAME_NODE_AFFINITY, KARL_NAME_POD_AFFINITY,
@@ -93,12 +94,25 @@ static bool check_given_once(karl_call *call, const karl_value *map, const karl_
     return last == member || karl_fail_duplicate_key(call, &last->key);
 }
 
+// `at` may lead to the mapping that holds the fields, or to an affinity, but no further in.
+static bool check_not_inside(karl_call *call, const karl_path *path) {
+    karl_value key = karl_value_of_str(path->key);
+    if (!path->key.data || karl_str_equal(path->key, KARL_STR("affinity")) ||
+        !is_placement_field(&key)) {
+        return true;
+    }
+    karl_error_set(call, KARL_INVALID_ARGUMENT, path->value, "\"at\" leads into %s itself",
+                   karl_quote(call, path->key));
+    return karl_hint(call, "point at the mapping that holds this field");
+}
+
 static bool check_way(karl_call *call, const karl_workload *workload, const karl_path *path) {
     if (path == workload->object->path) {
         return true;
     }
     const karl_value *parent = path->parent->value;
     if (!check_way(call, workload, path->parent) ||
+        (!workload->kind && !check_not_inside(call, path)) ||
         (workload->kind && (!check_no_placement(call, workload, parent) ||
                             !check_no_placement(call, workload, KARL_GET(parent, "metadata"))))) {
         return false;
@@ -117,25 +131,55 @@ static bool check_way(karl_call *call, const karl_workload *workload, const karl
                           path->key.data ? karl_quote(call, path->key) : "this item", "a mapping");
 }
 
-static bool check_own_fields(karl_call *call, const karl_value *holder, const karl_member *member,
-                             const karl_name *names, size_t count) {
+static const char *role_of(const karl_workload *workload) {
+    return workload->layout->alias ? "a Plan's placement" : "the pod spec";
+}
+
+static bool check_own_fields(karl_call *call, const karl_workload *workload,
+                             const karl_member *member, const karl_name *names, size_t count) {
     karl_name meant = resembled(&member->key, names, count);
     if (meant == KARL_NO_NAME) {
         return true;
     }
     return karl_value_is_text(&member->key, KARL_NAME_TEXTS[meant])
-               ? check_given_once(call, holder, member)
-               : karl_fail_unknown_field(call, &member->key, "the pod spec", &meant, 1);
+               ? check_given_once(call, workload->holder->value, member)
+               : karl_fail_unknown_field(call, &member->key, role_of(workload), &meant, 1);
+}
+
+// Fields that only an affinity has, and those that people expect of a pod spec or a Plan in vain.
+static bool is_out_of_reach(const karl_value *key) {
+    static const karl_str KEYS[] = {
+        KARL_STR_INIT("requiredDuringSchedulingIgnoredDuringExecution"),
+        KARL_STR_INIT("preferredDuringSchedulingIgnoredDuringExecution"),
+        KARL_STR_INIT("nodeSelectorTerms"),
+        KARL_STR_INIT("antiAffinity"),
+        KARL_STR_INIT("nodeAntiAffinity"),
+        KARL_STR_INIT("targetTolerations"),
+        KARL_STR_INIT("convertorTolerations"),
+        KARL_STR_INIT("targetTopologySpreadConstraints"),
+        KARL_STR_INIT("convertorTopologySpreadConstraints"),
+    };
+    for (size_t i = 0; i < KARL_COUNT(KEYS); i++) {
+        if (karl_value_is_text(key, KEYS[i])) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool check_holder_member(karl_call *call, const karl_workload *workload,
                                 const karl_member *member) {
-    const karl_value *holder = workload->holder->value;
-    if (!check_own_fields(call, holder, member, workload->layout->fields, KARL_FIELD_COUNT)) {
+    if (!check_own_fields(call, workload, member, workload->layout->fields, KARL_FIELD_COUNT)) {
         return false;
     }
+    if (workload->kind && is_out_of_reach(&member->key)) {
+        const karl_layout *layout = workload->layout;
+        return karl_fail_unknown_field(call, &member->key, role_of(workload), layout->fields,
+                                       layout->alias ? KARL_FIELD_AFFINITY + 1 : KARL_FIELD_COUNT);
+    }
     if (workload->layout->is_affinity) {
-        return check_own_fields(call, holder, member, AFFINITY_FIELDS, KARL_COUNT(AFFINITY_FIELDS));
+        return check_own_fields(call, workload, member, AFFINITY_FIELDS,
+                                KARL_COUNT(AFFINITY_FIELDS));
     }
     if (!resembled(&member->key, AFFINITY_FIELDS, KARL_COUNT(AFFINITY_FIELDS)) ||
         (!workload->kind && is_setting(&member->value))) {
@@ -147,7 +191,10 @@ static bool check_holder_member(karl_call *call, const karl_workload *workload,
 
 static bool check_items(karl_call *call, const karl_workload *workload, const karl_value *list) {
     for (uint32_t i = 0; list->kind == KARL_LIST && i < list->count; i++) {
-        if (!check_no_placement(call, workload, &list->items[i])) {
+        const karl_value *item = &list->items[i];
+        if (!check_no_placement(call, workload, item) ||
+            !check_no_placement(call, workload, KARL_GET(item, "resources")) ||
+            !check_no_placement(call, workload, KARL_GET(item, "securityContext"))) {
             return false;
         }
     }
@@ -192,7 +239,8 @@ bool karl_check_strays(karl_call *call, const karl_workload *workload) {
     // Without what a pod spec must have, the real one may well stand at another path.
     bool is_complete = karl_value_find(holder, KARL_STR("containers")) ||
                        karl_value_find(holder, KARL_STR("domain"));
-    return check_items(call, workload, KARL_GET(holder, "containers")) &&
+    return check_no_placement(call, workload, KARL_GET(holder, "securityContext")) &&
+           check_items(call, workload, KARL_GET(holder, "containers")) &&
            check_items(call, workload, KARL_GET(holder, "initContainers")) &&
            check_items(call, workload, KARL_GET(holder, "volumes")) &&
            (is_complete ||

@@ -228,3 +228,54 @@ def test_the_snake_case_of_a_deployment_spec():
 def test_a_byte_order_mark_between_documents_is_named():
     with pytest.raises(karl.KarlError, match="byte order mark"):
         karl.workloads("kind: Pod\n---\n\ufeffkind: Pod\nspec: {}\n")
+
+
+def test_the_kind_of_a_hand_made_model_shows_in_its_dict():
+    template = client.V1PodTemplateSpec(spec=client.V1PodSpec(containers=[]))
+    parts = {"selector": client.V1LabelSelector(), "template": template}
+    job = client.V1JobSpec(template=template)
+    models = [
+        client.V1Pod(spec=template.spec),
+        client.V1Deployment(spec=client.V1DeploymentSpec(**parts)),
+        client.V1StatefulSet(spec=client.V1StatefulSetSpec(**parts)),
+        client.V1DaemonSet(spec=client.V1DaemonSetSpec(**parts)),
+        client.V1ReplicaSet(spec=client.V1ReplicaSetSpec(**parts)),
+        client.V1ReplicationController(spec=client.V1ReplicationControllerSpec(template=template)),
+        client.V1Job(spec=job),
+        client.V1CronJob(
+            spec=client.V1CronJobSpec(schedule="", job_template=client.V1JobTemplateSpec(spec=job))
+        ),
+    ]
+    found = karl.workloads([model.to_dict() for model in models])
+    assert [f"V1{each.kind}" for each in found] == [type(model).__name__ for model in models]
+
+
+@pytest.mark.parametrize("at", ["/c/nodeSelector", "/c/affinity/podAntiAffinity"])
+def test_at_may_not_lead_into_a_field(at):
+    values = {"c": karl.compile("SELECT nodes(a=b); AVOID pods(a=b) on node")}
+    with pytest.raises(karl.KarlError, match="point at the mapping that holds"):
+        karl.apply(values, "SELECT nodes(c=d)", at=at)
+
+
+@pytest.mark.parametrize(
+    ("kind", "spec"),
+    [
+        ("Pod", {"containers": [], "nodeSelectorTerms": []}),
+        ("Pod", {"containers": [], "antiAffinity": {}}),
+        ("Pod", {"containers": [], "securityContext": {"nodeSelector": {}}}),
+        ("Pod", {"containers": [{"resources": {"tolerations": []}}]}),
+        ("Plan", {"targetTolerations": []}),
+    ],
+)
+def test_placement_that_would_have_no_effect_is_refused(kind, spec):
+    assert karl.workloads({"kind": kind, "spec": spec})[0].error.code == "unknown-field"
+
+
+def test_a_mistyped_rule_is_not_taken_for_a_manifest():
+    with pytest.raises(karl.KarlError, match=r'expected "\("'):
+        karl.equivalent("AVOID pods[app=web] on node", "")
+
+
+def test_replacing_a_block_scalar_leaves_the_next_line():
+    edited = karl.apply("nodeSelector:\n  a: |-\n    c\n  # why\n", "SELECT nodes(a=b)")
+    assert edited == "nodeSelector:\n  a: b\n  # why\n"
