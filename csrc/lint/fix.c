@@ -62,19 +62,17 @@ karl_rule *karl_fix_as_spread(karl_arena *arena, const karl_rule *avoid) {
 }
 
 karl_rule *karl_fix_drop_option(karl_rule *copy, karl_option_id id) {
-    const karl_option *option = copy ? karl_rule_option(copy, id) : NULL;
-    if (option) {
-        copy->options.items[option - copy->options.items] =
-            copy->options.items[copy->options.count - 1];
-        copy->options.count--;
+    for (uint32_t i = 0; copy && i < copy->options.count; i++) {
+        if (copy->options.items[i].id == id) {
+            copy->options.items[i] = copy->options.items[--copy->options.count];
+        }
     }
     return copy;
 }
 
 karl_rule *karl_fix_set_option(karl_arena *arena, karl_rule *copy, karl_option option) {
-    return karl_fix_drop_option(copy, option.id) && KARL_APPEND(arena, &copy->options, option)
-               ? copy
-               : NULL;
+    karl_fix_drop_option(copy, option.id);
+    return copy && KARL_APPEND(arena, &copy->options, option) ? copy : NULL;
 }
 
 karl_rule *karl_fix_add_word(karl_arena *arena, karl_rule *copy, karl_option_id id, karl_str text) {

@@ -74,14 +74,15 @@ static void narrow(karl_linter *linter, karl_lint_rule *rule, const karl_words *
     }
 }
 
-static void read_pod_rule(karl_linter *linter, karl_lint_rule *rule) {
+static void read_pod_rule(karl_linter *linter, karl_lint_rule *rule, const karl_selector *written,
+                          const karl_words *match_keys) {
     karl_arena *arena = &linter->call->arena;
     const karl_pod_term *term = rule->term;
-    const karl_selector *written = term ? &term->selector : &rule->spread->selector;
+
     rule->selector = (karl_selector){.origin = written->origin, .is_none = written->is_none};
     karl_selector_extend(arena, &rule->selector, written);
     rule->matches_own = KARL_YES;
-    narrow(linter, rule, term ? &term->match_label_keys : &rule->spread->match_label_keys, KARL_IN);
+    narrow(linter, rule, match_keys, KARL_IN);
     if (term) {
         narrow(linter, rule, &term->mismatch_label_keys, KARL_NOT_IN);
     }
@@ -108,13 +109,12 @@ static bool read_rules(karl_linter *linter, const karl_rules *rules) {
     KARL_EACH (const karl_rule, written, *rules) {
         karl_lint_rule rule = {.rule = written};
         karl_verb verb = written->verb;
-        if (written->target == KARL_PODS) {
-            if (verb == KARL_SPREAD || verb == KARL_BALANCE) {
-                rule.spread = &placement->spreads.items[spreads++];
-            } else {
-                rule.term = &placement->pod_terms[verb].items[terms[verb]++];
-            }
-            read_pod_rule(linter, &rule);
+        if (verb == KARL_SPREAD || verb == KARL_BALANCE) {
+            rule.spread = &placement->spreads.items[spreads++];
+            read_pod_rule(linter, &rule, &rule.spread->selector, &rule.spread->match_label_keys);
+        } else if (written->target == KARL_PODS) {
+            rule.term = &placement->pod_terms[verb].items[terms[verb]++];
+            read_pod_rule(linter, &rule, &rule.term->selector, &rule.term->match_label_keys);
         }
         for (uint32_t i = 0; written->target == KARL_NODES && i < written->alternatives.count;
              i++) {

@@ -43,8 +43,8 @@ class Finding:
     at: str | None = None
 
     def __init__(self, fields: dict[str, Any], /) -> None:
+        self.__dict__ = fields
         self._text: str = fields.pop("text")
-        vars(self).update(fields)
 
     def to_dict(self) -> dict[str, Any]:
         """Every field, as `karl lint -o json` prints it."""
