@@ -69,3 +69,18 @@ const karl_path *karl_path_to_keys(karl_arena *arena, const karl_path *path, con
     }
     return path;
 }
+
+const karl_value *karl_kind_count(karl_arena *arena, const karl_kind_info *kind,
+                                  const karl_object *object) {
+    const karl_path *path =
+        kind && kind->count ? karl_path_to_keys(arena, object->path, kind->count) : NULL;
+    if (!path) {
+        return &KARL_ABSENT;
+    }
+    const karl_value *completions = KARL_GET(path->parent->value, "completions");
+    long long count = 0;
+    long long most = 0;
+    bool is_capped = karl_value_to_integer(path->value, &count) &&
+                     karl_value_to_integer(completions, &most) && most < count;
+    return is_capped ? completions : path->value;
+}

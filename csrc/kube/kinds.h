@@ -45,6 +45,10 @@ typedef struct {
 
 // NULL for a kind that is not built in.
 const karl_kind_info *karl_kind_of(const karl_object *object);
+// The field that says how many pods run at once, or KARL_ABSENT. For a Job that is the smaller of
+// `parallelism` and `completions`.
+const karl_value *karl_kind_count(karl_arena *arena, const karl_kind_info *kind,
+                                  const karl_object *object);
 // Follows keys that are joined by dots. NULL when memory ran out.
 const karl_path *karl_path_to_keys(karl_arena *arena, const karl_path *path, const char *keys);
 

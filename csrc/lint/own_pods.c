@@ -50,8 +50,7 @@ static long long count_of(karl_arena *arena, const karl_workload *workload) {
     if (!kind || !kind->count) {
         return kind && kind->runs == KARL_RUNS_ONE ? 1 : KARL_UNKNOWN_COUNT;
     }
-    const karl_path *path = karl_path_to_keys(arena, workload->object->path, kind->count);
-    const karl_value *value = path ? path->value : &KARL_ABSENT;
+    const karl_value *value = karl_kind_count(arena, kind, workload->object);
     if (kind->runs == KARL_RUNS_PLAN) {
         return value->kind == KARL_LIST ? (long long)value->count : KARL_UNKNOWN_COUNT;
     }

@@ -147,7 +147,10 @@ static void check_against_required(karl_linter *linter, const karl_lint_rule *av
 
 static void check_cap(karl_linter *linter, const karl_lint_rule *avoid) {
     long long replicas = linter->own.replicas;
-    if (avoid->matches_own != KARL_YES || replicas == 0 || replicas == 1 ||
+    // The advice is to spread, which a Plan or a bare affinity can't.
+    const karl_layout *layout = linter->subject->workload.layout;
+    bool can_spread = !layout || layout->fields[KARL_FIELD_SPREAD] != KARL_NO_NAME;
+    if (!can_spread || avoid->matches_own != KARL_YES || replicas == 0 || replicas == 1 ||
         !karl_topology_holds_many_nodes(&avoid->term->topology)) {
         return;
     }

@@ -132,3 +132,9 @@ def test_a_cluster_and_the_pods_of_other_files(tmp_path: Path) -> None:
     cluster = ["--cluster", "nodes.json"]
     assert codes("web.json", *cluster, cwd=tmp_path) == [("web.json", "no-matching-pod")]
     assert codes("web.json", "db.json", *cluster, cwd=tmp_path) == []
+
+
+def test_an_empty_pipe_is_no_clean_result() -> None:
+    result = run("lint", input=b"")
+    assert result.status == 1
+    assert "standard input is empty" in result.err

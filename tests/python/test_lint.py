@@ -334,3 +334,16 @@ def test_the_manual_has_a_working_example_of_each_code() -> None:
             shown.add(code)
     header = (ROOT / "csrc/lint/finding.h").read_text()
     assert shown == set(re.findall(r'X\(KARL_LINT_\w+, "(.+?)"\)', header))
+
+
+def test_a_plan_is_not_told_to_spread():
+    plan = {"kind": "Plan", "spec": {"vms": [{}, {}, {}], "targetLabels": {"tier": "erp"}}}
+    assert karl.lint(plan, rules="AVOID pods(self) on zone", at="target") == []
+
+
+@pytest.mark.parametrize(("completions", "codes"), [(1, []), (9, ["anti-affinity-as-spread"])])
+def test_a_job_runs_no_more_pods_than_its_completions(completions, codes):
+    template = {"metadata": {"labels": {"app": "a"}}, "spec": {"containers": []}}
+    spec = {"parallelism": 5, "completions": completions, "template": template}
+    found = karl.lint({"kind": "Job", "spec": spec}, rules="AVOID pods(self) on zone")
+    assert [each.code for each in found] == codes

@@ -100,9 +100,14 @@ class _Gathered:
             return
         self._seen.add(os.path.normpath(path))
         try:
-            self.subjects += inputs.read_manifests([path])
+            (subject,) = inputs.read_manifests([path])
         except CommandError as error:
             self.errors.append(error)
+            return
+        if path == inputs.STDIN and not subject.content.strip():
+            message, hint = "standard input is empty", "did the command before the pipe fail?"
+            raise CommandError("not-found", message, hint, status=status.BAD_INPUT)
+        self.subjects.append(subject)
 
     def _walk(self, root: str) -> Iterator[str]:
         def note(cause: OSError) -> None:
