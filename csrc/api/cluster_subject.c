@@ -126,7 +126,7 @@ static bool pick_own_pod(karl_call *call, const karl_cluster *cluster, karl_arg 
     for (size_t i = 0; i < KARL_COUNT(FOR_NEW_PODS); i++) {
         if (karl_value_get(options, karl_str_of(FOR_NEW_PODS[i]))->kind != KARL_NULL) {
             return karl_fail(call, KARL_INVALID_ARGUMENT, NULL,
-                             "\"%s\" needs rules or a source, not a pod of the cluster",
+                             "\"%s\" needs rules or a source as the first argument",
                              FOR_NEW_PODS[i]);
         }
     }

@@ -86,8 +86,9 @@ typedef struct {
 
 // What a pod takes from its node.
 typedef struct {
-    karl_amounts requests; // none is 0
-    double scored[2];      // CPU and memory, with defaults for the containers that request none
+    karl_amounts requests;     // none is 0
+    double scored[2];          // CPU and memory, with defaults for the containers that request none
+    double scored_incoming[2]; // the same before it is bound, when pod-level requests don't count
     KARL_ARRAY(karl_host_port) ports;
     karl_ids images; // one a container
     unsigned notes;  // see sched/notes.h

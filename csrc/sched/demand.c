@@ -24,6 +24,7 @@ typedef struct {
     KARL_ARRAY(tally) tallies;
     karl_demand demand;
     bool uses_host_network;
+    bool has_pod_level;
 } reader;
 
 static int64_t add_capped(int64_t a, int64_t b) {
@@ -227,7 +228,9 @@ static bool read_pod_level(reader *in, const karl_value *resources, bool is_limi
         return false;
     }
     KARL_EACH (tally, count, in->tallies) {
-        if (count->own >= 0 && !(is_limit && count->is_named)) {
+        bool is_scored = count - in->tallies.items < SCORED_COUNT;
+        in->has_pod_level |= count->own >= 0;
+        if (count->own >= 0 && !is_scored && !(is_limit && count->is_named)) {
             count->running = count->starting = count->own;
         }
         count->own = -1;
@@ -242,8 +245,13 @@ static bool total_up(reader *in) {
         int64_t most = count->running > count->starting ? count->running : count->starting;
         karl_amount request = {
             count->name, in_units(count->name, add_capped(most, count->own > 0 ? count->own : 0))};
+        // Once a pod with requests of its own is bound, no default adds to what it names.
+        if (in->has_pod_level &&
+            (request.name == KARL_SYMBOL_CPU || request.name == KARL_SYMBOL_MEMORY)) {
+            in->demand.scored[request.name == KARL_SYMBOL_MEMORY] = request.amount;
+        }
         if (i < SCORED_COUNT) {
-            in->demand.scored[i] = request.amount;
+            in->demand.scored[i] = in->demand.scored_incoming[i] = request.amount;
         } else if (request.amount > 0 && request.name != KARL_SYMBOL_PODS &&
                    !KARL_APPEND(&in->call->arena, &in->demand.requests, request)) {
             return false;
@@ -263,6 +271,7 @@ static bool keep(reader *in, karl_id *id) {
     karl_buffer key = karl_buffer_in(&in->call->arena);
     add_bytes(&key, head, sizeof head);
     add_bytes(&key, demand->scored, sizeof demand->scored);
+    add_bytes(&key, demand->scored_incoming, sizeof demand->scored_incoming);
     add_bytes(&key, demand->ports.items, demand->ports.count * sizeof(karl_host_port));
     add_bytes(&key, demand->images.items, demand->images.count * sizeof(karl_id));
     KARL_EACH (const karl_amount, request, demand->requests) {

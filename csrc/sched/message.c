@@ -1,4 +1,5 @@
 // The scheduler's own words.
+#include "doc/json_sink.h"
 #include "sched/reasons.h"
 
 #include <stdlib.h>
@@ -108,10 +109,35 @@ static void add_reasons(karl_buffer *out, karl_fit *fit) {
     karl_arena_rewind(fit->arena, mark);
 }
 
+static bool has_bad_bound(const karl_requirement *test) {
+    long long bound = 0;
+    return (test->op == KARL_GREATER || test->op == KARL_LESS) &&
+           !karl_str_to_integer(test->values.items->text, &bound);
+}
+
+// The scheduler's words for the first bound that is no integer; ours for any other fault.
+static void add_fault(karl_buffer *out, const karl_node_terms *terms) {
+    for (unsigned term = 0; term < terms->count; term++) {
+        unsigned index = 0;
+        KARL_EACH (const karl_requirement, test, terms->items[term].selector.requirements) {
+            if (has_bad_bound(test)) {
+                karl_buffer_printf(
+                    out, "[%u].matchExpressions[%u].values[0]: Invalid value: ", term, index);
+                karl_json_add_string(out, test->values.items->text);
+                karl_buffer_add_text(out,
+                                     ": for 'Gt', 'Lt' operators, the value must be an integer");
+                return;
+            }
+            index += !test->on_name;
+        }
+    }
+    karl_buffer_add_text(out, "a preferred term has a value that no label can have");
+}
+
 bool karl_fit_add_message(karl_buffer *out, karl_fit *fit) {
     if (karl_fit_is_unscorable(fit)) {
-        karl_buffer_add_text(out, "running PreScore plugin \"NodeAffinity\": a preferred term has "
-                                  "a value that can't be evaluated");
+        karl_buffer_add_text(out, "running PreScore plugin \"NodeAffinity\": ");
+        add_fault(out, &fit->rules->placement.preferred_nodes);
     } else if (fit->feasible_count > 0) {
         return false;
     } else if (fit->state->present_count == 0) {

@@ -13,8 +13,8 @@ KARL_WIDE static void score_nodes(const karl_fit *fit, size_t first, size_t end)
     const double *memories = state->scorable[1];
     const double *cpus_used = state->scored[0];
     const double *memories_used = state->scored[1];
-    double cpu = fit->demand.scored[0];
-    double memory = fit->demand.scored[1];
+    double cpu = fit->demand.scored_incoming[0];
+    double memory = fit->demand.scored_incoming[1];
     int32_t *restrict scores = fit->node_scores[KARL_SCORER_RESOURCES];
     for (size_t node = first; node < end; node++) {
         int32_t sum = free_share(cpus[node], cpus_used[node] + cpu) +

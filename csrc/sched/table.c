@@ -15,14 +15,23 @@ typedef struct {
     size_t start[COLUMN_COUNT], end[COLUMN_COUNT]; // an end of 0 means no such column
 } heading;
 
+static size_t indent_of(karl_str line) {
+    size_t indent = 0;
+    while (indent < line.size && line.data[indent] == ' ') {
+        indent++;
+    }
+    return indent;
+}
+
 static bool is_heading(karl_str line) {
-    return (karl_str_starts_with(line, KARL_STR("NAME  ")) ||
-            karl_str_starts_with(line, KARL_STR("NAMESPACE  ")));
+    karl_str text = karl_str_between(line.data + indent_of(line), karl_str_end(line));
+    return karl_str_starts_with(text, KARL_STR("NAME ")) ||
+           karl_str_starts_with(text, KARL_STR("NAMESPACE "));
 }
 
 bool karl_is_table(karl_str text) {
     karl_str line = karl_line_take(&text);
-    while (line.size == 0 && text.size > 0) {
+    while (indent_of(line) == line.size && text.size > 0) {
         line = karl_line_take(&text);
     }
     return is_heading(line) && !karl_str_has(line, ':');
@@ -30,7 +39,7 @@ bool karl_is_table(karl_str text) {
 
 static heading read_heading(karl_str line) {
     heading read = {{0}, {0}};
-    for (size_t start = 0, next = 0; start < line.size; start = next) {
+    for (size_t start = indent_of(line), next = 0; start < line.size; start = next) {
         size_t end = start;
         // One space may stand within a title, as in NOMINATED NODE.
         while (end < line.size &&
@@ -54,8 +63,10 @@ static heading read_heading(karl_str line) {
 static bool check_heading(karl_call *call, const heading *titles, karl_str line) {
     bool is_of_pods = titles->end[READY] > 0 && titles->end[STATUS] > 0;
     if (!is_of_pods && titles->end[ROLES] == 0) {
-        return karl_fail(call, KARL_INVALID_DOCUMENT, line.data,
-                         "this table is of neither nodes nor pods");
+        karl_error_set(call, KARL_INVALID_DOCUMENT, line.data,
+                       "this table is of neither nodes nor pods");
+        return karl_hint(call, "use `kubectl get nodes --show-labels` or `kubectl get pods -A -o "
+                               "wide --show-labels`, spaced as it prints them");
     }
     column missing = titles->end[NAME] == 0                 ? NAME
                      : is_of_pods && titles->end[NODE] == 0 ? NODE

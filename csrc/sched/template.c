@@ -27,10 +27,14 @@ static const karl_value *spec_of(const karl_template *template) {
 static bool read_count(karl_call *call, karl_template *template, long long replicas) {
     const karl_workload *workload = &template->subject->workload;
     const karl_value *given = &KARL_ABSENT;
+    const karl_value *completions = &KARL_ABSENT;
     if (workload->kind && workload->kind->count) {
         const karl_path *path =
             karl_path_to_keys(&call->arena, workload->object->path, workload->kind->count);
         given = path ? path->value : given;
+        if (path && karl_str_equal(path->key, KARL_STR("parallelism"))) {
+            completions = KARL_GET(path->parent->value, "completions");
+        }
     }
     long long count = 1;
     if (runs_of(template) == KARL_RUNS_PLAN) {
@@ -40,6 +44,11 @@ static bool read_count(karl_call *call, karl_template *template, long long repli
         return karl_fail_type(call, KARL_INVALID_NUMBER, given, workload->kind->count,
                               "a whole number, 0 or more");
     }
+    // A Job starts no more pods than it needs.
+    long long needed = 0;
+    if (karl_value_to_integer(completions, &needed) && needed >= 0 && needed < count) {
+        count = needed;
+    }
     count = replicas < 0 ? count : replicas;
     if (count > KARL_MAX_REPLICAS) {
         return karl_fail(call, KARL_LIMIT_EXCEEDED, given,
@@ -47,7 +56,8 @@ static bool read_count(karl_call *call, karl_template *template, long long repli
     }
     template->count = (uint32_t)count;
     template->is_daemon_set = runs_of(template) == KARL_RUNS_ON_EACH_NODE;
-    template->keeps_name = workload->kind &&runs_of(template) == KARL_RUNS_ONE &&count == 1;
+    bool is_single = runs_of(template) == KARL_RUNS_ONE && count == 1;
+    template->keeps_name = is_single && workload->kind != NULL;
     return true;
 }
 
@@ -256,8 +266,10 @@ bool karl_template_read(karl_call *call, karl_cluster *cluster, const karl_subje
                                 .pod = KARL_BLANK_POD};
     template->rules_differ = rules_differ(template);
     unsigned notes = template->controller->runs_virtual_machines ? KARL_NOTE_VIRTUAL_MACHINE : 0;
-    notes |=
-        object && object->kind.size > 0 && !subject->workload.kind ? KARL_NOTE_UNKNOWN_KIND : 0;
+    bool has_count = KARL_GET(KARL_GET(object_of(template), "spec"), "replicas")->kind != KARL_NULL;
+    if (object && !subject->workload.kind && (object->kind.size > 0 || has_count)) {
+        notes |= KARL_NOTE_UNKNOWN_KIND;
+    }
     const karl_value *claims =
         KARL_GET(KARL_GET(object_of(template), "spec"), "volumeClaimTemplates");
     notes |= claims->kind == KARL_LIST && claims->count > 0 ? KARL_NOTE_VOLUMES : 0;

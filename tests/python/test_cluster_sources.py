@@ -122,9 +122,9 @@ pod/r   0/1     Completed   0            b        <none>           <none>
 """
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\n    "])
 def test_tables(line_end):
-    found = karl.Cluster(TABLES.replace("\n", line_end)).to_dict()
+    found = karl.Cluster(f"\n{TABLES}".replace("\n", line_end)).to_dict()
     a, b = found["nodes"]
     assert (a["cordoned"], a["labels"], a["allocatable"]) == (
         True,
