@@ -179,7 +179,7 @@ bool karl_read_one_pod(karl_call *call, karl_cluster *cluster, karl_arg subject,
         return true;
     }
     karl_templates templates = {0};
-    if (!karl_read_templates(call, cluster, subject, options, &templates) ||
+    if (!karl_read_templates(call, cluster, subject, options, &templates) || !templates.items ||
         !check_only_one(call, cluster, &templates) || !(*state = karl_state_new(call, cluster))) {
         return false;
     }

@@ -62,7 +62,8 @@ void *karl_arena_alloc_block(karl_arena *arena, size_t size) {
     }
     char *space = add_block(arena, shared_size);
     if (space) {
-        arena->next = space + karl_arena_round(size);
+        // Even an empty piece takes room, or a large one could come to begin the block.
+        arena->next = space + karl_arena_round(size > 0 ? size : 1);
         arena->end = space + shared_size;
     }
     return space;

@@ -133,8 +133,8 @@ static bool read_head(karl_stream *stream, karl_json_reader *json, karl_value *h
     (void)stream;
     karl_arena *arena = &json->call->arena;
     karl_values members = {0};
-    karl_value key;
-    karl_value value;
+    karl_value key = KARL_ABSENT;
+    karl_value value = KARL_ABSENT;
     *head = KARL_ABSENT;
     for (bool more = karl_json_accept(json, '{'); more && read_key(json, &key);) {
         if (karl_value_is_text(&key, KARL_STR("items"))) {

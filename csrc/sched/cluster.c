@@ -40,7 +40,7 @@ static void copy_tables(karl_cluster *cluster) {
     KARL_DETACH(arena, &cluster->nodes);
     KARL_DETACH(arena, &cluster->node_directory.places);
     KARL_DETACH(arena, &cluster->pods);
-    KARL_DETACH(arena, &cluster->rules);
+    KARL_DETACH(arena, &cluster->rules); // NOLINT(bugprone-sizeof-expression): it holds pointers
     KARL_DETACH(arena, &cluster->demands);
     KARL_DETACH(arena, &cluster->namespaces);
     KARL_DETACH(arena, &cluster->namespace_directory.places);

@@ -68,6 +68,7 @@ typedef enum {
     KARL_SCORER_COUNT,
 } karl_scorer_id;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, and it reads by plugin
 struct karl_fit {
     karl_state *state;
     karl_arena *arena; // rewound to `start` for each pod

@@ -23,7 +23,7 @@ KARL_WIDE static void score_nodes(const karl_fit *fit, size_t first, size_t end)
                      used_share(memories[node], memories_used[node] + memory);
         int32_t score = (int32_t)((1 - fabs(gap / 2)) * 100);
         // One resource alone is always in balance.
-        scores[node] = (cpus[node] > 0) & (memories[node] > 0) ? score : 100;
+        scores[node] = ((cpus[node] > 0) & (memories[node] > 0)) ? score : 100;
     }
 }
 

@@ -20,7 +20,7 @@ KARL_WIDE static void score_nodes(const karl_fit *fit, size_t first, size_t end)
         int32_t sum = free_share(cpus[node], cpus_used[node] + cpu) +
                       free_share(memories[node], memories_used[node] + memory);
         // A resource that the node has none of is left out of the mean.
-        scores[node] = (cpus[node] > 0) & (memories[node] > 0) ? sum >> 1 : sum;
+        scores[node] = ((cpus[node] > 0) & (memories[node] > 0)) ? sum >> 1 : sum;
     }
 }
 

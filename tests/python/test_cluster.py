@@ -85,6 +85,14 @@ def test_a_long_line_of_clusters_outlives_its_ancestors():
     assert cluster.explain("SELECT nodes(kept=yes)").feasible == ["node-2", "node-3"]
 
 
+@pytest.mark.parametrize("count", [300, 1_000, 3_000, 9_000, 20_000, 60_000])
+def test_copied_tables_of_any_size_can_grow(count):
+    cluster = karl.Cluster.generate(nodes_per_zone=count)
+    for _ in range(3):
+        cluster = cluster.place("AVOID pods(self) on node", replicas=2).cluster
+    assert repr(cluster) == f"<karl.Cluster: {count} nodes, 6 pods>"
+
+
 def test_a_seed_picks_among_the_ties_repeatably():
     cluster = karl.Cluster.generate(nodes_per_zone=70).cordon("node-01")
     nodes = [cluster.place("", seed=seed).pods[0]["node"] for seed in range(1000)]
