@@ -10,6 +10,7 @@ from karl._streams import Streams
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
+    from os import PathLike
     from typing import Any
 
     from karl._types import Labels, Progress, Quantities, RulesLike, Source, Targets
@@ -78,6 +79,25 @@ class Cluster(Convertible):
             "default_constraints": default_constraints,
         }
         return cls._of(_core.cluster_generate(options))
+
+    @classmethod
+    def live(
+        cls,
+        *,
+        kubeconfig: str | PathLike[str] | None = None,
+        context: str | None = None,
+        client: object | None = None,
+        default_constraints: Sequence[Mapping[str, Any]] | None = None,
+        progress: Progress | None = None,
+    ) -> Cluster:
+        """A running cluster as it is now. It is only read, and needs the `kubernetes` extra.
+
+        The `kubeconfig` and its `context` are by default kubectl's. In their place, `client` takes
+        an `ApiClient` of your own. A bad kubeconfig, or a server that fails, raises `OSError`.
+        """
+        from karl import _live
+
+        return _live.read(kubeconfig, context, client, default_constraints, progress)
 
     def add(
         self,
