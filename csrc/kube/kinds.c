@@ -81,6 +81,6 @@ const karl_value *karl_kind_count(karl_arena *arena, const karl_kind_info *kind,
     long long count = 0;
     long long most = 0;
     bool is_capped = karl_value_to_integer(path->value, &count) &&
-                     karl_value_to_integer(completions, &most) && most < count;
+                     karl_value_to_integer(completions, &most) && most >= 0 && most < count;
     return is_capped ? completions : path->value;
 }

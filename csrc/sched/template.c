@@ -26,16 +26,7 @@ static const karl_value *spec_of(const karl_template *template) {
 
 static bool read_count(karl_call *call, karl_template *template, long long replicas) {
     const karl_workload *workload = &template->subject->workload;
-    const karl_value *given = &KARL_ABSENT;
-    const karl_value *completions = &KARL_ABSENT;
-    if (workload->kind && workload->kind->count) {
-        const karl_path *path =
-            karl_path_to_keys(&call->arena, workload->object->path, workload->kind->count);
-        given = path ? path->value : given;
-        if (path && karl_str_equal(path->key, KARL_STR("parallelism"))) {
-            completions = KARL_GET(path->parent->value, "completions");
-        }
-    }
+    const karl_value *given = karl_kind_count(&call->arena, workload->kind, workload->object);
     long long count = 1;
     if (runs_of(template) == KARL_RUNS_PLAN) {
         count = given->kind == KARL_LIST ? given->count : 0;
@@ -43,11 +34,6 @@ static bool read_count(karl_call *call, karl_template *template, long long repli
                !(karl_value_to_integer(given, &count) && count >= 0)) {
         return karl_fail_type(call, KARL_INVALID_NUMBER, given, workload->kind->count,
                               "a whole number, 0 or more");
-    }
-    // A Job starts no more pods than it needs.
-    long long needed = 0;
-    if (karl_value_to_integer(completions, &needed) && needed >= 0 && needed < count) {
-        count = needed;
     }
     count = replicas < 0 ? count : replicas;
     if (count > KARL_MAX_REPLICAS) {
