@@ -76,6 +76,18 @@ KARL_FUNCTION(cluster_explain, karl_arg cluster, karl_arg subject, karl_arg opti
 // Also takes `replicas` and `seed`. The report holds the `cluster` afterwards.
 KARL_FUNCTION(cluster_place, karl_arg cluster, karl_arg subject, karl_arg options);
 
+// The what-ifs. The first three take `seed`, and their reports hold the `cluster` afterwards.
+
+// Takes the options of api/cluster.h, and `limit`.
+KARL_FUNCTION(cluster_capacity, karl_arg cluster, karl_arg subject, karl_arg options);
+// Takes those options, and `old`, `max_surge` and `max_unavailable`.
+KARL_FUNCTION(cluster_rollout, karl_arg cluster, karl_arg source, karl_arg options);
+// `targets` is a list; see sched/change.h. Takes `each` and `delete`.
+KARL_FUNCTION(cluster_drain, karl_arg cluster, karl_arg targets, karl_arg options);
+KARL_FUNCTION(cluster_violations, karl_arg cluster, karl_arg options);
+// Takes what cluster_explain does, and `limit`.
+KARL_FUNCTION(cluster_suggest, karl_arg cluster, karl_arg subject, karl_arg options);
+
 // The answer to an AdmissionReview, as JSON text. It fails only if `body` is no such review.
 KARL_FUNCTION(review, karl_arg body);
 

@@ -19,6 +19,9 @@ karl_cluster *karl_read_draft(karl_call *call, karl_arg argument);
 // and without `labels` have the label app=NAME.
 bool karl_read_templates(karl_call *call, karl_cluster *cluster, karl_arg subject, karl_arg options,
                          karl_templates *templates);
+// Fails, and lists them, if there are several.
+bool karl_check_one_template(karl_call *call, const karl_cluster *cluster,
+                             const karl_templates *templates);
 
 // The one pod that a question is about, made Pending in a new state on the draft: the next of a
 // workload, or one of the cluster's own, named by the option `name` or by the subject itself.

@@ -150,8 +150,8 @@ static bool pick_own_pod(karl_call *call, const karl_cluster *cluster, karl_arg 
     return karl_cluster_pick_pod(call, cluster, karl_buffer_str(&full_name), pod);
 }
 
-static bool check_only_one(karl_call *call, const karl_cluster *cluster,
-                           const karl_templates *templates) {
+bool karl_check_one_template(karl_call *call, const karl_cluster *cluster,
+                             const karl_templates *templates) {
     enum { MOST_LISTED = 12 };
     karl_buffer list = karl_buffer_in(&call->arena);
     for (uint32_t i = 0; templates->count > 1 && i < templates->count && i < MOST_LISTED; i++) {
@@ -180,7 +180,8 @@ bool karl_read_one_pod(karl_call *call, karl_cluster *cluster, karl_arg subject,
     }
     karl_templates templates = {0};
     if (!karl_read_templates(call, cluster, subject, options, &templates) || !templates.items ||
-        !check_only_one(call, cluster, &templates) || !(*state = karl_state_new(call, cluster))) {
+        !karl_check_one_template(call, cluster, &templates) ||
+        !(*state = karl_state_new(call, cluster))) {
         return false;
     }
     *template = templates.items;

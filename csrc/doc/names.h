@@ -101,6 +101,38 @@
     X(KARL_NAME_DETAIL, "detail")                                             \
     X(KARL_NAME_CLUSTER, "cluster")                                           \
     X(KARL_NAME_FREED, "freed")                                               \
+    /* Of what-ifs */                                                         \
+    X(KARL_NAME_REPLICAS, "replicas")                                         \
+    X(KARL_NAME_LIMITED, "limited")                                           \
+    X(KARL_NAME_SPREAD, "spread")                                             \
+    X(KARL_NAME_RACKS, "racks")                                               \
+    X(KARL_NAME_ZONES, "zones")                                               \
+    X(KARL_NAME_REGIONS, "regions")                                           \
+    X(KARL_NAME_BLOCKERS, "blockers")                                         \
+    X(KARL_NAME_ALONE, "alone")                                               \
+    X(KARL_NAME_FINISHED, "finished")                                         \
+    X(KARL_NAME_STRATEGY, "strategy")                                         \
+    X(KARL_NAME_MAX_SURGE, "max_surge")                                       \
+    X(KARL_NAME_MAX_UNAVAILABLE, "max_unavailable")                           \
+    X(KARL_NAME_STEPS, "steps")                                               \
+    X(KARL_NAME_OLD, "old")                                                   \
+    X(KARL_NAME_NEW, "new")                                                   \
+    X(KARL_NAME_AVAILABLE, "available")                                       \
+    X(KARL_NAME_PENDING, "pending")                                           \
+    X(KARL_NAME_REVISION, "revision")                                         \
+    X(KARL_NAME_SURVIVES, "survives")                                         \
+    X(KARL_NAME_OUTAGES, "outages")                                           \
+    X(KARL_NAME_DOMAIN, "domain")                                             \
+    X(KARL_NAME_MOVED, "moved")                                               \
+    X(KARL_NAME_LOST, "lost")                                                 \
+    X(KARL_NAME_FORMER_NODE, "former_node")                                   \
+    X(KARL_NAME_OUTCOME, "outcome")                                           \
+    X(KARL_NAME_EVICTED_AFTER, "evicted_after")                               \
+    X(KARL_NAME_REASONS, "reasons")                                           \
+    X(KARL_NAME_SUGGESTIONS, "suggestions")                                   \
+    X(KARL_NAME_CHANGES, "changes")                                           \
+    X(KARL_NAME_ACTION, "action")                                             \
+    X(KARL_NAME_RECREATE, "recreate")                                         \
     /* JSON Patch */                                                          \
     X(KARL_NAME_OP, "op")                                                     \
     X(KARL_NAME_ADD, "add")                                                   \

@@ -204,7 +204,7 @@ static bool apply_taint(karl_call *call, karl_cluster *cluster, karl_str text,
                      karl_quote(call, (karl_str){text.data, text.size - 1}));
 }
 
-static void remove_all(karl_cluster *cluster, const karl_ids *nodes, const karl_ids *pods) {
+void karl_cluster_remove(karl_cluster *cluster, const karl_ids *nodes, const karl_ids *pods) {
     KARL_EACH (const karl_id, node, *nodes) {
         cluster->nodes.items[*node].is_gone = true;
     }
@@ -250,7 +250,7 @@ bool karl_cluster_apply(karl_call *call, karl_cluster *cluster, karl_change chan
             is_done = apply_taint(call, cluster, karl_value_str(&changes->items[i]), &nodes);
         }
     } else if (change == KARL_CHANGE_REMOVE) {
-        remove_all(cluster, &nodes, &pods);
+        karl_cluster_remove(cluster, &nodes, &pods);
     } else {
         KARL_EACH (const karl_id, node, nodes) {
             karl_node_cordon(cluster, &cluster->nodes.items[*node], change == KARL_CHANGE_CORDON);

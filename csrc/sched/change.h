@@ -21,6 +21,9 @@ bool karl_cluster_apply(karl_call *call, karl_cluster *cluster, karl_change chan
 bool karl_cluster_pick(karl_call *call, karl_cluster *cluster, const karl_value *targets,
                        karl_ids *nodes, karl_ids *pods);
 
+// A node takes its pods with it. The draft must be sealed afterwards.
+void karl_cluster_remove(karl_cluster *cluster, const karl_ids *nodes, const karl_ids *pods);
+
 // A lack of memory shows in the cluster. A taint replaces one with its key and effect.
 void karl_node_put_taint(karl_cluster *cluster, karl_node *node, karl_taint taint);
 // Sets or clears the taint that Kubernetes keeps in step, too.

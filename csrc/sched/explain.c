@@ -58,28 +58,32 @@ static bool emit_ranking(karl_call *call, karl_sink *sink, karl_fit *fit) {
     return true;
 }
 
+void karl_emit_objection_fields(karl_buffer *scratch, karl_sink *sink, const karl_cluster *cluster,
+                                const karl_objection *objection) {
+    karl_sink_string(sink, KARL_NAME_PLUGIN, karl_str_of(karl_check_plugin(objection->check)));
+    scratch->size = 0;
+    karl_check_add_reason(scratch, cluster, objection->check);
+    karl_sink_string(sink, KARL_NAME_REASON, karl_buffer_str(scratch));
+    karl_sink_string_or_null(sink, KARL_NAME_RULE, objection->rule);
+    karl_sink_string_or_null(
+        sink, KARL_NAME_POD,
+        objection->pod == KARL_NO_ID ? (karl_str){0} : karl_pod_full_name(cluster, objection->pod));
+    scratch->size = 0;
+    if (objection->taint) {
+        karl_taint_add_text(scratch, cluster, objection->taint);
+    }
+    karl_sink_string_or_null(sink, KARL_NAME_TAINT,
+                             objection->taint ? karl_buffer_str(scratch) : (karl_str){0});
+    karl_sink_string(sink, KARL_NAME_DETAIL, objection->detail);
+}
+
 void karl_emit_objections(karl_arena *arena, karl_sink *sink, karl_name key,
                           const karl_cluster *cluster, const karl_objections *objections) {
     karl_buffer text = karl_buffer_in(arena);
     karl_sink_open_list(sink, key, objections->count);
     KARL_EACH (const karl_objection, objection, *objections) {
         karl_sink_open_map(sink, KARL_NO_NAME, 6);
-        karl_sink_string(sink, KARL_NAME_PLUGIN, karl_str_of(karl_check_plugin(objection->check)));
-        text.size = 0;
-        karl_check_add_reason(&text, cluster, objection->check);
-        karl_sink_string(sink, KARL_NAME_REASON, karl_buffer_str(&text));
-        karl_sink_string_or_null(sink, KARL_NAME_RULE, objection->rule);
-        karl_sink_string_or_null(sink, KARL_NAME_POD,
-                                 objection->pod == KARL_NO_ID
-                                     ? (karl_str){0}
-                                     : karl_pod_full_name(cluster, objection->pod));
-        text.size = 0;
-        if (objection->taint) {
-            karl_taint_add_text(&text, cluster, objection->taint);
-        }
-        karl_sink_string_or_null(sink, KARL_NAME_TAINT,
-                                 objection->taint ? karl_buffer_str(&text) : (karl_str){0});
-        karl_sink_string(sink, KARL_NAME_DETAIL, objection->detail);
+        karl_emit_objection_fields(&text, sink, cluster, objection);
         karl_sink_close(sink);
     }
     karl_sink_close(sink);

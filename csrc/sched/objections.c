@@ -9,9 +9,10 @@ typedef struct {
     karl_call *call;
     karl_fit *fit;
     const karl_cluster *cluster;
-    karl_objections *by_node;
-    karl_objection common; // what all objections of the present check share
-    karl_intern blamed;    // rules and domains that have their objection
+    karl_id first, end;       // the nodes in question
+    karl_objections *by_node; // from the first
+    karl_objection common;    // what all objections of the present check share
+    karl_intern blamed;       // rules and domains that have their objection
     const karl_peer_term *printed_term;
     karl_str printed_rule;
 } inquiry;
@@ -76,7 +77,9 @@ KARL_PRINTF(2) static karl_objection with_detail(const inquiry *ask, const char 
 }
 
 static void object(const inquiry *ask, karl_id node, karl_objection objection) {
-    (void)KARL_APPEND(&ask->call->arena, &ask->by_node[node], objection);
+    if (node >= ask->first && node < ask->end) {
+        (void)KARL_APPEND(&ask->call->arena, &ask->by_node[node - ask->first], objection);
+    }
 }
 
 static const char *text_of(const inquiry *ask, karl_id symbol) {
@@ -227,6 +230,9 @@ static void blame_pod(inquiry *ask, karl_id pod, karl_id key, karl_str rule) {
     const karl_domains *domains = karl_state_domains(ask->fit->state, key);
     karl_id node = ask->cluster->pods.items[pod].node;
     karl_id domain = domains->of_node[node];
+    if (ask->end - ask->first == 1 && domains->of_node[ask->first] != domain) {
+        return;
+    }
     karl_id known = karl_intern_add(arena, &ask->blamed, rule);
     karl_id pair[] = {KARL_NO_ID, known, domain};
     uint32_t count = ask->blamed.strings.count;
@@ -272,7 +278,7 @@ static void visit_avoider(void *context, karl_id pod, const karl_peer_term *term
 
 static void blame_nodes(const inquiry *ask, const karl_check *check) {
     const karl_fit *fit = ask->fit;
-    for (karl_id node = 0; node < fit->state->node_count; node++) {
+    for (karl_id node = ask->first; node < ask->end; node++) {
         bool is_said = check->kind == KARL_CHECK_NODE_AFFINITY && fit->unnamed &&
                        karl_bits_has(fit->unnamed, node);
         if (!karl_bits_has(check->rejected, node) || is_said) {
@@ -286,11 +292,14 @@ static void blame_nodes(const inquiry *ask, const karl_check *check) {
     }
 }
 
-karl_objections *karl_fit_objections(karl_call *call, karl_fit *fit) {
+static karl_objections *inquire(karl_call *call, karl_fit *fit, karl_id first, karl_id end) {
     const karl_state *state = fit->state;
-    inquiry ask = {call, fit, state->cluster,
-                   .by_node = KARL_ZEROS(&call->arena, karl_objections, state->node_count)};
+    inquiry ask = {call,  fit, state->cluster,
+                   first, end, .by_node = KARL_ZEROS(&call->arena, karl_objections, end - first)};
     KARL_EACH (const karl_check, check, fit->checks) {
+        if (end - first == 1 && !karl_bits_has(check->rejected, first)) {
+            continue;
+        }
         ask.common = (karl_objection){check, .pod = KARL_NO_ID};
         ask.blamed = (karl_intern){0};
         if (!ask.by_node || !karl_check_rule(call, fit, check, &ask.common.rule)) {
@@ -308,4 +317,12 @@ karl_objections *karl_fit_objections(karl_call *call, karl_fit *fit) {
         }
     }
     return karl_call_failed(call) ? NULL : ask.by_node;
+}
+
+karl_objections *karl_fit_objections(karl_call *call, karl_fit *fit) {
+    return inquire(call, fit, 0, fit->state->node_count);
+}
+
+karl_objections *karl_fit_objections_to(karl_call *call, karl_fit *fit, karl_id node) {
+    return inquire(call, fit, node, node + 1);
 }

@@ -25,6 +25,8 @@ bool karl_fit_add_message(karl_buffer *out, karl_fit *fit);
 bool karl_check_rule(karl_call *call, const karl_fit *fit, const karl_check *check, karl_str *rule);
 // Every objection to each node, by node, in the call's arena. Or NULL.
 karl_objections *karl_fit_objections(karl_call *call, karl_fit *fit);
+// Those to one node.
+karl_objections *karl_fit_objections_to(karl_call *call, karl_fit *fit, karl_id node);
 
 // As kubectl writes one: key=value:Effect.
 void karl_taint_add_text(karl_buffer *out, const karl_cluster *cluster, const karl_taint *taint);

@@ -13,8 +13,11 @@ void karl_emit_pod_fields(karl_sink *sink, const karl_cluster *cluster, karl_id 
 bool karl_emit_cluster_fields(karl_arena *arena, karl_sink *sink, const karl_cluster *cluster);
 // `pod`, `feasible`, `best`, `scores`, `rejected` and `message`, for a Pending pod of the state.
 bool karl_emit_explanation_fields(karl_call *call, karl_sink *sink, karl_state *state, karl_id pod);
+// `plugin`, `reason`, `rule`, `pod`, `taint` and `detail`.
+void karl_emit_objection_fields(karl_buffer *scratch, karl_sink *sink, const karl_cluster *cluster,
+                                const karl_objection *objection);
 
-// A list of maps with `plugin`, `reason`, `rule`, `pod`, `taint` and `detail`.
+// A list of maps with those.
 void karl_emit_objections(karl_arena *arena, karl_sink *sink, karl_name key,
                           const karl_cluster *cluster, const karl_objections *objections);
 void karl_emit_label_set(karl_sink *sink, karl_name key, const karl_cluster *cluster,

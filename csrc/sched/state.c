@@ -174,3 +174,23 @@ void karl_state_set_present(karl_state *state, karl_id node, bool is_present) {
     state->change_count++;
     state->fit->is_current = false;
 }
+
+void karl_state_set_marks(karl_state *state, karl_id node, const karl_node *model) {
+    karl_node *changed = &state->cluster->nodes.items[node];
+    karl_ids *marked = &state->marked_nodes;
+    bool was_marked = changed->is_cordoned || changed->taints.count > 0;
+    bool is_marked = model->is_cordoned || model->taints.count > 0;
+    changed->taints = model->taints;
+    changed->is_cordoned = model->is_cordoned;
+    if (is_marked && !was_marked) {
+        (void)KARL_APPEND(state->arena, marked, node);
+    }
+    for (uint32_t i = was_marked && !is_marked ? marked->count : 0; i-- > 0;) {
+        if (marked->items[i] == node) {
+            marked->items[i] = marked->items[--marked->count];
+            break;
+        }
+    }
+    state->change_count++;
+    state->fit->is_current = false;
+}

@@ -113,6 +113,8 @@ void karl_state_unbind(karl_state *state, karl_id pod);
 void karl_state_remove_pod(karl_state *state, karl_id pod);
 // A node that is out is as if deleted: it is no domain, and pods left on it count for nothing.
 void karl_state_set_present(karl_state *state, karl_id node, bool is_present);
+// Gives a node the taints and the cordon of `model`. Quickest to undo in reverse order.
+void karl_state_set_marks(karl_state *state, karl_id node, const karl_node *model);
 
 static inline const karl_pod *karl_state_pod(const karl_state *state, karl_id pod) {
     return &state->cluster->pods.items[pod];

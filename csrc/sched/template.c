@@ -123,7 +123,7 @@ static bool read_identity(karl_call *call, karl_cluster *cluster, karl_template 
                         label->values.items->text);
     }
     if (template->controller->labels->key) {
-        template->revision =
+        template->revision ^=
             karl_value_fingerprint(workload->holder->parent->value == object_of(template)
                                        ? workload->holder->value
                                        : workload->holder->parent->value);
@@ -250,6 +250,7 @@ bool karl_template_read(karl_call *call, karl_cluster *cluster, const karl_subje
     *template = (karl_template){subject, karl_controller_of(&subject->workload), subject->placement,
                                 object && object->name.size > 0 ? object->name : options->name,
                                 .pod = KARL_BLANK_POD};
+    template->revision = options->is_restarted ? UINT64_MAX : 0;
     template->rules_differ = rules_differ(template);
     unsigned notes = template->controller->runs_virtual_machines ? KARL_NOTE_VIRTUAL_MACHINE : 0;
     bool has_count = KARL_GET(KARL_GET(object_of(template), "spec"), "replicas")->kind != KARL_NULL;

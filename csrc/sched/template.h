@@ -10,6 +10,7 @@ typedef struct {
     karl_id namespace_name;     // likewise
     const karl_value *requests; // of pods whose source has no containers
     long long replicas;         // in place of the workload's own count, unless it is negative
+    bool is_restarted;          // so its pods are of another revision
 } karl_template_options;
 
 typedef struct karl_controller karl_controller;

@@ -8,6 +8,7 @@ local check_options, finish = call.check_options, call.finish
 local karl = { version = core.VERSION, parse = rules.parse }
 
 karl.Cluster = require("karl.cluster").Cluster
+require("karl.whatif") -- more methods of a cluster
 
 for _, part in ipairs({ "karl.builder", "karl.manifests", "karl.edit", "karl.lint" }) do
   for name, value in pairs((require(part))) do

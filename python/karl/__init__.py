@@ -34,6 +34,7 @@ from karl._lint import Finding, lint
 from karl._manifests import Workload, decompile, equivalent, workloads
 from karl._reports import Explanation, Placement
 from karl._rules import Rule, Rules, parse
+from karl._whatifs import Capacity, Drain, Rollout, Suggestions, Violations
 
 __version__: str = _core.VERSION
 
@@ -41,16 +42,21 @@ __all__ = [
     "ALL",
     "NONE",
     "SELF",
+    "Capacity",
     "Cluster",
+    "Drain",
     "Explanation",
     "Finding",
     "KarlError",
     "Label",
     "Placement",
+    "Rollout",
     "Rule",
     "Rules",
     "Selector",
+    "Suggestions",
     "Target",
+    "Violations",
     "Workload",
     "affinity",
     "any_of",

@@ -6,6 +6,7 @@ from karl import _core
 from karl._bridge import Convertible
 from karl._reports import Explanation, Placement
 from karl._streams import Streams
+from karl._whatifs import Capacity, Drain, Rollout, Suggestions, Violations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -190,6 +191,97 @@ class Cluster(Convertible):
         options.update(replicas=replicas, seed=seed, progress=progress)
         fields = _core.cluster_place(self._handle, source_or_rules, options)
         return Placement(fields, self._of(fields.pop("cluster")))
+
+    def capacity(
+        self,
+        source_or_rules: RulesLike | Source,
+        *,
+        limit: int | None = None,
+        seed: int | None = None,
+        rules: RulesLike | None = None,
+        labels: Labels | None = None,
+        name: str | None = None,
+        at: str | None = None,
+        namespace: str | None = None,
+        requests: Quantities | None = None,
+        progress: Progress | None = None,
+    ) -> Capacity:
+        """How many more replicas of one workload fit, and what stops the next.
+
+        Counting stops at `limit`, by default 100,000. The other arguments are those of `place`.
+        """
+        options = _options(rules, labels, name, at, namespace, requests)
+        options.update(limit=limit, seed=seed, progress=progress)
+        fields = _core.cluster_capacity(self._handle, source_or_rules, options)
+        return Capacity(fields, self._of(fields.pop("cluster")))
+
+    def rollout(
+        self,
+        deployment: Source,
+        *,
+        old: Source | None = None,
+        rules: RulesLike | None = None,
+        replicas: int | None = None,
+        max_surge: int | str | None = None,
+        max_unavailable: int | str | None = None,
+        seed: int | None = None,
+        name: str | None = None,
+        namespace: str | None = None,
+        progress: Progress | None = None,
+    ) -> Rollout:
+        """Plays the update to `deployment`, with `rules` added, until it finishes or deadlocks.
+
+        The old pods are those of the manifest `old`; or else the Deployment's in the cluster; or
+        else those of `deployment` without `rules`. An unchanged template is restarted. `replicas`,
+        `max_surge` and `max_unavailable` (a count, or such as "25%") replace the manifest's.
+        """
+        options = _options(rules, None, name, None, namespace, None)
+        options.update(old=old, replicas=replicas, seed=seed, progress=progress)
+        options.update(max_surge=max_surge, max_unavailable=max_unavailable)
+        fields = _core.cluster_rollout(self._handle, deployment, options)
+        return Rollout(fields, self._of(fields.pop("cluster")))
+
+    def drain(
+        self,
+        *nodes: Targets,
+        each: str | None = None,
+        delete: bool = False,
+        seed: int | None = None,
+        progress: Progress | None = None,
+    ) -> Drain:
+        """Loses these nodes, and schedules their pods again. DaemonSet pods don't move.
+
+        `each` is "node", "rack", "zone", "region" or a label's key: every such domain is lost in
+        turn, of `nodes` or of the whole cluster. Lost nodes stay, cordoned, so a SPREAD still
+        counts their domain as an empty one. With `delete` they are gone.
+        """
+        options: dict[str, object] = {"each": each, "delete": delete, "seed": seed}
+        fields = _core.cluster_drain(self._handle, nodes, {**options, "progress": progress})
+        return Drain(fields, self._of(fields.pop("cluster")))
+
+    def violations(self, *, progress: Progress | None = None) -> Violations:
+        """The running pods whose hard rules no longer hold, and those that a taint evicts."""
+        return Violations(_core.cluster_violations(self._handle, {"progress": progress}), self)
+
+    def suggest(
+        self,
+        source_or_rules: RulesLike | Source | None = None,
+        *,
+        limit: int | None = None,
+        rules: RulesLike | None = None,
+        labels: Labels | None = None,
+        name: str | None = None,
+        at: str | None = None,
+        namespace: str | None = None,
+        requests: Quantities | None = None,
+    ) -> Suggestions:
+        """The smallest changes that would let a Pending pod run, each checked by simulating it.
+
+        There are at most `limit`, by default 5. The other arguments are those of `explain`.
+        """
+        options = _options(rules, labels, name, at, namespace, requests)
+        options.update(limit=limit)
+        return Suggestions(_core.cluster_suggest(self._handle, source_or_rules, options), self)
 
     def to_dict(self) -> dict[str, Any]:
         """Its `nodes`, `pods`, `namespaces` and `notes`, fit for JSON.

@@ -5,6 +5,7 @@
 
 #include "doc/json_reader.h"
 #include "doc/json_sink.h"
+#include "sched/load.h"
 
 #include <stdlib.h>
 
@@ -46,6 +47,21 @@ CALLER(patch, &a[0], &a[1], &a[2])
 CALLER(lint, &a[0], &a[1])
 CALLER(review, &a[0])
 
+// The first argument is the cluster's objects.
+#define ASKER(name, ...)                                                                       \
+    static void name##_with(karl_call *call, karl_sink *result, const karl_value *a) {         \
+        karl_cluster *draft = karl_cluster_draft(call, NULL);                                  \
+        if (karl_settle(call, draft && karl_cluster_load(call, draft, &a[0], &KARL_ABSENT))) { \
+            karl_value cluster = {KARL_HANDLE, .handle = &draft->handle};                      \
+            karl_cluster_##name(call, result, &cluster, __VA_ARGS__);                          \
+        }                                                                                      \
+    }
+ASKER(capacity, &a[1], &a[2])
+ASKER(rollout, &a[1], &a[2])
+ASKER(drain, &a[1], &a[2])
+ASKER(violations, &a[1])
+ASKER(suggest, &a[1], &a[2])
+
 // The arguments are written as JSON, with ` for its quotes.
 #define AFFINITY                                                                                \
     "AVOID pods(self, b=1, a=2) on node matchLabelKeys=[r]; REPEL nodes(a=1, @name in [x,y]); " \
@@ -64,6 +80,27 @@ CALLER(review, &a[0])
     "spec: &s\\n  <<: *x\\n  containers: [1_0]\\n  tolerations:\\n  - {key: t}\\ny: *s\\n---\\n" \
     "kind: Pod\\nmetadata: {name: bad}\\nspec: {affinty: {}}`"
 #define PICK(more) "{`name`: `p`" more "}"
+#define NODE(name, spec)                           \
+    "{`kind`: `Node`, `metadata`: {`name`: `" name \
+    "`, `labels`: {`kubernetes.io/hostname`: `" name "`}}, `spec`: {" spec "}}"
+#define RUNNING(name, node)                                                                       \
+    "{`kind`: `Pod`, `metadata`: {`name`: `" name "`, `labels`: " LABELS                          \
+    ", `ownerReferences`: [{`kind`: `Job`, `name`: `j`, `controller`: true}]}, `spec`: "          \
+    "{`nodeName`: `" node                                                                         \
+    "`, `nodeSelector`: {`kubernetes.io/hostname`: `a`}, `tolerations`: [{`key`: `t`, `effect`: " \
+    "`NoExecute`, `tolerationSeconds`: 5}], `affinity`: {`podAntiAffinity`: "                     \
+    "{`requiredDuringSchedulingIgnoredDuringExecution`: [{`topologyKey`: "                        \
+    "`kubernetes.io/hostname`, `labelSelector`: {`matchLabels`: {`own`: `1`}}}]}}}}"
+#define CLUSTER                                                                              \
+    "[" NODE("a", "") "," NODE(                                                              \
+        "b",                                                                                 \
+        "`taints`: [{`key`: `t`, `effect`: `NoExecute`}]") "," RUNNING("p",                  \
+                                                                       "a") "," RUNNING("q", \
+                                                                                        "b") "]"
+#define WEB                                                                                   \
+    "{`kind`: `Deployment`, `metadata`: {`name`: `w`}, `spec`: {`selector`: {`matchLabels`: " \
+    "{`w`: `1`}}, `template`: {`metadata`: {`labels`: {`w`: `1`}}, `spec`: {`containers`: []}}}}"
+#define APART "{`rules`: `AVOID pods(self) on node`}"
 
 static const struct {
     caller *function;
@@ -93,6 +130,14 @@ static const struct {
     {patch_with, KARL_NO_ERROR, "[" POD "," RULES ", {`format`: `merge`}]"},
     {patch_with, KARL_NO_ERROR, "[" POD ", `REQUIRE nodes(has a)`, {`mode`: `remove`}]"},
     {lint_with, KARL_NO_ERROR, "[" YAML ", {`rules`: [" RULES ", `AVOID nodes(has a)`]}]"},
+    {capacity_with, KARL_NO_ERROR, "[" CLUSTER "," WEB "," APART "]"},
+    {rollout_with, KARL_NO_ERROR, "[" CLUSTER "," WEB "," APART "]"},
+    {rollout_with, KARL_NO_ERROR, "[" CLUSTER "," WEB ", {`old`: " WEB ", `replicas`: 2}]"},
+    {drain_with, KARL_NO_ERROR, "[" CLUSTER ", [], {`each`: `node`}]"},
+    {drain_with, KARL_NO_ERROR, "[" CLUSTER ", [`a`], {`delete`: true}]"},
+    {violations_with, KARL_NO_ERROR, "[" CLUSTER ", {}]"},
+    {suggest_with, KARL_NO_ERROR,
+     "[" CLUSTER ", `SELECT nodes(a=1); SPREAD pods(self) on zone`, {`labels`: " LABELS "}]"},
     {review_with, KARL_NO_ERROR,
      "[`{\\`apiVersion\\`: \\`admission.k8s.io/v1\\`, \\`kind\\`: \\`AdmissionReview\\`, "
      "\\`request\\`: {\\`uid\\`: \\`1\\`, \\`object\\`: {\\`kind\\`: \\`Pod\\`, \\`metadata\\`: "

@@ -23,6 +23,7 @@ SUMMARIES = {
     "lint": "find placement mistakes in rules and manifests",
     "explain": "show where a pod could run, and why not elsewhere",
     "place": "show where the scheduler would put the pods of workloads",
+    "whatif": "ask about capacity, a rollout, a drain, violations or a fix",
     "help": "show the reference card, or the options of a command",
 }
 

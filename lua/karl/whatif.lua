@@ -1,0 +1,115 @@
+--- The what-ifs, as methods of a cluster. Private; `karl` loads it.
+local call = require("karl.call")
+local clusters = require("karl.cluster")
+local core = require("karl._core")
+
+---@class karl.Cluster
+local methods = clusters.methods
+
+---@class karl.Progressing
+---@field progress? fun(stage: string, done: integer, total: integer) its error stops the work
+
+---@class karl.SuggestOptions: karl.ExplainOptions
+---@field limit? integer
+
+---@class karl.CapacityOptions: karl.SuggestOptions, karl.Progressing
+---@field seed? integer breaks ties at random
+
+---@class karl.RolloutOptions: karl.Progressing
+---@field old? karl.Source the Deployment before the update
+---@field rules? karl.RulesLike added to the new revision
+---@field replicas? integer
+---@field max_surge? integer|string
+---@field max_unavailable? integer|string
+---@field name? string
+---@field namespace? string
+---@field seed? integer
+
+---@class karl.DrainOptions: karl.Progressing
+---@field each? string "node", "rack", "zone", "region" or a label's key, to lose each in turn
+---@field delete? boolean the nodes, which otherwise stay as cordoned ones
+---@field seed? integer
+
+local function pod_options(...)
+  return call.option_names("rules", "labels", "name", "at", "namespace", "requests", ...)
+end
+
+local CAPACITY_OPTIONS = pod_options("limit", "seed", "progress")
+local SUGGEST_OPTIONS = pod_options("limit")
+local DRAIN_OPTIONS = call.option_names("each", "delete", "seed", "progress")
+local VIOLATIONS_OPTIONS = call.option_names("progress")
+local ROLLOUT_OPTIONS = call.option_names(
+  "old",
+  "rules",
+  "replicas",
+  "max_surge",
+  "max_unavailable",
+  "name",
+  "namespace",
+  "seed",
+  "progress"
+)
+
+local function ask(question, known, cluster, subject, options)
+  local given, err = call.check_options(options, known)
+  if not given then
+    return nil, err
+  end
+  local fields, report = question(clusters.handle_of(cluster), subject, given)
+  if not fields then
+    return call.finish(nil, report)
+  end
+  local after = fields.cluster and clusters.cluster_of(fields.cluster)
+  fields.cluster = nil
+  return clusters.report_of(fields, after or cluster)
+end
+
+--- How many more replicas fit: `replicas`, `limited`, `spread`, and the `message` and `blockers` of
+--- the next one.
+---@param subject karl.RulesLike|karl.Source
+---@param options? karl.CapacityOptions
+---@return table? report
+---@return karl.Error?
+function methods:capacity(subject, options)
+  return ask(core.cluster_capacity, CAPACITY_OPTIONS, self, subject, options)
+end
+
+--- Plays a Deployment's update: `finished`, `steps`, `pods` and `spread`; and for a deadlock its
+--- `reason`, `message` and `blockers`.
+---@param deployment karl.Source
+---@param options? karl.RolloutOptions
+---@return table? report
+---@return karl.Error?
+function methods:rollout(deployment, options)
+  return ask(core.cluster_rollout, ROLLOUT_OPTIONS, self, deployment, options)
+end
+
+--- Loses nodes, and schedules their pods again: `survives` and `outages`.
+---@param nodes? karl.Targets with `each`, nil means all
+---@param options? karl.DrainOptions
+---@return table? report
+---@return karl.Error?
+function methods:drain(nodes, options)
+  return ask(core.cluster_drain, DRAIN_OPTIONS, self, { nodes }, options)
+end
+
+local function violations_of(handle, _, options)
+  return core.cluster_violations(handle, options)
+end
+
+--- The running `pods` whose hard rules no longer hold, with their `reasons` and `evicted_after`.
+---@param options? karl.Progressing
+---@return table? report
+---@return karl.Error?
+function methods:violations(options)
+  return ask(violations_of, VIOLATIONS_OPTIONS, self, nil, options)
+end
+
+--- The smallest changes that would let a Pending pod run, as `suggestions`.
+---@param subject? karl.RulesLike|karl.Source or the name of a pod of the cluster
+---@param options? karl.SuggestOptions
+---@return table? report
+---@return karl.Error?
+function methods:suggest(subject, options)
+  return ask(core.cluster_suggest, SUGGEST_OPTIONS, self, subject, options)
+end
