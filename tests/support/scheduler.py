@@ -82,9 +82,9 @@ class Twins:
             stored = self._create(self._renamed(template))
             real, chosen = self._decision(stored["metadata"]["name"])
             report = self.cluster.explain(template)
-            assert _gist(planned["message"]) == _gist(report.message) == real["message"], template
+            assert planned["message"] == report.message == real["message"], template
             # After an error the log does not say which nodes had passed the filters.
-            if not _is_error(real["message"]):
+            if not (real["message"] or "").startswith("running "):
                 assert report.feasible == real["feasible"], template
             for name in {*real["scores"], *report.scores}:
                 ours, theirs = report.scores.get(name), real["scores"].get(name)
@@ -152,7 +152,7 @@ class Twins:
         *events, verdict = (_fields_of(line) for line in lines if mention in line)
         if "err" in verdict:
             # What follows the first sentence is about device claims and preemption.
-            message = _gist(re.sub(r"\. .*", ".", verdict["err"]))
+            message = re.sub(r"\. .*", ".", verdict["err"])
             return {"feasible": [], "scores": {}, "message": message}, None
         scores: dict[str, dict[str, int]] = {}
         for event in (each for each in events if "score" in each):
@@ -160,15 +160,6 @@ class Twins:
         feasible = sorted(scores or [verdict["node"]])
         assert len(feasible) == int(verdict["feasibleNodes"])
         return {"feasible": feasible, "scores": scores, "message": None}, verdict["node"]
-
-
-def _is_error(message: str | None) -> bool:
-    return message is not None and message.startswith("running ")
-
-
-def _gist(message: str | None) -> str | None:
-    """Of a plugin's error, karl gives the stage and the plugin, and the cause in its own words."""
-    return message.partition(":")[0] if message and _is_error(message) else message
 
 
 def _fields_of(line: str) -> dict[str, str]:
