@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import re
 import sys
 from argparse import Namespace
 from importlib import import_module
@@ -13,6 +15,7 @@ from karl._cli.parser import Parser
 from karl._reports import Report
 
 MANIFEST_SUFFIXES = (".yaml", ".yml", ".json")
+_POD_NAME = re.compile(r"([a-z0-9][a-z0-9-]*/){0,2}[a-z0-9][a-z0-9.-]*")
 
 
 def add_options(parser: Parser) -> None:
@@ -59,6 +62,18 @@ def read_subject(operands: list[str]) -> Any:
         hint = "give a manifest, or quoted rules"
         raise CommandError("usage", "the input is empty", hint, status=status.BAD_INPUT)
     return subject
+
+
+def read_subject_or_pod(operands: list[str]) -> Any:
+    """The same, or the name of a pod of the cluster."""
+    is_pod = len(operands) == 1 and _is_pod_name(operands[0])
+    return operands[0] if is_pod else read_subject(operands)
+
+
+def _is_pod_name(operand: str) -> bool:
+    is_file = os.path.exists(operand) and not os.path.isdir(operand)
+    looks_like_file = operand.endswith((*MANIFEST_SUFFIXES, ".karl"))
+    return _POD_NAME.fullmatch(operand) is not None and not is_file and not looks_like_file
 
 
 def _is_rule(operand: str) -> bool:

@@ -12,7 +12,6 @@ from typing import Any
 
 from karl import Capacity, Drain, Rollout, Suggestions, Violations
 from karl._cli import clusters, inputs, options, simulation, status
-from karl._cli.commands.explain import _is_pod_name
 from karl._cli.errors import CommandError
 from karl._cli.parser import Parser
 from karl._cli.progress import Progress
@@ -131,7 +130,5 @@ def _violations(arguments: Namespace) -> tuple[Violations, bool]:
 
 def _suggest(arguments: Namespace) -> tuple[Suggestions, bool]:
     settings = _settings("suggest", arguments)
-    operands = arguments.operands
-    is_pod = len(operands) == 1 and _is_pod_name(operands[0])
-    subject = operands[0] if is_pod else simulation.read_subject(operands)
+    subject = simulation.read_subject_or_pod(arguments.operands)
     return clusters.require(arguments).suggest(subject, **settings), True
