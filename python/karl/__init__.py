@@ -30,8 +30,9 @@ from karl._cluster import Cluster
 from karl._compile import affinity, compile, to_json, to_yaml
 from karl._edit import apply, patch
 from karl._errors import KarlError
-from karl._lint import Finding, lint
+from karl._lint import Finding, Findings, lint
 from karl._manifests import Workload, decompile, equivalent, workloads
+from karl._notebook import load_ipython_extension as load_ipython_extension
 from karl._reports import Explanation, Placement
 from karl._rules import Rule, Rules, parse
 from karl._whatifs import Capacity, Drain, Rollout, Suggestions, Violations
@@ -47,6 +48,7 @@ __all__ = [
     "Drain",
     "Explanation",
     "Finding",
+    "Findings",
     "KarlError",
     "Label",
     "Placement",

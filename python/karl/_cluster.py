@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from karl import _core
 from karl._bridge import Convertible
+from karl._notebook import Tabular
 from karl._reports import Explanation, Placement
 from karl._streams import Streams
 from karl._whatifs import Capacity, Drain, Rollout, Suggestions, Violations
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from karl._types import Labels, Progress, Quantities, RulesLike, Source, Targets
 
 
-class Cluster(Convertible):
+class Cluster(Convertible, Tabular):
     """Nodes, pods and namespaces. It never changes: each change gives a new cluster.
 
     A source is what kubectl or the API prints as JSON or YAML, the same as dicts or client models,

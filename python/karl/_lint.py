@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from karl import _core
+from karl._notebook import Displayed, Tabular
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,13 +13,13 @@ if TYPE_CHECKING:
     from karl._cluster import Cluster
     from karl._types import Labels, RulesLike, Source
 
-_FIELDS = (
+FIELDS = (
     *("code", "severity", "message", "hint", "fix"),
     *("file", "line", "column", "path", "kind", "name", "namespace", "at"),
 )
 
 
-class Finding:
+class Finding(Displayed):
     """One mistake, made by `lint()`. `str()` gives the whole report.
 
     Programs should test `code` and `severity`; the wording of `message` and `hint` may change.
@@ -48,7 +49,7 @@ class Finding:
 
     def to_dict(self) -> dict[str, Any]:
         """Every field, as `karl lint -o json` prints it."""
-        return {field: getattr(self, field) for field in _FIELDS}
+        return {field: getattr(self, field) for field in FIELDS}
 
     def __eq__(self, other: object) -> bool:
         return vars(self) == vars(other) if isinstance(other, Finding) else NotImplemented
@@ -63,6 +64,13 @@ class Finding:
         return f"<karl.Finding {self.severity}[{self.code}]: {self.message}>"
 
 
+class Findings(list[Finding], Tabular):
+    """What `lint()` gives: a list that draws itself in a notebook, and has `to_dataframe()`."""
+
+    __module__ = "karl"
+    __slots__ = ()
+
+
 def lint(
     source_or_rules: Source | RulesLike,
     *,
@@ -74,7 +82,7 @@ def lint(
     name: str | None = None,
     at: str | None = None,
     ignore: str | Iterable[str] | None = None,
-) -> list[Finding]:
+) -> Findings:
     """The mistakes in rules, or in each workload of a source.
 
     `rules` are added to each workload first, and `replicas` overrides its count. Bare rules are
@@ -91,4 +99,4 @@ def lint(
         "at": at,
         "ignore": ignore,
     }
-    return list(map(Finding, _core.lint(source_or_rules, options)))
+    return Findings(map(Finding, _core.lint(source_or_rules, options)))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from karl._notebook import Tabular
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -15,7 +17,7 @@ def _copy(value: Any) -> Any:
     return list(map(_copy, value)) if isinstance(value, list) else value
 
 
-class Report:
+class Report(Tabular):
     """Plain data that never changes: what is read from it is a copy."""
 
     __slots__ = ("_cluster", "_fields")

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from karl import _core
 from karl._bridge import Convertible, to_error
+from karl._notebook import Displayed
 from karl._overload import overload
 
 TYPE_CHECKING = False
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from karl._types import RulesLike
 
 
-class _Joinable(Convertible):
+class _Joinable(Convertible, Displayed):
     """What one rule and a sequence of rules have in common."""
 
     __slots__ = ()

@@ -2,10 +2,21 @@
 
 from __future__ import annotations
 
-from karl import Cluster, Explanation, Finding, Placement, Rule, Rules
-from karl._display import language, scheduling
+import karl
+from karl._display import language, scheduling, whatifs
 from karl._display.markup import Content, join
 from karl._display.style import PAGE_SHEET, SHEET
+from karl._reports import Report
+
+_REPORT_VIEWS = {
+    karl.Explanation: scheduling.explanation_view,
+    karl.Placement: scheduling.placement_view,
+    karl.Capacity: whatifs.capacity_view,
+    karl.Rollout: whatifs.rollout_view,
+    karl.Drain: whatifs.drain_view,
+    karl.Violations: whatifs.violations_view,
+    karl.Suggestions: whatifs.suggestions_view,
+}
 
 
 def fragment(subject: object) -> str:
@@ -29,18 +40,16 @@ def page(subject: object) -> str:
 
 def _view(subject: object) -> Content:
     match subject:
-        case Rule():
+        case karl.Rule():
             return language.rules_view([str(subject)])
-        case Rules():
+        case karl.Rules():
             return language.rules_view(list(map(str, subject)))
-        case Finding():
+        case karl.Finding():
             return language.finding_view(subject.to_dict())
         case list():
             return language.findings_view([finding.to_dict() for finding in subject])
-        case Cluster():
+        case karl.Cluster():
             return scheduling.cluster_view(subject.to_dict())
-        case Explanation():
-            return scheduling.explanation_view(subject.to_dict(), subject.cluster.to_dict())
-        case Placement():
-            return scheduling.placement_view(subject.to_dict(), subject.cluster.to_dict())
+        case Report():
+            return _REPORT_VIEWS[type(subject)](subject.to_dict(), subject._cluster.to_dict())
     raise TypeError(f"karl can't draw a {type(subject).__name__}")

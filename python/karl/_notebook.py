@@ -1,0 +1,38 @@
+"""What IPython looks for. The code behind it loads on first use, to keep `import karl` quick."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from IPython.core.interactiveshell import InteractiveShell
+    from pandas import DataFrame
+
+
+class Displayed:
+    """Draws itself in a notebook."""
+
+    __slots__ = ()
+
+    def _repr_html_(self) -> str:
+        from karl._display import fragment
+
+        return fragment(self)
+
+
+class Tabular(Displayed):
+    """Draws itself, and is also a table."""
+
+    __slots__ = ()
+
+    def to_dataframe(self) -> DataFrame:
+        """A pandas table, with the same columns even if it has no rows. Needs pandas."""
+        from karl._display.frames import dataframe
+
+        return dataframe(self)
+
+
+def load_ipython_extension(ipython: InteractiveShell) -> None:
+    """Called by `%load_ext karl`: adds the `%%karl` cell magic."""
+    from karl._magic import KarlMagic
+
+    ipython.magics_manager.register_function(KarlMagic(ipython).run_cell, "cell", "karl")

@@ -1,0 +1,56 @@
+"""Reads karl's HTML back, as a tree."""
+
+from xml.etree import ElementTree
+
+import karl
+
+HOSTILE = "<img src=x onerror=alert(1)>\"'&amp;</style></div>"
+
+
+def tree(subject):
+    """Parsed as XML, which forgives no stray `<` or `&`, and no unclosed tag."""
+    return ElementTree.fromstring(subject._repr_html_())
+
+
+def find(element, name):
+    return [each for each in element.iter() if f"karl-{name}" in each.get("class", "").split()]
+
+
+def text(element):
+    return " ".join(" ".join(element.itertext()).split())
+
+
+def texts(element, name):
+    return [text(each) for each in find(element, name)]
+
+
+def hostile_cluster(name=HOSTILE):
+    """One with that text in every name, label and taint."""
+    places = {f"topology.kubernetes.io/{level}": name for level in ("region", "zone", "rack")}
+    node = {
+        "apiVersion": "v1",
+        "kind": "Node",
+        "metadata": {"name": name, "labels": {**places, name: name}},
+        "spec": {"taints": [{"key": name, "value": name, "effect": "NoSchedule"}]},
+    }
+    pods = [
+        {
+            "apiVersion": "v1",
+            "kind": "Pod",
+            "metadata": {"name": f"{name}{index}", "namespace": name},
+            "spec": {"containers": [{"name": "main"}], **spec},
+        }
+        for index, spec in enumerate([{"nodeName": name}, {}])
+    ]
+    return karl.Cluster.generate(nodes_per_zone=1).add([node, *pods])
+
+
+def deployment(name, replicas=1):
+    labels = {"app": name}
+    template = {"metadata": {"labels": labels}, "spec": {"containers": [{"name": "main"}]}}
+    return {
+        "apiVersion": "apps/v1",
+        "kind": "Deployment",
+        "metadata": {"name": name},
+        "spec": {"replicas": replicas, "selector": {"matchLabels": labels}, "template": template},
+    }
