@@ -147,15 +147,19 @@ static void check_against_required(karl_linter *linter, const karl_lint_rule *av
 
 static void check_cap(karl_linter *linter, const karl_lint_rule *avoid) {
     long long replicas = linter->own.replicas;
-    // The advice is to spread, which a Plan or a bare affinity can't.
-    const karl_layout *layout = linter->subject->workload.layout;
-    bool can_spread = !layout || layout->fields[KARL_FIELD_SPREAD] != KARL_NO_NAME;
-    if (!can_spread || avoid->matches_own != KARL_YES || replicas == 0 || replicas == 1 ||
+    if (avoid->matches_own != KARL_YES || replicas == 0 || replicas == 1 ||
         !karl_topology_holds_many_nodes(&avoid->term->topology)) {
         return;
     }
-    karl_rule *fix = karl_fix_as_spread(&linter->call->arena, avoid->rule);
-    karl_lint_report(linter, avoid, (karl_finding){KARL_FAULT_CAPPED_BY_DOMAINS, .fix = fix});
+    karl_arena *arena = &linter->call->arena;
+    const karl_layout *layout = linter->subject->workload.layout;
+    karl_finding finding = {KARL_FAULT_CAPPED_BY_DOMAINS,
+                            .fix = karl_fix_as_spread(arena, avoid->rule)};
+    if (layout && layout->fields[KARL_FIELD_SPREAD] == KARL_NO_NAME) {
+        finding.fault = KARL_FAULT_CAPPED_WITHOUT_SPREAD;
+        finding.fix = karl_fix_set_verb(karl_fix_copy(arena, avoid->rule), KARL_REPEL);
+    }
+    karl_lint_report(linter, avoid, finding);
 }
 
 void karl_lint_pod_rules(karl_linter *linter) {

@@ -338,7 +338,8 @@ def test_the_manual_has_a_working_example_of_each_code() -> None:
 
 def test_a_plan_is_not_told_to_spread():
     plan = {"kind": "Plan", "spec": {"vms": [{}, {}, {}], "targetLabels": {"tier": "erp"}}}
-    assert karl.lint(plan, rules="AVOID pods(self) on zone", at="target") == []
+    (finding,) = karl.lint(plan, rules="AVOID pods(self) on zone", at="target")
+    assert str(finding.fix) == "REPEL pods(tier=erp) on zone weight=100"
 
 
 @pytest.mark.parametrize(("completions", "codes"), [(1, []), (9, ["anti-affinity-as-spread"])])
