@@ -56,6 +56,8 @@ CALLER(review, &a[0])
             karl_cluster_##name(call, result, &cluster, __VA_ARGS__);                          \
         }                                                                                      \
     }
+ASKER(explain, &a[1], &a[2])
+ASKER(place, &a[1], &a[2])
 ASKER(capacity, &a[1], &a[2])
 ASKER(rollout, &a[1], &a[2])
 ASKER(drain, &a[1], &a[2])
@@ -130,6 +132,8 @@ static const struct {
     {patch_with, KARL_NO_ERROR, "[" POD "," RULES ", {`format`: `merge`}]"},
     {patch_with, KARL_NO_ERROR, "[" POD ", `REQUIRE nodes(has a)`, {`mode`: `remove`}]"},
     {lint_with, KARL_NO_ERROR, "[" YAML ", {`rules`: [" RULES ", `AVOID nodes(has a)`]}]"},
+    {explain_with, KARL_NO_ERROR, "[" CLUSTER "," WEB "," APART "]"},
+    {place_with, KARL_NO_ERROR, "[" CLUSTER "," WEB "," APART "]"},
     {capacity_with, KARL_NO_ERROR, "[" CLUSTER "," WEB "," APART "]"},
     {rollout_with, KARL_NO_ERROR, "[" CLUSTER "," WEB "," APART "]"},
     {rollout_with, KARL_NO_ERROR, "[" CLUSTER "," WEB ", {`old`: " WEB ", `replicas`: 2}]"},
