@@ -12,6 +12,7 @@ static void post(karl_arena *arena, karl_postings *postings, karl_id id, karl_po
     }
     karl_posting_list *list = &postings->lists.items[id];
     entry.next = list->first;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): an array with capacity has items
     if (KARL_APPEND(arena, &postings->entries, entry)) {
         *list = (karl_posting_list){postings->entries.count - 1, list->count + 1};
     }
