@@ -69,8 +69,8 @@ static const char *const SAMPLES[] = {
     "  tolerations: &t\n  - key: t\n    operator: Exists\n  - {key: u}\n  s: |+\n    text\n\n"
     "  affinity: {}\ny: *t\n",
     "---\r\nnodeAffinity:\r\n---\r\n",
-    "{\"kind\": \"Pod\", \"spec\": {\"nodeSelector\": {\"a\": \"\\u007a\"},\n"
-    "  \"tolerations\": [{\"key\": \"t\", \"operator\": \"Exists\"}], \"affinity\": null}}",
+    ("{\"kind\": \"Pod\", \"spec\": {\"nodeSelector\": {\"a\": \"\\u007a\"},\n"
+     "  \"tolerations\": [{\"key\": \"t\", \"operator\": \"Exists\"}], \"affinity\": null}}"),
     "{nodeSelector: {a: z, k}, ? tolerations : [key: u, {key: t, operator: Exists},], affinity: }",
 };
 
