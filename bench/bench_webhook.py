@@ -41,7 +41,7 @@ def real_object() -> dict[str, object]:
 
 def load(server: nginx.Nginx, path: str, bodies: list[str], seconds: int) -> tuple[int, int, float]:
     """The requests that wrk made, how many were refused, and the seconds each took."""
-    script = server.folder / "bodies"
+    script = server.folder / "requests"
     script.write_text("\n".join(bodies))
     options = ["-t1", "-c16", f"-d{seconds}s", "-s", str(ROOT / "bench/post.lua")]
     output = subprocess.check_output(
