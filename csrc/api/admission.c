@@ -72,7 +72,8 @@ static karl_draft *draft_difference(karl_arena *arena, const karl_workload *befo
     const karl_path *root = before->object->path;
     karl_draft *draft = karl_draft_of(arena, root->value);
     karl_draft *holder = karl_draft_at(arena, draft, root, before->holder);
-    if (before->layout->is_affinity) {
+    if (before->layout->is_affinity &&
+        !karl_value_equal(before->holder->value, after->holder->value)) {
         karl_draft_set(holder, after->holder->value);
     }
     for (karl_field field = 0; field < KARL_FIELD_COUNT && !before->layout->is_affinity; field++) {
@@ -92,17 +93,23 @@ static karl_draft *draft_difference(karl_arena *arena, const karl_workload *befo
 static bool admit_workload(karl_call *call, const karl_value *request,
                            const karl_workload *workload, karl_admission *admission) {
     karl_subject edited = {.workload = *workload};
+    if (!take_out_old_rules(call, request, &edited.workload, admission)) {
+        return false;
+    }
     karl_placement before;
-    if (!karl_workload_read(call, workload, KARL_ACCEPTED, &before) ||
-        !take_out_old_rules(call, request, &edited.workload, admission) ||
+    bool has_taken_out = edited.workload.object != workload->object;
+    if ((has_taken_out && !karl_workload_read(call, workload, KARL_ACCEPTED, &before)) ||
         !edit_as_annotated(call, KARL_GET(request, "object"), KARL_EDIT_ADD, &edited.workload) ||
         !karl_workload_read(call, &edited.workload, KARL_ACCEPTED, &edited.placement)) {
         return false;
     }
     // Taking a rule out and adding it again may only reorder, which would restart the pods.
-    if (!karl_placements_equivalent(&call->arena, &before, &edited.placement) &&
+    if (!(has_taken_out && karl_placements_equivalent(&call->arena, &before, &edited.placement)) &&
         !(admission->draft = draft_difference(&call->arena, workload, &edited.workload))) {
         return false;
+    }
+    if (admission->draft && admission->draft->state == KARL_DRAFT_KEPT) {
+        admission->draft = NULL;
     }
     karl_lint_options options = {.replicas = KARL_UNKNOWN_COUNT};
     return karl_lint_subject(call, &options, &edited, &admission->findings);

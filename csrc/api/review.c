@@ -32,14 +32,15 @@ static karl_str base64_of(karl_arena *arena, karl_str bytes) {
     static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     char *out = karl_arena_alloc(arena, (bytes.size + 2) / 3 * 4);
     size_t size = 0;
-    for (size_t at = 0; out && at < bytes.size; at += 3) {
-        uint32_t group = 0;
-        for (size_t i = at; i < at + 3; i++) {
-            group = group << 8 | (i < bytes.size ? (unsigned char)bytes.data[i] : 0);
-        }
-        for (size_t i = 0; i < 4; i++) {
-            out[size++] = (char)(at + i <= bytes.size ? DIGITS[group >> (18 - 6 * i) & 63] : '=');
-        }
+    const unsigned char *in = (const unsigned char *)bytes.data;
+    for (size_t at = 0; out && at < bytes.size; at += 3, size += 4) {
+        size_t left = bytes.size - at;
+        unsigned group =
+            in[at] << 16 | (left > 1 ? in[at + 1] << 8 : 0) | (left > 2 ? in[at + 2] : 0);
+        out[size] = DIGITS[group >> 18];
+        out[size + 1] = DIGITS[group >> 12 & 63];
+        out[size + 2] = (char)(left > 1 ? DIGITS[group >> 6 & 63] : '=');
+        out[size + 3] = (char)(left > 2 ? DIGITS[group & 63] : '=');
     }
     return out ? (karl_str){out, size} : KARL_STR("");
 }

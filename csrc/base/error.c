@@ -34,6 +34,10 @@ void karl_error_set_hint(karl_call *call, const char *format, ...) {
 }
 
 static void add_escaped(karl_buffer *out, karl_str text, size_t most_characters) {
+    if (text.size <= most_characters && karl_text_is_plain(text)) {
+        karl_buffer_add(out, text);
+        return;
+    }
     const char *cursor = text.data;
     for (size_t count = 0; cursor < karl_str_end(text); count++) {
         if (count == most_characters) {

@@ -53,6 +53,28 @@ void karl_spelling_consider(karl_spelling *spelling, karl_str candidate) {
     }
 }
 
+static uint32_t letters_in(karl_str word) {
+    uint32_t letters = 0;
+    for (size_t i = 0; i < word.size; i++) {
+        unsigned letter = (unsigned)((word.data[i] | 0x20) - 'a');
+        letters |= letter < 26 ? 1U << letter : 0;
+    }
+    return letters;
+}
+
+bool karl_spelling_is_within(karl_str written, karl_str meant, size_t slips) {
+    // A slip brings or takes at most two letters, which rules out most words without the table.
+    size_t differing = 0;
+    for (uint32_t rest = letters_in(written) ^ letters_in(meant); rest; rest &= rest - 1) {
+        differing++;
+    }
+    karl_spelling spelling = {.written = written};
+    if (differing <= 2 * slips) {
+        karl_spelling_consider(&spelling, meant);
+    }
+    return spelling.best.size > 0 && spelling.distance <= slips;
+}
+
 bool karl_spelling_hint(karl_call *call, const karl_spelling *spelling, const char *otherwise) {
     if (spelling->best.size > 0) {
         return karl_hint(call, "did you mean %s?", karl_quote(call, spelling->best));

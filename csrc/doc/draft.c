@@ -79,10 +79,16 @@ static bool index_fields(karl_arena *arena, karl_draft *map) {
 }
 
 karl_draft *karl_draft_field(karl_arena *arena, karl_draft *map, karl_str key) {
-    if (!open_as(arena, map, KARL_MAP) || (!map->index && !index_fields(arena, map))) {
+    enum { FEW_FIELDS = 24 }; // up to here, looking at each is quicker than an index
+    if (!open_as(arena, map, KARL_MAP) ||
+        (!map->index && map->parts.count > FEW_FIELDS && !index_fields(arena, map))) {
         return NULL;
     }
-    karl_draft **slot = slot_for(arena, map->index, key);
+    karl_draft *found = NULL;
+    for (uint32_t i = 0; !map->index && i < map->parts.count; i++) {
+        found = karl_value_is_text(&map->parts.items[i]->key, key) ? map->parts.items[i] : found;
+    }
+    karl_draft **slot = map->index ? slot_for(arena, map->index, key) : &found;
     if (slot && !*slot && (*slot = add_part(arena, map, NULL, KARL_DRAFT_END))) {
         (*slot)->key = karl_value_of_str(key);
     }

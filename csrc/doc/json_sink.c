@@ -46,7 +46,12 @@ static void add_string(karl_json_sink *json, karl_str text) {
         return;
     }
     *out++ = '"';
-    for (size_t i = 0; i < text.size; i++) {
+    enum { LONG_STRING = 48 };
+    size_t copied = text.size >= LONG_STRING && karl_text_is_plain(text) ? text.size : 0;
+    if (copied > 0) {
+        out = (char *)memcpy(out, text.data, copied) + copied;
+    }
+    for (size_t i = copied; i < text.size; i++) {
         char byte = text.data[i];
         if (!KARL_BYTE_CLASS[(unsigned char)byte] &&
             (byte < ' ' || byte > '~' || byte == '"' || byte == '\\')) {

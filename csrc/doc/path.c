@@ -65,6 +65,10 @@ void karl_path_add_pointer(karl_buffer *out, const karl_path *base, const karl_p
         karl_buffer_add_integer(out, path->index);
         return;
     }
+    if (!karl_str_has(path->key, '~') && !karl_str_has(path->key, '/')) {
+        karl_buffer_add(out, path->key);
+        return;
+    }
     for (size_t i = 0; i < path->key.size; i++) {
         char byte = path->key.data[i];
         if (byte == '~' || byte == '/') {

@@ -29,9 +29,7 @@ static karl_name resembled(const karl_value *key, const karl_name *names, size_t
             (text.data[0] | 0x20) != name.data[0]) {
             continue;
         }
-        karl_spelling spelling = {.written = text};
-        karl_spelling_consider(&spelling, name);
-        if (spelling.best.size > 0 && spelling.distance <= (name.size > 8 ? 2 : 1)) {
+        if (karl_spelling_is_within(text, name, name.size > 8 ? 2 : 1)) {
             return names[i];
         }
     }

@@ -42,9 +42,7 @@ static bool is_within_slips(karl_str written, karl_str meant, size_t slips) {
     if (written.size > meant.size + 2 || meant.size > written.size + 2) {
         return false;
     }
-    karl_spelling spelling = {.written = written};
-    karl_spelling_consider(&spelling, meant);
-    return spelling.best.size > 0 && spelling.distance <= slips;
+    return karl_spelling_is_within(written, meant, slips);
 }
 
 // Prefixes that people mix up. Vendors and CSI drivers have real zone labels under others.

@@ -34,8 +34,11 @@ static KARL_INLINE bool place(karl_python_sink *python, karl_name key, PyObject 
         python->root = value;
     } else if (level->next >= 0) {
         status = PyList_SetItem(level->container, level->next++, value);
+    } else if (key != KARL_NO_NAME) {
+        status = PyDict_SetItem(level->container, names[key], value);
+        Py_DECREF(value);
     } else {
-        status = PyDict_SetItem(level->container, key ? names[key] : python->pending_key, value);
+        status = PyDict_SetItem(level->container, python->pending_key, value);
         Py_DECREF(value);
         Py_CLEAR(python->pending_key);
     }
@@ -51,6 +54,34 @@ static KARL_INLINE void open_level(karl_python_sink *python, karl_name key, PyOb
 
 static KARL_INLINE PyObject *new_string(karl_str text) {
     return PyUnicode_DecodeUTF8(text.data, (Py_ssize_t)text.size, "replace");
+}
+
+// A program uses few label keys, over and over, so the string of a recent one is used again, as
+// JSON decoders do with keys. The GIL guards the table.
+static PyObject *label_key_string(karl_str text) {
+    static struct {
+        PyObject *string;
+        size_t size;
+        char text[48];
+    } recent[64];
+    if (text.size == 0 || text.size > sizeof recent->text) {
+        return new_string(text);
+    }
+    size_t first = (unsigned char)text.data[0];
+    size_t last = (unsigned char)text.data[text.size - 1];
+    size_t slot = (text.size * 7 + first * 3 + last) % KARL_COUNT(recent);
+    if (!karl_str_equal(text, (karl_str){recent[slot].text, recent[slot].size})) {
+        PyObject *string = new_string(text);
+        if (!string) {
+            return NULL;
+        }
+        Py_XDECREF(recent[slot].string);
+        recent[slot].string = string;
+        recent[slot].size = text.size;
+        memcpy(recent[slot].text, text.data, text.size);
+    }
+    Py_INCREF(recent[slot].string);
+    return recent[slot].string;
 }
 
 static void on_open_map(karl_sink *sink, karl_name key, size_t size_hint) {
@@ -93,7 +124,7 @@ static void on_name(karl_sink *sink, karl_name key, karl_name value) {
 static void on_string(karl_sink *sink, karl_name key, karl_str value) {
     karl_python_sink *python = working(sink);
     if (python) {
-        place(python, key, new_string(value));
+        place(python, key, key == KARL_NAME_KEY ? label_key_string(value) : new_string(value));
     }
 }
 
