@@ -53,23 +53,26 @@ void karl_spelling_consider(karl_spelling *spelling, karl_str candidate) {
     }
 }
 
-static uint32_t letters_in(karl_str word) {
-    uint32_t letters = 0;
-    for (size_t i = 0; i < word.size; i++) {
-        unsigned letter = (unsigned)((word.data[i] | 0x20) - 'a');
-        letters |= letter < 26 ? 1U << letter : 0;
+// How many letters one word has more or less often than the other.
+static size_t letters_apart(karl_str a, karl_str b) {
+    int surplus[32] = {0};
+    for (size_t i = 0; i < a.size; i++) {
+        surplus[a.data[i] & 31] += a.data[i] >= 'A' && a.data[i] != '_';
     }
-    return letters;
+    for (size_t i = 0; i < b.size; i++) {
+        surplus[b.data[i] & 31] -= b.data[i] >= 'A' && b.data[i] != '_';
+    }
+    int apart = 0;
+    for (size_t i = 0; i < KARL_COUNT(surplus); i++) {
+        apart += surplus[i] < 0 ? -surplus[i] : surplus[i];
+    }
+    return (size_t)apart;
 }
 
 bool karl_spelling_is_within(karl_str written, karl_str meant, size_t slips) {
     // A slip brings or takes at most two letters, which rules out most words without the table.
-    size_t differing = 0;
-    for (uint32_t rest = letters_in(written) ^ letters_in(meant); rest; rest &= rest - 1) {
-        differing++;
-    }
     karl_spelling spelling = {.written = written};
-    if (differing <= 2 * slips) {
+    if (letters_apart(written, meant) <= 2 * slips) {
         karl_spelling_consider(&spelling, meant);
     }
     return spelling.best.size > 0 && spelling.distance <= slips;

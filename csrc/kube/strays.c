@@ -61,6 +61,12 @@ bool karl_holds_affinity_fields(const karl_value *map) {
 }
 
 static bool is_placement_field(const karl_value *key) {
+    // They all begin with one of these, unless something that is no letter comes first.
+    karl_str text = karl_value_str_or_empty(key);
+    int first = text.size > 0 ? text.data[0] | 0x20 : 'z';
+    if (first > 'a' && first <= 'z' && first != 'n' && first != 'p' && first != 't') {
+        return false;
+    }
     return resembled(key, KARL_POD_SPEC_LAYOUT.fields, KARL_FIELD_COUNT) ||
            resembled(key, AFFINITY_FIELDS, KARL_COUNT(AFFINITY_FIELDS));
 }

@@ -25,8 +25,9 @@ end
 ---@param body string
 local function reply(status, content_type, body)
   ngx.status = status
-  ngx.header.content_type = content_type
-  ngx.header.content_length = #body
+  -- Spelt with "_", a name would be rewritten on every request.
+  ngx.header["Content-Type"] = content_type
+  ngx.header["Content-Length"] = #body
   ngx.print(body)
 end
 
@@ -41,8 +42,9 @@ end
 ---@return string body cut one byte after `most`
 local function read_body(most)
   ngx.req.read_body()
-  local body, path = ngx.req.get_body_data(), ngx.req.get_body_file()
-  if body or not path then
+  local body = ngx.req.get_body_data()
+  local path = not body and ngx.req.get_body_file()
+  if not path then
     return body or ""
   end
   local file = assert(io.open(path, "rb"))
@@ -62,8 +64,8 @@ function webhook.handle(options)
     ngx.header.allow = "POST"
     return refuse(405, "an AdmissionReview is sent with POST")
   end
-  local body = (tonumber(ngx.var.content_length) or 0) <= most and read_body(most)
-  if not body or #body > most then
+  local body = read_body(most)
+  if #body > most then
     return refuse(413, ("the review is past the limit of %d bytes"):format(most))
   end
   local response
