@@ -18,7 +18,7 @@ PEER = """
                 local cjson = require("cjson")
                 ngx.req.read_body()
                 local body = cjson.encode(cjson.decode(ngx.req.get_body_data()))
-                ngx.header.content_length = #body
+                ngx.header["Content-Length"] = #body
                 ngx.print(body)
             }
         }
