@@ -3,6 +3,7 @@
 #include "base/label.h"
 #include "base/utf8.h"
 
+#include <limits.h>
 #include <math.h>
 
 #define EACH_BYTE(byte) (0x0101010101010101U * (uint64_t)(byte))
@@ -97,16 +98,8 @@ static int32_t unit_at(const char *at, const char *end) {
     return unit;
 }
 
-// Reads the escape at `*cursor`, or gives -1. Half a surrogate pair reads as U+FFFD, as in Go.
-static int32_t read_escape(const char **cursor, const char *end) {
-    static const char LETTERS[] = "\"\\/bfnrt";
-    static const char MEANINGS[] = "\"\\/\b\f\n\r\t";
-    const char *letter =
-        end - *cursor > 1 ? memchr(LETTERS, (*cursor)[1], sizeof LETTERS - 1) : NULL;
-    if (letter) {
-        *cursor += 2;
-        return MEANINGS[letter - LETTERS];
-    }
+// Reads \uXXXX at `*cursor`, or gives -1. Half a surrogate pair reads as U+FFFD, as in Go.
+static int32_t read_unicode_escape(const char **cursor, const char *end) {
     int32_t unit = unit_at(*cursor, end);
     *cursor += unit < 0 ? 0 : 6;
     if (unit < 0xD800 || unit > 0xDFFF) {
@@ -120,51 +113,65 @@ static int32_t read_escape(const char **cursor, const char *end) {
     return 0x10000 + ((unit - 0xD800) << 10 | (low - 0xDC00));
 }
 
-// Checks the rest of a string, and leaves the cursor on its closing quote.
-static bool check_string(karl_json_reader *json, bool *has_escapes) {
-    const char *end = end_of(json);
-    while ((json->cursor = skip_plain(json->cursor, end)) == end || *json->cursor != '"') {
-        const char *next = json->cursor;
-        if (next == end || (unsigned char)*next < ' ') {
-            return fail_expected(json, "a closing quote");
-        }
-        if (*next == '\\') {
-            *has_escapes = true;
-            if (read_escape(&next, end) < 0) {
-                return karl_fail(json->call, KARL_INVALID_DOCUMENT, next,
-                                 "invalid JSON: unknown escape");
-            }
-        } else if (karl_utf8_next(&next, end) == KARL_NOT_A_CHARACTER) {
-            return karl_fail(json->call, KARL_INVALID_ENCODING, json->cursor,
-                             "the byte 0x%02X is not UTF-8 text", (unsigned char)*json->cursor);
-        }
-        json->cursor = next;
+static bool add_escape(karl_json_reader *json, karl_buffer *out) {
+    static const char MEANINGS[UCHAR_MAX + 1] = {
+        ['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
+        ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t',
+    };
+    if (end_of(json) - json->cursor > 1 && MEANINGS[(unsigned char)json->cursor[1]]) {
+        karl_buffer_add_byte(out, MEANINGS[(unsigned char)json->cursor[1]]);
+        json->cursor += 2;
+        return true;
     }
+    int32_t character = read_unicode_escape(&json->cursor, end_of(json));
+    if (character < 0) {
+        return karl_fail(json->call, KARL_INVALID_DOCUMENT, json->cursor,
+                         "invalid JSON: unknown escape");
+    }
+    karl_utf8_add(out, character);
     return true;
 }
 
+// Steps over a character that is not plain ASCII, and neither a quote nor a backslash.
+static bool skip_rare_character(karl_json_reader *json) {
+    const char *next = json->cursor;
+    if (next == end_of(json) || (unsigned char)*next < ' ') {
+        return fail_expected(json, "a closing quote");
+    }
+    if (karl_utf8_next(&next, end_of(json)) == KARL_NOT_A_CHARACTER) {
+        return karl_fail(json->call, KARL_INVALID_ENCODING, json->cursor,
+                         "the byte 0x%02X is not UTF-8 text", (unsigned char)*json->cursor);
+    }
+    json->cursor = next;
+    return true;
+}
+
+// Reads on to the closing quote. Only a string that has escapes is copied.
 KARL_NOINLINE static bool read_rare_string(karl_json_reader *json, karl_str *text) {
-    bool has_escapes = false;
-    if (!check_string(json, &has_escapes)) {
-        return false;
-    }
-    *text = karl_str_between(text->data, json->cursor);
-    if (!has_escapes) {
-        return true;
-    }
-    // No escape is shorter than what it stands for.
-    karl_buffer out = karl_buffer_in(&json->call->arena);
-    out.capacity = text->size + 2;
-    out.data = karl_arena_alloc(out.arena, out.capacity);
-    for (const char *cursor = text->data; out.data && cursor < json->cursor;) {
-        if (*cursor == '\\') {
-            karl_utf8_add(&out, read_escape(&cursor, json->cursor));
-        } else {
-            out.data[out.size++] = *cursor++;
+    const char *end = end_of(json);
+    const char *uncopied = text->data;
+    karl_buffer *out = &json->unescaped;
+    out->arena = &json->call->arena;
+    out->size = 0;
+    for (; json->cursor == end || *json->cursor != '"';
+         json->cursor = skip_plain(json->cursor, end)) {
+        if (json->cursor < end && *json->cursor == '\\') {
+            karl_buffer_add(out, karl_str_between(uncopied, json->cursor));
+            if (!add_escape(json, out)) {
+                return false;
+            }
+            uncopied = json->cursor;
+        } else if (!skip_rare_character(json)) {
+            return false;
         }
     }
-    *text = karl_buffer_str(&out);
-    return out.data != NULL;
+    bool has_escapes = uncopied != text->data;
+    *text = karl_str_between(uncopied, json->cursor);
+    if (has_escapes) {
+        karl_buffer_add(out, *text);
+        *text = karl_arena_copy(out->arena, karl_buffer_str(out));
+    }
+    return !out->arena->exhausted;
 }
 
 static KARL_INLINE bool read_string(karl_json_reader *json, karl_value *value) {

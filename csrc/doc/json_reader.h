@@ -11,6 +11,7 @@ typedef struct {
     karl_str text;
     const char *cursor;
     karl_values stack;
+    karl_buffer unescaped; // the string that is being read
     int depth;
 } karl_json_reader;
 
