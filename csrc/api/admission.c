@@ -33,19 +33,18 @@ static bool is_for_karl(const karl_value *request) {
            !has_inherited_annotations(object);
 }
 
-static bool edit_as_annotated(karl_call *call, const karl_value *annotated, karl_edit_mode mode,
-                              karl_workload *workload) {
+static const karl_draft *edit_as_annotated(karl_call *call, const karl_value *annotated,
+                                           karl_edit_mode mode, karl_workload *workload) {
     karl_program *program = KARL_NEW(&call->arena, karl_program, 1);
     karl_edit edit = {.program = program, .mode = mode};
-    if (program &&
-        karl_read_checked_rules(call, annotation(annotated, KARL_STR(RULES_KEY)), program) &&
-        karl_edit_in_memory(call, &edit, workload)) {
-        return true;
-    }
-    if (call->error.code != KARL_NO_ERROR && call->error.place.line > 0) {
+    const karl_value *rules = annotation(annotated, KARL_STR(RULES_KEY));
+    const karl_draft *draft = program && karl_read_checked_rules(call, rules, program)
+                                  ? karl_edit_in_memory(call, &edit, workload)
+                                  : NULL;
+    if (!draft && call->error.code != KARL_NO_ERROR && call->error.place.line > 0) {
         call->error.place.file = RULES_KEY;
     }
-    return false;
+    return draft;
 }
 
 // kubectl keeps what a webhook added, so the rules of an earlier annotation would pile up.
@@ -90,28 +89,34 @@ static karl_draft *draft_difference(karl_arena *arena, const karl_workload *befo
     return holder && karl_draft_settle(arena, draft) ? draft : NULL;
 }
 
+// One draft for both edits. Taking a rule out and adding it again may only reorder, which would
+// restart the pods, so that counts as no change.
+static const karl_draft *draft_both_edits(karl_call *call, const karl_workload *workload,
+                                          const karl_subject *edited) {
+    karl_placement before;
+    if (!karl_workload_read(call, workload, KARL_ACCEPTED, &before)) {
+        return NULL;
+    }
+    return karl_placements_equivalent(&call->arena, &before, &edited->placement)
+               ? karl_draft_of(&call->arena, workload->object->path->value)
+               : draft_difference(&call->arena, workload, &edited->workload);
+}
+
 static bool admit_workload(karl_call *call, const karl_value *request,
                            const karl_workload *workload, karl_admission *admission) {
     karl_subject edited = {.workload = *workload};
     if (!take_out_old_rules(call, request, &edited.workload, admission)) {
         return false;
     }
-    karl_placement before;
-    bool has_taken_out = edited.workload.object != workload->object;
-    if ((has_taken_out && !karl_workload_read(call, workload, KARL_ACCEPTED, &before)) ||
-        !edit_as_annotated(call, KARL_GET(request, "object"), KARL_EDIT_ADD, &edited.workload) ||
-        !karl_workload_read(call, &edited.workload, KARL_ACCEPTED, &edited.placement)) {
+    bool has_taken_out = edited.workload.object->is_edited;
+    const karl_draft *draft =
+        edit_as_annotated(call, KARL_GET(request, "object"), KARL_EDIT_ADD, &edited.workload);
+    if (!draft || !karl_workload_read(call, &edited.workload, KARL_ACCEPTED, &edited.placement) ||
+        (has_taken_out && !(draft = draft_both_edits(call, workload, &edited)))) {
         return false;
     }
-    // Taking a rule out and adding it again may only reorder, which would restart the pods.
-    if (!(has_taken_out && karl_placements_equivalent(&call->arena, &before, &edited.placement)) &&
-        !(admission->draft = draft_difference(&call->arena, workload, &edited.workload))) {
-        return false;
-    }
-    if (admission->draft && admission->draft->state == KARL_DRAFT_KEPT) {
-        admission->draft = NULL;
-    }
-    karl_lint_options options = {.replicas = KARL_UNKNOWN_COUNT};
+    admission->draft = draft->state == KARL_DRAFT_KEPT ? NULL : draft;
+    karl_lint_options options = {.replicas = KARL_UNKNOWN_COUNT, .omits_places = true};
     return karl_lint_subject(call, &options, &edited, &admission->findings);
 }
 

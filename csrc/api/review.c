@@ -28,21 +28,29 @@ static bool read_review(karl_call *call, karl_arg body, karl_value *review) {
                      "expected one AdmissionReview of " API_VERSION ", with request.uid");
 }
 
-static karl_str base64_of(karl_arena *arena, karl_str bytes) {
+static void encode_group(const unsigned char bytes[3], char digits[4]) {
     static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    char *out = karl_arena_alloc(arena, (bytes.size + 2) / 3 * 4);
-    size_t size = 0;
-    const unsigned char *in = (const unsigned char *)bytes.data;
-    for (size_t at = 0; out && at < bytes.size; at += 3, size += 4) {
-        size_t left = bytes.size - at;
-        unsigned group =
-            in[at] << 16 | (left > 1 ? in[at + 1] << 8 : 0) | (left > 2 ? in[at + 2] : 0);
-        out[size] = DIGITS[group >> 18];
-        out[size + 1] = DIGITS[group >> 12 & 63];
-        out[size + 2] = (char)(left > 1 ? DIGITS[group >> 6 & 63] : '=');
-        out[size + 3] = (char)(left > 2 ? DIGITS[group & 63] : '=');
+    unsigned group = bytes[0] << 16 | bytes[1] << 8 | bytes[2];
+    for (int i = 0; i < 4; i++) {
+        digits[i] = DIGITS[group >> (18 - 6 * i) & 63];
     }
-    return out ? (karl_str){out, size} : KARL_STR("");
+}
+
+static karl_str base64_of(karl_arena *arena, karl_str bytes) {
+    size_t groups = bytes.size / 3;
+    size_t left = bytes.size % 3;
+    char *out = KARL_NEW(arena, char, (groups + 1) * 4);
+    if (!out) {
+        return KARL_STR("");
+    }
+    for (size_t i = 0; i < groups; i++) {
+        encode_group((const unsigned char *)bytes.data + i * 3, out + i * 4);
+    }
+    unsigned char last[3] = {0};
+    memcpy(last, bytes.data + groups * 3, left);
+    encode_group(last, out + groups * 4);
+    memset(out + groups * 4 + left + 1, '=', 3 - left);
+    return (karl_str){out, (groups + (left > 0)) * 4};
 }
 
 static void write_text(karl_sink *sink, const char *key, karl_str value) {

@@ -34,6 +34,9 @@ static bool open_as(karl_arena *arena, karl_draft *draft, karl_kind kind) {
     }
     draft->state = KARL_DRAFT_OPENED;
     draft->value.kind = kind;
+    enum { LIKELY_NEW_PARTS = 4 };
+    draft->parts.items = KARL_NEW(arena, karl_draft *, old_part_count(draft) + LIKELY_NEW_PARTS);
+    draft->parts.capacity = draft->parts.items ? old_part_count(draft) + LIKELY_NEW_PARTS : 0;
     for (uint32_t i = 0; i < old_part_count(draft); i++) {
         const karl_member *member = kind == KARL_MAP ? &draft->old->members[i] : NULL;
         karl_draft *part =
@@ -44,7 +47,7 @@ static bool open_as(karl_arena *arena, karl_draft *draft, karl_kind kind) {
         part->old_key = member ? &member->key : NULL;
         part->key = member ? member->key : KARL_ABSENT;
     }
-    return true;
+    return !arena->exhausted;
 }
 
 typedef struct karl_draft_index {
@@ -163,17 +166,33 @@ static bool settle_parts(karl_arena *arena, karl_draft *draft) {
     return differs;
 }
 
-static bool gather_value(karl_arena *arena, karl_draft *draft) {
-    karl_values parts = {0};
-    for (uint32_t i = 0; i < draft->parts.count; i++) {
-        const karl_draft *part = draft->parts.items[i];
-        if (part->state != KARL_DRAFT_REMOVED &&
-            !((draft->value.kind != KARL_MAP || KARL_APPEND(arena, &parts, part->key)) &&
-              KARL_APPEND(arena, &parts, part->value))) {
-            return false;
+// Parts are out of order only after an insertion before an old item.
+static void sort_parts(karl_draft *draft) {
+    karl_draft **parts = draft->parts.items;
+    for (uint32_t i = 1; i < draft->parts.count; i++) {
+        if (compare_places(&parts[i - 1], &parts[i]) > 0) {
+            qsort(parts, draft->parts.count, sizeof(karl_draft *), compare_places);
+            return;
         }
     }
-    return karl_tree_close(arena, &parts, 0, &draft->value);
+}
+
+static bool gather_value(karl_arena *arena, karl_draft *draft) {
+    bool is_map = draft->value.kind == KARL_MAP;
+    karl_value *next = KARL_NEW(arena, karl_value, (size_t)draft->parts.count * (is_map ? 2 : 1));
+    draft->value.items = next;
+    draft->value.count = 0;
+    for (uint32_t i = 0; next && i < draft->parts.count; i++) {
+        const karl_draft *part = draft->parts.items[i];
+        if (part->state != KARL_DRAFT_REMOVED) {
+            if (is_map) {
+                *next++ = part->key;
+            }
+            *next++ = part->value;
+            draft->value.count++;
+        }
+    }
+    return next != NULL;
 }
 
 bool karl_draft_settle(karl_arena *arena, karl_draft *draft) {
@@ -185,7 +204,7 @@ bool karl_draft_settle(karl_arena *arena, karl_draft *draft) {
         draft->value = draft->old ? *draft->old : KARL_ABSENT;
         return !arena->exhausted;
     }
-    qsort(draft->parts.items, draft->parts.count, sizeof(karl_draft *), compare_places);
+    sort_parts(draft);
     if (!gather_value(arena, draft)) {
         return false;
     }

@@ -298,7 +298,7 @@ bool karl_decode_placement(karl_call *call, const karl_workload *workload,
     const karl_layout *layout = workload->layout;
     const karl_value *affinity =
         layout->is_affinity ? workload->holder->value : field_of(workload, KARL_FIELD_AFFINITY);
-    return karl_check_strays(call, workload) &&
+    return (workload->object->is_edited || karl_check_strays(call, workload)) &&
            karl_read_label_map(call, field_of(workload, KARL_FIELD_NODE_SELECTOR), "nodeSelector",
                                &placement->node_selector) &&
            (layout == &KARL_FLAT_LAYOUT || check_affinity_fields(call, affinity)) &&

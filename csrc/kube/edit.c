@@ -32,25 +32,11 @@ bool karl_lower_for(karl_call *call, const karl_program *program, const karl_sel
     return true;
 }
 
-static karl_field field_of_rule(const karl_rule *rule) {
-    switch (rule->verb) {
-    case KARL_SELECT:
-        return KARL_FIELD_NODE_SELECTOR;
-    case KARL_TOLERATE:
-        return KARL_FIELD_TOLERATIONS;
-    case KARL_SPREAD:
-    case KARL_BALANCE:
-        return KARL_FIELD_SPREAD;
-    default:
-        return KARL_FIELD_AFFINITY;
-    }
-}
-
 // Sets a bit for each field that the rules use.
 static bool find_fields(const karl_editor *editor, unsigned *fields) {
     const karl_layout *layout = editor->layout;
     KARL_EACH (const karl_rule, rule, editor->edit->program->rules) {
-        karl_field field = field_of_rule(rule);
+        karl_field field = karl_field_of_verb(rule->verb);
         *fields |= 1U << field;
         if (!layout->fields[field] && !(field == KARL_FIELD_AFFINITY && layout->is_affinity)) {
             karl_error_set(
@@ -139,21 +125,24 @@ static const karl_path *retrace(karl_arena *arena, const karl_path *base, const 
                           : karl_path_to_item(arena, parent, path->index);
 }
 
-bool karl_edit_in_memory(karl_call *call, const karl_edit *edit, karl_workload *workload) {
+const karl_draft *karl_edit_in_memory(karl_call *call, const karl_edit *edit,
+                                      karl_workload *workload) {
     const karl_path *base = workload->object->path;
     const karl_draft *draft = karl_edit_workload(call, edit, workload, base);
     karl_object *object = draft ? KARL_NEW(&call->arena, karl_object, 1) : NULL;
     if (!object) {
-        return false;
+        return NULL;
     }
     karl_path root = *base;
     root.value = &draft->value;
     *object = *workload->object;
+    object->is_edited = true;
     object->path = karl_path_keep(&call->arena, root);
     const karl_path *holder = retrace(&call->arena, base, workload->holder, object->path);
-    if (holder) {
-        workload->object = object;
-        workload->holder = holder;
+    if (!holder) {
+        return NULL;
     }
-    return holder != NULL;
+    workload->object = object;
+    workload->holder = holder;
+    return draft;
 }

@@ -21,8 +21,9 @@ typedef struct {
 // that object. NULL on an error, which then has its place.
 karl_draft *karl_edit_workload(karl_call *call, const karl_edit *edit,
                                const karl_workload *workload, const karl_path *base);
-// Points `workload` at an edited copy of its object.
-bool karl_edit_in_memory(karl_call *call, const karl_edit *edit, karl_workload *workload);
+// Points `workload` at an edited copy of its object, and gives the draft of that, or NULL.
+const karl_draft *karl_edit_in_memory(karl_call *call, const karl_edit *edit,
+                                      karl_workload *workload);
 
 // Lowers rules for a workload, whose own selector is `self` unless `labels` has requirements. An
 // error has its place.

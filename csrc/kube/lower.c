@@ -201,18 +201,27 @@ bool karl_check_rules(karl_call *call, const karl_rules *rules) {
     return karl_lower(call, rules, NULL, &unused);
 }
 
+karl_field karl_field_of_verb(karl_verb verb) {
+    switch (verb) {
+    case KARL_SELECT:
+        return KARL_FIELD_NODE_SELECTOR;
+    case KARL_TOLERATE:
+        return KARL_FIELD_TOLERATIONS;
+    case KARL_SPREAD:
+    case KARL_BALANCE:
+        return KARL_FIELD_SPREAD;
+    default:
+        return KARL_FIELD_AFFINITY;
+    }
+}
+
 bool karl_check_only_affinity(karl_call *call, const karl_rules *rules) {
-    static const karl_name FIELDS[KARL_VERB_COUNT] = {
-        [KARL_SELECT] = KARL_NAME_NODE_SELECTOR,
-        [KARL_SPREAD] = KARL_NAME_SPREAD_CONSTRAINTS,
-        [KARL_BALANCE] = KARL_NAME_SPREAD_CONSTRAINTS,
-        [KARL_TOLERATE] = KARL_NAME_TOLERATIONS,
-    };
     KARL_EACH (const karl_rule, rule, *rules) {
-        if (FIELDS[rule->verb] != KARL_NO_NAME) {
+        karl_field field = karl_field_of_verb(rule->verb);
+        if (field != KARL_FIELD_AFFINITY) {
             karl_error_set(call, KARL_NOT_AFFINITY, rule->origin,
                            "%s sets %s, which is not in affinity", KARL_VERB_NAMES[rule->verb].data,
-                           KARL_NAME_TEXTS[FIELDS[rule->verb]].data);
+                           KARL_NAME_TEXTS[KARL_POD_SPEC_LAYOUT.fields[field]].data);
             return karl_hint(
                 call, "%sfor every placement field, ask for the whole pod-spec fragment",
                 rule->verb == KARL_SELECT ? "REQUIRE nodes(...) is in affinity; " : "");

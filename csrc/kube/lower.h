@@ -2,6 +2,7 @@
 #ifndef KARL_KUBE_LOWER_H
 #define KARL_KUBE_LOWER_H
 
+#include "kube/kinds.h"
 #include "kube/placement.h"
 
 // `self` is the workload's own selector. It has no requirements when that is unknown.
@@ -9,6 +10,7 @@ bool karl_lower(karl_call *call, const karl_rules *rules, const karl_selector *s
                 karl_placement *placement);
 // Finds every fault that does not depend on the workload: `self` is left as it is.
 bool karl_check_rules(karl_call *call, const karl_rules *rules);
+karl_field karl_field_of_verb(karl_verb verb);
 // Fails at the first rule that belongs to a field other than `affinity`.
 bool karl_check_only_affinity(karl_call *call, const karl_rules *rules);
 

@@ -13,6 +13,7 @@ typedef struct {
     karl_str name, namespace_name;
     bool has_group;      // apiVersion is given
     bool was_snake_case; // so `path` leads to a converted copy
+    bool is_edited;      // a copy, by an edit that found no stray field and adds none
 } karl_object;
 
 typedef struct {

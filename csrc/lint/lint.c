@@ -53,10 +53,12 @@ static void run_checks(karl_linter *linter, const karl_lint_options *options) {
     karl_lint_rollout(linter);
 }
 
-static bool add_findings(const karl_linter *linter, karl_report_entries *report) {
+static bool add_findings(const karl_linter *linter, const karl_lint_options *options,
+                         karl_report_entries *report) {
+    const karl_subject *subject = options->omits_places ? NULL : linter->subject;
     uint32_t first = report->count;
     KARL_EACH (const karl_finding, finding, linter->findings) {
-        if (!karl_report_add_finding(linter->call, report, linter->subject, finding)) {
+        if (!karl_report_add_finding(linter->call, report, subject, finding)) {
             return false;
         }
     }
@@ -79,7 +81,7 @@ bool karl_lint_subject(karl_call *call, const karl_lint_options *options,
     if (linter.findings.count == 0) {
         karl_arena_rewind(&call->arena, mark);
     }
-    return add_findings(&linter, report);
+    return add_findings(&linter, options, report);
 }
 
 bool karl_lint_added_rules(karl_call *call, karl_lint_options *options, const karl_subject *rules,
@@ -96,5 +98,5 @@ bool karl_lint_added_rules(karl_call *call, karl_lint_options *options, const ka
     KARL_EACH (const karl_lint_rule, rule, linter.rules) {
         options->ignored |= rule->ignored;
     }
-    return add_findings(&linter, report);
+    return add_findings(&linter, options, report);
 }

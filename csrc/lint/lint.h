@@ -10,6 +10,7 @@ typedef struct {
     karl_str home;      // the namespace of workloads that name none; empty when unknown
     struct karl_survey *survey; // NULL without a cluster
     bool knows_of_repeats;      // in added rules, so the workloads that got those have them too
+    bool omits_places;          // of findings, for a caller that shows none
 } karl_lint_options;
 
 // Adds the findings about one subject. If it has an error, that is the finding.

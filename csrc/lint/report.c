@@ -29,7 +29,7 @@ bool karl_report_add_finding(karl_call *call, karl_report_entries *report,
         return false;
     }
     karl_error located = finding->cause ? *finding->cause : (karl_error){.origin = finding->origin};
-    if (!located.place.path && !located.place.line) {
+    if (subject && !located.place.path && !located.place.line) {
         karl_subject_locate(call, subject, &located);
     }
     return add_entry(

@@ -17,6 +17,7 @@ typedef struct {
 
 typedef KARL_ARRAY(karl_report_entry) karl_report_entries;
 
+// Without `subject`, the finding gets no place.
 bool karl_report_add_finding(karl_call *call, karl_report_entries *report,
                              const karl_subject *subject, const karl_finding *finding);
 // Adds an error that has its place, under the error's own code. `subject` may be NULL.

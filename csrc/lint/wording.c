@@ -220,10 +220,12 @@ static void add_part(karl_buffer *out, const karl_finding *finding, char letter)
 
 // Names from a cluster, and values that no validator has passed, may hold anything.
 static const char *finish(karl_call *call, karl_buffer *out) {
+    unsigned char is_special = 0; // with no early exit, the loop is vectorised
     for (size_t i = 0; i < out->size; i++) {
-        if (out->data[i] < ' ' || out->data[i] > '~') {
-            return karl_printable(call, karl_buffer_str(out));
-        }
+        is_special |= (out->data[i] < ' ') | (out->data[i] > '~');
+    }
+    if (is_special) {
+        return karl_printable(call, karl_buffer_str(out));
     }
     return out->size > 0 ? karl_buffer_text(out) : NULL;
 }

@@ -20,11 +20,9 @@ function webhook.review(body)
   return call.finish(core.review(body))
 end
 
----@param status integer
 ---@param content_type string
 ---@param body string
-local function reply(status, content_type, body)
-  ngx.status = status
+local function reply(content_type, body)
   -- Spelt with "_", a name would be rewritten on every request.
   ngx.header["Content-Type"] = content_type
   ngx.header["Content-Length"] = #body
@@ -34,7 +32,8 @@ end
 ---@param status integer
 ---@param reason string
 local function refuse(status, reason)
-  reply(status, "text/plain; charset=utf-8", reason .. "\n")
+  ngx.status = status
+  reply("text/plain; charset=utf-8", reason .. "\n")
 end
 
 --- nginx keeps a body that is past `client_body_buffer_size` in a file.
@@ -71,7 +70,7 @@ function webhook.handle(options)
   local response
   response, err = webhook.review(body)
   if response then
-    return reply(200, "application/json", response)
+    return reply("application/json", response)
   end
   return refuse(err.code == "out-of-memory" and 500 or 400, tostring(err))
 end
