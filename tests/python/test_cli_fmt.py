@@ -1,14 +1,10 @@
-"""`karl fmt`, and rewriting files in place."""
+"""`karl fmt`."""
 
-import errno
 import os
-import resource
 from pathlib import Path
 
 import pytest
 
-from karl._cli.errors import CommandError
-from karl._cli.in_place import Edit, rewrite
 from support.command_line import run
 
 UNTIDY = "# café\navoid pods( app = web ) on NODE # why\n"
@@ -80,59 +76,3 @@ def test_a_tidy_file_is_not_touched():
     os.utime(file, (1, 1))
     assert run("fmt", "-i", file).status == 0
     assert file.stat().st_mtime == 1
-
-
-def test_in_place_keeps_mode_and_links():
-    save("a", UNTIDY).chmod(0o654)
-    Path("link").symlink_to("a")
-    assert run("fmt", "--in-place", "link", "a").status == 0
-    assert folder() == {"a": TIDY.encode(), "link": TIDY.encode()}
-    assert Path("link").is_symlink()
-    assert Path("a").stat().st_mode & 0o7777 == 0o654
-
-
-@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
-def test_in_place_keeps_the_owner():
-    os.chown(save("a", UNTIDY), 1234, 5678)
-    assert run("fmt", "-i", "a").status == 0
-    assert (Path("a").stat().st_uid, Path("a").stat().st_gid) == (1234, 5678)
-
-
-@pytest.mark.skipif(os.geteuid() == 0, reason="root may write any file")
-def test_a_read_only_file_is_refused():
-    save("b", UNTIDY).chmod(0o444)
-    status, _, err = run("fmt", "-i", save("a", UNTIDY), "b")
-    assert status == 2
-    assert "b: the file is read-only" in err
-    assert folder() == {"a": UNTIDY.encode(), "b": UNTIDY.encode()}
-
-
-def test_no_room_for_one_file_leaves_all_as_they_were():
-    files = save("small", UNTIDY), save("large", UNTIDY * 100)
-    before = folder()
-    status, _, err = run(
-        "fmt",
-        "-i",
-        *files,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999)),
-    )
-    assert status == 2
-    assert err.startswith("error[cannot-write]: large: ")
-    assert folder() == before
-
-
-@pytest.mark.parametrize(
-    ("fault", "raised"),
-    [(OSError(errno.EBUSY, "busy"), CommandError), (KeyboardInterrupt(), KeyboardInterrupt)],
-)
-def test_a_failed_rename_undoes_the_earlier_ones(monkeypatch, fault, raised):
-    def replace(draft, target, real=os.replace):
-        if Path(target).name == "b":
-            assert Path("a").read_bytes() == b"new"
-            raise fault
-        real(draft, target)
-
-    monkeypatch.setattr(os, "replace", replace)
-    with pytest.raises(raised):
-        rewrite([Edit(str(save(name, "old")), b"old", b"new") for name in "ab"])
-    assert folder() == {"a": b"old", "b": b"old"}

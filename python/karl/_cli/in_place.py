@@ -32,11 +32,19 @@ def rewrite(edits: Iterable[Edit]) -> None:
         with ExitStack() as undo:
             for target, edit in changes.items():
                 with _blame(edit.path):
+                    if not _holds(target, edit.old):
+                        raise OSError(errno.EBUSY, "something else changed the file meanwhile")
+                    # First, as Ctrl-C may come between any two steps.
+                    undo.callback(_restore, target, edit)
                     os.replace(drafts[target], target)
-                undo.callback(_restore, target, edit)
             undo.pop_all()
     for folder in {os.path.dirname(target) for target in changes}:
         _sync_folder(folder)
+
+
+def _holds(path: str, content: bytes) -> bool:
+    with open(path, "rb") as file:
+        return file.read(len(content) + 1) == content
 
 
 @contextmanager
@@ -61,12 +69,23 @@ def _draft(target: str, content: bytes) -> Iterator[str]:
         with open(descriptor, "wb") as file:
             file.write(content)
             file.flush()
+            _copy_attributes(target, descriptor)
             _copy_permissions(original, descriptor)
             os.fsync(descriptor)
         yield path
     finally:
         with suppress(FileNotFoundError):
             os.unlink(path)
+
+
+def _copy_attributes(target: str, descriptor: int) -> None:
+    """Linux keeps access lists and SELinux labels in these."""
+    names: list[str] = []
+    with suppress(OSError, AttributeError):
+        names = os.listxattr(target)
+    for name in names:
+        with suppress(OSError):
+            os.setxattr(descriptor, name, os.getxattr(target, name))
 
 
 def _copy_permissions(original: os.stat_result, descriptor: int) -> None:
@@ -80,8 +99,9 @@ def _copy_permissions(original: os.stat_result, descriptor: int) -> None:
 
 def _restore(target: str, edit: Edit) -> None:
     try:
-        with _draft(target, edit.old) as path:
-            os.replace(path, target)
+        if _holds(target, edit.new):
+            with _draft(target, edit.old) as path:
+                os.replace(path, target)
     except OSError as cause:
         message = f"{edit.path} was rewritten, and after an error could not be put back"
         raise CommandError("cannot-write", f"{message}: {cause.strerror}") from cause
