@@ -125,9 +125,13 @@ static bool pick_own_pod(karl_call *call, const karl_cluster *cluster, karl_arg 
     static const char *const FOR_NEW_PODS[] = {"rules", "labels", "at", "requests"};
     for (size_t i = 0; i < KARL_COUNT(FOR_NEW_PODS); i++) {
         if (karl_value_get(options, karl_str_of(FOR_NEW_PODS[i]))->kind != KARL_NULL) {
-            return karl_fail(call, KARL_INVALID_ARGUMENT, NULL,
-                             "\"%s\" needs rules or a source as the first argument",
-                             FOR_NEW_PODS[i]);
+            karl_error_set(call, KARL_INVALID_ARGUMENT, NULL,
+                           subject->kind == KARL_NULL
+                               ? "\"%s\" changes a workload, and none is given"
+                               : "\"%s\" can't change a pod of the cluster",
+                           FOR_NEW_PODS[i]);
+            return karl_hint(call,
+                             "give a manifest, or the rules themselves, as the first argument");
         }
     }
     karl_str name = {0};

@@ -30,6 +30,7 @@
     X(KARL_UNRESOLVED_SELF, "unresolved-self")         \
     X(KARL_NOT_AFFINITY, "not-affinity")               \
     X(KARL_INVALID_DOCUMENT, "invalid-document")       \
+    X(KARL_NOT_A_MANIFEST, "not-a-manifest")           \
     X(KARL_DUPLICATE_KEY, "duplicate-key")             \
     X(KARL_UNKNOWN_FIELD, "unknown-field")             \
     X(KARL_MISSING_FIELD, "missing-field")             \

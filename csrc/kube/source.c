@@ -99,7 +99,7 @@ static bool add_map(karl_call *call, const karl_object *context, const karl_path
 }
 
 KARL_COLD static bool fail_not_object(karl_call *call, karl_text *text, const karl_value *value) {
-    karl_error_set_type(call, text ? KARL_INVALID_DOCUMENT : KARL_INVALID_ARGUMENT, value,
+    karl_error_set_type(call, text ? KARL_NOT_A_MANIFEST : KARL_INVALID_ARGUMENT, value,
                         "a manifest", "a mapping");
     if (!text) {
         return false;

@@ -1,16 +1,16 @@
 --- Kubernetes pod placement, one line a rule. On bad input a function returns `nil, err`.
-local call = require("karl.call")
+local call = require("karl._call")
 local core = require("karl._core")
-local rules = require("karl.rules")
+local rules = require("karl._rules")
 
 local check_options, finish = call.check_options, call.finish
 
 local karl = { version = core.VERSION, parse = rules.parse }
 
-karl.Cluster = require("karl.cluster").Cluster
-require("karl.whatif") -- more methods of a cluster
+karl.Cluster = require("karl._cluster").Cluster
+require("karl._whatif") -- more methods of a cluster
 
-for _, part in ipairs({ "karl.builder", "karl.manifests", "karl.edit", "karl.lint" }) do
+for _, part in ipairs({ "karl._builder", "karl._manifests", "karl._edit", "karl._lint" }) do
   for name, value in pairs((require(part))) do
     karl[name] = value
   end

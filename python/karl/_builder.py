@@ -6,13 +6,14 @@ from collections.abc import Iterable, Mapping
 
 from karl import _core
 from karl._bridge import Convertible
+from karl._opaque import Opaque
 from karl._rules import Rule, rule_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypedDict
 
-    from typing_extensions import Unpack
+    from typing_extensions import Self, Unpack
 
     from karl._types import SelectorLike
 
@@ -35,11 +36,15 @@ if TYPE_CHECKING:
         min_domains: int | None
 
 
-class _Description(Convertible):
+class _Description(Opaque, Convertible):
     __slots__ = ("_fields",)
+    _fields: dict[str, object]
 
-    def __init__(self, **fields: object) -> None:
-        self._fields = fields
+    @classmethod
+    def _of(cls, **fields: object) -> Self:
+        description = cls.__new__(cls)
+        description._fields = fields
+        return description
 
     def _to_plain(self) -> dict[str, object]:
         return self._fields
@@ -93,35 +98,35 @@ class Label(_Description):
         return self._test("lt", [bound])
 
     def _test(self, test: str, values: list[object] | None = None) -> Selector:
-        return Selector(test=test, key=self._fields["key"], values=values)
+        return Selector._of(test=test, key=self._fields["key"], values=values)
 
 
-SELF = Selector(test="self")
+SELF = Selector._of(test="self")
 """The workload's own selector."""
-ALL = Selector(test="all")
+ALL = Selector._of(test="all")
 """Every pod or namespace; to `tolerate`, every taint."""
-NONE = Selector(test="none")
+NONE = Selector._of(test="none")
 """No pod or node."""
 
 
 def label(key: str) -> Label:
     """The label `key`, to test, or to pass as `on=`. The key `"@name"` is a node's name."""
-    return Label(test="label", key=key)
+    return Label._of(test="label", key=key)
 
 
 def pods(*selectors: SelectorLike) -> Target:
     """The pods that match every selector. In a mapping, a string means `=` and a list `in`."""
-    return Target(targets=[{"target": "pods", "selectors": _describe(selectors)}])
+    return Target._of(targets=[{"target": "pods", "selectors": _describe(selectors)}])
 
 
 def nodes(*selectors: SelectorLike) -> Target:
     """The nodes that match every selector. In a mapping, a string means `=` and a list `in`."""
-    return Target(targets=[{"target": "nodes", "selectors": _describe(selectors)}])
+    return Target._of(targets=[{"target": "nodes", "selectors": _describe(selectors)}])
 
 
 def any_of(*alternatives: Target) -> Target:
     """`nodes(...) or nodes(...)`, for `require`."""
-    return Target(targets=[each for target in alternatives for each in _targets(target)])
+    return Target._of(targets=[each for target in alternatives for each in _targets(target)])
 
 
 def require(

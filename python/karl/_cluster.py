@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
     from os import PathLike
-    from typing import Any
+    from typing import Any, NoReturn
 
     from karl._types import Labels, Progress, Quantities, RulesLike, Source, Targets
 
@@ -157,7 +157,7 @@ class Cluster(Convertible, Tabular):
         `explain("shop/web-1")` or `explain(name="web-1")`; a running one is judged as if Pending.
         """
         options = _options(rules, labels, name, at, namespace, requests)
-        return Explanation(_core.cluster_explain(self._handle, source_or_rules, options), self)
+        return Explanation._of(_core.cluster_explain(self._handle, source_or_rules, options), self)
 
     def place(
         self,
@@ -191,7 +191,7 @@ class Cluster(Convertible, Tabular):
         options = _options(rules, labels, name, at, namespace, requests)
         options.update(replicas=replicas, seed=seed, progress=progress)
         fields = _core.cluster_place(self._handle, source_or_rules, options)
-        return Placement(fields, self._of(fields.pop("cluster")))
+        return Placement._of(fields, self._of(fields.pop("cluster")))
 
     def capacity(
         self,
@@ -214,7 +214,7 @@ class Cluster(Convertible, Tabular):
         options = _options(rules, labels, name, at, namespace, requests)
         options.update(limit=limit, seed=seed, progress=progress)
         fields = _core.cluster_capacity(self._handle, source_or_rules, options)
-        return Capacity(fields, self._of(fields.pop("cluster")))
+        return Capacity._of(fields, self._of(fields.pop("cluster")))
 
     def rollout(
         self,
@@ -240,7 +240,7 @@ class Cluster(Convertible, Tabular):
         options.update(old=old, replicas=replicas, seed=seed, progress=progress)
         options.update(max_surge=max_surge, max_unavailable=max_unavailable)
         fields = _core.cluster_rollout(self._handle, deployment, options)
-        return Rollout(fields, self._of(fields.pop("cluster")))
+        return Rollout._of(fields, self._of(fields.pop("cluster")))
 
     def drain(
         self,
@@ -258,11 +258,11 @@ class Cluster(Convertible, Tabular):
         """
         options: dict[str, object] = {"each": each, "delete": delete, "seed": seed}
         fields = _core.cluster_drain(self._handle, nodes, {**options, "progress": progress})
-        return Drain(fields, self._of(fields.pop("cluster")))
+        return Drain._of(fields, self._of(fields.pop("cluster")))
 
     def violations(self, *, progress: Progress | None = None) -> Violations:
         """The running pods whose hard rules no longer hold, and those that a taint evicts."""
-        return Violations(_core.cluster_violations(self._handle, {"progress": progress}), self)
+        return Violations._of(_core.cluster_violations(self._handle, {"progress": progress}), self)
 
     def suggest(
         self,
@@ -282,7 +282,7 @@ class Cluster(Convertible, Tabular):
         """
         options = _options(rules, labels, name, at, namespace, requests)
         options.update(limit=limit)
-        return Suggestions(_core.cluster_suggest(self._handle, source_or_rules, options), self)
+        return Suggestions._of(_core.cluster_suggest(self._handle, source_or_rules, options), self)
 
     def to_dict(self) -> dict[str, Any]:
         """Its `nodes`, `pods`, `namespaces` and `notes`, fit for JSON.
@@ -298,6 +298,12 @@ class Cluster(Convertible, Tabular):
 
     def __deepcopy__(self, memo: object) -> Cluster:
         return self
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            "a karl.Cluster can't be pickled, nor can a report, which holds one; "
+            "keep the cluster's sources, or the report's to_dict()"
+        )
 
     def __repr__(self) -> str:
         size = _core.cluster_describe(self._handle, True)

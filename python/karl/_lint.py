@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from karl import _core
 from karl._notebook import Displayed, Tabular
+from karl._opaque import Opaque
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ FIELDS = (
 )
 
 
-class Finding(Displayed):
+class Finding(Opaque, Displayed):
     """One mistake, made by `lint()`. `str()` gives the whole report.
 
     Programs should test `code` and `severity`; the wording of `message` and `hint` may change.
@@ -42,10 +43,14 @@ class Finding(Displayed):
     name: str | None = None
     namespace: str | None = None
     at: str | None = None
+    _text: str
 
-    def __init__(self, fields: dict[str, Any], /) -> None:
-        self.__dict__ = fields
-        self._text: str = fields.pop("text")
+    @classmethod
+    def _of(cls, fields: dict[str, Any]) -> Finding:
+        finding = cls.__new__(cls)
+        finding.__dict__ = fields
+        finding._text = fields.pop("text")
+        return finding
 
     def to_dict(self) -> dict[str, Any]:
         """Every field, as `karl lint -o json` prints it."""
@@ -99,4 +104,4 @@ def lint(
         "at": at,
         "ignore": ignore,
     }
-    return Findings(map(Finding, _core.lint(source_or_rules, options)))
+    return Findings(map(Finding._of, _core.lint(source_or_rules, options)))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from karl import _core
 from karl._bridge import to_error
+from karl._opaque import Opaque
 from karl._rules import Rules, rules_of
 
 TYPE_CHECKING = False
@@ -14,14 +15,18 @@ if TYPE_CHECKING:
     from karl._types import Labels, RulesLike, Source
 
 
-class Workload:
+class Workload(Opaque):
     """One placement in a source. Made by `workloads()`."""
 
     __module__ = "karl"
     __slots__ = ("_fields",)
+    _fields: dict[str, Any]
 
-    def __init__(self, fields: dict[str, Any], /) -> None:
-        self._fields = fields
+    @classmethod
+    def _of(cls, fields: dict[str, Any]) -> Workload:
+        workload = cls.__new__(cls)
+        workload._fields = fields
+        return workload
 
     @property
     def kind(self) -> str | None:
@@ -84,7 +89,7 @@ def decompile(source: Source, *, name: str | None = None, at: str | None = None)
 
 def workloads(source: Source, *, name: str | None = None, at: str | None = None) -> list[Workload]:
     """Each placement in the source. A bad one has an `error`, and does not hide the others."""
-    return list(map(Workload, _core.workloads(source, {"name": name, "at": at})))
+    return list(map(Workload._of, _core.workloads(source, {"name": name, "at": at})))
 
 
 def equivalent(

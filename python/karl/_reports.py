@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from karl._notebook import Tabular
+from karl._opaque import Opaque
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+    from typing_extensions import Self
 
     from karl._cluster import Cluster
 
@@ -17,14 +20,18 @@ def _copy(value: Any) -> Any:
     return list(map(_copy, value)) if isinstance(value, list) else value
 
 
-class Report(Tabular):
+class Report(Opaque, Tabular):
     """Plain data that never changes: what is read from it is a copy."""
 
     __slots__ = ("_cluster", "_fields")
+    _cluster: Cluster
+    _fields: dict[str, Any]
 
-    def __init__(self, fields: dict[str, Any], cluster: Cluster, /) -> None:
-        self._fields = fields
-        self._cluster = cluster
+    @classmethod
+    def _of(cls, fields: dict[str, Any], cluster: Cluster) -> Self:
+        report = cls.__new__(cls)
+        report._fields, report._cluster = fields, cluster
+        return report
 
     def _field(self, key: str) -> Any:
         return _copy(self._fields[key])

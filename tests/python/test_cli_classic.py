@@ -49,13 +49,14 @@ def test_further_arguments_are_further_rules():
 @pytest.mark.parametrize(
     ("arguments", "status", "said"),
     [
-        ([], 1, "no rule given"),
+        ([], 1, "error[empty-value]: no rule given"),
         ([""], 1, "no rule given"),
         (["-format", "json"], 1, "no rule given"),
         (["-format", "xml", RULE], 1, 'unknown format "xml"'),
         (["AVIOD pods(a=b) on node"], 1, "error[unknown-verb]"),
         (["TOLERATE taints(a)"], 1, "error[not-affinity]"),
-        (["AVOID", "pods(a=b)", "on", "node"], 1, "in quotes"),
+        (["AVOID", "pods(a=b)", "on", "node"], 2, "in quotes"),
+        (["bogus"], 2, "error[usage]: unknown command"),
         ([RULE, "weight=5"], 2, "quote all of it"),
         (["-verbose", RULE], 2, 'unknown flag "-verbose"'),
         ([RULE, "-format"], 2, "needs a value"),

@@ -70,7 +70,7 @@ def test_a_folder(tmp_path: Path) -> None:
         ("c.json", "contradictory-selector"),
         ("deeper/d.karl", "deprecated-label"),
     ]
-    assert codes("words.json", cwd=tmp_path) == [("words.json", "invalid-document")]
+    assert codes("words.json", cwd=tmp_path) == [("words.json", "not-a-manifest")]
 
 
 def test_a_missing_file_does_not_hide_the_others(tmp_path: Path) -> None:

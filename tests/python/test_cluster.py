@@ -3,6 +3,7 @@
 import copy
 import gc
 import json
+import pickle
 import random
 import signal
 from concurrent.futures import ThreadPoolExecutor
@@ -194,3 +195,19 @@ def test_every_real_manifest_is_placed_or_refused(shared):
             assert all((pod["node"] is None) == bool(pod["message"]) for pod in report.pods), path
             placed += len(report.pods)
     assert placed > 50
+
+
+def test_a_cluster_says_that_it_cannot_be_pickled():
+    cluster = karl.Cluster.generate()
+    for value in cluster, cluster.violations():
+        with pytest.raises(TypeError, match=r"karl\.Cluster can't be pickled.*to_dict"):
+            pickle.dumps(value)
+
+
+@pytest.mark.parametrize(
+    ("subject", "said"), [(None, "none is given"), ("app-0", "of the cluster")]
+)
+def test_rules_without_a_workload_are_sent_to_the_first_argument(subject, said):
+    with pytest.raises(karl.KarlError, match=said) as caught:
+        karl.Cluster.generate().explain(subject, rules="SELECT nodes(a=b)")
+    assert "first argument" in caught.value.hint

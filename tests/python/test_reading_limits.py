@@ -39,7 +39,7 @@ def summary(source):
     try:
         found = karl.workloads(source)
     except karl.KarlError as error:
-        return error.code.replace("invalid-argument", "invalid-document")
+        return error.code.replace("invalid-argument", "not-a-manifest")
     return [(w.kind, w.name, w.error.code if w.error else w.rules) for w in found]
 
 

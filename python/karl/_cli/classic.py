@@ -56,15 +56,16 @@ def run(argv: list[str]) -> int:
 
 def _compile(line: _CommandLine) -> str:
     if line.format not in ("yaml", "json"):
+        # Not "usage", here and below: scripts expect the Go karl's status of 1.
         message = f'unknown format "{line.format}"'
-        raise CommandError("usage", message, "use yaml or json", status=status.BAD_INPUT)
+        raise CommandError("invalid-argument", message, "use yaml or json")
     for operand in line.operands[:1]:
         _refuse_stray_word(operand)
     # Standard input only on request: a script whose $RULE is unset must fail, not wait.
     rules = inputs.read_rules(line.operands) if line.operands else []
     if not _core.parse(rules, False):
         hint = f'try karl "AVOID pods(app=web) on node", or {_SEE_HELP}'
-        raise CommandError("usage", "no rule given", hint, status=status.BAD_INPUT)
+        raise CommandError("empty-value", "no rule given", hint)
     labels, match_labels, bare = None, True, True
     if line.format == "yaml":
         return _core.to_yaml(rules, labels, match_labels, bare)
@@ -76,12 +77,8 @@ def _refuse_stray_word(word: str) -> None:
     """A lone word is more likely a mistyped command than a missing file."""
     if word in commands.SUMMARIES:
         raise CommandError("usage", f'the command "{word}" must come first', _SEE_HELP)
-    if not word.replace("-", "").isalnum() or os.path.isfile(word):
-        return
-    error = commands.unknown(word)
-    if commands.closest(word) is None:
-        error.status = status.BAD_INPUT  # to the Go karl it is a bad rule
-    raise error
+    if word.replace("-", "").isalnum() and not os.path.isfile(word):
+        raise commands.unknown(word)
 
 
 def _required(flag: str, value: str | None) -> str:

@@ -12,13 +12,10 @@ from karl._errors import KarlError
 class CommandError(Exception):
     """A fault outside the rules. Like a `KarlError`, it has a code and is safe to print."""
 
-    def __init__(
-        self, code: str, message: str, hint: str | None = None, *, status: int = status.CANNOT_RUN
-    ) -> None:
+    def __init__(self, code: str, message: str, hint: str | None = None) -> None:
         lines = [message, f"hint: {hint}"] if hint else [message]
         super().__init__("\n".join(map(terminal.printable, lines)))
         self.code = code
-        self.status = status
 
 
 def cannot_read(name: str, cause: OSError, hint: str | None = None) -> CommandError:
@@ -41,7 +38,7 @@ def report(error: KarlError | CommandError) -> int:
     # If this fails there is nowhere left to say so, and the exit status still tells.
     with suppress(OSError):
         streams.write(sys.stderr, text.encode())
-    return error.status if isinstance(error, CommandError) else status.BAD_INPUT
+    return status.of_error(error.code)
 
 
 def _paint_detail(line: str) -> str:

@@ -7,7 +7,7 @@ import os
 import sys
 
 from karl._bridge import Convertible, file_input
-from karl._cli import status, streams, terminal
+from karl._cli import streams, terminal
 from karl._cli.errors import CommandError, cannot_read
 
 STDIN = "-"
@@ -103,5 +103,5 @@ def _read_manifest(operand: str) -> Input:
         hint = "this must be a manifest; put all the rules in one argument" if is_rule else None
         raise cannot_read(name, cause, hint) from cause
     if len(content) > _MOST_MANIFEST_BYTES:
-        raise CommandError("limit-exceeded", f"{name}: larger than 1 GiB", status=status.BAD_INPUT)
+        raise CommandError("limit-exceeded", f"{name}: larger than 1 GiB")
     return Input(content, name, path)

@@ -9,7 +9,7 @@ from argparse import Namespace
 from importlib import import_module
 from typing import Any
 
-from karl._cli import clusters, inputs, options, output, status, terminal
+from karl._cli import clusters, inputs, options, output, terminal
 from karl._cli.errors import CommandError, cannot_write
 from karl._cli.parser import Parser
 from karl._reports import Report
@@ -60,7 +60,7 @@ def read_subject(operands: list[str]) -> Any:
     # To the core that is a pod without rules; here it is more likely a failed pipe.
     if not any(each.content.strip() for each in subject):
         hint = "give a manifest, or quoted rules"
-        raise CommandError("usage", "the input is empty", hint, status=status.BAD_INPUT)
+        raise CommandError("not-found", "the input is empty", hint)
     return subject
 
 

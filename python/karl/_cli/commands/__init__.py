@@ -46,7 +46,7 @@ def run(name: str, argv: list[str]) -> int:
     return exit_status
 
 
-def closest(word: str) -> str | None:
+def _closest(word: str) -> str | None:
     """What a word that is not a command was probably meant to be."""
     from difflib import get_close_matches
 
@@ -55,7 +55,7 @@ def closest(word: str) -> str | None:
 
 
 def unknown(word: str) -> CommandError:
-    meant = closest(word)
+    meant = _closest(word)
     choices = f"use {', '.join(SUMMARIES)}, or a whole rule in quotes"
     hint = f'did you mean "karl {meant}"?' if meant else choices
     return CommandError("usage", f'unknown command "{word}"', hint)

@@ -107,7 +107,7 @@ def _read_rules(operands: list[str]) -> list[Input]:
     rules = inputs.read_rules(operands)
     # A script whose $RULES is unset must not seem to have worked.
     if not _core.parse(rules, False):
-        raise CommandError("usage", "no rule given", _EXAMPLE, status=status.BAD_INPUT)
+        raise CommandError("usage", "no rule given", _EXAMPLE)
     return rules
 
 
@@ -139,7 +139,7 @@ def _print_manifests(texts: list[bytes]) -> None:
 def _print_patch(sources: list[Input], steps: list[Step], format: str) -> None:
     if len(sources) > 1:
         message = f"a patch is for one object, and {len(sources)} files hold one"
-        raise CommandError("ambiguous", message, "give one file", status=status.BAD_INPUT)
+        raise CommandError("ambiguous", message, "give one file")
     output.write_json(edits.patch(sources[0], steps, format))
 
 
@@ -159,4 +159,4 @@ def _deliver(changes: dict[Input, bytes], arguments: Namespace) -> None:
     if arguments.check and changes:
         message = "1 file" if len(changes) == 1 else f"{len(changes)} files"
         hint = "--diff shows the edit, and --in-place makes it"
-        raise CommandError("would-change", f"{message} would change", hint, status=status.BAD_INPUT)
+        raise CommandError("would-change", f"{message} would change", hint)

@@ -27,7 +27,7 @@ def run(arguments: Namespace) -> int:
     errors: list[KarlError] = []
     for source in sources:
         try:
-            found += map(Workload, _core.workloads(source, choice))
+            found += map(Workload._of, _core.workloads(source, choice))
         except KarlError as error:
             if error.code != "not-found":
                 errors.append(error)

@@ -60,9 +60,7 @@ def _check(formatted: dict[Input, bytes]) -> None:
     if untidy:
         message = "1 input is" if len(untidy) == 1 else f"{len(untidy)} inputs are"
         hint = '"karl fmt" prints the canonical form, and with -i saves it'
-        raise CommandError(
-            "not-formatted", f"{message} not in canonical form", hint, status=status.BAD_INPUT
-        )
+        raise CommandError("not-formatted", f"{message} not in canonical form", hint)
 
 
 def _is_tidy(source: Input, text: bytes) -> bool:

@@ -64,7 +64,7 @@ def run(arguments: Namespace) -> int:
         "separately": True,
     }
     gathered = _Gathered(operands)
-    findings = gathered.relevant(list(map(Finding, _core.lint(gathered.subjects, settings))))
+    findings = gathered.relevant(list(map(Finding._of, _core.lint(gathered.subjects, settings))))
     if gathered.subjects or not gathered.errors:
         _write(findings, arguments.output)
     if gathered.errors:
@@ -106,7 +106,7 @@ class _Gathered:
             return
         if path == inputs.STDIN and not subject.content.strip():
             message, hint = "standard input is empty", "did the command before the pipe fail?"
-            raise CommandError("not-found", message, hint, status=status.BAD_INPUT)
+            raise CommandError("not-found", message, hint)
         self.subjects.append(subject)
 
     def _walk(self, root: str) -> Iterator[str]:
@@ -124,14 +124,12 @@ class _Gathered:
         """Leaves out the files that lack the chosen workload, and other data met in a folder."""
         missed = [each for each in findings if each.code == "not-found"]
         if missed and len(missed) == len(self.subjects):
-            raise CommandError(
-                "not-found", missed[0].message, missed[0].hint, status=status.BAD_INPUT
-            )
+            raise CommandError("not-found", missed[0].message, missed[0].hint)
         return [
             each
             for each in findings
             if each.code != "not-found"
-            and not (each.file in self._walked and each.message.startswith("a manifest must be"))
+            and not (each.file in self._walked and each.code == "not-a-manifest")
         ]
 
 

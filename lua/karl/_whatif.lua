@@ -1,6 +1,6 @@
---- The what-ifs, as methods of a cluster. Private; `karl` loads it.
-local call = require("karl.call")
-local clusters = require("karl.cluster")
+--- The what-ifs, as methods of a cluster.
+local call = require("karl._call")
+local clusters = require("karl._cluster")
 local core = require("karl._core")
 
 ---@class karl.Cluster

@@ -1,7 +1,7 @@
---- Manifests in, rules out. Private; `karl` exports all of it.
-local call = require("karl.call")
+--- Manifests in, rules out.
+local call = require("karl._call")
 local core = require("karl._core")
-local rules = require("karl.rules")
+local rules = require("karl._rules")
 
 local manifests = {}
 

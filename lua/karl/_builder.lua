@@ -1,33 +1,43 @@
 --- Rules from data. This only describes them; the core checks and builds them (lang/builder.h).
---- Private; `karl` exports all of it.
-local call = require("karl.call")
+---
+local call = require("karl._call")
 local core = require("karl._core")
-local rules = require("karl.rules")
+local rules = require("karl._rules")
 
 local builder = {}
 
 --- One test inside `pods(...)` or `nodes(...)`.
 ---@class karl.Selector
+---@field package _plain table
 local Selector = { __name = "karl.Selector" }
 
 --- What a rule is about.
 ---@class karl.Target
+---@field package _plain table[]
 local Target = { __name = "karl.Target" }
 
 --- A label's key. Its methods give the tests of that label.
 ---@class karl.Label
----@field private key string
+---@field package _plain { key: string }
 local Label = { __name = "karl.Label" }
 Label.__index = Label
 
 ---@alias karl.SelectorLike karl.Selector|table<string, string|string[]>
+
+--- What the core takes for a selector or a label. Anything else goes through.
+---@param value any
+---@return any
+local function plain(value)
+  local class = getmetatable(value)
+  return (class == Selector or class == Label) and value._plain or value
+end
 
 ---@param test string
 ---@param key? string
 ---@param values? any[]
 ---@return karl.Selector
 local function selector(test, key, values)
-  return setmetatable({ test = test, key = key, values = values }, Selector)
+  return setmetatable({ _plain = { test = test, key = key, values = values } }, Selector)
 end
 
 --- The workload's own selector.
@@ -54,47 +64,47 @@ end
 ---@param ... string|string[]
 ---@return karl.Selector
 function Label:is_in(...)
-  return selector("is_in", self.key, values_of(...))
+  return selector("is_in", self._plain.key, values_of(...))
 end
 
 --- `key not in [values]`, which also holds where the label is missing.
 ---@param ... string|string[]
 ---@return karl.Selector
 function Label:not_in(...)
-  return selector("not_in", self.key, values_of(...))
+  return selector("not_in", self._plain.key, values_of(...))
 end
 
 --- `has key`.
 ---@return karl.Selector
 function Label:exists()
-  return selector("exists", self.key)
+  return selector("exists", self._plain.key)
 end
 
 --- `not has key`.
 ---@return karl.Selector
 function Label:missing()
-  return selector("missing", self.key)
+  return selector("missing", self._plain.key)
 end
 
 --- `key > bound`, for nodes.
 ---@param bound integer
 ---@return karl.Selector
 function Label:gt(bound)
-  return selector("gt", self.key, { bound })
+  return selector("gt", self._plain.key, { bound })
 end
 
 --- `key < bound`, for nodes.
 ---@param bound integer
 ---@return karl.Selector
 function Label:lt(bound)
-  return selector("lt", self.key, { bound })
+  return selector("lt", self._plain.key, { bound })
 end
 
 --- The label `key`, to test, or to pass as `on`. The key "@name" is a node's name.
 ---@param key string
 ---@return karl.Label
 function builder.label(key)
-  return setmetatable({ test = "label", key = key }, Label)
+  return setmetatable({ _plain = { test = "label", key = key } }, Label)
 end
 
 --- Mappings are copied, so that a later change to one does not reach the rule.
@@ -102,7 +112,9 @@ end
 ---@return table
 local function describe(value)
   if getmetatable(value) == Selector or getmetatable(value) == Label then
-    return value
+    return value._plain
+  elseif getmetatable(value) == Target then
+    return { labels = value._plain } -- a list, which the core refuses as such
   elseif type(value) ~= "table" or getmetatable(value) then
     return { labels = value }
   end
@@ -129,7 +141,7 @@ end
 local function target_named(name)
   return function(...)
     local selectors = describe_all({ ... }, select("#", ...))
-    return setmetatable({ { target = name, selectors = selectors } }, Target)
+    return setmetatable({ _plain = { { target = name, selectors = selectors } } }, Target)
   end
 end
 
@@ -141,7 +153,7 @@ builder.nodes = target_named("nodes")
 ---@param target any
 ---@return table[]
 local function targets_of(target)
-  return getmetatable(target) == Target and target or { { other = target } }
+  return getmetatable(target) == Target and target._plain or { { other = target } }
 end
 
 --- `nodes(...) or nodes(...)`, for `require`.
@@ -154,7 +166,7 @@ function builder.any_of(...)
       alternatives[#alternatives + 1] = target
     end
   end
-  return setmetatable(alternatives, Target)
+  return setmetatable({ _plain = alternatives }, Target)
 end
 
 ---@class karl.RuleOptions
@@ -172,15 +184,17 @@ end
 ---@param options any
 ---@return any
 local function describe_options(options)
-  if type(options) ~= "table" or options.namespace_selector == nil then
+  if type(options) ~= "table" then
     return options
   end
   local described, given = {}, options.namespace_selector
   for name, value in pairs(options) do
-    described[name] = value
+    described[name] = plain(value)
   end
-  local several = type(given) == "table" and given[1] ~= nil and given or { given }
-  described.namespace_selector = describe_all(several, #several)
+  if given ~= nil then
+    local several = type(given) == "table" and given[1] ~= nil and given or { given }
+    described.namespace_selector = describe_all(several, #several)
+  end
   return described
 end
 
@@ -222,7 +236,7 @@ function builder.tolerate(key, value, options)
   if type(value) == "table" and options == nil then
     value, options = nil, value
   end
-  return build("tolerate", { { target = "taints", key = key, value = value } }, options)
+  return build("tolerate", { { target = "taints", key = plain(key), value = value } }, options)
 end
 
 return builder

@@ -1,6 +1,6 @@
---- Finds placement mistakes. Private; `karl` exports all of it.
-local call = require("karl.call")
-local handle_of = require("karl.cluster").handle_of
+--- Finds placement mistakes.
+local call = require("karl._call")
+local handle_of = require("karl._cluster").handle_of
 local core = require("karl._core")
 
 local lint = {}

@@ -1,5 +1,5 @@
---- A cluster as a value, and what kube-scheduler would do in it. Private; `karl` exports `Cluster`.
-local call = require("karl.call")
+--- A cluster as a value, and what kube-scheduler would do in it.
+local call = require("karl._call")
 local core = require("karl._core")
 
 local PIECE_SIZE = 256 * 1024
@@ -70,9 +70,10 @@ local function handle_of(cluster)
   return getmetatable(cluster) == Cluster and cluster._handle or cluster
 end
 
---- A report is a plain table, fit for a JSON encoder. Its metatable holds its `cluster`.
-local function report_of(fields, cluster)
-  local inherited = { cluster = cluster }
+--- A report is a plain table, fit for a JSON encoder. It inherits `cluster` and any `extras`.
+local function report_of(fields, cluster, extras)
+  local inherited = extras or {}
+  inherited.cluster = cluster
   function inherited.to_dict()
     local plain = {}
     for key, value in pairs(fields) do
@@ -178,8 +179,8 @@ function methods:explain(subject, options)
   return call.finish(fields and report_of(fields, self), report)
 end
 
---- Schedules new pods: `pods`, `freed`, `notes`, and the `cluster` afterwards. The `node` of a
---- Pending pod is `karl.null`.
+--- Schedules new pods: `pods`, `freed`, `notes`, and the `cluster` afterwards. `running` and
+--- `pending` divide the pods. The `node` of a Pending pod is `karl.null`.
 ---@param subject karl.RulesLike|karl.Source
 ---@param options? karl.PlaceOptions
 ---@return table? report
@@ -195,7 +196,11 @@ function methods:place(subject, options)
   end
   local after = cluster_of(fields.cluster)
   fields.cluster = nil
-  return report_of(fields, after)
+  local extras = { running = {}, pending = {} }
+  for _, pod in ipairs(fields.pods) do
+    table.insert(pod.node == core.null and extras.pending or extras.running, pod)
+  end
+  return report_of(fields, after, extras)
 end
 
 --- Its `nodes`, `pods`, `namespaces` and `notes`.

@@ -1,5 +1,5 @@
---- Changes the placement in a manifest. Private; `karl` exports all of it.
-local call = require("karl.call")
+--- Changes the placement in a manifest.
+local call = require("karl._call")
 local core = require("karl._core")
 
 local edit = {}

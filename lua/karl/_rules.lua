@@ -1,8 +1,8 @@
---- Rules as values. Private; `karl` exports what users need.
+--- Rules as values.
 ---
 --- A rule is a list of its one canonical text, and rules are a list of those, so the core reads
 --- both as it reads any list of texts.
-local call = require("karl.call")
+local call = require("karl._call")
 local core = require("karl._core")
 
 local rules = {}

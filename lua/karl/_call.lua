@@ -1,0 +1,86 @@
+--- Lua's conventions around a call of the core: a last table of options, and `nil, err`.
+local call = {}
+
+--- `tostring` gives the whole report. Programs should test `code`, which is stable.
+---@class karl.Error
+---@field code string
+---@field message string
+---@field hint? string
+---@field file? string
+---@field line? integer
+---@field column? integer
+---@field path? string
+
+local reports = setmetatable({}, { __mode = "k" })
+
+local Error = { __name = "karl.Error" }
+
+function Error.__tostring(err)
+  return reports[err]
+end
+
+function Error.__concat(left, right)
+  return tostring(left) .. tostring(right)
+end
+
+---@param fields table the core's report
+---@return karl.Error
+function call.error(fields)
+  reports[fields], fields.text = fields.text, nil
+  return setmetatable(fields, Error)
+end
+
+--- Passes on what the core returned.
+---@generic T
+---@param result T?
+---@param report? table
+---@return T?
+---@return karl.Error?
+function call.finish(result, report)
+  if report then
+    return nil, call.error(report)
+  end
+  return result
+end
+
+---@param message string
+---@return nil
+---@return karl.Error
+local function bad_argument(message)
+  return nil, call.error({ code = "invalid-argument", message = message, text = message })
+end
+
+---@param ... string
+---@return table<string|integer, string|true> names as a list and as a set
+function call.option_names(...)
+  local names = { ... }
+  for _, name in ipairs(names) do
+    names[name] = true
+  end
+  return names
+end
+
+local NO_OPTIONS = {}
+
+--- Does for a table of options what Python does for keyword arguments.
+---@param options any
+---@param names table from `option_names`
+---@return table? options
+---@return karl.Error? err
+function call.check_options(options, names)
+  if options == nil then
+    return NO_OPTIONS
+  end
+  if type(options) ~= "table" then
+    return bad_argument("the options must be a table, not a " .. type(options))
+  end
+  for name in pairs(options) do
+    if names[name] ~= true then
+      local shown = tostring(name):gsub("[^\32-\126]", "?")
+      return bad_argument(('unknown option "%s"; use %s'):format(shown, table.concat(names, ", ")))
+    end
+  end
+  return options
+end
+
+return call
