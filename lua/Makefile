@@ -7,13 +7,15 @@ LIBFLAG ?= -shared
 SWIG ?= swig
 # LuaRocks builds for any version of Lua in one checkout, so each has its own folder.
 OUT ?= build/rock$(subst /,-,$(LUA_INCDIR))
+# A source rock brings the wrapper, and so needs no SWIG.
+WRAPPER := $(or $(wildcard lua/karl_wrap.c),$(OUT)/karl_wrap.c)
 
 SOURCES := $(wildcard csrc/*/*.c csrc/*/*/*.c swig/lua/*.c)
 HEADERS := $(wildcard csrc/*.h csrc/*/*.h csrc/*/*/*.h swig/lua/*.h)
 TUNING ?= -O3 -flto=auto -fno-plt -fno-tree-slp-vectorize -fno-trapping-math
 INCLUDES := -Icsrc -Iswig -isystem $(LUA_INCDIR) $(addprefix -I,$(YAML_INCDIR))
 
-$(OUT)/karl/_core.so: $(OUT)/karl_wrap.c $(SOURCES) $(HEADERS) lua/Makefile
+$(OUT)/karl/_core.so: $(WRAPPER) $(SOURCES) $(HEADERS) lua/Makefile
 	@mkdir -p $(@D)
 	$(CC) -std=c11 $(CFLAGS) $(TUNING) -fvisibility=hidden $(INCLUDES) $(LIBFLAG) -o $@ \
 		-Dluaopen__core=luaopen_karl__core $< $(SOURCES) $(addprefix -L,$(YAML_LIBDIR)) -lyaml -lm

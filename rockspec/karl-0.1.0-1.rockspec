@@ -2,7 +2,7 @@ rockspec_format = "3.0"
 package = "karl"
 version = "0.1.0-1"
 
--- `luarocks make` builds the checkout that it runs in, and reads no URL.
+-- The archive that `make dist` puts in the source rock. `luarocks make` builds the checkout instead.
 source = { url = "file://karl-0.1.0.tar.gz" }
 
 description = {
@@ -27,5 +27,4 @@ build = {
     YAML_LIBDIR = "$(YAML_LIBDIR)",
   },
   install_variables = { LIBDIR = "$(LIBDIR)", LUADIR = "$(LUADIR)" },
-  copy_directories = {},
 }

@@ -1,4 +1,4 @@
-# The Ansible collection: its archive, and the two versions of Ansible that it is tested on.
+# The Ansible collection: the two versions of Ansible that it is tested on.
 
 COLLECTION := python/ansible_collections/karl/k8s
 # Both versions run on this Python. Each has a dependency group in pyproject.toml.
@@ -6,7 +6,7 @@ ANSIBLE_PYTHON := 3.13
 ANSIBLE_NEW := build/ansible-new
 ANSIBLE_OLD := build/ansible-old
 
-.PHONY: ansible-new ansible-old collection
+.PHONY: ansible-new ansible-old
 
 ansible-new ansible-old: build-packages
 	@$(BUILD) build/$@/installed.stamp
@@ -18,6 +18,3 @@ build/ansible-%/installed.stamp: $(VENV)/build.stamp
 		"$$python" -m venv --without-pip $(@D)
 	$(PIP) --python $(@D)/bin/python install --no-compile --group ansible-$*
 	touch $@
-
-collection: ansible-new ## build the Ansible collection's Galaxy archive in dist
-	$(ANSIBLE_NEW)/bin/ansible-galaxy collection build --force --output-path dist $(COLLECTION)

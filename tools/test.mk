@@ -52,7 +52,7 @@ test-sanitized: test-packages build-dev ## test-python and test-lua under the sa
 test-ansible: build-dev ansible-new ansible-old ## the collection, on a new and an old Ansible
 	$(PYTEST) tests/ansible
 
-test-install: test-packages build-dev ## installs with pip and LuaRocks, outside the checkout
+test-install: test-packages build-dev dist ## installs what `dist` builds, outside the checkout
 	$(PYTEST) tests/install
 
 test-real: build-dev kube ansible-new ansible-old ## against real Kubernetes, nginx and Chromium
