@@ -4,6 +4,23 @@
 
 #include <stdlib.h>
 
+bool karl_words_have(const karl_words *words, karl_str text) {
+    KARL_EACH (const karl_word, word, *words) {
+        if (karl_str_equal(word->text, text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool karl_words_equal(const karl_words *a, const karl_words *b) {
+    bool is_same = a->count == b->count;
+    for (uint32_t i = 0; is_same && i < a->count; i++) {
+        is_same = karl_str_equal(a->items[i].text, b->items[i].text);
+    }
+    return is_same;
+}
+
 bool karl_selector_extend(karl_arena *arena, karl_selector *selector, const karl_selector *more) {
     KARL_EACH (const karl_requirement, requirement, more->requirements) {
         if (!KARL_APPEND(arena, &selector->requirements, *requirement)) {

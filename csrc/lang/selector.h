@@ -7,6 +7,10 @@
 
 typedef KARL_ARRAY(karl_word) karl_words;
 
+bool karl_words_have(const karl_words *words, karl_str text);
+// The same texts in the same order.
+bool karl_words_equal(const karl_words *a, const karl_words *b);
+
 typedef enum {
     KARL_EQUALS, // `In` with one value, which `matchLabels` can hold too
     KARL_IN,
@@ -65,7 +69,17 @@ static inline karl_requirement *karl_selector_add(karl_arena *arena, karl_select
 
 // Adds the requirements of `more`, sharing their values.
 bool karl_selector_extend(karl_arena *arena, karl_selector *selector, const karl_selector *more);
-// The exact opposite of a requirement that is no comparison and not `self`.
+
+static inline bool karl_requirement_has_opposite(const karl_requirement *requirement) {
+    return requirement->op <= KARL_MISSING;
+}
+
+// Whether it passes all but some nodes or pods, those without the label included.
+static inline bool karl_requirement_excludes(const karl_requirement *requirement) {
+    return requirement->op == KARL_NOT_IN || requirement->op == KARL_MISSING;
+}
+
+// The exact opposite of a requirement that has one.
 karl_requirement karl_requirement_negate(const karl_requirement *requirement);
 // Orders by key. Requirements with the same key keep their order.
 bool karl_requirements_sort(karl_arena *arena, karl_requirements *requirements);

@@ -1,4 +1,4 @@
-// The families of checks, in the order in which they run.
+// The families of checks. run_checks() in lint.c gives their order.
 #ifndef KARL_LINT_CHECKS_H
 #define KARL_LINT_CHECKS_H
 
@@ -16,7 +16,8 @@ void karl_lint_cluster_pods(karl_linter *linter);
 void karl_lint_node_rules(karl_linter *linter);
 void karl_lint_near_misses(karl_linter *linter);
 void karl_lint_spread_rules(karl_linter *linter);
-void karl_lint_rollout(karl_linter *linter);
+void karl_lint_replica_caps(karl_linter *linter);
+void karl_lint_rollout(karl_linter *linter); // builds on the one before
 void karl_lint_label_keys(karl_linter *linter);
 void karl_lint_virtual_machines(karl_linter *linter);
 void karl_lint_opposed_rules(karl_linter *linter);

@@ -130,7 +130,7 @@ static void clear_domains(karl_survey *survey, karl_id key) {
     }
 }
 
-static void check_avoid(karl_linter *linter, karl_lint_rule *rule) {
+static void count_open_domains(karl_linter *linter, karl_lint_rule *rule) {
     karl_survey *survey = linter->survey;
     karl_id key = karl_survey_symbol(survey, rule->term->topology.key.text);
     long long domains = 0;
@@ -143,15 +143,7 @@ static void check_avoid(karl_linter *linter, karl_lint_rule *rule) {
         }
     }
     clear_domains(survey, key);
-    long long replicas = linter->own.replicas;
-    rule->has_no_spare_domain = is_bounded && replicas >= domains;
-    if (is_bounded && replicas > domains) {
-        karl_lint_report(
-            linter, rule,
-            (karl_finding){KARL_FAULT_TOO_MANY_REPLICAS,
-                           .numbers = {domains, replicas, replicas - domains},
-                           .fix = karl_fix_as_spread(&linter->call->arena, rule->rule)});
-    }
+    rule->open_domains = is_bounded ? domains : 0;
 }
 
 // Marks of a domain under a spread rule.
@@ -257,7 +249,7 @@ void karl_lint_cluster_room(karl_linter *linter) {
             continue;
         }
         if (karl_lint_is_pod_rule(rule, KARL_AVOID)) {
-            check_avoid(linter, rule);
+            count_open_domains(linter, rule);
         } else if (karl_lint_is_pod_rule(rule, KARL_SPREAD)) {
             check_spread(linter, rule);
         }

@@ -65,13 +65,33 @@ static void add_alternatives(karl_buffer *out, const karl_selector_sets *sets) {
     }
 }
 
+// The lone test of a preference such as PREFER nodes(a!=1), which is REPEL nodes(a=1). Or NULL.
+static const karl_requirement *lone_exclusion(const karl_rule *rule) {
+    if (rule->target != KARL_NODES || !karl_verb_has_weight(rule->verb)) {
+        return NULL;
+    }
+    const karl_requirements *tests = &rule->alternatives.items->requirements;
+    return tests->count == 1 && karl_requirement_excludes(tests->items) ? tests->items : NULL;
+}
+
+static karl_verb verb_meant(const karl_rule *rule) {
+    if (!lone_exclusion(rule)) {
+        return rule->verb;
+    }
+    return rule->verb == KARL_PREFER ? KARL_REPEL : KARL_PREFER;
+}
+
 // What a rule with this verb and the rule's selectors would mean, whatever its weight.
 static karl_buffer meaning_of(karl_arena *arena, const karl_lint_rule *rule, karl_verb verb) {
     karl_buffer out = karl_buffer_in(arena);
     karl_buffer_add_byte(&out, (char)verb);
     karl_buffer_add_byte(&out, (char)rule->rule->target);
+    const karl_requirement *exclusion = lone_exclusion(rule->rule);
     if (rule->term) {
         add_term(&out, rule);
+    } else if (exclusion) {
+        karl_requirement test = karl_requirement_negate(exclusion);
+        add_selector(&out, &(karl_selector){.requirements = {&test, 1, 1}});
     } else {
         add_alternatives(&out, &rule->alternatives);
     }
@@ -102,9 +122,13 @@ static void check_alternatives(karl_linter *linter, const karl_lint_rule *rule) 
     sightings seen = {.arena = &linter->call->arena};
     for (uint32_t i = 0; i < rule->alternatives.count; i++) {
         const karl_selector *selector = &rule->rule->alternatives.items[i];
+        const karl_selector_set *set = &rule->alternatives.items[i];
+        // A manifest's term that tests a key twice is likely the product of sound rules.
+        bool is_product =
+            !linter->subject->program && set->ranges.count < selector->requirements.count;
         karl_buffer meaning = karl_buffer_in(seen.arena);
-        karl_set_add_identity(&meaning, &rule->alternatives.items[i]);
-        if (!rule->alternatives.items[i].is_empty && sight(&seen, &meaning, rule)) {
+        karl_set_add_identity(&meaning, set);
+        if (!set->is_empty && !is_product && sight(&seen, &meaning, rule)) {
             const karl_rule *term = karl_fix_select(seen.arena, rule->rule, selector);
             karl_lint_report(
                 linter, rule,
@@ -117,12 +141,12 @@ static void check_alternatives(karl_linter *linter, const karl_lint_rule *rule) 
 void karl_lint_repeated_rules(karl_linter *linter) {
     uint32_t counts[KARL_VERB_COUNT] = {0};
     KARL_EACH (const karl_lint_rule, rule, linter->rules) {
-        counts[rule->rule->verb] +=
+        counts[verb_meant(rule->rule)] +=
             rule->rule->target == KARL_TAINTS ? rule->rule->taints.count : 1;
     }
     sightings seen = {.arena = &linter->call->arena};
     KARL_EACH (const karl_lint_rule, rule, linter->rules) {
-        karl_verb verb = rule->rule->verb;
+        karl_verb verb = verb_meant(rule->rule);
         if (!rule->is_void && rule->alternatives.count > 1) {
             check_alternatives(linter, rule);
         }
@@ -146,13 +170,14 @@ void karl_lint_repeated_rules(karl_linter *linter) {
 void karl_lint_opposed_rules(karl_linter *linter) {
     sightings preferred = {.arena = &linter->call->arena};
     KARL_EACH (const karl_lint_rule, rule, linter->rules) {
-        if (rule->rule->verb == KARL_PREFER && !rule->is_void) {
+        if (verb_meant(rule->rule) == KARL_PREFER && !rule->is_void) {
             karl_buffer meaning = meaning_of(preferred.arena, rule, KARL_PREFER);
             sight(&preferred, &meaning, rule);
         }
     }
     KARL_EACH (const karl_lint_rule, rule, linter->rules) {
-        if (rule->rule->verb == KARL_REPEL && !rule->is_void && preferred.first_with.count > 0) {
+        if (verb_meant(rule->rule) == KARL_REPEL && !rule->is_void &&
+            preferred.first_with.count > 0) {
             karl_buffer meaning = meaning_of(preferred.arena, rule, KARL_PREFER);
             karl_id id = karl_intern_find(&preferred.meanings, karl_buffer_str(&meaning));
             if (id < preferred.first_with.count) {

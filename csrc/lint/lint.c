@@ -50,6 +50,7 @@ static void run_checks(karl_linter *linter, const karl_lint_options *options) {
     karl_lint_opposed_rules(linter);
     karl_lint_idle_topologies(linter);
     karl_lint_virtual_machines(linter);
+    karl_lint_replica_caps(linter);
     karl_lint_rollout(linter);
 }
 

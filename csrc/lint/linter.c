@@ -2,6 +2,7 @@
 
 #include "base/intern.h"
 #include "kube/lift.h"
+#include "lint/refold.h"
 
 // Finding a place costs a pass over the workload, so their number is bounded too.
 enum { MOST_OF_A_CODE = 100, BASE_EFFORT = 1 << 16, EFFORT_PER_WORD = 256 };
@@ -28,15 +29,6 @@ void karl_lint_report_pair(karl_linter *linter, const karl_lint_rule *rule,
 
 void karl_lint_report(karl_linter *linter, const karl_lint_rule *rule, karl_finding finding) {
     karl_lint_report_pair(linter, rule, NULL, finding);
-}
-
-bool karl_words_have(const karl_words *words, karl_str text) {
-    KARL_EACH (const karl_word, word, *words) {
-        if (karl_str_equal(word->text, text)) {
-            return true;
-        }
-    }
-    return false;
 }
 
 karl_answer karl_lint_looks_at_home(const karl_linter *linter, const karl_pod_term *term) {
@@ -143,14 +135,15 @@ static void find_live_terms(karl_linter *linter) {
     }
 }
 
-static long long most_values(karl_linter *linter, karl_str key) {
+long long karl_lint_most_values(karl_linter *linter, karl_str key) {
     if (karl_set_range(&linter->selected, key)) {
         return 1;
     }
     karl_intern values = {0};
     KARL_EACH (const karl_selector_set, term, linter->live_terms) {
         const karl_range *range = karl_set_range(term, key);
-        if (!range || !range->is_listed || range->may_be_absent) {
+        if (!range || !range->is_listed || range->may_be_absent ||
+            !karl_effort_spend(&linter->effort, range->values.count)) {
             return KARL_UNKNOWN_COUNT;
         }
         KARL_EACH (const karl_str, value, range->values) {
@@ -165,20 +158,23 @@ static long long lesser_bound(long long a, long long b) {
 }
 
 long long karl_lint_most_domains(karl_linter *linter, karl_str key) {
-    return lesser_bound(most_values(linter, key), linter->most_nodes);
+    return lesser_bound(karl_lint_most_values(linter, key), linter->most_nodes);
 }
 
 bool karl_linter_prepare(karl_linter *linter) {
     const karl_subject *subject = linter->subject;
     karl_rules lifted = {0};
     linter->effort = BASE_EFFORT;
-    if ((!subject->program && !karl_lift(linter->call, &subject->placement, &lifted)) ||
-        !read_rules(linter, subject->program ? &subject->program->rules : &lifted)) {
+    if (!subject->program && !karl_lift(linter->call, &subject->placement, &lifted)) {
+        return false;
+    }
+    karl_refold_repels(&lifted);
+    if (!read_rules(linter, subject->program ? &subject->program->rules : &lifted)) {
         return false;
     }
     find_live_terms(linter);
     linter->most_nodes =
-        lesser_bound(most_values(linter, KARL_NODE_NAME_KEY),
-                     most_values(linter, KARL_NAME_TEXTS[KARL_NAME_HOSTNAME_LABEL]));
+        lesser_bound(karl_lint_most_values(linter, KARL_NODE_NAME_KEY),
+                     karl_lint_most_values(linter, KARL_NAME_TEXTS[KARL_NAME_HOSTNAME_LABEL]));
     return !linter->call->arena.exhausted;
 }

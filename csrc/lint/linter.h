@@ -20,15 +20,16 @@ typedef struct {
     // A rule about pods has a term or a spread.
     const karl_pod_term *term;
     const karl_spread *spread;
-    karl_selector selector;  // with `self` resolved, and narrowed by the pods' own label values
-    karl_selector_set pods;  // that selector
-    bool may_be_narrower;    // by label keys whose values are unknown
-    karl_answer matches_own; // whether the replicas match each other
+    karl_selector selector;   // with `self` resolved, and narrowed by the pods' own label values
+    karl_selector_set pods;   // that selector
+    bool may_be_narrower;     // by label keys whose values are unknown
+    karl_answer matches_own;  // whether the replicas match each other
+    bool has_no_spare_domain; // for an update, under an AVOID of its own pods
 
     // What the cluster has shown.
     bool matches_nobody;
-    bool has_no_spare_domain;
-    bool lacks_domains; // for its minDomains, as has been reported
+    long long open_domains; // under an AVOID of its own pods; 0 if they set no bound
+    bool lacks_domains;     // for its minDomains, as has been reported
 } karl_lint_rule;
 
 typedef struct karl_linter {
@@ -65,9 +66,7 @@ void karl_lint_report_pair(karl_linter *linter, const karl_lint_rule *rule,
 // which keeps the time linear in the input.
 static inline bool karl_lint_affords(karl_linter *linter, const karl_selector_set *a,
                                      const karl_selector_set *b) {
-    size_t cost = 1 + a->size + b->size;
-    linter->effort -= cost < linter->effort ? cost : linter->effort;
-    return linter->effort > 0;
+    return karl_effort_spend(&linter->effort, a->size + b->size);
 }
 
 static inline bool karl_lint_is_live(const karl_lint_rule *rule, karl_target target) {
@@ -84,8 +83,9 @@ static inline bool karl_lint_is_hard_node_rule(const karl_lint_rule *rule) {
 
 // Whether the term looks in the workload's own namespace.
 karl_answer karl_lint_looks_at_home(const karl_linter *linter, const karl_pod_term *term);
-// The most values of a node label that the hard node rules leave, or KARL_UNKNOWN_COUNT.
+// How many values the hard node rules list for a label that they demand, or KARL_UNKNOWN_COUNT.
+long long karl_lint_most_values(karl_linter *linter, karl_str key);
+// The same, or the number of nodes that they name, if that is less.
 long long karl_lint_most_domains(karl_linter *linter, karl_str key);
-bool karl_words_have(const karl_words *words, karl_str text);
 
 #endif

@@ -102,7 +102,10 @@ static bool is_undone(karl_linter *linter, const karl_lint_rule *rule, const kar
                       const karl_range *range, siblings *others) {
     others->count = 0;
     KARL_EACH (const karl_selector_set, other, rule->alternatives) {
+        // One that is wider and leaves the key out shows that the key is not meant to count there.
+        // The product of two AVOID rules can have such terms.
         if (!karl_lint_affords(linter, set, other) ||
+            (!karl_set_range(other, range->key) && karl_set_implies(set, other)) ||
             (other != set && !other->is_empty && karl_sets_differ_only_in(set, other, range->key) &&
              !KARL_APPEND(&linter->call->arena, others, karl_set_range(other, range->key)))) {
             return false;

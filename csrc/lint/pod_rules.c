@@ -1,5 +1,6 @@
-// Affinity and anti-affinity that can't hold together, or that cap the replicas.
+// Affinity and anti-affinity that can't hold together.
 #include "lint/checks.h"
+#include "lint/cover.h"
 #include "lint/fix.h"
 #include "lint/known_keys.h"
 
@@ -43,24 +44,18 @@ static bool looks_wider(karl_linter *linter, const karl_pod_term *wide,
     return is_wider;
 }
 
-static bool same_words(const karl_words *a, const karl_words *b) {
-    bool is_same = a->count == b->count;
-    for (uint32_t i = 0; is_same && i < a->count; i++) {
-        is_same = karl_str_equal(a->items[i].text, b->items[i].text);
-    }
-    return is_same;
-}
-
 // Label keys of unknown value narrow two terms alike only if they are the same keys.
 static bool is_narrowed_alike(const karl_lint_rule *avoid, const karl_lint_rule *require) {
     return !avoid->may_be_narrower ||
-           (same_words(&avoid->term->match_label_keys, &require->term->match_label_keys) &&
-            same_words(&avoid->term->mismatch_label_keys, &require->term->mismatch_label_keys));
+           (karl_words_equal(&avoid->term->match_label_keys, &require->term->match_label_keys) &&
+            karl_words_equal(&avoid->term->mismatch_label_keys,
+                             &require->term->mismatch_label_keys));
 }
 
 // The REQUIRE rules. The scheduler counts only pods that match all of them.
 typedef struct {
     KARL_ARRAY(const karl_lint_rule *) rules;
+    karl_selector selector;
     karl_selector_set pods;
     bool may_match_own; // so the first pod may start without a match
 } required_pods;
@@ -68,22 +63,22 @@ typedef struct {
 static required_pods gather_required(karl_linter *linter) {
     karl_arena *arena = &linter->call->arena;
     required_pods required = {.may_match_own = true};
-    karl_selector all = {0};
+    karl_selector *all = &required.selector;
     KARL_EACH (const karl_lint_rule, rule, linter->rules) {
         if (!karl_lint_is_pod_rule(rule, KARL_REQUIRE) ||
             !KARL_APPEND(arena, &required.rules, rule)) {
             continue;
         }
         const karl_pod_term *term = rule->term;
-        karl_selector_extend(arena, &all, &rule->selector);
+        karl_selector_extend(arena, all, &rule->selector);
         required.may_match_own &= rule->matches_own != KARL_NO;
         if (!term->namespace_selector &&
             (term->namespaces.count > 0 || linter->own.namespace_name.size > 0)) {
             karl_requirement test = namespace_test(linter, term);
-            (void)KARL_APPEND(arena, &all.requirements, test);
+            (void)KARL_APPEND(arena, &all->requirements, test);
         }
     }
-    required.pods = karl_set_of(arena, &all);
+    required.pods = karl_set_of(arena, all);
     return required;
 }
 
@@ -112,54 +107,94 @@ static void report_disjoint(karl_linter *linter, const required_pods *required) 
     }
 }
 
-static void check_against_required(karl_linter *linter, const karl_lint_rule *avoid,
-                                   const required_pods *required) {
-    if (!karl_set_implies(&required->pods, &avoid->pods)) {
-        return;
-    }
+// Where an AVOID keeps the pods from those that a REQUIRE wants, given that its selector matches.
+typedef enum { NOWHERE, ON_LABELLED_NODES, EVERYWHERE } reach;
+
+static reach reach_of(karl_linter *linter, const karl_lint_rule *avoid,
+                      const karl_lint_rule *require) {
     const karl_topology *avoided = &avoid->term->topology;
-    const karl_lint_rule *within = NULL;
-    for (uint32_t i = 0; i < required->rules.count; i++) {
-        const karl_lint_rule *require = required->rules.items[i];
-        const karl_topology *near = &require->term->topology;
-        bool is_same = karl_str_equal(near->key.text, avoided->key.text);
-        if (!karl_lint_affords(linter, &avoid->pods, &require->pods)) {
-            break;
-        }
-        if ((!is_same && !karl_topology_lies_within(near, avoided)) ||
-            !is_narrowed_alike(avoid, require) ||
-            !looks_wider(linter, avoid->term, require->term)) {
-            continue;
-        }
-        if (is_same) {
-            karl_fault fault = required->may_match_own ? KARL_FAULT_OWN_IS_AVOIDED
-                                                       : KARL_FAULT_REQUIRED_IS_AVOIDED;
-            karl_lint_report_pair(linter, avoid, require, (karl_finding){.fault = fault});
-            return;
-        }
-        within = require;
+    const karl_topology *near = &require->term->topology;
+    bool is_same = karl_str_equal(near->key.text, avoided->key.text);
+    if (!karl_lint_affords(linter, &avoid->pods, &require->pods) ||
+        (!is_same && !karl_topology_lies_within(near, avoided)) ||
+        !is_narrowed_alike(avoid, require) || !looks_wider(linter, avoid->term, require->term)) {
+        return NOWHERE;
     }
-    if (within) {
-        karl_lint_report_pair(linter, avoid, within,
-                              (karl_finding){.fault = KARL_FAULT_WIDER_IS_AVOIDED});
-    }
+    return is_same ? EVERYWHERE : ON_LABELLED_NODES;
 }
 
-static void check_cap(karl_linter *linter, const karl_lint_rule *avoid) {
-    long long replicas = linter->own.replicas;
-    if (avoid->matches_own != KARL_YES || replicas == 0 || replicas == 1 ||
-        !karl_topology_holds_many_nodes(&avoid->term->topology)) {
-        return;
+static void report_avoided(karl_linter *linter, karl_fault fault, const karl_lint_rule *avoid,
+                           const karl_lint_rule *require, const required_pods *required) {
+    karl_str outcome = required->may_match_own ? KARL_STR("at most one pod runs")
+                                               : KARL_STR("every pod stays Pending");
+    karl_lint_report_pair(linter, avoid, require, (karl_finding){fault, .words = {outcome}});
+}
+
+// Returns the reach of what it reported.
+static reach check_alone(karl_linter *linter, const karl_lint_rule *avoid,
+                         const required_pods *required) {
+    if (!karl_set_implies(&required->pods, &avoid->pods)) {
+        return NOWHERE;
     }
+    const karl_lint_rule *within = NULL;
+    for (uint32_t i = 0; i < required->rules.count && linter->effort > 0; i++) {
+        const karl_lint_rule *require = required->rules.items[i];
+        reach found = reach_of(linter, avoid, require);
+        if (found == EVERYWHERE) {
+            report_avoided(linter, KARL_FAULT_REQUIRED_IS_AVOIDED, avoid, require, required);
+            return found;
+        }
+        within = found == NOWHERE ? within : require;
+    }
+    if (within) {
+        report_avoided(linter, KARL_FAULT_WIDER_IS_AVOIDED, avoid, within, required);
+    }
+    return within ? ON_LABELLED_NODES : NOWHERE;
+}
+
+// Different pods may satisfy two REQUIRE rules, so the AVOID rules must all reach the same one.
+static bool check_together(karl_linter *linter, const required_pods *required, reach least) {
     karl_arena *arena = &linter->call->arena;
-    const karl_layout *layout = linter->subject->workload.layout;
-    karl_finding finding = {KARL_FAULT_CAPPED_BY_DOMAINS,
-                            .fix = karl_fix_as_spread(arena, avoid->rule)};
-    if (layout && layout->fields[KARL_FIELD_SPREAD] == KARL_NO_NAME) {
-        finding.fault = KARL_FAULT_CAPPED_WITHOUT_SPREAD;
-        finding.fix = karl_fix_set_verb(karl_fix_copy(arena, avoid->rule), KARL_REPEL);
+    karl_selectors avoided = {0};
+    for (uint32_t i = 0; i < required->rules.count && linter->effort > 0; i++) {
+        const karl_lint_rule *require = required->rules.items[i];
+        const karl_lint_rule *last = NULL;
+        avoided.count = 0;
+        KARL_EACH (const karl_lint_rule, rule, linter->rules) {
+            if (karl_effort_spend(&linter->effort, 0) && karl_lint_is_pod_rule(rule, KARL_AVOID) &&
+                reach_of(linter, rule, require) >= least &&
+                !karl_sets_clash(&rule->pods, &required->pods) &&
+                KARL_APPEND(arena, &avoided, rule->selector)) {
+                last = rule;
+            }
+        }
+        if (avoided.count > 1 &&
+            karl_selectors_cover(arena, avoided, &required->selector, &linter->effort)) {
+            report_avoided(linter,
+                           least == EVERYWHERE ? KARL_FAULT_JOINTLY_AVOIDED
+                                               : KARL_FAULT_JOINTLY_AVOIDED_WIDER,
+                           last, require, required);
+            return true;
+        }
     }
-    karl_lint_report(linter, avoid, finding);
+    return false;
+}
+
+static void check_against_required(karl_linter *linter, const required_pods *required) {
+    reach reported = NOWHERE;
+    KARL_EACH (const karl_lint_rule, rule, linter->rules) {
+        if (karl_lint_is_pod_rule(rule, KARL_AVOID)) {
+            reach found = check_alone(linter, rule, required);
+            reported = found > reported ? found : reported;
+        }
+    }
+    // This search may be long, and must leave the later checks their effort.
+    size_t effort = linter->effort;
+    if (reported != EVERYWHERE && !check_together(linter, required, EVERYWHERE) &&
+        reported == NOWHERE) {
+        check_together(linter, required, ON_LABELLED_NODES);
+    }
+    linter->effort = effort;
 }
 
 void karl_lint_pod_rules(karl_linter *linter) {
@@ -167,13 +202,7 @@ void karl_lint_pod_rules(karl_linter *linter) {
     linter->requires_the_impossible = required.pods.is_empty;
     if (required.pods.is_empty) {
         report_disjoint(linter, &required);
-    }
-    KARL_EACH (const karl_lint_rule, rule, linter->rules) {
-        if (karl_lint_is_pod_rule(rule, KARL_AVOID)) {
-            if (!required.pods.is_empty) {
-                check_against_required(linter, rule, &required);
-            }
-            check_cap(linter, rule);
-        }
+    } else {
+        check_against_required(linter, &required);
     }
 }

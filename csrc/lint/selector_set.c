@@ -82,7 +82,7 @@ static karl_range range_of(karl_arena *arena, const karl_requirement *test,
     karl_range open = {test->key.text, .may_be_absent = !test->on_name, .most = LLONG_MAX};
     karl_range listed = {0};
     for (; test < end; test++) {
-        open.may_be_absent &= test->op == KARL_NOT_IN || test->op == KARL_MISSING;
+        open.may_be_absent &= karl_requirement_excludes(test);
         if (test->op == KARL_NOT_IN) {
             add_values(arena, &open, &test->values);
         } else if (test->op == KARL_GREATER || test->op == KARL_LESS) {

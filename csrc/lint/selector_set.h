@@ -44,6 +44,12 @@ bool karl_set_implies(const karl_selector_set *narrow, const karl_selector_set *
 // Whether both test the same keys, and agree on all but `key`.
 bool karl_sets_differ_only_in(const karl_selector_set *a, const karl_selector_set *b, karl_str key);
 
+// Takes the cost of a step over `size` keys and values off `*effort`. False once that is spent.
+static inline bool karl_effort_spend(size_t *effort, size_t size) {
+    *effort -= size < *effort ? size + 1 : *effort;
+    return *effort > 0;
+}
+
 // Adds bytes that are the same for equal sets, and for no others.
 void karl_set_add_identity(karl_buffer *out, const karl_selector_set *set);
 

@@ -1,4 +1,5 @@
 // Rules that match nothing, whatever the cluster holds.
+#include "base/intern.h"
 #include "lint/checks.h"
 #include "lint/fix.h"
 
@@ -20,28 +21,96 @@ static void report_unevaluable(karl_linter *linter, const karl_lint_rule *rule, 
 static void report_empty(karl_linter *linter, const karl_lint_rule *rule,
                          const karl_selector_set *set, karl_origin origin) {
     karl_fault fault = set->clash.size > 0 ? KARL_FAULT_EMPTY_SELECTOR : KARL_FAULT_NO_SELECTOR;
+    if (rule->rule->verb == KARL_AVOID && rule->rule->target == KARL_NODES) {
+        fault = KARL_FAULT_AVOIDS_NO_NODE; // as the terms that it compiles to are called
+    }
     karl_lint_report(linter, rule,
                      (karl_finding){fault, origin, .words = {set->clash, consequence(rule->rule)}});
 }
 
-// `first` is where to start looking: in a manifest, most alternatives are live terms themselves.
-static bool is_dead(karl_linter *linter, const karl_selector_set *alternative, uint32_t first) {
-    if (alternative->is_empty || karl_sets_clash(alternative, &linter->selected)) {
+static bool fails_alone(const karl_linter *linter, const karl_selector_set *set) {
+    return set->is_empty || karl_sets_clash(set, &linter->selected);
+}
+
+// Whether no node that the hard rules allow is in the set.
+static bool is_dead(karl_linter *linter, const karl_selector_set *set) {
+    if (fails_alone(linter, set)) {
         return true;
     }
-    const karl_selector_sets *live = &linter->live_terms;
-    for (uint32_t i = 0; i < live->count; i++) {
-        const karl_selector_set *term = &live->items[(first + i) % live->count];
-        if (!karl_lint_affords(linter, alternative, term) || !karl_sets_clash(alternative, term)) {
+    KARL_EACH (const karl_selector_set, term, linter->live_terms) {
+        if (!karl_lint_affords(linter, set, term) || !karl_sets_clash(set, term)) {
             return false;
         }
     }
     return true;
 }
 
+static karl_selector_set set_of_test(karl_arena *arena, karl_requirement test) {
+    return karl_set_of(arena, &(karl_selector){.requirements = {&test, 1, 1}});
+}
+
+static karl_str identity_of(karl_arena *arena, const karl_requirement *test) {
+    karl_selector_set set = set_of_test(arena, *test);
+    karl_buffer identity = karl_buffer_in(arena);
+    karl_set_add_identity(&identity, &set);
+    return karl_buffer_str(&identity);
+}
+
+// The tests of a manifest's live terms, gathered when the first dead one turns up.
+typedef struct {
+    karl_intern identities;
+    bool is_gathered;
+} live_tests;
+
+static void gather(karl_linter *linter, const karl_lint_rule *rule, live_tests *live) {
+    karl_arena *arena = &linter->call->arena;
+    for (uint32_t i = 0; !live->is_gathered && i < rule->alternatives.count; i++) {
+        if (!fails_alone(linter, &rule->alternatives.items[i])) {
+            KARL_EACH (const karl_requirement, test,
+                       rule->rule->alternatives.items[i].requirements) {
+                karl_intern_add(arena, &live->identities, identity_of(arena, test));
+            }
+        }
+    }
+    live->is_gathered = true;
+}
+
+// A manifest's terms may be the product of sound rules, and some of those die: beside
+// REQUIRE nodes(a=1), AVOID nodes(a=1, b=2) leaves "a=1 and a!=1". So a dead term counts only if
+// it asks for a label that no live term asks for.
+static bool loses_a_test(karl_linter *linter, const karl_lint_rule *rule, const karl_selector *term,
+                         live_tests *live) {
+    gather(linter, rule, live);
+    KARL_EACH (const karl_requirement, test, term->requirements) {
+        if (!karl_requirement_excludes(test) && !test->on_name &&
+            karl_intern_find(&live->identities, identity_of(&linter->call->arena, test)) ==
+                KARL_NO_ID) {
+            return true;
+        }
+    }
+    return term->is_none;
+}
+
+// AVOID nodes(a!=1, b=2) has the alternative a=1, which must not be dead in the manifest either.
+static void check_exclusions(karl_linter *linter, const karl_lint_rule *avoid) {
+    KARL_EACH (const karl_requirement, test, avoid->rule->alternatives.items->requirements) {
+        if (karl_requirement_excludes(test) && !test->on_name) {
+            karl_selector_set opposite =
+                set_of_test(&linter->call->arena, karl_requirement_negate(test));
+            if (is_dead(linter, &opposite)) {
+                karl_lint_report(linter, avoid,
+                                 (karl_finding){KARL_FAULT_IDLE_EXCLUSION, test->key.origin,
+                                                .words = {test->key.text}});
+            }
+        }
+    }
+}
+
 static void check_node_rule(karl_linter *linter, karl_lint_rule *rule) {
     const karl_selectors *selectors = &rule->rule->alternatives;
+    bool is_written = linter->subject->program != NULL;
     bool another_lives = selectors->count > 1 && linter->live_terms.count > 0;
+    live_tests live = {0};
     uint32_t void_count = 0;
     for (uint32_t i = 0; i < selectors->count; i++) {
         const karl_selector *selector = &selectors->items[i];
@@ -51,10 +120,14 @@ static void check_node_rule(karl_linter *linter, karl_lint_rule *rule) {
                 linter, rule, another_lives ? KARL_FAULT_UNEVALUABLE_TERM : KARL_FAULT_UNEVALUABLE);
             // A fix would repeat the bad value, so the other checks leave the whole rule alone.
             rule->is_void = true;
-        } else if (another_lives && is_dead(linter, set, i - void_count)) {
-            const karl_rule *term = karl_fix_select(&linter->call->arena, rule->rule, selector);
-            karl_lint_report(linter, rule,
-                             (karl_finding){KARL_FAULT_DEAD_TERM, selector->origin, .other = term});
+        } else if (another_lives &&
+                   (is_written ? is_dead(linter, set) : fails_alone(linter, set))) {
+            if (is_written || loses_a_test(linter, rule, selector, &live)) {
+                const karl_rule *term = karl_fix_select(&linter->call->arena, rule->rule, selector);
+                karl_lint_report(
+                    linter, rule,
+                    (karl_finding){KARL_FAULT_DEAD_TERM, selector->origin, .other = term});
+            }
         } else if (set->is_empty) {
             report_empty(linter, rule, set, selector->origin);
         } else {
@@ -63,6 +136,9 @@ static void check_node_rule(karl_linter *linter, karl_lint_rule *rule) {
         void_count++;
     }
     rule->is_void |= void_count == selectors->count;
+    if (rule->rule->verb == KARL_AVOID && !rule->is_void && linter->live_terms.count > 0) {
+        check_exclusions(linter, rule);
+    }
 }
 
 // With unknown keys in matchLabelKeys, the empty selector may yet be narrowed.

@@ -21,6 +21,10 @@ typedef struct {
     "set strategy.rollingUpdate to maxUnavailable: 1. Relaxing the rule won't free " \
     "a rollout that is already stuck, as the old pods' rule still keeps new ones away"
 
+#define NARROW_THE_AVOID \
+    "each pod that is required is avoided too; drop one rule, or narrow the AVOID"
+#define SWAP_TOPOLOGIES \
+    "to be near those pods but not beside them, REQUIRE the wider topology and AVOID the narrower"
 #define TOLERATE "to use a node such as $a, tolerate its taints"
 #define LABEL_THE_NODES "label the nodes, such as $c, or use a topology that they have"
 
@@ -47,6 +51,13 @@ static const wording WORDINGS[KARL_FAULT_COUNT] = {
     FAULT(DEAD_TERM, CONTRADICTORY_SELECTOR, WARNING,
           "the alternative $o can match no node that the hard rules allow, so only the others count",
           "correct it, or remove it"),
+    FAULT(IDLE_EXCLUSION, CONTRADICTORY_SELECTOR, WARNING,
+          "every node that the hard rules allow passes the test of \"$a\" in $r, so only the other "
+          "tests count", "correct it, or remove it"),
+    FAULT(AVOIDS_NO_NODE, ORED_NODE_TERMS, WARNING,
+          "$r keeps no node out: no value of \"$a\" passes all its tests",
+          "AVOID keeps out only nodes that pass every test; for either of two values, write "
+          "$a in [a,b]"),
     FAULT(ORED_EXCLUSIONS, ORED_NODE_TERMS, WARNING,
           "what one alternative of $r refuses another allows, so $b passes the tests of \"$a\"",
           "nodeSelectorTerms are ORed; if \"and\" was meant, put the tests in one term"),
@@ -54,15 +65,14 @@ static const wording WORDINGS[KARL_FAULT_COUNT] = {
           "\"on $t\" does nothing in $r: only the node's own labels count",
           "leave it out; only rules about pods have a topology"),
     FAULT(REQUIRED_IS_AVOIDED, CONTRADICTORY_RULES, ERROR,
-          "$r and $o can't both hold, so every pod stays Pending",
-          "each pod that is required is avoided too; drop one rule, or narrow the AVOID"),
-    FAULT(OWN_IS_AVOIDED, CONTRADICTORY_RULES, ERROR,
-          "$r and $o can't both hold, so at most one pod runs",
-          "each pod that is required is avoided too; drop one rule, or narrow the AVOID"),
+          "$r and $o can't both hold, so $a", NARROW_THE_AVOID),
     FAULT(WIDER_IS_AVOIDED, CONTRADICTORY_RULES, WARNING,
-          "$r and $o can't both hold on a node that has a $t label",
-          "to be near those pods but not beside them, REQUIRE the wider topology and AVOID the "
-          "narrower"),
+          "$r and $o can't both hold on a node that has a $t label", SWAP_TOPOLOGIES),
+    FAULT(JOINTLY_AVOIDED, CONTRADICTORY_RULES, ERROR,
+          "$r and the other AVOID rules leave no pod for $o, so $a", NARROW_THE_AVOID),
+    FAULT(JOINTLY_AVOIDED_WIDER, CONTRADICTORY_RULES, WARNING,
+          "$r and the other AVOID rules leave no pod for $o on a node that has their topology labels",
+          SWAP_TOPOLOGIES),
     FAULT(DISJOINT_PODS, REQUIRE_NEEDS_SAME_POD, ERROR,
           "the scheduler wants one pod that matches every REQUIRE, but $o and $r disagree about "
           "\"$a\", so every pod stays Pending",
@@ -77,9 +87,6 @@ static const wording WORDINGS[KARL_FAULT_COUNT] = {
     FAULT(CAPPED_BY_DOMAINS, ANTI_AFFINITY_AS_SPREAD, NOTE,
           "$r allows one replica in each $t, so any more stay Pending",
           "SPREAD keeps the replicas even, and has no such cap"),
-    FAULT(CAPPED_WITHOUT_SPREAD, ANTI_AFFINITY_AS_SPREAD, NOTE,
-          "$r allows one replica in each $t, so any more stay Pending",
-          "there is no field for SPREAD here, but REPEL has no such cap either"),
     FAULT(SPREAD_OF_NOTHING, SPREAD_COUNTS_NOTHING, ERROR,
           "$r counts no pod, so it spreads nothing",
           "give it a labelSelector; an empty one counts only through matchLabelKeys that the pods have"),
@@ -102,6 +109,12 @@ static const wording WORDINGS[KARL_FAULT_COUNT] = {
     FAULT(NEEDS_SPARE_DOMAIN, ROLLOUT_DEADLOCK, NOTE,
           "maxUnavailable $a for $x replica$s, so with $r an update needs a spare $t, $y in all",
           MAKE_ROOM),
+    FAULT(TOO_MANY_REPLICAS, REPLICAS_EXCEED_DOMAINS, ERROR,
+          "$r allows one replica in each $t, so at most $x of $y can run, and $z will stay Pending",
+          "SPREAD keeps the replicas even, and has no such cap"),
+    FAULT(NO_SPARE_DOMAIN, ROLLOUT_DEADLOCK, ERROR,
+          "maxUnavailable $a for $x replica$s, so with $r an update needs a spare $t, $y in all; "
+          "the pods have no spare one to use, so the update never finishes", MAKE_ROOM),
     FAULT(DEPRECATED_KEY, DEPRECATED_LABEL, WARNING,
           "the node label \"$a\" is deprecated, and nodes may lack it", "use \"$b\""),
     FAULT(MISSPELT_KEY, MISSPELT_LABEL, WARNING,
@@ -165,12 +178,6 @@ static const wording WORDINGS[KARL_FAULT_COUNT] = {
     FAULT(AVOIDS_EVERY_NODE, BLOCKED_BY_EXISTING_POD, ERROR,
           "running pods close every node that the pods may use, so none can run: $r matches $a",
           "narrow the rule, make it a REPEL, or add nodes"),
-    FAULT(TOO_MANY_REPLICAS, REPLICAS_EXCEED_DOMAINS, ERROR,
-          "$r allows one replica in each $t, so at most $x of $y can run, and $z will stay Pending",
-          "SPREAD keeps the replicas even, and has no such cap"),
-    FAULT(NO_SPARE_DOMAIN, ROLLOUT_DEADLOCK, ERROR,
-          "maxUnavailable $a for $x replica$s, so with $r an update needs a spare $t, $y in all; "
-          "the cluster has no spare one, so the update never finishes", MAKE_ROOM),
     FAULT(TAINTED_DOMAIN, SPREAD_COUNTS_TAINTED_NODES, ERROR,
           "$r counts the $t \"$a\", where taints keep the pods out, so at most $x can run, and $y "
           "will stay Pending", "nodeTaintsPolicy=Honor leaves tainted nodes out of the count"),
@@ -181,6 +188,7 @@ static const char *const ADVICE[KARL_ADVICE_COUNT] = {
     [KARL_ADVICE_UNKNOWN_KEY] = "no node has the label \"$a\"",
     [KARL_ADVICE_KNOWN_VALUES] = "the nodes' values of \"$a\" are $b",
     [KARL_ADVICE_UNCORDON] = "uncordon a node, such as $a",
+    [KARL_ADVICE_REPEL] = "there is no field for SPREAD here, but REPEL has no such cap either",
 };
 // clang-format on
 

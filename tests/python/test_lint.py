@@ -103,8 +103,25 @@ def test_pending_counts_are_stated() -> None:
         assert "1 pod can run, and 2 will stay Pending" in finding.message
 
 
-def test_a_product_of_sound_rules_is_not_blamed_for_its_dead_terms() -> None:
-    assert karl.lint("AVOID nodes(a=1, b=2); REQUIRE nodes(a=1)") == []
+@pytest.mark.parametrize(
+    ("replicas", "expected"),
+    [
+        (1, ["error rollout-deadlock"]),
+        (3, ["error replicas-exceed-domains", "error rollout-deadlock"]),
+    ],
+)
+def test_replicas_that_are_pinned_to_one_node(replicas: int, expected: list[str]) -> None:
+    rules = f"SELECT nodes({HOSTNAME}=a); AVOID pods(self) on node"
+    findings = karl.lint(rules, replicas=replicas)
+    assert levels(findings) == expected
+    assert ("at most 1 of 3 can run, and 2 will" in findings[0].message) == (replicas == 3)
+
+
+def test_unresolved_self_is_avoided_only_where_it_is_required() -> None:
+    avoids = "; AVOID pods(self, has a) on node; AVOID pods(self, not has a) on node"
+    (finding,) = karl.lint("REQUIRE pods(self) on node" + avoids)
+    assert finding.message.endswith("for REQUIRE pods(self) on node, so at most one pod runs")
+    assert karl.lint("REQUIRE pods(app=db) on node" + avoids) == []
 
 
 def test_self_needs_no_labels() -> None:

@@ -9,7 +9,7 @@ from typing import Any
 import pytest
 
 import karl
-from support.lint_cases import ZONE, deployment
+from support.lint_cases import ZONE, deployment, levels
 from support.lint_clusters import node, pod
 
 POD_LABELS = {"app": ["web", "db", "cache"], "tier": ["front", "back"]}
@@ -143,3 +143,52 @@ def test_node_rules_are_contradictory_exactly_when_no_labels_pass() -> None:
             assert any(f.severity == "error" for f in karl.lint(subject)) == is_impossible, rules
         verdicts[is_impossible] += 1
     assert min(verdicts[True], verdicts[False]) > 100
+
+
+def test_a_require_is_contradicted_exactly_when_each_pod_is_avoided() -> None:
+    values = [[*known, "other", None] for known in POD_LABELS.values()]
+    every_pod = karl.Cluster(  # as nodes, whose labels the simulator tests in the same way
+        [
+            node(f"n{index}", **{k: v for k, v in zip(POD_LABELS, row, strict=True) if v})
+            for index, row in enumerate(itertools.product(*values))
+        ]
+    )
+    random = Random(0)
+    verdicts = Counter[bool]()
+    for _ in range(600):
+        wanted, *avoided = (selector(random, POD_LABELS) for _ in range(5))
+        rules = [f"REQUIRE pods({wanted})", *(f"AVOID pods({each})" for each in avoided)]
+        as_nodes = [each.replace("pods", "nodes") for each in rules]
+        if every_pod.explain(as_nodes[0]).to_dict()["feasible"]:
+            is_impossible = not every_pod.explain(as_nodes).to_dict()["feasible"]
+            findings = karl.lint([f"{each} on node" for each in rules])
+            assert ("error contradictory-rules" in levels(findings)) == is_impossible, rules
+            verdicts[is_impossible] += 1
+    assert min(verdicts[True], verdicts[False]) > 100
+
+
+def node_rule(random: Random) -> str:
+    def tests() -> str:
+        keys = random.sample(list(NODE_LABELS), random.randint(1, 2))
+        return ", ".join(selector(random, {key: NODE_LABELS[key]}).split(", ")[0] for key in keys)
+
+    first, second = tests(), tests()
+    verb = random.choice(["REQUIRE", "AVOID", "AVOID", "PREFER", "REPEL"])
+    rules = [f"{verb} nodes({first})"] * 4
+    return random.choice(
+        [*rules, f"REQUIRE nodes({first}) or nodes({second})", "SELECT nodes(disk=ssd)"]
+    )
+
+
+def test_sound_node_rules_compile_to_no_contradiction() -> None:
+    random = Random(0)
+    verdicts = Counter[bool]()
+    for _ in range(3000):
+        rules = [node_rule(random) for _ in range(random.randint(1, 3))]
+        written, compiled = (set(levels(karl.lint(each))) for each in (rules, karl.compile(rules)))
+        # Two terms of a product can really undo or repeat each other, though no rule's own do.
+        assert written or compiled <= {"warning ored-node-terms", "warning duplicate-rule"}, rules
+        error = "error contradictory-selector"
+        assert (error in written) == (error in compiled), rules
+        verdicts[bool(compiled)] += 1
+    assert min(verdicts[True], verdicts[False]) > 300

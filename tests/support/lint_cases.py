@@ -41,6 +41,15 @@ def levels(findings: list[Any]) -> list[str]:
 _EACH_REVISION = "matchLabelKeys=[pod-template-hash]"
 _IN_ZONE_A = f"SELECT nodes({ZONE}=a); SPREAD pods(app=web) on zone {_EACH_REVISION}"
 _DB = "REQUIRE pods(app=db) on node"
+_STORE = "REQUIRE pods(app in [db,cache]) on node"
+_ALONE = f"AVOID pods(app=web) on node {_EACH_REVISION}"
+
+
+def _grid(*cells: str) -> str:
+    """Requires two apps in two tiers, and avoids each "app,tier"."""
+    avoids = ("AVOID pods(app={}, tier={}) on node".format(*cell.split(",")) for cell in cells)
+    return "; ".join(["REQUIRE pods(app in [db,cache], tier in [a,b]) on node", *avoids])
+
 
 # For three replicas with the label app=web: the one finding, and rules that get it.
 FIRING = {
@@ -62,6 +71,7 @@ FIRING = {
         "REQUIRE nodes(@name=a, @name=b)",
         "REQUIRE nodes(none)",
         "PREFER nodes(a=x, a=y)",
+        "REPEL nodes(a=x, a=y)",
         "SELECT nodes(disk=ssd); REQUIRE nodes(disk=hdd)",
         "SELECT nodes(cores=4); REQUIRE nodes(cores > 4)",
         "SELECT nodes(a=1, b=2); AVOID nodes(a=1, b=2)",
@@ -71,6 +81,7 @@ FIRING = {
         "REQUIRE nodes(none) or nodes(b=1)",
         "SELECT nodes(disk=ssd); REQUIRE nodes(disk=hdd) or nodes(b=1)",
         "REQUIRE nodes(disk=hdd) or nodes(b=1); REQUIRE nodes(disk=ssd)",
+        "SELECT nodes(disk=ssd); AVOID nodes(disk!=hdd, b=1)",
     ],
     "error contradictory-rules": [
         f"{_DB}; AVOID pods(app=db) on node",
@@ -79,10 +90,15 @@ FIRING = {
         f"{_DB}; REQUIRE pods(tier=x) on zone; AVOID pods(tier=x, app=db) on node",
         f"{_DB}; AVOID pods(app=db) on node namespaceSelector=(*)",
         f"{_DB} namespaces=[a]; AVOID pods(app=db) on node namespaces=[b,a]",
+        f"{_DB} namespaceSelector=(t=a); AVOID pods(app=db) on node namespaceSelector=(has t)",
+        f"{_STORE}; AVOID pods(app=db) on node; AVOID pods(app=cache) on node",
+        f"{_DB}; AVOID pods(app=db, has tier) on node; AVOID pods(app=db, not has tier) on node",
+        _grid("db,a", "db,b", "cache,a", "cache,b"),
     ],
     "warning contradictory-rules": [
         f"{_DB}; AVOID pods(app=db) on zone",
         "REQUIRE pods(app=db) on zone; AVOID pods(app=db) on region",
+        f"{_STORE}; AVOID pods(app=db) on node; AVOID pods(app=cache) on zone",
     ],
     "error require-needs-same-pod": [
         f"{_DB}; REQUIRE pods(app=cache) on node",
@@ -112,6 +128,13 @@ FIRING = {
         "REQUIRE nodes(@name!=a) or nodes(@name!=b)",
         "REQUIRE nodes(has gpu) or nodes(not has gpu)",
         "REQUIRE nodes(cores > 4) or nodes(cores < 16)",
+        "AVOID nodes(pool=batch, pool=gpu)",
+        "AVOID nodes(has gpu, not has gpu)",
+    ],
+    "error replicas-exceed-domains": [
+        f"SELECT nodes({HOSTNAME}=a); {_ALONE}",
+        f"REQUIRE nodes(@name in [a,b]); {_ALONE}",
+        f'REQUIRE nodes(pdu in [a,b]); AVOID pods(app=web) on "pdu" {_EACH_REVISION}',
     ],
     "note rollout-deadlock": ["AVOID pods(app=web) on node", "AVOID pods(has app) on node"],
     "warning spread-single-domain": [
@@ -144,6 +167,10 @@ FIRING = {
         "PREFER pods(a=1, b in [x,y]) on zone; PREFER pods(b in [y,x], a=1) on zone weight=5",
         "PREFER pods(app=db) on zone; REPEL pods(app=db) on zone weight=5",
         "PREFER nodes(a=1); PREFER nodes(a=1)",
+        "PREFER nodes(a=1); REPEL nodes(a=1)",
+        "PREFER nodes(has a); PREFER nodes(not has a)",
+        "PREFER nodes(a!=1); REPEL nodes(a=1)",
+        "PREFER nodes(a=1, has b, c!=2); REPEL nodes(a=1, has b, c!=2)",
         "TOLERATE taints(a=b:NoSchedule, a=b:NoSchedule)",
     ],
     "note anti-affinity-as-spread": [f"AVOID pods(app=web) on zone {_EACH_REVISION}"],
@@ -206,4 +233,17 @@ SOUND = [
     f"BALANCE pods(self) on zone {_EACH_REVISION}",
     "TOLERATE taints(a=b:NoSchedule, a=b:NoExecute, a:NoSchedule)",
     "REQUIRE nodes(@name=n1)",
+    "AVOID nodes(a=1, b=2); REQUIRE nodes(a=1)",
+    "AVOID nodes(a=1, b=2); SELECT nodes(a=1)",
+    "AVOID nodes(a=1, b=2); AVOID nodes(a=2, b=2)",
+    "REQUIRE nodes(@name in [a,b]); AVOID nodes(@name=a)",
+    "REQUIRE nodes(a=1) or nodes(a=2); REQUIRE nodes(a=1, b=1) or nodes(a=2, b=2)",
+    "PREFER nodes(a=1); REPEL nodes(a=1, b=2)",
+    "REPEL nodes(a=1); REPEL nodes(a=1, b=2)",
+    f"REQUIRE nodes(@name in [a,b,c]); {_ALONE}",
+    f'REQUIRE nodes(@name=a); AVOID pods(app=web) on "pdu" {_EACH_REVISION}',
+    _grid("db,a", "db,b", "cache,a"),
+    f"{_STORE}; AVOID pods(app=db) on node; AVOID pods(app=cache) on node namespaces=[a]",
+    "REQUIRE pods(app in [db,cache]) on x/row; REQUIRE pods(has app) on x/pdu\n"
+    "AVOID pods(app=db) on x/row; AVOID pods(app=cache) on x/pdu",
 ]
