@@ -118,6 +118,7 @@ bool karl_emit_explanation_fields(karl_call *call, karl_sink *sink, karl_state *
     karl_emit_label_set(sink, KARL_NAME_LABELS, state->cluster, &identity.labels);
     karl_sink_close(sink);
     karl_fit_filter(fit);
+    karl_fit_list_feasible(fit);
     if (!emit_ranking(call, sink, fit) || !emit_rejected(call, sink, fit)) {
         return false;
     }

@@ -6,20 +6,6 @@ static const karl_filter *const FILTERS[] = {
     &KARL_RESOURCES_FILTER,   &KARL_SPREAD_FILTER,        &KARL_POD_AFFINITY_FILTER,
 };
 
-static const karl_scorer *const SCORERS[KARL_SCORER_COUNT] = {
-    [KARL_SCORER_TAINTS] = &KARL_TAINTS_SCORER,
-    [KARL_SCORER_NODE_AFFINITY] = &KARL_NODE_AFFINITY_SCORER,
-    [KARL_SCORER_RESOURCES] = &KARL_RESOURCES_SCORER,
-    [KARL_SCORER_SPREAD] = &KARL_SPREAD_SCORER,
-    [KARL_SCORER_POD_AFFINITY] = &KARL_POD_AFFINITY_SCORER,
-    [KARL_SCORER_BALANCE] = &KARL_BALANCE_SCORER,
-    [KARL_SCORER_IMAGES] = &KARL_IMAGES_SCORER,
-};
-
-const char *karl_scorer_name(karl_scorer_id scorer) {
-    return SCORERS[scorer]->name;
-}
-
 karl_fit *karl_fit_new(karl_state *state) {
     enum { BYTES_A_NODE = 128, BYTES_BESIDES = 8192 }; // so that most pods need no more
     karl_arena *arena = state->arena;
@@ -111,10 +97,8 @@ void karl_fit_update(karl_fit *fit, karl_id pod, int sign) {
             FILTERS[i]->update(fit, pod, sign);
         }
     }
-    for (size_t i = 0; fit->is_current && i < KARL_SCORER_COUNT; i++) {
-        if (SCORERS[i]->refresh && fit->node_scores[i]) {
-            SCORERS[i]->refresh(fit, karl_state_pod(fit->state, pod)->node);
-        }
+    if (fit->is_current) {
+        karl_fit_rescore(fit, karl_state_pod(fit->state, pod)->node);
     }
 }
 
@@ -137,141 +121,14 @@ void karl_fit_filter(karl_fit *fit) {
     KARL_EACH (const karl_check, check, fit->checks) {
         karl_bits_remove(fit->feasible_set, check->rejected, words);
     }
-    fit->feasible_count = karl_bits_list(fit->feasible_set, words, fit->feasible);
+    fit->feasible_count = karl_bits_count_common(fit->feasible_set, fit->feasible_set, words);
+    fit->is_listed = false;
 }
 
-karl_scoring karl_fit_gather_scaled(const karl_fit *fit, const int32_t *by_node, bool is_reversed) {
-    karl_fit_gather(fit, by_node);
-    int32_t *scores = fit->scores;
-    size_t count = fit->feasible_count;
-    int32_t most = 0;
-    for (size_t i = 0; i < count; i++) {
-        most = scores[i] > most ? scores[i] : most;
+const karl_id *karl_fit_list_feasible(karl_fit *fit) {
+    if (!fit->is_listed) {
+        karl_bits_list(fit->feasible_set, fit->state->words, fit->feasible);
+        fit->is_listed = true;
     }
-    if (most == 0) {
-        return karl_fit_score_all(fit, is_reversed ? 100 : 0);
-    }
-    for (size_t i = 0; i < count; i++) {
-        int32_t scaled = (int32_t)(100.0 * scores[i] / most);
-        scores[i] = is_reversed ? 100 - scaled : scaled;
-    }
-    return KARL_SCORES_SET;
-}
-
-KARL_WIDE static karl_range range_of(const double *numbers, size_t count) {
-    enum { LANES = 32 }; // compilers don't vectorise one running minimum of doubles
-    double least[LANES];
-    double most[LANES];
-    for (size_t lane = 0; lane < LANES; lane++) {
-        least[lane] = most[lane] = numbers[0];
-    }
-    for (size_t at = 0; at < count; at += LANES) {
-        for (size_t lane = 0, used = count - at < LANES ? count - at : LANES; lane < used; lane++) {
-            double number = numbers[at + lane];
-            least[lane] = least[lane] < number ? least[lane] : number;
-            most[lane] = most[lane] > number ? most[lane] : number;
-        }
-    }
-    karl_range range = {least[0], most[0]};
-    for (size_t lane = 1; lane < LANES; lane++) {
-        range.least = range.least < least[lane] ? range.least : least[lane];
-        range.most = range.most > most[lane] ? range.most : most[lane];
-    }
-    return range;
-}
-
-karl_range karl_range_of(const double *numbers, size_t count) {
-    return range_of(numbers, count);
-}
-
-KARL_WIDE static void add_weighted(int32_t *restrict sums, const int32_t *restrict scores,
-                                   int32_t weight, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        sums[i] += weight * scores[i];
-    }
-}
-
-static void add_to_all(int32_t *sums, int32_t score, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        sums[i] += score;
-    }
-}
-
-static void add_scores(const karl_fit *fit, karl_scoring scoring, int32_t weight, int32_t *sums) {
-    if (scoring == KARL_SCORES_SET) {
-        add_weighted(sums, fit->scores, weight, fit->feasible_count);
-    } else {
-        add_to_all(sums, weight * fit->scores[0], fit->feasible_count);
-    }
-}
-
-bool karl_fit_score(karl_fit *fit, karl_arena *arena, int32_t **by_scorer) {
-    memset(fit->totals, 0, fit->feasible_count * sizeof *fit->totals);
-    for (size_t i = 0; i < KARL_SCORER_COUNT; i++) {
-        karl_scoring scoring = SCORERS[i]->score(fit);
-        // What every node gets changes no ranking.
-        if (scoring == KARL_SCORES_SET || (scoring == KARL_SCORES_EQUAL && by_scorer)) {
-            add_scores(fit, scoring, SCORERS[i]->weight, fit->totals);
-        }
-        if (by_scorer && (by_scorer[i] = scoring == KARL_SCORES_SKIPPED
-                                             ? NULL
-                                             : KARL_ZEROS(arena, int32_t, fit->feasible_count))) {
-            add_scores(fit, scoring, SCORERS[i]->weight, by_scorer[i]);
-        }
-    }
-    return karl_state_is_whole(fit->state) && !(arena && arena->exhausted);
-}
-
-// SplitMix64, with an even step.
-static uint32_t random_below(karl_state *state, uint32_t limit) {
-    uint64_t bits = state->random += 0x9E3779B97F4A7C15U << 1;
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
-    return (uint32_t)(((bits ^ bits >> 31) >> 32) * limit >> 32);
-}
-
-KARL_WIDE static size_t best_place(const karl_fit *fit) {
-    const int32_t *totals = fit->totals;
-    size_t count = fit->feasible_count;
-    int32_t best = 0;
-    for (size_t i = 0; i < count; i++) {
-        best = totals[i] > best ? totals[i] : best;
-    }
-    uint32_t skipped = 0;
-    if (fit->state->random) {
-        uint32_t ties = 0;
-        for (size_t i = 0; i < count; i++) {
-            ties += totals[i] == best;
-        }
-        skipped = random_below(fit->state, ties);
-    }
-    enum { RUN = 32 }; // whole runs are passed by counting, which needs no branch
-    size_t place = 0;
-    for (; place + RUN <= count; place += RUN) {
-        uint32_t ties = 0;
-        for (size_t i = 0; i < RUN; i++) {
-            ties += totals[place + i] == best;
-        }
-        if (ties > skipped) {
-            break;
-        }
-        skipped -= ties;
-    }
-    while (totals[place] != best || skipped-- > 0) {
-        place++;
-    }
-    return place;
-}
-
-bool karl_fit_choose(karl_fit *fit, karl_id *node) {
-    karl_fit_filter(fit);
-    *node = fit->feasible_count == 1 ? fit->feasible[0] : KARL_NO_ID;
-    if (fit->feasible_count <= 1 || karl_fit_is_unscorable(fit)) {
-        return true;
-    }
-    if (!karl_fit_score(fit, NULL, NULL)) {
-        return false;
-    }
-    *node = fit->feasible[best_place(fit)];
-    return true;
+    return fit->feasible;
 }

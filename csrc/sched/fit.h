@@ -77,7 +77,8 @@ struct karl_fit {
 
     // The last verdict. These last as long as the state.
     karl_bits feasible_set;
-    karl_id *feasible; // in order
+    karl_id *feasible; // see karl_fit_list_feasible()
+    bool is_listed;
     uint32_t feasible_count;
     int32_t *totals; // by place in `feasible`
     int32_t *scores; // a scorer's, likewise
@@ -109,17 +110,20 @@ struct karl_fit {
     int64_t attraction_count; // of the matches that added to those
     bool has_counted_taints;
     int32_t *node_scores[KARL_SCORER_COUNT]; // what a scorer keeps by node, once it has run
+    int32_t *standings; // by node: the weighted sum of the absolute scores, once one was chosen
+    int32_t *ceilings;  // the highest standing in each word of a set
 };
 
 // Points the state's fit at a pod, which need not be in the cluster and must not be bound. NULL
 // when memory ran out.
 karl_fit *karl_fit_pod(karl_state *state, const karl_pod *pod);
 
-// Sets `feasible_set`, `feasible` and `feasible_count`.
+// Sets `feasible_set` and `feasible_count`.
 void karl_fit_filter(karl_fit *fit);
-// After that, sets `totals`, and points each of the KARL_SCORER_COUNT items of `by_scorer` at that
-// scorer's weighted scores in `arena`, or at NULL if it skips this pod. If both are NULL, `totals`
-// leaves out what every node gets.
+// After that, lists the feasible nodes in order. Choosing often needs no list, so it is made late.
+const karl_id *karl_fit_list_feasible(karl_fit *fit);
+// After filtering, sets `totals`, and points each of the KARL_SCORER_COUNT items of `by_scorer` at
+// that scorer's weighted scores in `arena`, or at NULL if it skips this pod.
 bool karl_fit_score(karl_fit *fit, karl_arena *arena, int32_t **by_scorer);
 // Filters and scores. `*node` is the best, or KARL_NO_ID.
 bool karl_fit_choose(karl_fit *fit, karl_id *node);

@@ -19,6 +19,7 @@ typedef enum {
     KARL_SCORES_SKIPPED, // or memory ran out
     KARL_SCORES_EQUAL,   // only the first is set
     KARL_SCORES_SET,
+    KARL_SCORES_BY_NODE, // they are the scorer's `node_scores`
 } karl_scoring;
 
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
     karl_scoring (*score)(karl_fit *fit);
     // The requests on a node have changed, and the scorer has `node_scores`. May be NULL.
     void (*refresh)(karl_fit *fit, karl_id node);
+    bool is_absolute; // a node's score does not depend on which others are feasible
 } karl_scorer;
 
 extern const karl_scorer KARL_TAINTS_SCORER, KARL_NODE_AFFINITY_SCORER, KARL_RESOURCES_SCORER,
@@ -43,14 +45,16 @@ karl_bits karl_fit_add_check(karl_fit *fit, karl_check_kind kind, karl_id which)
 // Adds a tally of zeros. Or NULL.
 karl_tally *karl_fit_add_tally(karl_fit *fit, karl_tallies *tallies, karl_id key);
 
+// The requests on a node have changed.
+void karl_fit_rescore(karl_fit *fit, karl_id node);
+
 // Copies a scorer's numbers for the feasible nodes to `scores`.
-static inline karl_scoring karl_fit_gather(const karl_fit *fit, const int32_t *restrict by_node) {
-    const karl_id *restrict feasible = fit->feasible;
+static inline void karl_fit_gather(karl_fit *fit, const int32_t *restrict by_node) {
+    const karl_id *restrict feasible = karl_fit_list_feasible(fit);
     int32_t *restrict scores = fit->scores;
     for (size_t i = 0, count = fit->feasible_count; i < count; i++) {
         scores[i] = by_node[feasible[i]];
     }
-    return KARL_SCORES_SET;
 }
 
 static inline karl_scoring karl_fit_score_all(const karl_fit *fit, int32_t score) {
@@ -59,7 +63,7 @@ static inline karl_scoring karl_fit_score_all(const karl_fit *fit, int32_t score
 }
 
 // Gathers, and scales the largest to 100; or, reversed, to 0.
-karl_scoring karl_fit_gather_scaled(const karl_fit *fit, const int32_t *by_node, bool is_reversed);
+karl_scoring karl_fit_gather_scaled(karl_fit *fit, const int32_t *by_node, bool is_reversed);
 
 typedef struct {
     double least, most;

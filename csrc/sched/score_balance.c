@@ -38,11 +38,12 @@ static karl_scoring score(karl_fit *fit) {
         }
         score_nodes(fit, 0, fit->state->node_count);
     }
-    return karl_fit_gather(fit, *scores);
+    return KARL_SCORES_BY_NODE;
 }
 
 static void refresh(karl_fit *fit, karl_id node) {
     score_nodes(fit, node, node + 1);
 }
 
-const karl_scorer KARL_BALANCE_SCORER = {"NodeResourcesBalancedAllocation", 1, score, refresh};
+const karl_scorer KARL_BALANCE_SCORER = {"NodeResourcesBalancedAllocation", 1, score, refresh,
+                                         .is_absolute = true};

@@ -44,8 +44,7 @@ static karl_scoring score(karl_fit *fit) {
         return karl_fit_score_all(fit, 0);
     }
     int32_t **scores = &fit->node_scores[KARL_SCORER_IMAGES];
-    return *scores || (*scores = score_nodes(fit)) ? karl_fit_gather(fit, *scores)
-                                                   : KARL_SCORES_SKIPPED;
+    return *scores || (*scores = score_nodes(fit)) ? KARL_SCORES_BY_NODE : KARL_SCORES_SKIPPED;
 }
 
-const karl_scorer KARL_IMAGES_SCORER = {"ImageLocality", 1, score, NULL};
+const karl_scorer KARL_IMAGES_SCORER = {"ImageLocality", 1, score, .is_absolute = true};

@@ -27,4 +27,4 @@ static karl_scoring score(karl_fit *fit) {
     return karl_fit_gather_scaled(fit, *sums, false);
 }
 
-const karl_scorer KARL_NODE_AFFINITY_SCORER = {"NodeAffinity", 2, score, NULL};
+const karl_scorer KARL_NODE_AFFINITY_SCORER = {"NodeAffinity", 2, score, .is_absolute = false};

@@ -27,7 +27,7 @@ static karl_scoring score(karl_fit *fit) {
         return KARL_SCORES_SKIPPED;
     }
     size_t count = fit->feasible_count;
-    const karl_id *feasible = fit->feasible;
+    const karl_id *feasible = karl_fit_list_feasible(fit);
     double *restrict sums = memset(fit->raw, 0, count * sizeof *sums);
     KARL_EACH (const karl_tally, tally, fit->attractions) {
         const karl_id *domain_of = tally->domains->of_node;
@@ -43,4 +43,4 @@ static karl_scoring score(karl_fit *fit) {
     return KARL_SCORES_SET;
 }
 
-const karl_scorer KARL_POD_AFFINITY_SCORER = {"InterPodAffinity", 2, score, NULL};
+const karl_scorer KARL_POD_AFFINITY_SCORER = {"InterPodAffinity", 2, score, .is_absolute = false};

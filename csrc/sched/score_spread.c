@@ -102,6 +102,7 @@ static karl_scoring score(karl_fit *fit) {
     if (scored_count == 0) {
         return karl_fit_score_all(fit, 0);
     }
+    karl_fit_list_feasible(fit);
     memset(fit->raw, 0, fit->feasible_count * sizeof *fit->raw);
     KARL_EACH (const karl_spread_count, spread, fit->spreads) {
         if (!spread->words->is_hard) {
@@ -111,4 +112,4 @@ static karl_scoring score(karl_fit *fit) {
     return scale(fit, scored, scored_count);
 }
 
-const karl_scorer KARL_SPREAD_SCORER = {"PodTopologySpread", 2, score, NULL};
+const karl_scorer KARL_SPREAD_SCORER = {"PodTopologySpread", 2, score, .is_absolute = false};

@@ -27,4 +27,4 @@ static karl_scoring score(karl_fit *fit) {
     return *counts ? karl_fit_gather_scaled(fit, *counts, true) : karl_fit_score_all(fit, 100);
 }
 
-const karl_scorer KARL_TAINTS_SCORER = {"TaintToleration", 3, score, NULL};
+const karl_scorer KARL_TAINTS_SCORER = {"TaintToleration", 3, score, .is_absolute = false};

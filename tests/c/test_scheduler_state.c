@@ -56,8 +56,18 @@ static verdict judge(karl_state *state, const karl_pod *pod) {
     karl_fit_filter(fit);
     verdict found = {.feasible = fit->feasible_set[0]};
     if (fit->feasible_count > 0) {
-        assert_true(karl_fit_score(fit, NULL, NULL));
+        int32_t *by_scorer[KARL_SCORER_COUNT];
+        assert_true(karl_fit_score(fit, state->arena, by_scorer));
         memcpy(found.totals, fit->totals, fit->feasible_count * sizeof *fit->totals);
+        // Choosing takes short cuts, and must still find the first node with the best total.
+        uint32_t best = 0;
+        for (uint32_t i = 0; i < fit->feasible_count; i++) {
+            best = found.totals[i] > found.totals[best] ? i : best;
+        }
+        karl_id expected = karl_fit_list_feasible(fit)[best];
+        karl_id chosen = KARL_NO_ID;
+        assert_true(karl_fit_choose(fit, &chosen));
+        assert_int_equal(chosen, expected);
     }
     return found;
 }

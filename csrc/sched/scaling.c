@@ -1,0 +1,46 @@
+// What the scorers that compare nodes with each other have in common.
+#include "sched/plugins.h"
+
+karl_scoring karl_fit_gather_scaled(karl_fit *fit, const int32_t *by_node, bool is_reversed) {
+    karl_fit_gather(fit, by_node);
+    int32_t *scores = fit->scores;
+    size_t count = fit->feasible_count;
+    int32_t most = 0;
+    for (size_t i = 0; i < count; i++) {
+        most = scores[i] > most ? scores[i] : most;
+    }
+    if (most == 0) {
+        return karl_fit_score_all(fit, is_reversed ? 100 : 0);
+    }
+    for (size_t i = 0; i < count; i++) {
+        int32_t scaled = (int32_t)(100.0 * scores[i] / most);
+        scores[i] = is_reversed ? 100 - scaled : scaled;
+    }
+    return KARL_SCORES_SET;
+}
+
+KARL_WIDE static karl_range range_of(const double *numbers, size_t count) {
+    enum { LANES = 32 }; // compilers don't vectorise one running minimum of doubles
+    double least[LANES];
+    double most[LANES];
+    for (size_t lane = 0; lane < LANES; lane++) {
+        least[lane] = most[lane] = numbers[0];
+    }
+    for (size_t at = 0; at < count; at += LANES) {
+        for (size_t lane = 0, used = count - at < LANES ? count - at : LANES; lane < used; lane++) {
+            double number = numbers[at + lane];
+            least[lane] = least[lane] < number ? least[lane] : number;
+            most[lane] = most[lane] > number ? most[lane] : number;
+        }
+    }
+    karl_range range = {least[0], most[0]};
+    for (size_t lane = 1; lane < LANES; lane++) {
+        range.least = range.least < least[lane] ? range.least : least[lane];
+        range.most = range.most > most[lane] ? range.most : most[lane];
+    }
+    return range;
+}
+
+karl_range karl_range_of(const double *numbers, size_t count) {
+    return range_of(numbers, count);
+}
