@@ -5,82 +5,34 @@
 {'nodeSelector': {'disk': 'ssd'}}
 """
 
-from karl import _core
-from karl._builder import (
-    ALL,
-    NONE,
-    SELF,
-    Label,
-    Selector,
-    Target,
-    any_of,
-    avoid,
-    balance,
-    label,
-    nodes,
-    pods,
-    prefer,
-    repel,
-    require,
-    select,
-    spread,
-    tolerate,
-)
-from karl._cluster import Cluster
-from karl._compile import affinity, compile, to_json, to_yaml
-from karl._edit import apply, patch
-from karl._errors import KarlError
-from karl._lint import Finding, Findings, lint
-from karl._manifests import Workload, decompile, equivalent, workloads
-from karl._notebook import load_ipython_extension as load_ipython_extension
-from karl._reports import Explanation, Placement
-from karl._rules import Rule, Rules, parse
-from karl._whatifs import Capacity, Drain, Rollout, Suggestions, Violations
+from karl import _bridge, _core  # noqa: F401 - the core calls the bridge
 
 __version__: str = _core.VERSION
 
-__all__ = [
-    "ALL",
-    "NONE",
-    "SELF",
-    "Capacity",
-    "Cluster",
-    "Drain",
-    "Explanation",
-    "Finding",
-    "Findings",
-    "KarlError",
-    "Label",
-    "Placement",
-    "Rollout",
-    "Rule",
-    "Rules",
-    "Selector",
-    "Suggestions",
-    "Target",
-    "Violations",
-    "Workload",
-    "affinity",
-    "any_of",
-    "apply",
-    "avoid",
-    "balance",
-    "compile",
-    "decompile",
-    "equivalent",
-    "label",
-    "lint",
-    "nodes",
-    "parse",
-    "patch",
-    "pods",
-    "prefer",
-    "repel",
-    "require",
-    "select",
-    "spread",
-    "to_json",
-    "to_yaml",
-    "tolerate",
-    "workloads",
-]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from karl._public import *  # noqa: F403
+else:
+    # The command needs few of the public names, so they load when the first is asked for.
+
+    def _load():
+        from karl import _public
+
+        names = globals()
+        names.update((name, value) for name, value in vars(_public).items() if name[0] != "_")
+        names["__all__"] = _public.__all__
+        # Python looks up any name more slowly in a module that has this hook.
+        names.pop("__getattr__", None)
+        return names
+
+    def __getattr__(name):
+        may_be_public = name[:1] != "_" or name == "__all__"
+        if may_be_public and name in _load():
+            return globals()[name]
+        raise AttributeError(f"module 'karl' has no attribute {name!r}")
+
+    def __dir__():
+        return list(_load())
+
+
+del TYPE_CHECKING

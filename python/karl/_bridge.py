@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Set
 
 from karl._errors import KarlError
 
@@ -30,8 +29,10 @@ def to_plain(value: Any) -> object:
     """The value as a built-in type, one level deep; or the value itself if it has no such form."""
     if isinstance(value, Convertible):
         return value._to_plain()
+    import collections.abc as abc  # only now, since `karl compile` starts sooner without it
+
     # Subclasses go through their own protocol: Ansible's render templates as they are read.
-    if isinstance(value, Mapping):
+    if isinstance(value, abc.Mapping):
         return dict(value.items())
     if isinstance(value, os.PathLike):
         with open(value, "rb") as file:
@@ -45,9 +46,9 @@ def to_plain(value: Any) -> object:
         return file_input(name if isinstance(name, str) else "", value.read())
     if isinstance(value, (bytearray, memoryview)):
         return bytes(value)
-    if isinstance(value, Set):
+    if isinstance(value, abc.Set):
         return sorted(value, key=str)
-    if isinstance(value, Iterable):
+    if isinstance(value, abc.Iterable):
         return list(value)
     return value.__index__() if hasattr(type(value), "__index__") else value
 

@@ -1,6 +1,6 @@
 """`karl "RULE"`: the command line of the Go karl, which has no subcommands.
 
-Go's flags are read by hand, since argparse can't tell `-pretty=false` from `-pretty RULE`.
+Go's flags are read by hand, since they are long with one dash, and a switch can take `=false`.
 """
 
 from __future__ import annotations

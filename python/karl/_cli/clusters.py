@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import os
 import sys
-from argparse import Namespace
 from contextlib import ExitStack
 
 from karl import Cluster
 from karl._cli import inputs, options, streams, terminal
 from karl._cli.errors import CommandError, cannot_read
-from karl._cli.parser import Parser
+from karl._cli.parser import Arguments, Parser
 from karl._cli.progress import Progress
 
 TYPE_CHECKING = False
@@ -46,7 +45,7 @@ def add_options(parser: Parser) -> None:
     options.add_pairs(generated, "--node-labels", "more labels for every node")
 
 
-def require(arguments: Namespace) -> Cluster:
+def require(arguments: Arguments) -> Cluster:
     cluster = read(arguments)
     if cluster is None:
         hint = "give --cluster FILE or --live, or generate one, as in --zones 3 --nodes-per-zone 2"
@@ -54,7 +53,7 @@ def require(arguments: Namespace) -> Cluster:
     return cluster
 
 
-def read(arguments: Namespace) -> Cluster | None:
+def read(arguments: Arguments) -> Cluster | None:
     """The live or generated cluster with the files added, or None if no option asks for one."""
     inputs.check_one_stdin(arguments.cluster)
     with Progress() as progress, ExitStack() as opened:
@@ -65,7 +64,7 @@ def read(arguments: Namespace) -> Cluster | None:
         return (Cluster if base is None else base.add)(*dumps, progress=progress)
 
 
-def _base(arguments: Namespace, progress: Progress) -> Cluster | None:
+def _base(arguments: Arguments, progress: Progress) -> Cluster | None:
     shape = {name: getattr(arguments, name) for name in _SHAPE}
     shape["capacity"] = options.read_pairs("--node-capacity", arguments.node_capacity, "cpu=4")
     shape["labels"] = options.read_pairs("--node-labels", arguments.node_labels, "disk=ssd")
@@ -79,7 +78,7 @@ def _base(arguments: Namespace, progress: Progress) -> Cluster | None:
     return Cluster.generate(**shape) if shape else None
 
 
-def _live(arguments: Namespace, progress: Progress) -> Cluster:
+def _live(arguments: Arguments, progress: Progress) -> Cluster:
     from karl import _live
 
     try:

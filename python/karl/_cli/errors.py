@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-from contextlib import suppress
 
 from karl._cli import status, streams, terminal
 from karl._errors import KarlError
@@ -28,6 +27,8 @@ def cannot_write(name: str, cause: OSError, hint: str | None = None) -> CommandE
 
 def report(error: KarlError | CommandError) -> int:
     """Shows the error on standard error, and gives the exit status that it calls for."""
+    from contextlib import suppress
+
     label = f"error[{error.code}]:"
     first, *rest = str(error).split("\n")
     if terminal.takes_colour(sys.stderr):

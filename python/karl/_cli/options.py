@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from argparse import _ActionsContainer
-
 from karl._cli.errors import CommandError
-from karl._cli.parser import Parser
+from karl._cli.parser import Group, Parser
 
 
 def add_rules(parser: Parser) -> None:
@@ -38,7 +36,7 @@ def read_labels(lists: list[str]) -> dict[str, str] | None:
     return read_pairs("--labels", lists, "app=web,tier=front")
 
 
-def add_pairs(group: _ActionsContainer, flag: str, help: str) -> None:
+def add_pairs(group: Parser | Group, flag: str, help: str) -> None:
     """For `read_pairs`."""
     group.add_argument(flag, action="append", default=[], metavar="K=V,...", help=help)
 

@@ -5,13 +5,12 @@ from __future__ import annotations
 import os
 import re
 import sys
-from argparse import Namespace
 from importlib import import_module
 from typing import Any
 
 from karl._cli import clusters, inputs, options, output, terminal
 from karl._cli.errors import CommandError, cannot_write
-from karl._cli.parser import Parser
+from karl._cli.parser import Arguments, Parser
 from karl._reports import Report
 
 MANIFEST_SUFFIXES = (".yaml", ".yml", ".json")
@@ -31,7 +30,7 @@ def add_options(parser: Parser) -> None:
     clusters.add_options(parser)
 
 
-def read_settings(arguments: Namespace) -> dict[str, Any]:
+def read_settings(arguments: Arguments) -> dict[str, Any]:
     """The keywords of `Cluster.explain`. Call it before anything reads standard input."""
     operands = arguments.operands or [inputs.STDIN]
     if not arguments.operands and terminal.is_terminal(sys.stdin):
@@ -80,7 +79,7 @@ def _is_rule(operand: str) -> bool:
     return inputs.is_rule_text(operand) and not operand.endswith(MANIFEST_SUFFIXES)
 
 
-def show(report: Report, arguments: Namespace, view: str) -> None:
+def show(report: Report, arguments: Arguments, view: str) -> None:
     """`view` names the module of `views` that draws the report. It is loaded only for text."""
     if arguments.html is not None:
         _save_page(report, arguments.html)

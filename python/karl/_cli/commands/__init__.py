@@ -4,15 +4,16 @@ Each is a line of `SUMMARIES` and a module of that name, which is imported only 
 The module's docstring is its help, and it has two functions:
 
     configure(parser: Parser) -> None       declares the options and the operands
-    run(arguments: Namespace) -> int        gives the exit status, or raises an error to report
+    run(arguments: Arguments) -> int        gives the exit status, or raises an error to report
 """
 
 from __future__ import annotations
 
-from importlib import import_module
+import sys
 
 from karl._cli import output, status
 from karl._cli.errors import CommandError
+from karl._cli.parser import HelpWanted, Parser
 
 SUMMARIES = {
     "compile": "print the placement fields that rules stand for",
@@ -32,15 +33,17 @@ _SYNONYMS = {"format": "fmt", "version": "--version"}
 
 
 def run(name: str, argv: list[str]) -> int:
-    from karl._cli.parser import HelpWanted, Parser
-
-    command = import_module(f"{__name__}.{name}")
+    module = f"{__name__}.{name}"
+    __import__(module)  # importlib would have to be loaded first
+    command = sys.modules[module]
     parser = Parser(name, command.__doc__)
     command.configure(parser)
     try:
         arguments = parser.parse(argv)
     except HelpWanted:
-        output.write(parser.format_help())
+        from karl._cli.usage import format_help
+
+        output.write(format_help(parser))
         return status.OK
     exit_status: int = command.run(arguments)
     return exit_status

@@ -1,9 +1,7 @@
 """Shows where kube-scheduler could put a pod, and what rules out each other node."""
 
-from argparse import Namespace
-
 from karl._cli import clusters, simulation, status
-from karl._cli.parser import Parser
+from karl._cli.parser import Arguments, Parser
 
 
 def configure(parser: Parser) -> None:
@@ -15,7 +13,7 @@ def configure(parser: Parser) -> None:
     simulation.add_options(parser)
 
 
-def run(arguments: Namespace) -> int:
+def run(arguments: Arguments) -> int:
     settings = simulation.read_settings(arguments)
     subject = simulation.read_subject_or_pod(arguments.operands)
     report = clusters.require(arguments).explain(subject, **settings)

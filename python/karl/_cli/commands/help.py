@@ -1,10 +1,8 @@
 """Prints the reference card of the language, or the options of a command."""
 
-from argparse import Namespace
-
 from karl._cli import commands, output, status
 from karl._cli.errors import CommandError
-from karl._cli.parser import Parser
+from karl._cli.parser import Arguments, Parser
 
 # With the lines that run() adds, this fits a terminal of 80 by 24.
 _CARD = """\
@@ -50,7 +48,7 @@ def configure(parser: Parser) -> None:
     parser.add_operands("COMMAND", ", ".join(commands.SUMMARIES))
 
 
-def run(arguments: Namespace) -> int:
+def run(arguments: Arguments) -> int:
     if not arguments.operands:
         names = " ".join(commands.SUMMARIES)
         output.write(f'{_CARD}\nCommands   {names}\n           "karl help COMMAND" says more\n')

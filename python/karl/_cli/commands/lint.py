@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import sys
-from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
 
@@ -12,7 +11,7 @@ from karl import Finding, _core
 from karl._cli import clusters, inputs, options, output, status, terminal
 from karl._cli.errors import CommandError, cannot_read, report
 from karl._cli.inputs import Input
-from karl._cli.parser import Parser
+from karl._cli.parser import Arguments, Parser
 
 _LEVELS = ("error", "warning", "note")
 _SUFFIXES = (".yaml", ".yml", ".json", ".karl")
@@ -47,7 +46,7 @@ def configure(parser: Parser) -> None:
     clusters.add_options(parser)
 
 
-def run(arguments: Namespace) -> int:
+def run(arguments: Arguments) -> int:
     if not arguments.operands and terminal.is_terminal(sys.stdin):
         raise CommandError("usage", "nothing to check", "give files or folders, or pipe one in")
     operands = arguments.operands or [inputs.STDIN]

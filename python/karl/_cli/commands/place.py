@@ -1,9 +1,7 @@
 """Shows where kube-scheduler would put the pods of workloads, in order, and which stay Pending."""
 
-from argparse import Namespace
-
 from karl._cli import clusters, simulation, status
-from karl._cli.parser import Parser
+from karl._cli.parser import Arguments, Parser
 from karl._cli.progress import Progress
 
 
@@ -14,7 +12,7 @@ def configure(parser: Parser) -> None:
     simulation.add_options(parser)
 
 
-def run(arguments: Namespace) -> int:
+def run(arguments: Arguments) -> int:
     settings = simulation.read_settings(arguments)
     settings.update(replicas=arguments.replicas, seed=arguments.seed)
     subject = simulation.read_subject(arguments.operands)

@@ -7,13 +7,12 @@ rules? suggest INPUT: what would let a Pending pod run?
 
 from __future__ import annotations
 
-from argparse import Namespace
 from typing import Any
 
 from karl import Capacity, Drain, Rollout, Suggestions, Violations
 from karl._cli import clusters, inputs, options, simulation, status
 from karl._cli.errors import CommandError
-from karl._cli.parser import Parser
+from karl._cli.parser import Arguments, Parser
 from karl._cli.progress import Progress
 
 _OF_A_POD = ("rules", "labels", "name", "at", "namespace", "requests")
@@ -45,7 +44,7 @@ def configure(parser: Parser) -> None:
     simulation.add_options(parser)
 
 
-def run(arguments: Namespace) -> int:
+def run(arguments: Arguments) -> int:
     question = _take_question(arguments)
     ask = {
         "capacity": _capacity,
@@ -63,7 +62,7 @@ def _count_or_share(text: str) -> int | str:
     return int(text) if text.isascii() and text.isdigit() and len(text) < 20 else text
 
 
-def _take_question(arguments: Namespace) -> str:
+def _take_question(arguments: Arguments) -> str:
     question: str = arguments.operands.pop(0) if arguments.operands else ""
     if question not in _OPTIONS:
         problem = f'unknown question "{question}"' if question else "no question given"
@@ -77,12 +76,12 @@ def _take_question(arguments: Namespace) -> str:
     return question
 
 
-def _settings(question: str, arguments: Namespace) -> dict[str, Any]:
+def _settings(question: str, arguments: Arguments) -> dict[str, Any]:
     given = vars(arguments) | simulation.read_settings(arguments)
     return {option: given[option] for option in _OPTIONS[question] if option != "check"}
 
 
-def _capacity(arguments: Namespace) -> tuple[Capacity, bool]:
+def _capacity(arguments: Arguments) -> tuple[Capacity, bool]:
     settings = _settings("capacity", arguments)
     subject = simulation.read_subject(arguments.operands)
     cluster = clusters.require(arguments)
@@ -90,7 +89,7 @@ def _capacity(arguments: Namespace) -> tuple[Capacity, bool]:
         return cluster.capacity(subject, progress=progress, **settings), True
 
 
-def _rollout(arguments: Namespace) -> tuple[Rollout, bool]:
+def _rollout(arguments: Arguments) -> tuple[Rollout, bool]:
     files = arguments.operands or [inputs.STDIN]
     inputs.check_one_stdin([*files, arguments.old, *arguments.rules, *arguments.cluster])
     settings = _settings("rollout", arguments)
@@ -103,7 +102,7 @@ def _rollout(arguments: Namespace) -> tuple[Rollout, bool]:
     return report, report.finished
 
 
-def _drain(arguments: Namespace) -> tuple[Drain, bool]:
+def _drain(arguments: Arguments) -> tuple[Drain, bool]:
     if not arguments.operands and arguments.each is None:
         hint = "give their names, their labels as key=value, or --each zone"
         raise CommandError("usage", "no nodes given", hint)
@@ -118,7 +117,7 @@ def _drain(arguments: Namespace) -> tuple[Drain, bool]:
     return report, report.survives
 
 
-def _violations(arguments: Namespace) -> tuple[Violations, bool]:
+def _violations(arguments: Arguments) -> tuple[Violations, bool]:
     if arguments.operands:
         hint = "it looks at the pods of the cluster: give --cluster FILE or --live"
         raise CommandError("usage", "violations takes no operands", hint)
@@ -128,7 +127,7 @@ def _violations(arguments: Namespace) -> tuple[Violations, bool]:
     return report, not report.pods
 
 
-def _suggest(arguments: Namespace) -> tuple[Suggestions, bool]:
+def _suggest(arguments: Arguments) -> tuple[Suggestions, bool]:
     settings = _settings("suggest", arguments)
     subject = simulation.read_subject_or_pod(arguments.operands)
     return clusters.require(arguments).suggest(subject, **settings), True
