@@ -17,7 +17,7 @@ PACKAGE = $(WITH_TOOLS) $(BIN)/python -m build --no-isolation --config-setting=-
 .PHONY: dist dist-sdist dist-wheel dist-rock dist-collection
 
 dist: ansible-new ## build the sdist, the wheel, the source rock and the Ansible archive in dist
-	@tools/need-packages binutils luarocks swig zip
+	@tools/need-packages binutils swig zip
 	@tools/need-manylinux $(GLIBC) $(MANYLINUX)
 	@rm -rf dist $(STAGE) && mkdir -p dist $(STAGE)
 	@$(BUILD) $(VENV)/dist.stamp
@@ -42,14 +42,14 @@ dist-wheel: dist-sdist
 	$(WITH_TOOLS) auditwheel repair --wheel-dir dist --only-plat \
 		--plat manylinux_$(subst .,_,$(GLIBC))_$$(uname -m) $(STAGE)/wheel/*.whl
 
+# A source rock is a zip of these two files. `luarocks pack` would want a URL to fetch one from.
 dist-rock: ROCK = karl-$(VERSION)
 dist-rock:
 	mkdir $(STAGE)/$(ROCK)
 	cp -R --parents LICENSE README.md csrc lua swig/lua $(STAGE)/$(ROCK)/
 	$(MAKE) -f lua/Makefile OUT=$(STAGE)/$(ROCK)/lua $(STAGE)/$(ROCK)/lua/karl_wrap.c
 	tar -czf $(STAGE)/$(ROCK).tar.gz --owner=0 --group=0 -C $(STAGE) $(ROCK)
-	cd $(STAGE) && luarocks pack $(CURDIR)/rockspec/$(ROCK)-1.rockspec
-	mv $(STAGE)/*.src.rock dist/
+	zip -qj dist/$(ROCK)-1.src.rock rockspec/$(ROCK)-1.rockspec $(STAGE)/$(ROCK).tar.gz
 
 dist-collection:
 	cp -R $(COLLECTION) $(STAGE)/collection

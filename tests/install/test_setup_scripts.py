@@ -117,3 +117,10 @@ def test_without_python_or_micromamba_the_choices_are_explained(machine):
     assert (done.returncode, done.stdout) == (1, "")
     assert "python3.13" in done.stderr
     assert "micromamba" in done.stderr
+
+
+def test_without_micromamba_the_wheel_says_what_it_needs(machine):
+    machine.fake("uname", "echo x86_64")
+    done = machine.run("need-manylinux", "2.17", "manylinux")
+    assert done.returncode == 1
+    assert "glibc 2.17. Install micromamba" in done.stderr
