@@ -4,6 +4,13 @@
 
 #if defined(SWIGPYTHON)
 %include "python/typemaps.i"
+// The package reads files and iterators itself, and stops just past these.
+%{
+#include "base/limits.h"
+%}
+%constant int MAX_RULE_BYTES = KARL_MAX_RULE_BYTES;
+%constant int MAX_TEXT_BYTES = KARL_MAX_TEXT_BYTES;
+%constant int MAX_VALUES = KARL_MAX_VALUES;
 #elif defined(SWIGLUA)
 %include "lua/typemaps.i"
 #endif

@@ -131,6 +131,7 @@ static bool generate(karl_call *call, karl_cluster *draft, karl_arg options) {
            ((karl_value_is_map(labels) && labels->count == 0) ||
             karl_read_labels(call, labels, &checked)) &&
            karl_labels_read(call, draft, labels, &blueprint.labels) &&
+           karl_check_change_count(call, blueprint.labels.count) &&
            read_default_spreads(call, draft, options) &&
            karl_generate_nodes(call, draft, &blueprint);
 }

@@ -59,6 +59,10 @@ bool karl_character_is_space(int32_t character) {
            character == 0x3000 || character == KARL_BOM;
 }
 
+bool karl_character_is_curly_quote(int32_t character) {
+    return in_range(character, 0x2018, 0x201F) || character == 0xAB || character == 0xBB;
+}
+
 bool karl_character_is_printable(int32_t character) {
     return character >= ' ' && !in_range(character, 0x7F, 0x9F) && character != 0xAD &&
            character != 0x61C && !in_range(character, 0x200B, 0x200F) &&

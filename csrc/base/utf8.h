@@ -29,6 +29,7 @@ static inline bool karl_text_is_plain(karl_str text) {
 
 // A blank within a line. A BOM is one, because joining files leaves them in the middle.
 bool karl_character_is_space(int32_t character);
+bool karl_character_is_curly_quote(int32_t character);
 // False for what would move the cursor, reorder the line or not show in a terminal.
 bool karl_character_is_printable(int32_t character);
 

@@ -1,5 +1,7 @@
 #include "doc/splicer.h"
 
+#include "base/intern.h"
+
 #include <stdlib.h>
 
 void karl_splice_range(karl_splicer *splicer, uint32_t start, uint32_t end) {
@@ -52,28 +54,6 @@ static void splice_root(karl_splicer *splicer, const karl_draft *root) {
     karl_splice_range(splicer, old->start, old->end);
 }
 
-// Whether one of the first `count` splices overwrites any of the text from `start` to `end`.
-static bool is_overwritten(const karl_splicer *splicer, uint32_t count, uint32_t start,
-                           uint32_t end) {
-    for (uint32_t i = 0; i < count; i++) {
-        const karl_splice *splice = &splicer->splices.items[i];
-        if (splice->start < end && start < splice->end) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool is_opened(const karl_splicer *splicer, const karl_alias *alias) {
-    for (uint32_t i = 0; i < splicer->opened.count; i++) {
-        const karl_value *value = splicer->opened.items[i];
-        if (value->start == alias->anchor_start && value->end == alias->anchor_end) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void write_out(karl_splicer *splicer, const karl_alias *alias) {
     karl_str text = splicer->text;
     uint32_t colon = alias->value.start;
@@ -90,21 +70,6 @@ static void write_out(karl_splicer *splicer, const karl_alias *alias) {
     karl_splice_after_key(splicer, colon, karl_column_at(text, key), &alias->value, &alias->value);
 }
 
-static void detach_aliases(karl_splicer *splicer, const karl_aliases *aliases) {
-    uint32_t count = splicer->splices.count;
-    KARL_EACH (const karl_alias, alias, *aliases) {
-        if ((is_opened(splicer, alias) ||
-             is_overwritten(splicer, count, alias->anchor_start, alias->anchor_end)) &&
-            !is_overwritten(splicer, count, alias->value.start, alias->value.end)) {
-            write_out(splicer, alias);
-        }
-    }
-    // An alias's lines go right under its key, before any new key of the mapping around it.
-    for (uint32_t i = 0; i < count; i++) {
-        splicer->splices.items[i].serial += splicer->splices.count;
-    }
-}
-
 static int compare_splices(const void *first, const void *second) {
     const karl_splice *a = first;
     const karl_splice *b = second;
@@ -115,6 +80,60 @@ static int compare_splices(const void *first, const void *second) {
         return a->end < b->end ? -1 : 1;
     }
     return (a->serial > b->serial) - (a->serial < b->serial);
+}
+
+// The splices in order, each with the furthest `end` so far in place of its own.
+static karl_splices reach_of_splices(const karl_splicer *splicer) {
+    karl_splices reach = splicer->splices;
+    KARL_DETACH(splicer->arena, &reach);
+    if (reach.count > 1) {
+        qsort(reach.items, reach.count, sizeof *reach.items, compare_splices);
+    }
+    for (uint32_t i = 1; i < reach.count; i++) {
+        uint32_t before = reach.items[i - 1].end;
+        reach.items[i].end = reach.items[i].end > before ? reach.items[i].end : before;
+    }
+    return reach;
+}
+
+// Whether a splice overwrites any of the text from `start` to `end`.
+static bool is_overwritten(const karl_splices *reach, uint32_t start, uint32_t end) {
+    uint32_t earlier = 0; // how many start before `end`
+    for (uint32_t most = reach->count; earlier < most;) {
+        uint32_t middle = earlier + (most - earlier) / 2;
+        if (reach->items[middle].start < end) {
+            earlier = middle + 1;
+        } else {
+            most = middle;
+        }
+    }
+    return earlier > 0 && start < reach->items[earlier - 1].end;
+}
+
+static void detach_aliases(karl_splicer *splicer, const karl_aliases *aliases) {
+    karl_splices reach = reach_of_splices(splicer);
+    karl_intern opened = {0};
+    for (uint32_t i = 0; i < splicer->opened.count && !splicer->arena->exhausted; i++) {
+        uint32_t span[] = {splicer->opened.items[i]->start, splicer->opened.items[i]->end};
+        karl_intern_keep(splicer->arena, &opened, splicer->arena,
+                         (karl_str){(const char *)span, sizeof span});
+    }
+    if (splicer->arena->exhausted) {
+        return;
+    }
+    KARL_EACH (const karl_alias, alias, *aliases) {
+        uint32_t span[] = {alias->anchor_start, alias->anchor_end};
+        bool is_changed =
+            karl_intern_find(&opened, (karl_str){(const char *)span, sizeof span}) != KARL_NO_ID ||
+            is_overwritten(&reach, alias->anchor_start, alias->anchor_end);
+        if (is_changed && !is_overwritten(&reach, alias->value.start, alias->value.end)) {
+            write_out(splicer, alias);
+        }
+    }
+    // An alias's lines go right under its key, before any new key of the mapping around it.
+    for (uint32_t i = 0; i < reach.count; i++) {
+        splicer->splices.items[i].serial += splicer->splices.count;
+    }
 }
 
 static karl_str join(karl_splicer *splicer) {
@@ -174,6 +193,8 @@ bool karl_splice_text(karl_call *call, karl_text *text, const karl_draft *draft,
     }
     if (!call->arena.exhausted) {
         splice_root(&splicer, root);
+    }
+    if (text->aliases.count > 0) {
         detach_aliases(&splicer, &text->aliases);
     }
     if (call->arena.exhausted) {

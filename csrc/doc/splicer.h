@@ -13,6 +13,8 @@ typedef struct {
     uint32_t serial;
 } karl_splice;
 
+typedef KARL_ARRAY(karl_splice) karl_splices;
+
 typedef struct {
     karl_arena *arena;
     karl_str text; // ends in a line break, even if the original does not
@@ -20,7 +22,7 @@ typedef struct {
     karl_style style;
     karl_buffer additions;
     size_t spliced_size; // how much of `additions` belongs to earlier splices
-    KARL_ARRAY(karl_splice) splices;
+    karl_splices splices;
     KARL_ARRAY(const karl_value *) opened; // containers that keep their place, but differ
 } karl_splicer;
 

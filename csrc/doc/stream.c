@@ -1,5 +1,6 @@
 #include "doc/stream.h"
 
+#include "base/limits.h"
 #include "doc/json_reader.h"
 
 bool karl_value_is_stream(const karl_value *value) {
@@ -63,13 +64,19 @@ static bool read_more(karl_stream *stream) {
     if (stream->may_drop && stream->at > 0) {
         drop_used_text(stream);
     }
-    for (size_t wanted = buffer->size * 2; stream->reader && buffer->size <= wanted;) {
+    if (buffer->size > KARL_MAX_TEXT_BYTES) {
+        karl_fail_text_size(call);
+        call->error.place.file = karl_input_file(call, &stream->window.input);
+        return false;
+    }
+    size_t wanted = buffer->size < KARL_MAX_TEXT_BYTES / 2 ? buffer->size * 2 : KARL_MAX_TEXT_BYTES;
+    while (stream->reader && buffer->size <= wanted) {
         karl_str piece;
         if (!karl_progress_read(stream->progress, stream->reader, &piece)) {
             return false;
         }
-        if (piece.size >= UINT32_MAX - buffer->size) {
-            return karl_fail(call, KARL_LIMIT_EXCEEDED, NULL, "a text is past the limit of 4 GiB");
+        if (piece.size > KARL_MAX_TEXT_BYTES) {
+            return karl_fail_text_size(call);
         }
         karl_buffer_add(buffer, piece);
         if (buffer->arena->exhausted) {
@@ -192,12 +199,7 @@ bool karl_stream_next_item(karl_stream *stream, karl_value *item, bool *is_over)
         return true;
     }
     karl_call *call = stream->progress->call;
-    if (!call->arena.exhausted && karl_input_holds(&stream->window.input, call->error.origin)) {
-        uint32_t at = (uint32_t)((const char *)call->error.origin - stream->window.input.text.data);
-        call->error.place =
-            karl_text_place(call, &stream->window, &(karl_value){.start = at, .end = at});
-    }
-    return false;
+    return karl_text_fail_at(call, &stream->window, call->error.origin);
 }
 
 bool karl_stream_rest(karl_stream *stream, karl_input *rest) {

@@ -1,5 +1,7 @@
 #include "doc/text.h"
 
+#include "base/mishap.h"
+#include "base/utf8.h"
 #include "doc/json_reader.h"
 
 static karl_place place_of(karl_call *call, karl_text *text, karl_str marked) {
@@ -13,6 +15,15 @@ karl_place karl_text_place(karl_call *call, karl_text *text, const karl_value *v
     return place_of(call, text, karl_str_between(start + value->start, start + value->end));
 }
 
+bool karl_text_fail_at(karl_call *call, karl_text *text, karl_origin at) {
+    call->error.origin = at;
+    karl_blame_document_mishap(call, text->input.text);
+    if (!call->arena.exhausted && karl_input_holds(&text->input, call->error.origin)) {
+        call->error.place = place_of(call, text, (karl_str){call->error.origin, 0});
+    }
+    return false;
+}
+
 // Values may follow each other, as they do in the output of jq.
 static bool read_json(karl_json_reader *json, karl_values *roots) {
     while (karl_json_has_more(json)) {
@@ -22,6 +33,12 @@ static bool read_json(karl_json_reader *json, karl_values *roots) {
         }
     }
     return true;
+}
+
+static bool begins_with_curly_quote(karl_str text) {
+    const char *cursor = text.data;
+    return text.size > 0 &&
+           karl_character_is_curly_quote(karl_utf8_next(&cursor, karl_str_end(text)));
 }
 
 static bool read_roots(karl_call *call, karl_text *text, karl_values *roots) {
@@ -34,6 +51,11 @@ static bool read_roots(karl_call *call, karl_text *text, karl_values *roots) {
     karl_error json_error;
     if (text->is_json || !karl_call_recover(call, &json_error)) {
         return text->is_json;
+    }
+    // YAML would take a curly quote for part of a key, and then find nothing that it knows.
+    if (begins_with_curly_quote(karl_str_between(json_error.origin, karl_str_end(content)))) {
+        call->error = json_error;
+        return false;
     }
     roots->count = 0;
     if (karl_yaml_read(call, content, roots, &text->aliases)) {
@@ -50,10 +72,7 @@ bool karl_text_read(karl_call *call, karl_text *text) {
     *text = (karl_text){.input = text->input, .locator = karl_locator_in(text->input.text)};
     karl_values roots = {0};
     if (!read_roots(call, text, &roots)) {
-        if (!call->arena.exhausted) {
-            call->error.place = place_of(call, text, (karl_str){call->error.origin, 0});
-        }
-        return false;
+        return karl_text_fail_at(call, text, call->error.origin);
     }
     text->roots = (karl_value){KARL_LIST, .count = roots.count, .items = roots.items};
     return true;

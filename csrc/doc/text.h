@@ -16,6 +16,8 @@ typedef struct {
 
 // Reads `text->input`. Like kubectl, it takes for YAML whatever turns out not to be JSON.
 bool karl_text_read(karl_call *call, karl_text *text);
+// Completes the error of a text that can't be read past the byte `at`, with its cause and place.
+KARL_COLD bool karl_text_fail_at(karl_call *call, karl_text *text, karl_origin at);
 // The file, line and caret of a value of this text.
 karl_place karl_text_place(karl_call *call, karl_text *text, const karl_value *value);
 

@@ -129,8 +129,18 @@ bool karl_value_budget_enter(karl_call *call, karl_value_budget *budget, size_t 
     return karl_value_budget_add(call, budget, children);
 }
 
+bool karl_fail_text_size(karl_call *call) {
+    karl_error_set(call, KARL_LIMIT_EXCEEDED, NULL,
+                   "the input is past the limit of 256 MiB of text");
+    return karl_hint(call, "only a cluster's JSON list may be longer, and only from a file");
+}
+
+bool karl_value_budget_add_text(karl_call *call, karl_value_budget *budget, size_t bytes) {
+    budget->bytes += bytes;
+    return budget->bytes <= KARL_MAX_TEXT_BYTES || karl_fail_text_size(call);
+}
+
 bool karl_value_set_string(karl_call *call, karl_value *value, karl_str text) {
     *value = (karl_value){.kind = KARL_STRING, .count = (uint32_t)text.size, .text = text.data};
-    return text.size < UINT32_MAX ||
-           karl_fail(call, KARL_LIMIT_EXCEEDED, NULL, "a string is past the limit of 4 GiB");
+    return text.size <= KARL_MAX_TEXT_BYTES || karl_fail_text_size(call);
 }

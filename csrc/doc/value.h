@@ -110,14 +110,17 @@ KARL_COLD void karl_error_set_type(karl_call *call, karl_error_code code, const 
 #define karl_fail_type(...) (karl_error_set_type(__VA_ARGS__), karl_false())
 
 KARL_COLD bool karl_fail_depth(karl_call *call, karl_origin origin);
+KARL_COLD bool karl_fail_text_size(karl_call *call);
 
 // Hosts call these as they convert an argument, to refuse one that is endless or too large.
 typedef struct {
     size_t depth;
     size_t values;
+    size_t bytes;
 } karl_value_budget;
 
 bool karl_value_budget_add(karl_call *call, karl_value_budget *budget, size_t values);
+bool karl_value_budget_add_text(karl_call *call, karl_value_budget *budget, size_t bytes);
 // One level deeper, into a container. The caller takes the level off again.
 bool karl_value_budget_enter(karl_call *call, karl_value_budget *budget, size_t children);
 bool karl_value_set_string(karl_call *call, karl_value *value, karl_str text);

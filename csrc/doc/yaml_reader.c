@@ -2,6 +2,7 @@
 
 #include "base/intern.h"
 #include "base/label.h"
+#include "base/limits.h"
 #include "base/lines.h"
 #include "base/utf8.h"
 #include "doc/yaml_merge.h"
@@ -69,29 +70,16 @@ static const char *find_placeholder(karl_str text, const char *at) {
     return NULL;
 }
 
-// Looks at the line that holds `at` and at the one before, as libyaml often notices a slip late.
-static const char *likely_cause(karl_str text, const char *at) {
-    const char *start = karl_line_start(text, at);
-    const char *before = start;
-    while (before > text.data && karl_is_line_break(before[-1])) {
-        before--;
+// libyaml points at the byte that spoils a sequence, which may follow its first.
+static const char *start_of_character(karl_str text, size_t offset) {
+    const char *at = text.data + offset;
+    for (const char *cursor = karl_line_start(text, at); cursor < at;) {
+        const char *start = cursor;
+        if (karl_utf8_next(&cursor, karl_str_end(text)) == KARL_NOT_A_CHARACTER) {
+            return start;
+        }
     }
-    karl_str rest = karl_str_between(start, karl_str_end(text));
-    karl_str line = karl_line_take(&rest);
-    karl_str lines = karl_str_between(karl_line_start(text, before), karl_str_end(line));
-    if (karl_str_starts_with(line, KARL_STR("```"))) {
-        return "remove the Markdown fence";
-    }
-    if (karl_str_contains(lines, KARL_NO_BREAK_SPACE)) {
-        return "there is a no-break space here or on the line before; type a plain one";
-    }
-    if (karl_str_contains(lines, KARL_STR("\xEF\xBB\xBF"))) {
-        return "joining files left a byte order mark here or on the line before; remove it";
-    }
-    if (karl_str_starts_with(text, KARL_STR("//"))) {
-        return "neither JSON nor YAML has comments that begin with \"//\"";
-    }
-    return karl_str_has(line, '\t') ? "YAML is indented with spaces, never tabs" : NULL;
+    return at;
 }
 
 KARL_COLD static bool fail_parsing(reader *in) {
@@ -103,9 +91,8 @@ KARL_COLD static bool fail_parsing(reader *in) {
     if (parser->error == YAML_READER_ERROR) {
         size_t offset =
             parser->problem_offset < in->text.size ? parser->problem_offset : in->text.size;
-        karl_error_set(in->call, KARL_INVALID_ENCODING, in->text.data + offset,
-                       "this is not UTF-8 text: %s", parser->problem);
-        return karl_hint(in->call, "save the file as UTF-8, or as UTF-16 with a byte order mark");
+        return karl_fail(in->call, KARL_INVALID_ENCODING, start_of_character(in->text, offset),
+                         "invalid YAML: %s", parser->problem);
     }
     const char *at = in->text.data + offset_of(in, parser->problem_mark);
     const char *placeholder = find_placeholder(in->text, at);
@@ -117,10 +104,6 @@ KARL_COLD static bool fail_parsing(reader *in) {
         return karl_fail_template(in->call, placeholder);
     }
     karl_error_set(in->call, KARL_INVALID_DOCUMENT, at, "invalid YAML: %s", parser->problem);
-    const char *cause = likely_cause(in->text, at);
-    if (cause) {
-        return karl_hint(in->call, "%s", cause);
-    }
     return parser->context && parser->context_mark.line != parser->problem_mark.line &&
            karl_hint(in->call, "the fault may begin on line %zu", parser->context_mark.line + 1);
 }
@@ -297,6 +280,28 @@ static bool read_documents(reader *in, karl_values *roots) {
     return !karl_call_failed(in->call);
 }
 
+// libyaml also ends a line at U+0085, U+2028 and U+2029, which this knows by their last bytes.
+static bool may_end_line(char byte) {
+    return karl_is_line_break(byte) || byte == '\x85' || byte == '\xA8' || byte == '\xA9';
+}
+
+static bool check_tag_directives(karl_call *call, karl_str text) {
+    const char *end = karl_str_end(text);
+    size_t size = 0;
+    for (const char *at = text.data; at < end && (at = memchr(at, '%', (size_t)(end - at))); at++) {
+        karl_str rest = karl_str_between(at, end);
+        if (karl_str_starts_with(rest, KARL_STR("%TAG")) &&
+            (at == text.data || may_end_line(at[-1]))) {
+            size += karl_line_take(&rest).size;
+        }
+        if (size > KARL_MAX_TAG_BYTES) {
+            return karl_fail(call, KARL_LIMIT_EXCEEDED, at,
+                             "the %%TAG lines are past the limit of 4 KiB");
+        }
+    }
+    return true;
+}
+
 bool karl_yaml_read(karl_call *call, karl_str text, karl_values *roots, karl_aliases *aliases) {
     reader in = {
         .call = call,
@@ -305,6 +310,9 @@ bool karl_yaml_read(karl_call *call, karl_str text, karl_values *roots, karl_ali
         .byte = text.data,
         .aliases = aliases,
     };
+    if (!check_tag_directives(call, text)) {
+        return false;
+    }
     if (!yaml_parser_initialize(&in.parser)) {
         call->arena.exhausted = true;
         return false;

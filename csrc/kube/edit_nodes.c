@@ -1,4 +1,5 @@
 // Adds hard node rules to the ORed terms of a manifest, and factors them out again.
+#include "base/limits.h"
 #include "kube/editor.h"
 
 #include "doc/tree.h"
@@ -97,9 +98,6 @@ typedef struct {
     size_t comparisons;
 } division;
 
-// Far more than any product within the limits needs, and about a second's work.
-enum { MOST_COMPARISONS = 30000000 };
-
 static karl_id_set without(karl_arena *arena, const karl_id_set *set, const karl_id_set *unwanted) {
     karl_id_set rest = {0};
     KARL_EACH (const karl_id, id, *set) {
@@ -127,7 +125,7 @@ static bool is_quotient(division *divide, const karl_id_set *rest) {
             i++;
         }
         divide->comparisons += i + 1;
-        if (i == divide->terms.count || divide->comparisons > MOST_COMPARISONS) {
+        if (i == divide->terms.count || divide->comparisons > KARL_MAX_COMPARISONS) {
             return false;
         }
     }
@@ -138,7 +136,7 @@ static bool is_quotient(division *divide, const karl_id_set *rest) {
 static void divide_term(division *divide, const karl_term_set *term, karl_term_sets *quotients) {
     karl_arena *arena = &divide->editor->call->arena;
     KARL_EACH (const karl_term_set, alternative, divide->rule) {
-        if (divide->comparisons <= MOST_COMPARISONS &&
+        if (divide->comparisons <= KARL_MAX_COMPARISONS &&
             karl_id_set_includes(&term->requirements, &alternative->requirements)) {
             karl_term_set rest = {without(arena, &term->requirements, &alternative->requirements),
                                   term->index};
@@ -209,6 +207,8 @@ static bool find_divisor(division *divide, karl_origin *origin) {
 }
 
 static bool divide_by_rules(division *divide) {
+    static const char USE_REPLACE[] =
+        "decompile the manifest, and write the rules you want in replace mode";
     karl_call *call = divide->editor->call;
     karl_origin origin = NULL;
     karl_term_sets quotients = {0};
@@ -222,12 +222,17 @@ static bool divide_by_rules(division *divide) {
         return !karl_call_failed(call);
     }
     if (!holds(divide) || !divide_terms(divide, &quotients)) {
+        if (divide->comparisons > KARL_MAX_COMPARISONS) {
+            karl_error_set(
+                call, KARL_LIMIT_EXCEEDED, origin,
+                "taking this out is past the limit of 30,000,000 comparisons of node terms");
+            return karl_hint(call, "%s", USE_REPLACE);
+        }
         karl_error_set(
             call, KARL_CANNOT_EDIT, origin,
             "this rule is in only some of the manifest's ORed node terms, so it can't be "
             "taken out on its own");
-        return karl_hint(call,
-                         "decompile the manifest, and write the rules you want in replace mode");
+        return karl_hint(call, "%s", USE_REPLACE);
     }
     divide->terms = quotients;
     return true;

@@ -104,7 +104,7 @@ KARL_COLD static bool fail_not_object(karl_call *call, karl_text *text, const ka
     if (!text) {
         return false;
     }
-    call->error.place = karl_text_place(call, text, value);
+    karl_text_fail_at(call, text, text->input.text.data + value->start);
     karl_str word = karl_value_str_or_empty(value);
     bool is_file_name = karl_str_ends_with(word, KARL_STR(".yaml")) ||
                         karl_str_ends_with(word, KARL_STR(".yml")) ||

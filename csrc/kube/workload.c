@@ -1,5 +1,6 @@
 #include "kube/workload.h"
 
+#include "base/limits.h"
 #include "kube/decode.h"
 #include "kube/strays.h"
 
@@ -24,6 +25,18 @@ static const karl_path *keep_steps(karl_arena *arena, const karl_path *base,
     return karl_path_keep(arena, step);
 }
 
+static bool has_room_for(karl_call *call, const karl_object *object,
+                         const karl_workload_list *found) {
+    if (found->count < KARL_MAX_PLACEMENTS ||
+        found->items[found->count - KARL_MAX_PLACEMENTS].object != object) {
+        return true;
+    }
+    karl_error_set(call, KARL_LIMIT_EXCEEDED, object->path->value,
+                   "one object is past the limit of 1,000 placements");
+    karl_object_locate(call, object, object->path, &call->error);
+    return karl_hint(call, "if it only wraps a list of objects, pass that list");
+}
+
 // Adds a workload for each outermost mapping at or below `path` that passes `test`.
 static bool search(karl_call *call, const karl_object *object, const karl_path *path,
                    bool (*test)(const karl_value *), karl_workload_list *found) {
@@ -33,7 +46,8 @@ static bool search(karl_call *call, const karl_object *object, const karl_path *
     }
     if (test(value)) {
         const karl_path *holder = keep_steps(&call->arena, object->path, path);
-        return add(call, found, (karl_workload){object, NULL, &KARL_POD_SPEC_LAYOUT, holder});
+        return has_room_for(call, object, found) &&
+               add(call, found, (karl_workload){object, NULL, &KARL_POD_SPEC_LAYOUT, holder});
     }
     for (uint32_t i = 0; i < value->count; i++) {
         karl_path step = {.parent = path, .index = i};

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/lines.h"
+#include "base/mishap.h"
 #include "lang/lexer.h"
 #include "lang/parser.h"
 
@@ -16,7 +17,8 @@ static bool read_input(karl_call *call, const karl_value *value, karl_program *p
         call->error.place.file = karl_input_file(call, input);
         return false;
     }
-    return karl_parse_rules(call, input->text, &program->rules);
+    return karl_parse_rules(call, input->text, &program->rules) ||
+           karl_blame_mishap(call, input->text);
 }
 
 static bool read_argument(karl_call *call, const karl_value *value, karl_program *program) {

@@ -16,20 +16,14 @@ static const char *describe_token(karl_call *call, const karl_lexer *lexer) {
     }
 }
 
-static bool is_curly_quote(int32_t character) {
-    return (character >= 0x2018 && character <= 0x201F) || character == 0xAB || character == 0xBB;
-}
-
 static const char *stray_hint(int32_t character) {
-    if (is_curly_quote(character)) {
+    if (karl_character_is_curly_quote(character)) {
         return "replace curly quotes with straight ones";
     }
     if ((character >= 0x2010 && character <= 0x2015) || character == 0x2212) {
         return "replace this dash with a plain \"-\"";
     }
     switch (character) {
-    case 0x1B:
-        return "remove the terminal's colour codes";
     case '&':
         return "put \",\" between selectors, and \";\" between rules";
     case '|':
@@ -53,11 +47,6 @@ bool karl_fail_unexpected(karl_call *call, const karl_lexer *lexer, karl_error_c
     if (lexer->kind == KARL_TOKEN_STRAY) {
         const char *cursor = lexer->start;
         int32_t character = karl_utf8_next(&cursor, lexer->cursor);
-        if (character == KARL_NOT_A_CHARACTER || character == '\0') {
-            karl_error_set(call, KARL_INVALID_ENCODING, lexer->start,
-                           "the byte 0x%02X is not UTF-8 text", (unsigned char)*lexer->start);
-            return karl_hint(call, "save the text as UTF-8, or as UTF-16 with a byte order mark");
-        }
         const char *own_hint = stray_hint(character);
         code = KARL_SYNTAX;
         hint = own_hint ? own_hint : hint;

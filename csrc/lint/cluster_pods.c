@@ -1,7 +1,7 @@
 // Rules that match no pod of the cluster or the input, or more pods than they were meant to.
 #include "lint/checks.h"
 #include "lint/fix.h"
-#include "lint/survey.h"
+#include "lint/input_index.h"
 
 enum { MOST_LISTED = 8 };
 
@@ -41,11 +41,13 @@ static bool matches_someone(karl_linter *linter, const karl_lint_rule *rule) {
     }
     karl_survey_match_rule(linter, rule, false);
     karl_scope scope = scope_of(linter, rule);
-    bool matches = has_matched_pod(linter->survey);
-    KARL_EACH (const karl_input_pods, input, linter->survey->inputs) {
-        matches = matches || matches_input(linter, rule, &scope, input) != KARL_NO;
+    karl_ids near = karl_inputs_near(linter, &rule->pods, &scope, KARL_PERHAPS);
+    KARL_EACH (const karl_id, id, near) {
+        if (matches_input(linter, rule, &scope, &linter->survey->inputs.items[*id]) != KARL_NO) {
+            return true;
+        }
     }
-    return matches;
+    return has_matched_pod(linter->survey);
 }
 
 // Counts matching pods by namespace, and keeps the one that has most.
@@ -78,7 +80,9 @@ static bool check_other_namespaces(karl_linter *linter, const karl_lint_rule *ru
         }
     }
     bool is_running = poll.most > 0;
-    KARL_EACH (const karl_input_pods, input, linter->survey->inputs) {
+    karl_ids near = karl_inputs_near(linter, &rule->pods, NULL, KARL_YES);
+    KARL_EACH (const karl_id, id, near) {
+        const karl_input_pods *input = &linter->survey->inputs.items[*id];
         if (!is_running && matches_input(linter, rule, NULL, input) == KARL_YES) {
             vote(&poll, input->pods.namespace_name,
                  input->pods.replicas > 0 ? input->pods.replicas : 1);
@@ -153,8 +157,10 @@ static void check_required_together(karl_linter *linter) {
         }
     }
     is_met = has_matched_pod(linter->survey);
-    KARL_EACH (const karl_input_pods, input, linter->survey->inputs) {
-        is_met = is_met || input_matches_all_required(linter, input);
+    karl_scope scope = scope_of(linter, last);
+    karl_ids near = karl_inputs_near(linter, &last->pods, &scope, KARL_PERHAPS);
+    for (uint32_t i = 0; !is_met && i < near.count; i++) {
+        is_met = input_matches_all_required(linter, &linter->survey->inputs.items[near.items[i]]);
     }
     if (!is_met) {
         karl_lint_report(linter, last, (karl_finding){.fault = KARL_FAULT_NO_POD_FOR_ALL});
@@ -187,7 +193,9 @@ static void check_breadth(karl_linter *linter, const karl_lint_rule *rule) {
         }
     }
     karl_scope scope = scope_of(linter, rule);
-    KARL_EACH (const karl_input_pods, input, linter->survey->inputs) {
+    karl_ids near = karl_inputs_near(linter, &rule->pods, &scope, KARL_YES);
+    KARL_EACH (const karl_id, id, near) {
+        const karl_input_pods *input = &linter->survey->inputs.items[*id];
         const karl_object *object = input->subject->workload.object;
         if (object != linter->subject->workload.object && object->name.size > 0 &&
             matches_input(linter, rule, &scope, input) == KARL_YES) {

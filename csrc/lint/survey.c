@@ -16,6 +16,7 @@ bool karl_survey_init(karl_arena *arena, karl_survey *survey, const karl_cluster
     size_t symbol_count = cluster->symbols.strings.count;
     *survey = (karl_survey){
         .cluster = cluster,
+        .lasting = karl_arena_child(arena),
         .standings = zeros(arena, cluster->nodes.count),
         .matched = zeros(arena, cluster->identities.strings.count * sizeof(bool)),
         .tallies = zeros(arena, symbol_count * sizeof(uint32_t)),

@@ -23,6 +23,8 @@ typedef struct {
 typedef struct karl_survey {
     const karl_cluster *cluster;
     KARL_ARRAY(karl_input_pods) inputs;
+    struct karl_input_index *index; // of those; see lint/input_index.h
+    karl_arena *lasting;            // for the index, which grows from one workload to the next
 
     // Room that each workload uses in turn.
     unsigned char *standings; // by node

@@ -1,6 +1,7 @@
 #include "sched/change.h"
 
 #include "base/label.h"
+#include "base/limits.h"
 #include "base/spelling.h"
 #include "kube/validate.h"
 #include "lang/builder.h"
@@ -72,11 +73,11 @@ bool karl_cluster_pick(karl_call *call, karl_cluster *cluster, const karl_value 
     return true;
 }
 
-// Without an effect, takes off every taint with the key. Returns how many went.
-static uint32_t remove_taints(karl_cluster *cluster, karl_node *node, karl_taint unwanted) {
+// Without an effect, takes off every taint with the key. Returns how many went. The node must not
+// share its taints with an older cluster.
+static uint32_t remove_taints(karl_node *node, karl_taint unwanted) {
     uint32_t before = node->taints.count;
     uint32_t kept = 0;
-    KARL_DETACH(cluster->store, &node->taints);
     KARL_EACH (const karl_taint, taint, node->taints) {
         if (taint->key != unwanted.key ||
             (unwanted.effect != KARL_NO_NAME && taint->effect != unwanted.effect)) {
@@ -88,14 +89,16 @@ static uint32_t remove_taints(karl_cluster *cluster, karl_node *node, karl_taint
 }
 
 void karl_node_put_taint(karl_cluster *cluster, karl_node *node, karl_taint taint) {
-    remove_taints(cluster, node, taint);
+    KARL_DETACH(cluster->store, &node->taints);
+    remove_taints(node, taint);
     (void)KARL_APPEND(cluster->store, &node->taints, taint);
 }
 
 void karl_node_cordon(karl_cluster *cluster, karl_node *node, bool is_cordoned) {
     karl_taint taint = {KARL_SYMBOL_CORDON, KARL_SYMBOL_EMPTY, KARL_NAME_NO_SCHEDULE};
     node->is_cordoned = is_cordoned;
-    remove_taints(cluster, node, taint);
+    KARL_DETACH(cluster->store, &node->taints);
+    remove_taints(node, taint);
     (void)(is_cordoned && KARL_APPEND(cluster->store, &node->taints, taint));
 }
 
@@ -193,15 +196,26 @@ static bool apply_taint(karl_call *call, karl_cluster *cluster, karl_str text,
     }
     uint32_t removed = 0;
     KARL_EACH (const karl_id, node, *nodes) {
-        if (is_removal) {
-            removed += remove_taints(cluster, &cluster->nodes.items[*node], taint);
-        } else {
-            karl_node_put_taint(cluster, &cluster->nodes.items[*node], taint);
-        }
+        karl_node *changed = &cluster->nodes.items[*node];
+        removed += remove_taints(changed, taint);
+        (void)(is_removal || KARL_APPEND(cluster->store, &changed->taints, taint));
     }
     return !is_removal || removed > 0 || nodes->count == 0 ||
            karl_fail(call, KARL_NOT_FOUND, NULL, "there is no taint %s to remove",
                      karl_quote(call, (karl_str){text.data, text.size - 1}));
+}
+
+static bool apply_taints(karl_call *call, karl_cluster *cluster, const karl_value *texts,
+                         const karl_ids *nodes) {
+    KARL_EACH (const karl_id, node, *nodes) {
+        KARL_DETACH(cluster->store, &cluster->nodes.items[*node].taints);
+    }
+    for (uint32_t i = 0; i < texts->count; i++) {
+        if (!apply_taint(call, cluster, karl_value_str(&texts->items[i]), nodes)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 void karl_cluster_remove(karl_cluster *cluster, const karl_ids *nodes, const karl_ids *pods) {
@@ -219,6 +233,12 @@ void karl_cluster_remove(karl_cluster *cluster, const karl_ids *nodes, const kar
     }
 }
 
+bool karl_check_change_count(karl_call *call, size_t count) {
+    return count <= KARL_MAX_CHANGES ||
+           karl_fail(call, KARL_LIMIT_EXCEEDED, NULL,
+                     "the call is past the limit of 256 labels or taints");
+}
+
 static bool check_changes(karl_call *call, const karl_value *changes) {
     if (changes->kind != KARL_LIST || changes->count == 0) {
         return karl_fail(call, KARL_INVALID_ARGUMENT, changes,
@@ -230,7 +250,7 @@ static bool check_changes(karl_call *call, const karl_value *changes) {
                                   "a string");
         }
     }
-    return true;
+    return karl_check_change_count(call, changes->count);
 }
 
 bool karl_cluster_apply(karl_call *call, karl_cluster *cluster, karl_change change,
@@ -246,9 +266,7 @@ bool karl_cluster_apply(karl_call *call, karl_cluster *cluster, karl_change chan
     if (change == KARL_CHANGE_LABEL) {
         is_done = apply_labels(call, cluster, changes, &nodes, &pods);
     } else if (change == KARL_CHANGE_TAINT) {
-        for (uint32_t i = 0; is_done && i < changes->count; i++) {
-            is_done = apply_taint(call, cluster, karl_value_str(&changes->items[i]), &nodes);
-        }
+        is_done = apply_taints(call, cluster, changes, &nodes);
     } else if (change == KARL_CHANGE_REMOVE) {
         karl_cluster_remove(cluster, &nodes, &pods);
     } else {

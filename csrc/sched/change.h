@@ -17,6 +17,9 @@ typedef enum {
 bool karl_cluster_apply(karl_call *call, karl_cluster *cluster, karl_change change,
                         const karl_value *targets, const karl_value *changes);
 
+// Each label or taint that a call gives is kept once for every node, so their number is limited.
+bool karl_check_change_count(karl_call *call, size_t count);
+
 // Adds the index of each node that `targets` picks, and the id of each pod unless `pods` is NULL.
 bool karl_cluster_pick(karl_call *call, karl_cluster *cluster, const karl_value *targets,
                        karl_ids *nodes, karl_ids *pods);

@@ -1,5 +1,6 @@
 #include "sched/demand.h"
 
+#include "base/limits.h"
 #include "sched/notes.h"
 #include "sched/quantity.h"
 
@@ -14,7 +15,7 @@ typedef struct {
 } tally;
 
 // The first two tallies are CPU and memory as they are scored.
-enum { SCORED_COUNT = 2, MOST_RESOURCES = 256 };
+enum { SCORED_COUNT = 2 };
 static const karl_id SCORED[SCORED_COUNT] = {KARL_SYMBOL_CPU, KARL_SYMBOL_MEMORY};
 static const int64_t SCORED_DEFAULTS[SCORED_COUNT] = {100, (200LL << 20) * 1000};
 
@@ -79,7 +80,7 @@ static tally *tally_for(reader *in, karl_id name, const karl_value *origin) {
             return &in->tallies.items[i];
         }
     }
-    if (in->tallies.count == SCORED_COUNT + MOST_RESOURCES) {
+    if (in->tallies.count == SCORED_COUNT + KARL_MAX_RESOURCES) {
         karl_error_set(in->call, KARL_LIMIT_EXCEEDED, origin,
                        "the pod is past the limit of 256 kinds of resource");
         return NULL;
@@ -155,6 +156,10 @@ static bool read_port(reader *in, const karl_value *port) {
     }
     if (number == 0) {
         return true;
+    }
+    if (in->demand.ports.count == KARL_MAX_HOST_PORTS) {
+        return karl_fail(in->call, KARL_LIMIT_EXCEEDED, given,
+                         "the pod is past the limit of 2,048 host ports");
     }
     karl_host_port taken = {symbol_or(in, KARL_GET(port, "hostIP"), KARL_SYMBOL_ANY_ADDRESS),
                             symbol_or(in, KARL_GET(port, "protocol"), KARL_SYMBOL_TCP),

@@ -1,4 +1,5 @@
 // Every kind but Pod.
+#include "base/label.h"
 #include "kube/decode.h"
 #include "kube/fields.h"
 #include "kube/validate.h"
@@ -77,6 +78,20 @@ static const karl_value *labels_of(const karl_object *object) {
     return KARL_GET(KARL_GET(object->path->value, "metadata"), "labels");
 }
 
+// A pod's labels are taken as they come, for speed. Nodes are few, and often written by hand.
+static bool check_labels(karl_call *call, const karl_value *labels) {
+    for (uint32_t i = 0; labels->kind == KARL_MAP && i < labels->count; i++) {
+        const karl_member *label = &labels->members[i];
+        karl_word key = {karl_value_str(&label->key), &label->key};
+        karl_word value = {karl_value_str_or_empty(&label->value), &label->value};
+        if (!karl_check_key(call, &key, "label key") ||
+            !karl_check_value(call, &value, "label value")) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool load_node(karl_call *call, karl_cluster *cluster, const karl_object *object) {
     const karl_value *status = KARL_GET(object->path->value, "status");
     const karl_value *room = KARL_GET(status, "allocatable");
@@ -86,6 +101,7 @@ static bool load_node(karl_call *call, karl_cluster *cluster, const karl_object 
                       .is_boundless = room->kind == KARL_NULL};
     return karl_require_name(call, object) &&
            karl_labels_read(call, cluster, labels_of(object), &node.labels) &&
+           check_labels(call, labels_of(object)) &&
            karl_labels_keep(cluster, &call->arena, &node.labels) &&
            read_node_spec(call, cluster, KARL_GET(object->path->value, "spec"), &node) &&
            karl_amounts_read(call, cluster, room, &node.allocatable) &&

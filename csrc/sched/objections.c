@@ -252,10 +252,16 @@ static void blame_pod(inquiry *ask, karl_id pod, karl_id key, karl_str rule) {
     }
 }
 
+// One node needs one pod to blame under the rule at hand.
+static bool is_settled(const inquiry *ask) {
+    return ask->end - ask->first == 1 && ask->blamed.strings.count > 0;
+}
+
 static void visit_avoided(void *context, karl_id pod) {
     inquiry *ask = context;
     const karl_peer_term *term = &ask->fit->rules->peers.items[ask->common.check->which];
-    if (karl_peer_term_matches(ask->cluster, term, ask->cluster->pods.items[pod].identity, true)) {
+    if (!is_settled(ask) &&
+        karl_peer_term_matches(ask->cluster, term, ask->cluster->pods.items[pod].identity, true)) {
         blame_pod(ask, pod, term->key, ask->common.rule);
     }
 }
@@ -292,12 +298,14 @@ static void blame_nodes(const inquiry *ask, const karl_check *check) {
     }
 }
 
-static karl_objections *inquire(karl_call *call, karl_fit *fit, karl_id first, karl_id end) {
+static karl_objections *inquire(karl_call *call, karl_fit *fit, karl_id first, karl_id end,
+                                karl_check_filter *is_wanted) {
     const karl_state *state = fit->state;
     inquiry ask = {call,  fit, state->cluster,
                    first, end, .by_node = KARL_ZEROS(&call->arena, karl_objections, end - first)};
     KARL_EACH (const karl_check, check, fit->checks) {
-        if (end - first == 1 && !karl_bits_has(check->rejected, first)) {
+        if ((is_wanted && !is_wanted(check->kind)) ||
+            (end - first == 1 && !karl_bits_has(check->rejected, first))) {
             continue;
         }
         ask.common = (karl_objection){check, .pod = KARL_NO_ID};
@@ -320,9 +328,10 @@ static karl_objections *inquire(karl_call *call, karl_fit *fit, karl_id first, k
 }
 
 karl_objections *karl_fit_objections(karl_call *call, karl_fit *fit) {
-    return inquire(call, fit, 0, fit->state->node_count);
+    return inquire(call, fit, 0, fit->state->node_count, NULL);
 }
 
-karl_objections *karl_fit_objections_to(karl_call *call, karl_fit *fit, karl_id node) {
-    return inquire(call, fit, node, node + 1);
+karl_objections *karl_fit_objections_to(karl_call *call, karl_fit *fit, karl_id node,
+                                        karl_check_filter *is_wanted) {
+    return inquire(call, fit, node, node + 1, is_wanted);
 }

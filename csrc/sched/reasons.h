@@ -13,6 +13,8 @@ typedef struct {
     karl_str detail;         // a sentence
 } karl_objection;
 
+typedef bool karl_check_filter(karl_check_kind kind);
+
 typedef KARL_ARRAY(karl_objection) karl_objections;
 
 const char *karl_check_plugin(const karl_check *check);
@@ -26,7 +28,9 @@ bool karl_check_rule(karl_call *call, const karl_fit *fit, const karl_check *che
 // Every objection to each node, by node, in the call's arena. Or NULL.
 karl_objections *karl_fit_objections(karl_call *call, karl_fit *fit);
 // Those to one node.
-karl_objections *karl_fit_objections_to(karl_call *call, karl_fit *fit, karl_id node);
+// `is_wanted` chooses among the checks, or is NULL for all.
+karl_objections *karl_fit_objections_to(karl_call *call, karl_fit *fit, karl_id node,
+                                        karl_check_filter *is_wanted);
 
 // As kubectl writes one: key=value:Effect.
 void karl_taint_add_text(karl_buffer *out, const karl_cluster *cluster, const karl_taint *taint);

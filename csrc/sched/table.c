@@ -197,13 +197,8 @@ bool karl_load_table(karl_loader *loader, const karl_input *input) {
         }
         karl_arena_mark mark = karl_arena_mark_here(&call->arena);
         if (line.size > 0 && !load_line(loader, &titles, line)) {
-            if (karl_input_holds(input, call->error.origin)) {
-                karl_locator locator = karl_locator_in(input->text);
-                call->error.place =
-                    karl_locator_place(call, &locator, (karl_str){call->error.origin, 0});
-                call->error.place.file = karl_input_file(call, input);
-            }
-            return false;
+            karl_text text = {*input, .locator = karl_locator_in(input->text)};
+            return karl_text_fail_at(call, &text, call->error.origin);
         }
         karl_arena_rewind(&call->arena, mark);
     }

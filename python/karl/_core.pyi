@@ -2,6 +2,9 @@
 from typing import Any
 
 VERSION: str
+MAX_RULE_BYTES: int
+MAX_TEXT_BYTES: int
+MAX_VALUES: int
 
 def compile(rules: object, labels: object, match_labels: object, /) -> dict[str, Any]: ...
 def affinity(rules: object, labels: object, match_labels: object, /) -> dict[str, Any]: ...

@@ -180,6 +180,9 @@ static bool read_top(reader *in, karl_value *value) {
         return false;
     }
     if (type == LUA_TSTRING) {
+        if (!karl_value_budget_add_text(in->call, &in->budget, value->count)) {
+            return false;
+        }
         value->text = karl_arena_copy(&in->call->arena, karl_value_str(value)).data;
     }
     lua_pop(in->L, 1);

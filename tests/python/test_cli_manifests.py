@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 import karl
-from karl._cli import inputs, main
+from karl import _core
+from karl._cli import main
 from support import ROOT
 from support.command_line import run, run_on_terminal
 from support.manifests import load, patched, saved
@@ -224,7 +225,7 @@ def test_a_terminal_is_not_waited_for(arguments):
 
 
 def test_a_manifest_past_the_limit_is_refused_and_not_cut_short(monkeypatch, capfd):
-    monkeypatch.setattr(inputs, "_MOST_MANIFEST_BYTES", len(saved(pod_text("one"))) - 1)
+    monkeypatch.setattr(_core, "MAX_TEXT_BYTES", len(saved(pod_text("one"))) - 1)
     assert main(["apply", "-i", RULE, "one.yaml"]) == 1
     assert capfd.readouterr().err.startswith("error[limit-exceeded]: one.yaml")
     assert read("one.yaml") == pod_text("one")

@@ -54,7 +54,11 @@ def test_the_json_reader_agrees_with_python():
             data = None
         counts[data is None] += 1
         if data is None:
-            assert summary(text) in ("invalid-document", "unrendered-template"), text
+            assert summary(text) in (
+                "invalid-document",
+                "invalid-encoding",
+                "unrendered-template",
+            ), text
         elif not any("\ud800" <= each <= "\udfff" for each in json.dumps(data, ensure_ascii=False)):
             assert summary(text) == summary(data), text
     assert min(counts.values()) > 3000

@@ -53,7 +53,7 @@ static bool evict(karl_whatif *ask, karl_state *trial, karl_id pod, karl_remedy 
         seen = trial->change_count;
         karl_fit *fit = karl_fit_pod(trial, karl_state_pod(trial, pod));
         const karl_objections *left =
-            fit ? karl_fit_objections_to(ask->call, fit, remedy->target) : NULL;
+            fit ? karl_fit_objections_to(ask->call, fit, remedy->target, NULL) : NULL;
         if (!left) {
             return false;
         }

@@ -8,7 +8,8 @@
 
 #include <stdlib.h>
 
-enum { MOST_FAILED_TRIALS = 32 };
+// Each change of a remedy is tried on its own, and nobody would make more than these.
+enum { MOST_FAILED_TRIALS = 32, MOST_CHANGES = 32 };
 
 typedef KARL_ARRAY(karl_remedy) remedies;
 
@@ -39,7 +40,8 @@ static bool has_kind(const karl_remedy *remedy, karl_amendment change) {
 }
 
 static bool add(const search *hunt, karl_remedy *remedy, karl_amendment change) {
-    return has_kind(remedy, change) || KARL_APPEND(hunt->arena, &remedy->changes, change);
+    return has_kind(remedy, change) || (remedy->changes.count < MOST_CHANGES &&
+                                        KARL_APPEND(hunt->arena, &remedy->changes, change));
 }
 
 static bool relax_tests(const search *hunt, karl_remedy *remedy, karl_amendment_kind kind,

@@ -122,13 +122,12 @@ static bool add_expiry(karl_call *call, const karl_fit *fit, const karl_taint *t
 
 static bool list_reasons(karl_call *call, karl_fit *fit, karl_id node, karl_objections *reasons,
                          long long *soonest) {
-    const karl_objections *all = karl_fit_objections_to(call, fit, node);
+    const karl_objections *all = karl_fit_objections_to(call, fit, node, is_own_rule);
     if (!all) {
         return false;
     }
     KARL_EACH (const karl_objection, each, *all) {
-        if (is_own_rule(each->check->kind) &&
-            (!each->taint || is_against(fit->rules, each->taint))) {
+        if (!each->taint || is_against(fit->rules, each->taint)) {
             (void)KARL_APPEND(&call->arena, reasons, *each);
         }
     }

@@ -6,6 +6,7 @@ import codecs
 import os
 import sys
 
+from karl import _core
 from karl._bridge import Convertible, file_input
 from karl._cli import streams, terminal
 from karl._cli.errors import CommandError, cannot_read
@@ -14,8 +15,7 @@ STDIN = "-"
 QUOTE_THE_RULE = 'if this is part of a rule, quote all of it: "AVOID pods(app=web) on node"'
 
 # Past the core's limit on rule text in any encoding, so an endless input ends in that error.
-_MOST_BYTES = 4 << 20
-_MOST_MANIFEST_BYTES = 1 << 30
+_MOST_BYTES = 4 * _core.MAX_RULE_BYTES
 
 
 class Input(Convertible):
@@ -94,14 +94,15 @@ def _read_manifest(operand: str) -> Input:
     name, path = ("<stdin>", None) if operand == STDIN else (operand, operand)
     try:
         if path is None:
-            content = streams.read(sys.stdin, _MOST_MANIFEST_BYTES + 1)
+            content = streams.read(sys.stdin, _core.MAX_TEXT_BYTES + 1)
         else:
             with open(path, "rb") as file:
-                content = streams.read(file, _MOST_MANIFEST_BYTES + 1)
+                content = streams.read(file, _core.MAX_TEXT_BYTES + 1)
     except OSError as cause:
         is_rule = path is not None and "(" in path and is_rule_text(path)
         hint = "this must be a manifest; put all the rules in one argument" if is_rule else None
         raise cannot_read(name, cause, hint) from cause
-    if len(content) > _MOST_MANIFEST_BYTES:
-        raise CommandError("limit-exceeded", f"{name}: larger than 1 GiB")
+    if len(content) > _core.MAX_TEXT_BYTES:
+        message = f"{name}: the input is past the limit of {_core.MAX_TEXT_BYTES >> 20} MiB of text"
+        raise CommandError("limit-exceeded", message)
     return Input(content, name, path)
