@@ -69,19 +69,24 @@ static inline uint32_t karl_bits_count_common(const uint64_t *a, const uint64_t 
     return count;
 }
 
+// The member that has `place` members before it. There must be one.
+static inline karl_id karl_bits_member(const uint64_t *bits, uint32_t place) {
+    uint32_t at = 0;
+    for (uint32_t count; (count = karl_word_count_bits(bits[at])) <= place; at++) {
+        place -= count;
+    }
+    uint64_t word = bits[at];
+    for (; place > 0; place--) {
+        word &= word - 1;
+    }
+    return at * 64 + karl_word_first_bit(word);
+}
+
 // Writes the members in order, and returns how many there are.
 static inline uint32_t karl_bits_list(const uint64_t *bits, uint32_t words, karl_id *members) {
     karl_id *next = members;
     for (uint32_t i = 0; i < words; i++) {
-        uint64_t word = bits[i];
-        if (word == UINT64_MAX) {
-            for (uint32_t bit = 0; bit < 64; bit++) {
-                next[bit] = i * 64 + bit;
-            }
-            next += 64;
-            continue;
-        }
-        for (; word; word &= word - 1) {
+        for (uint64_t word = bits[i]; word; word &= word - 1) {
             *next++ = i * 64 + karl_word_first_bit(word);
         }
     }

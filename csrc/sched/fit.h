@@ -120,7 +120,8 @@ karl_fit *karl_fit_pod(karl_state *state, const karl_pod *pod);
 
 // Sets `feasible_set` and `feasible_count`.
 void karl_fit_filter(karl_fit *fit);
-// After that, lists the feasible nodes in order. Choosing often needs no list, so it is made late.
+// After that, lists the feasible nodes in order. Choosing seldom needs the list, so it is made
+// late.
 const karl_id *karl_fit_list_feasible(karl_fit *fit);
 // After filtering, sets `totals`, and points each of the KARL_SCORER_COUNT items of `by_scorer` at
 // that scorer's weighted scores in `arena`, or at NULL if it skips this pod.

@@ -49,13 +49,9 @@ karl_tally *karl_fit_add_tally(karl_fit *fit, karl_tallies *tallies, karl_id key
 void karl_fit_rescore(karl_fit *fit, karl_id node);
 
 // Copies a scorer's numbers for the feasible nodes to `scores`.
-static inline void karl_fit_gather(karl_fit *fit, const int32_t *restrict by_node) {
-    const karl_id *restrict feasible = karl_fit_list_feasible(fit);
-    int32_t *restrict scores = fit->scores;
-    for (size_t i = 0, count = fit->feasible_count; i < count; i++) {
-        scores[i] = by_node[feasible[i]];
-    }
-}
+void karl_fit_gather(const karl_fit *fit, const int32_t *by_node);
+// Adds to each of `raw` the one of `terms` for that feasible node's domain.
+void karl_fit_add_domain_terms(const karl_fit *fit, const karl_domains *domains);
 
 static inline karl_scoring karl_fit_score_all(const karl_fit *fit, int32_t score) {
     fit->scores[0] = score;
@@ -63,7 +59,7 @@ static inline karl_scoring karl_fit_score_all(const karl_fit *fit, int32_t score
 }
 
 // Gathers, and scales the largest to 100; or, reversed, to 0.
-karl_scoring karl_fit_gather_scaled(karl_fit *fit, const int32_t *by_node, bool is_reversed);
+karl_scoring karl_fit_gather_scaled(const karl_fit *fit, const int32_t *by_node, bool is_reversed);
 
 typedef struct {
     double least, most;

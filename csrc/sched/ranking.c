@@ -139,14 +139,20 @@ KARL_WIDE static size_t best_place(const karl_fit *fit) {
     return place;
 }
 
+static void add_scores(const karl_fit *fit, int32_t weight, bool *has_totals) {
+    if (!*has_totals) {
+        memset(fit->totals, 0, fit->feasible_count * sizeof *fit->totals);
+    }
+    add_weighted(fit->totals, fit->scores, weight, fit->feasible_count);
+    *has_totals = true;
+}
+
 // Runs every scorer. If any that compares nodes tells them apart, `totals` holds what those gave.
 static bool compare_nodes(karl_fit *fit) {
     bool has_totals = false;
     for (size_t i = 0; i < KARL_SCORER_COUNT; i++) {
         if (SCORERS[i]->score(fit) == KARL_SCORES_SET) {
-            memset(fit->totals, 0, has_totals ? 0 : fit->feasible_count * sizeof *fit->totals);
-            add_weighted(fit->totals, fit->scores, SCORERS[i]->weight, fit->feasible_count);
-            has_totals = true;
+            add_scores(fit, SCORERS[i]->weight, &has_totals);
         }
     }
     return has_totals;
@@ -154,7 +160,7 @@ static bool compare_nodes(karl_fit *fit) {
 
 bool karl_fit_choose(karl_fit *fit, karl_id *node) {
     karl_fit_filter(fit);
-    *node = fit->feasible_count == 1 ? karl_fit_list_feasible(fit)[0] : KARL_NO_ID;
+    *node = fit->feasible_count == 1 ? karl_bits_member(fit->feasible_set, 0) : KARL_NO_ID;
     if (fit->feasible_count <= 1 || karl_fit_is_unscorable(fit)) {
         return true;
     }
@@ -166,10 +172,8 @@ bool karl_fit_choose(karl_fit *fit, karl_id *node) {
         *node = best_by_standing(fit);
         return true;
     }
-    const karl_id *feasible = karl_fit_list_feasible(fit);
-    for (size_t i = 0, count = fit->feasible_count; i < count; i++) {
-        fit->totals[i] = (has_totals ? fit->totals[i] : 0) + fit->standings[feasible[i]];
-    }
-    *node = feasible[best_place(fit)];
+    karl_fit_gather(fit, fit->standings);
+    add_scores(fit, 1, &has_totals);
+    *node = karl_bits_member(fit->feasible_set, (uint32_t)best_place(fit));
     return true;
 }

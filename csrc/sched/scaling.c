@@ -1,8 +1,32 @@
 // What the scorers that compare nodes with each other have in common.
 #include "sched/plugins.h"
 
-karl_scoring karl_fit_gather_scaled(karl_fit *fit, const int32_t *by_node, bool is_reversed) {
-    karl_fit_gather(fit, by_node);
+void karl_fit_gather(const karl_fit *fit, const int32_t *restrict by_node) {
+    int32_t *restrict out = fit->scores;
+    for (size_t at = 0, words = fit->state->words; at < words; at++) {
+        uint64_t word = fit->feasible_set[at];
+        if (word == UINT64_MAX) {
+            memcpy(out, by_node + at * 64, 64 * sizeof *out);
+            out += 64;
+            continue;
+        }
+        for (; word; word &= word - 1) {
+            *out++ = by_node[at * 64 + karl_word_first_bit(word)];
+        }
+    }
+}
+
+void karl_fit_add_domain_terms(const karl_fit *fit, const karl_domains *domains) {
+    karl_fit_gather(fit, (const int32_t *)domains->of_node);
+    const int32_t *domain_at = fit->scores;
+    const double *restrict terms = fit->terms;
+    double *restrict sums = fit->raw;
+    for (size_t i = 0, count = fit->feasible_count; i < count; i++) {
+        sums[i] += terms[domain_at[i]];
+    }
+}
+
+KARL_WIDE static karl_scoring scale_to_most(const karl_fit *fit, bool is_reversed) {
     int32_t *scores = fit->scores;
     size_t count = fit->feasible_count;
     int32_t most = 0;
@@ -17,6 +41,11 @@ karl_scoring karl_fit_gather_scaled(karl_fit *fit, const int32_t *by_node, bool 
         scores[i] = is_reversed ? 100 - scaled : scaled;
     }
     return KARL_SCORES_SET;
+}
+
+karl_scoring karl_fit_gather_scaled(const karl_fit *fit, const int32_t *by_node, bool is_reversed) {
+    karl_fit_gather(fit, by_node);
+    return scale_to_most(fit, is_reversed);
 }
 
 KARL_WIDE static karl_range range_of(const double *numbers, size_t count) {

@@ -27,13 +27,12 @@ static karl_scoring score(karl_fit *fit) {
         return KARL_SCORES_SKIPPED;
     }
     size_t count = fit->feasible_count;
-    const karl_id *feasible = karl_fit_list_feasible(fit);
-    double *restrict sums = memset(fit->raw, 0, count * sizeof *sums);
+    double *sums = memset(fit->raw, 0, count * sizeof *sums);
     KARL_EACH (const karl_tally, tally, fit->attractions) {
-        const karl_id *domain_of = tally->domains->of_node;
-        for (size_t i = 0; i < count; i++) {
-            sums[i] += (double)tally->counts[domain_of[feasible[i]]];
+        for (size_t domain = 0; domain <= tally->domains->count; domain++) {
+            fit->terms[domain] = (double)tally->counts[domain];
         }
+        karl_fit_add_domain_terms(fit, tally->domains);
     }
     karl_range range = karl_range_of(sums, count);
     if (range.least == range.most) {

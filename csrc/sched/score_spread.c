@@ -17,15 +17,14 @@ static uint32_t count_domains(const karl_state *state, const karl_domains *domai
     return count + has_blank;
 }
 
-KARL_WIDE static void weigh(const int32_t *counts, size_t count, double weight, double base,
-                            double *terms) {
+KARL_WIDE static void add_weighed(const int32_t *restrict counts, size_t count, double weight,
+                                  double base, double *restrict sums) {
     for (size_t i = 0; i < count; i++) {
-        terms[i] = counts[i] * weight + base;
+        sums[i] += counts[i] * weight + base;
     }
 }
 
-static void add_constraint(const karl_fit *fit, const karl_spread_count *spread,
-                           const uint64_t *scored) {
+static void add_constraint(karl_fit *fit, const karl_spread_count *spread, const uint64_t *scored) {
     const karl_state *state = fit->state;
     const karl_domains *domains = spread->domains;
     bool is_by_node = spread->key == KARL_SYMBOL_HOSTNAME;
@@ -33,19 +32,23 @@ static void add_constraint(const karl_fit *fit, const karl_spread_count *spread,
                                : count_domains(state, domains, scored);
     double weight = log(size + 2);
     double base = (double)(spread->words->max_skew.value - 1);
-    double *terms = fit->terms; // by domain, or by node
-    weigh(spread->counts, is_by_node ? state->node_count : domains->count, weight, base, terms);
-    if (is_by_node) {
-        for (uint32_t i = domains->starts[domains->count]; i < state->node_count; i++) {
-            terms[domains->members[i]] = 0;
-        }
-    } else {
-        terms[domains->count] = 0;
+    if (!is_by_node) {
+        // The last term is for nodes without the label, which get nothing.
+        memset(fit->terms, 0, (domains->count + 1) * sizeof *fit->terms);
+        add_weighed(spread->counts, domains->count, weight, base, fit->terms);
+        karl_fit_add_domain_terms(fit, domains);
+        return;
     }
-    const karl_id *feasible = fit->feasible;
-    double *restrict sums = fit->raw;
-    for (size_t i = 0, count = fit->feasible_count; i < count; i++) {
-        sums[i] += terms[is_by_node ? feasible[i] : domains->of_node[feasible[i]]];
+    karl_fit_gather(fit, spread->counts);
+    if (domains->starts[domains->count] == state->node_count) {
+        add_weighed(fit->scores, fit->feasible_count, weight, base, fit->raw);
+        return;
+    }
+    const karl_id *feasible = karl_fit_list_feasible(fit);
+    for (size_t i = 0; i < fit->feasible_count; i++) {
+        if (!karl_bits_has(domains->lacking, feasible[i])) {
+            add_weighed(&fit->scores[i], 1, weight, base, &fit->raw[i]);
+        }
     }
 }
 
@@ -55,18 +58,18 @@ static inline double round_positive(double number) {
     return number - rounded == 0.5 ? rounded + 1 : rounded;
 }
 
-KARL_WIDE static karl_scoring scale(const karl_fit *fit, const uint64_t *scored,
-                                    uint32_t scored_count) {
+KARL_WIDE static karl_scoring scale(karl_fit *fit, const uint64_t *scored, uint32_t scored_count) {
     size_t count = fit->feasible_count;
     double *restrict sums = fit->raw;
     int32_t *scores = fit->scores;
     // Nodes that are left out take the sum of one that is not, so that the range stays true.
+    const karl_id *feasible = scored_count < count ? karl_fit_list_feasible(fit) : NULL;
     size_t first = 0;
-    while (!karl_bits_has(scored, fit->feasible[first])) {
+    while (feasible && !karl_bits_has(scored, feasible[first])) {
         first++;
     }
-    for (size_t i = 0; scored_count < count && i < count; i++) {
-        sums[i] = karl_bits_has(scored, fit->feasible[i]) ? sums[i] : sums[first];
+    for (size_t i = 0; feasible && i < count; i++) {
+        sums[i] = karl_bits_has(scored, feasible[i]) ? sums[i] : sums[first];
     }
     karl_range range = karl_range_of(sums, count);
     double least = round_positive(range.least);
@@ -78,8 +81,8 @@ KARL_WIDE static karl_scoring scale(const karl_fit *fit, const uint64_t *scored,
     for (size_t i = 0; i < count; i++) {
         scores[i] = (int32_t)(100 * (most + least - round_positive(sums[i])) / most);
     }
-    for (size_t i = 0; scored_count < count && i < count; i++) {
-        scores[i] = karl_bits_has(scored, fit->feasible[i]) ? scores[i] : 0;
+    for (size_t i = 0; feasible && i < count; i++) {
+        scores[i] = karl_bits_has(scored, feasible[i]) ? scores[i] : 0;
     }
     return KARL_SCORES_SET;
 }
@@ -102,7 +105,6 @@ static karl_scoring score(karl_fit *fit) {
     if (scored_count == 0) {
         return karl_fit_score_all(fit, 0);
     }
-    karl_fit_list_feasible(fit);
     memset(fit->raw, 0, fit->feasible_count * sizeof *fit->raw);
     KARL_EACH (const karl_spread_count, spread, fit->spreads) {
         if (!spread->words->is_hard) {

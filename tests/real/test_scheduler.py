@@ -238,3 +238,22 @@ def test_generated_clusters_replica_after_replica(twins, seed):
     for revision in range(8):
         decisions += both.place(random_pod(dice, revision), dice.randint(3, 9), seed)
     assert any(each["scores"] for each in decisions)
+
+
+@pytest.mark.parametrize("seed", [None, 1])
+def test_long_runs_of_feasible_nodes(twins, seed):
+    """Scores are gathered 64 nodes at a time where all are feasible, and else one by one."""
+    dice = random.Random(0)
+    nodes = [random_node(dice, index) for index in range(100, 300)]
+    for each in nodes[:140]:
+        each["spec"]["taints"] = [t for t in each["spec"]["taints"] if t["effect"] != "NoSchedule"]
+    del nodes[70]["metadata"]["labels"][HOST]
+    both = twins([*nodes, service("web")])
+    for app, rules in [
+        ("web", ""),
+        ("db", "PREFER pods(app=web) on rack; REPEL pods(self) on node; PREFER nodes(gen > 2)"),
+        ("cache", "TOLERATE taints(spot); AVOID pods(self) on node"),
+        ("queue", "BALANCE pods(self) on node; BALANCE pods(has app) on zone"),
+    ]:
+        template = pod(app, rules, {"app": app}, containers=[container(cpu="700m")])
+        assert all(len(each["scores"]) > 128 for each in both.place(template, 4, seed))

@@ -71,7 +71,7 @@ class Twins:
         self._read_log_until("Handlers synced")
         self.cluster = karl.Cluster(objects, default_constraints=defaults)
 
-    def place(self, template: Json, replicas: int = 1, seed: int = 0) -> list[Json]:
+    def place(self, template: Json, replicas: int = 1, seed: int | None = 0) -> list[Json]:
         """Runs replicas until one is Pending, and gives the real decision on each.
 
         karl places them all in one call. Where the real scheduler breaks a tie otherwise, its pod
