@@ -11,6 +11,9 @@ bool karl_read_cluster(karl_call *call, karl_arg argument, const karl_cluster **
 // A draft of that cluster, or NULL.
 karl_cluster *karl_read_draft(karl_call *call, karl_arg argument);
 
+// Makes the state break ties at random, if the option `seed` is given.
+bool karl_read_seed(karl_call *call, karl_arg options, karl_state *state);
+
 // Reads what is to be placed: at least one template. Adds a source's Services and Namespaces to the
 // draft too, so call it before making a state. Of a Plan it takes the target, unless `at` is given.
 //

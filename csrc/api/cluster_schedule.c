@@ -6,6 +6,18 @@
 #include "sched/place.h"
 #include "sched/report.h"
 
+bool karl_read_seed(karl_call *call, karl_arg options, karl_state *state) {
+    karl_arg seed = KARL_GET(options, "seed");
+    long long number = 0;
+    if (!karl_read_integer(call, seed, "seed", INT64_MIN, INT64_MAX, &number)) {
+        return false;
+    }
+    if (seed->kind != KARL_NULL) {
+        karl_state_seed(state, number);
+    }
+    return true;
+}
+
 static bool explain(karl_call *call, karl_sink *result, karl_cluster *draft, karl_arg subject,
                     karl_arg options) {
     karl_state *state = NULL;
@@ -127,16 +139,11 @@ static bool place(karl_call *call, karl_sink *result, karl_cluster *draft, karl_
                   karl_arg options) {
     run placing = {.call = call};
     karl_templates templates = {0};
-    karl_arg seed = KARL_GET(options, "seed");
-    long long number = 0;
-    if (!karl_read_integer(call, seed, "seed", INT64_MIN, INT64_MAX, &number) ||
-        !karl_progress_begin(call, KARL_GET(options, "progress"), "place", &placing.progress) ||
+    if (!karl_progress_begin(call, KARL_GET(options, "progress"), "place", &placing.progress) ||
         !karl_read_templates(call, draft, subject, options, &templates) ||
-        !(placing.state = karl_state_new(call, draft))) {
+        !(placing.state = karl_state_new(call, draft)) ||
+        !karl_read_seed(call, options, placing.state)) {
         return false;
-    }
-    if (seed->kind != KARL_NULL) {
-        karl_state_seed(placing.state, number);
     }
     if (!list_former(&placing) || !count_pods(&placing, &templates) ||
         !place_all(&placing, &templates)) {

@@ -4,27 +4,8 @@
 #include "lint/lint.h"
 #include "api/cluster.h"
 #include "base/label.h"
-#include "kube/lower.h"
 #include "lint/silence.h"
 #include "lint/survey.h"
-
-// Unlike other calls, lint can do without knowing what `self` means.
-static bool read_bare_rules(karl_call *call, karl_arg rules, karl_arg options,
-                            karl_subject *subject) {
-    karl_program *program = KARL_NEW(&call->arena, karl_program, 1);
-    *subject = (karl_subject){.program = program};
-    if (!program || !karl_read_labels(call, KARL_GET(options, "labels"), &subject->given_labels)) {
-        return false;
-    }
-    const karl_selector *self =
-        subject->given_labels.requirements.count > 0 ? &subject->given_labels : NULL;
-    if (karl_program_read(call, rules, program) &&
-        karl_lower(call, &program->rules, self, &subject->placement)) {
-        return true;
-    }
-    karl_program_locate(call, program, &call->error);
-    return false;
-}
 
 static bool read_input(karl_call *call, karl_arg input, karl_arg options, karl_subjects *subjects) {
     bool is_rules = false;
@@ -34,10 +15,10 @@ static bool read_input(karl_call *call, karl_arg input, karl_arg options, karl_s
     if (!is_rules) {
         return karl_read_subjects(call, input, options, KARL_ACCEPTED, subjects);
     }
-    karl_value parts[] = {*input, *KARL_GET(options, "rules")};
-    karl_value all = {KARL_LIST, .count = parts[1].kind == KARL_NULL ? 1 : 2, .items = parts};
-    karl_subject subject;
-    return read_bare_rules(call, &all, options, &subject) &&
+    // Unlike other calls, lint can do without knowing what `self` means.
+    karl_subject subject = {0};
+    return karl_read_labels(call, KARL_GET(options, "labels"), &subject.given_labels) &&
+           karl_read_bare_rules(call, input, KARL_GET(options, "rules"), false, &subject) &&
            KARL_APPEND(&call->arena, subjects, subject);
 }
 
@@ -106,16 +87,16 @@ static bool survey_cluster(karl_call *call, karl_arg argument, const karl_subjec
 KARL_FUNCTION(lint, karl_arg subject, karl_arg options) {
     karl_lint_options settings = {.replicas = KARL_UNKNOWN_COUNT};
     karl_arg rules = KARL_GET(options, "rules");
-    karl_subject added;
-    karl_selector labels;
+    karl_subject added = {0};
     bool separately = false;
     if (!karl_read_integer(call, KARL_GET(options, "replicas"), "replicas", 0, INT32_MAX,
                            &settings.replicas) ||
         !karl_read_ignored_codes(call, KARL_GET(options, "ignore"), &settings.ignored) ||
         !read_home(call, KARL_GET(options, "namespace"), &settings.home) ||
         !karl_read_flag(call, KARL_GET(options, "separately"), "separately", &separately) ||
-        !karl_read_labels(call, KARL_GET(options, "labels"), &labels) ||
-        (rules->kind != KARL_NULL && !read_bare_rules(call, rules, options, &added))) {
+        !karl_read_labels(call, KARL_GET(options, "labels"), &added.given_labels) ||
+        (rules->kind != KARL_NULL &&
+         !karl_read_bare_rules(call, rules, &KARL_ABSENT, false, &added))) {
         return;
     }
     karl_subjects subjects = {0};

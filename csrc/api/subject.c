@@ -36,21 +36,23 @@ bool karl_argument_is_rules(karl_call *call, karl_arg argument, bool *is_rules) 
     return true;
 }
 
-static bool add_bare_rules(karl_call *call, karl_arg argument, karl_arg more_rules,
-                           karl_subject subject, karl_subjects *subjects) {
-    karl_value parts[] = {*argument, *more_rules};
+bool karl_read_bare_rules(karl_call *call, karl_arg rules, karl_arg more_rules, bool needs_self,
+                          karl_subject *subject) {
+    karl_value parts[] = {*rules, *more_rules};
     karl_value both = {KARL_LIST, .count = more_rules->kind == KARL_NULL ? 1 : 2, .items = parts};
     karl_program *program = KARL_NEW(&call->arena, karl_program, 1);
     if (!program) {
         return false;
     }
-    subject.program = program;
+    subject->program = program;
+    const karl_selector *labels = &subject->given_labels;
+    const karl_selector *self = needs_self || labels->requirements.count > 0 ? labels : NULL;
     if (!karl_program_read(call, &both, program) ||
-        !karl_lower(call, &program->rules, &subject.given_labels, &subject.placement)) {
+        !karl_lower(call, &program->rules, self, &subject->placement)) {
         karl_program_locate(call, program, &call->error);
         return false;
     }
-    return KARL_APPEND(&call->arena, subjects, subject);
+    return true;
 }
 
 static bool read_workload(karl_call *call, const karl_program *added, karl_rigour rigour,
@@ -77,7 +79,8 @@ bool karl_read_subjects_and_source(karl_call *call, karl_arg argument, karl_arg 
         return false;
     }
     if (is_rules) {
-        return add_bare_rules(call, argument, rules, blank, subjects);
+        return karl_read_bare_rules(call, argument, rules, true, &blank) &&
+               KARL_APPEND(&call->arena, subjects, blank);
     }
     karl_program added = {0};
     karl_choice choice;

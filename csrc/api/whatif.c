@@ -6,15 +6,10 @@
 #include "sched/change.h"
 
 bool karl_whatif_begin(karl_whatif *ask, karl_cluster *draft, karl_arg options, const char *stage) {
-    karl_arg seed = KARL_GET(options, "seed");
-    long long number = 0;
-    if (!karl_read_integer(ask->call, seed, "seed", INT64_MIN, INT64_MAX, &number) ||
-        !karl_progress_begin(ask->call, KARL_GET(options, "progress"), stage, &ask->progress) ||
-        !(ask->state || (ask->state = karl_state_new(ask->call, draft)))) {
+    if (!karl_progress_begin(ask->call, KARL_GET(options, "progress"), stage, &ask->progress) ||
+        !(ask->state || (ask->state = karl_state_new(ask->call, draft))) ||
+        !karl_read_seed(ask->call, options, ask->state)) {
         return false;
-    }
-    if (seed->kind != KARL_NULL) {
-        karl_state_seed(ask->state, number);
     }
     karl_sink_open_map(ask->sink, KARL_NO_NAME, 8);
     return true;

@@ -92,3 +92,9 @@ bool karl_intern_detach(karl_arena *arena, karl_intern *table) {
 karl_id karl_intern_find(const karl_intern *table, karl_str str) {
     return table->slot_count == 0 ? KARL_NO_ID : slot_for(table, str, hash_of(table, str))->id;
 }
+
+int karl_compare_ids(const void *first, const void *second) {
+    karl_id a = *(const karl_id *)first;
+    karl_id b = *(const karl_id *)second;
+    return (a > b) - (a < b);
+}

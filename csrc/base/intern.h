@@ -8,6 +8,9 @@
 typedef uint32_t karl_id;
 #define KARL_NO_ID UINT32_MAX
 
+// For qsort() and bsearch().
+int karl_compare_ids(const void *first, const void *second);
+
 typedef struct {
     KARL_ARRAY(karl_str) strings; // by id
     struct karl_intern_slot *slots;

@@ -11,6 +11,10 @@ int karl_str_compare(karl_str a, karl_str b) {
     return order != 0 ? order : (a.size > b.size) - (a.size < b.size);
 }
 
+int karl_compare_strs(const void *a, const void *b) {
+    return karl_str_compare(*(const karl_str *)a, *(const karl_str *)b);
+}
+
 bool karl_str_contains(karl_str str, karl_str part) {
     for (size_t i = 0; i + part.size <= str.size; i++) {
         if (karl_str_equal((karl_str){str.data + i, part.size}, part)) {

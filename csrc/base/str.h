@@ -45,6 +45,18 @@ static inline bool karl_str_has(karl_str str, char byte) {
     return str.size > 0 && memchr(str.data, byte, str.size) != NULL;
 }
 
+// Ends `str` before its first `mark`, and returns what followed that. Without a mark, `str` stays
+// whole and the result's data is NULL.
+static inline karl_str karl_str_cut(karl_str *str, char mark) {
+    const char *found = str->size > 0 ? memchr(str->data, mark, str->size) : NULL;
+    if (!found) {
+        return (karl_str){0};
+    }
+    karl_str after = karl_str_between(found + 1, karl_str_end(*str));
+    *str = karl_str_between(str->data, found);
+    return after;
+}
+
 // Whether `str` is `keyword` in any case. The keyword must be all ASCII letters.
 static KARL_INLINE bool karl_str_is_keyword(karl_str str, karl_str keyword) {
     if (str.size != keyword.size) {
@@ -74,6 +86,8 @@ static inline bool karl_str_ends_with(karl_str str, karl_str suffix) {
 
 // Bytewise, which is how Go orders the keys of a map that it prints.
 int karl_str_compare(karl_str a, karl_str b);
+// The same for qsort() and bsearch(), of items that begin with a karl_str.
+int karl_compare_strs(const void *a, const void *b);
 bool karl_str_contains(karl_str str, karl_str part);
 // Reads decimal digits with an optional minus. False for anything else, or past 64 bits.
 bool karl_str_to_integer(karl_str str, long long *integer);

@@ -88,11 +88,11 @@ static bool is_field_name(karl_str key) {
     return key.size > 0;
 }
 
-void karl_path_add_fields(karl_buffer *out, const karl_path *base, const karl_path *path) {
+static void add_fields(karl_buffer *out, const karl_path *base, const karl_path *path) {
     if (path == base) {
         return;
     }
-    karl_path_add_fields(out, base, path->parent);
+    add_fields(out, base, path->parent);
     if (!path->key.data) {
         karl_buffer_printf(out, "[%u]", (unsigned)path->index);
     } else if (is_field_name(path->key)) {
@@ -109,7 +109,7 @@ bool karl_path_add_fields_of(karl_buffer *out, const karl_path *base, const karl
                              karl_origin origin) {
     const karl_value *value = within->value;
     if (value == origin) {
-        karl_path_add_fields(out, base, within);
+        add_fields(out, base, within);
         return true;
     }
     for (uint32_t i = 0; value->kind == KARL_LIST && i < value->count; i++) {
@@ -122,7 +122,7 @@ bool karl_path_add_fields_of(karl_buffer *out, const karl_path *base, const karl
         const karl_member *member = &value->members[i];
         karl_path entry = {within, &member->value, karl_value_str_or_empty(&member->key), 0};
         if (&member->key == origin) {
-            karl_path_add_fields(out, base, member->key.kind == KARL_STRING ? &entry : within);
+            add_fields(out, base, member->key.kind == KARL_STRING ? &entry : within);
             return true;
         }
         if (karl_path_add_fields_of(out, base, &entry, origin)) {

@@ -26,10 +26,10 @@ const karl_path *karl_path_to_item(karl_arena *arena, const karl_path *list, uin
 bool karl_path_follow(karl_call *call, const karl_path *base, karl_str pointer,
                       const karl_path **found);
 
-// Each writes the steps after `base`: as a JSON Pointer, or as in spec.tolerations[0].key.
+// Writes the steps after `base`, as a JSON Pointer.
 void karl_path_add_pointer(karl_buffer *out, const karl_path *base, const karl_path *path);
-void karl_path_add_fields(karl_buffer *out, const karl_path *base, const karl_path *path);
-// Looks at and below `within` for the value or key that is `origin`, and writes its fields.
+// Looks at and below `within` for the value or key that is `origin`, and writes the steps to it
+// as in spec.tolerations[0].key.
 bool karl_path_add_fields_of(karl_buffer *out, const karl_path *base, const karl_path *within,
                              karl_origin origin);
 

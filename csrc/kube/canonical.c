@@ -2,17 +2,11 @@
 
 #include <stdlib.h>
 
-static int compare_ids(const void *first, const void *second) {
-    karl_id a = *(const karl_id *)first;
-    karl_id b = *(const karl_id *)second;
-    return (a > b) - (a < b);
-}
-
-void karl_id_set_normalise(karl_id_set *ids) {
+static void normalise(karl_id_set *ids) {
     if (ids->count < 2) {
         return;
     }
-    qsort(ids->items, ids->count, sizeof *ids->items, compare_ids);
+    qsort(ids->items, ids->count, sizeof *ids->items, karl_compare_ids);
     uint32_t kept = 1;
     for (uint32_t i = 1; i < ids->count; i++) {
         if (ids->items[i] != ids->items[kept - 1]) {
@@ -23,7 +17,7 @@ void karl_id_set_normalise(karl_id_set *ids) {
 }
 
 bool karl_id_set_has(const karl_id_set *set, karl_id id) {
-    return set->count > 0 && bsearch(&id, set->items, set->count, sizeof id, compare_ids);
+    return set->count > 0 && bsearch(&id, set->items, set->count, sizeof id, karl_compare_ids);
 }
 
 bool karl_id_set_includes(const karl_id_set *whole, const karl_id_set *part) {
@@ -49,7 +43,7 @@ static karl_id tuple_of(karl_canon *canon, const karl_id *ids, size_t count) {
 
 #define TUPLE(canon, array) tuple_of(canon, array, KARL_COUNT(array))
 
-karl_id karl_canon_set(karl_canon *canon, const karl_id_set *set) {
+static karl_id id_of_set(karl_canon *canon, const karl_id_set *set) {
     return tuple_of(canon, set->items, set->count);
 }
 
@@ -62,8 +56,8 @@ static karl_id words_of(karl_canon *canon, const karl_words *words) {
     KARL_EACH (const karl_word, word, *words) {
         (void)KARL_APPEND(canon->arena, &set, word_of(canon, word->text));
     }
-    karl_id_set_normalise(&set);
-    return karl_canon_set(canon, &set);
+    normalise(&set);
+    return id_of_set(canon, &set);
 }
 
 karl_id karl_canon_with_number(karl_canon *canon, karl_id id, karl_number number) {
@@ -94,13 +88,13 @@ karl_id_set karl_canon_requirements(karl_canon *canon, const karl_selector *sele
     KARL_EACH (const karl_requirement, requirement, selector->requirements) {
         (void)KARL_APPEND(canon->arena, &set, karl_canon_requirement(canon, requirement));
     }
-    karl_id_set_normalise(&set);
+    normalise(&set);
     return set;
 }
 
 karl_id karl_canon_selector(karl_canon *canon, const karl_selector *selector) {
     karl_id_set set = karl_canon_requirements(canon, selector);
-    karl_id parts[] = {karl_canon_set(canon, &set), selector->is_none};
+    karl_id parts[] = {id_of_set(canon, &set), selector->is_none};
     return TUPLE(canon, parts);
 }
 

@@ -18,10 +18,8 @@ typedef struct {
 // In rising order, each once.
 typedef KARL_ARRAY(karl_id) karl_id_set;
 
-void karl_id_set_normalise(karl_id_set *ids);
 bool karl_id_set_has(const karl_id_set *set, karl_id id);
 bool karl_id_set_includes(const karl_id_set *whole, const karl_id_set *part);
-karl_id karl_canon_set(karl_canon *canon, const karl_id_set *set);
 
 karl_id karl_canon_requirement(karl_canon *canon, const karl_requirement *requirement);
 karl_id_set karl_canon_requirements(karl_canon *canon, const karl_selector *selector);

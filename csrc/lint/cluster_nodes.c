@@ -2,12 +2,9 @@
 #include "base/spelling.h"
 #include "lint/checks.h"
 #include "lint/fix.h"
+#include "lint/known_keys.h"
 #include "lint/survey.h"
-
-static karl_str name_part(karl_str key) {
-    const char *slash = key.size > 0 ? memchr(key.data, '/', key.size) : NULL;
-    return slash ? karl_str_between(slash + 1, karl_str_end(key)) : key;
-}
+#include "sched/reasons.h"
 
 // For a key that no node has: one with the same name behind another prefix, or else spelt alike.
 // Empty if there is none.
@@ -21,7 +18,8 @@ static karl_str nearest_key(const karl_survey *survey, karl_str key) {
                 bool is_new = !is_clearing && !survey->marks[label->key];
                 survey->marks[label->key] = !is_clearing;
                 karl_str other = karl_symbol_text(cluster, label->key);
-                if (is_new && karl_str_equal(name_part(other), name_part(key))) {
+                if (is_new &&
+                    karl_str_equal(karl_key_split(other).name, karl_key_split(key).name)) {
                     // Of several, the shortest is the least likely to be deprecated.
                     namesake = namesake.size == 0 || other.size < namesake.size ? other : namesake;
                 } else if (is_new) {
@@ -134,11 +132,7 @@ static const karl_rule *toleration_for(karl_linter *linter, const karl_node *nod
     *rule = (karl_rule){.verb = KARL_TOLERATE, .target = KARL_TAINTS};
     karl_node rest = *node;
     for (const karl_taint *taint; (taint = karl_untolerated_taint(linter, &rest));) {
-        karl_taint_pattern pattern = {.key.text = karl_symbol_text(cluster, taint->key),
-                                      .value.text = karl_symbol_text(cluster, taint->value),
-                                      .effect = taint->effect,
-                                      .any_value = taint->value == KARL_SYMBOL_EMPTY};
-        if (!KARL_APPEND(arena, &rule->taints, pattern)) {
+        if (!KARL_APPEND(arena, &rule->taints, karl_taint_as_pattern(cluster, taint))) {
             return NULL;
         }
         uint32_t passed = (uint32_t)(taint - rest.taints.items) + 1;

@@ -45,10 +45,6 @@ static void add_term(karl_buffer *out, const karl_lint_rule *rule) {
     karl_buffer_add(out, term->topology.key.text);
 }
 
-static int compare_texts(const void *a, const void *b) {
-    return karl_str_compare(*(const karl_str *)a, *(const karl_str *)b);
-}
-
 static void add_alternatives(karl_buffer *out, const karl_selector_sets *sets) {
     karl_str *identities = KARL_NEW(out->arena, karl_str, sets->count);
     if (!identities) {
@@ -59,7 +55,7 @@ static void add_alternatives(karl_buffer *out, const karl_selector_sets *sets) {
         karl_set_add_identity(&identity, &sets->items[i]);
         identities[i] = karl_buffer_str(&identity);
     }
-    qsort(identities, sets->count, sizeof *identities, compare_texts);
+    qsort(identities, sets->count, sizeof *identities, karl_compare_strs);
     for (uint32_t i = 0; i < sets->count; i++) {
         karl_buffer_add(out, identities[i]);
     }

@@ -27,15 +27,9 @@ karl_str karl_key_successor(karl_str key) {
     return KARL_STR("");
 }
 
-typedef struct {
-    karl_str prefix, name;
-} key_parts;
-
-static key_parts split(karl_str key) {
-    const char *slash = key.size > 0 ? memchr(key.data, '/', key.size) : NULL;
-    return slash ? (key_parts){karl_str_between(key.data, slash),
-                               karl_str_between(slash + 1, karl_str_end(key))}
-                 : (key_parts){KARL_STR(""), key};
+karl_key_parts karl_key_split(karl_str key) {
+    karl_str name = karl_str_cut(&key, '/');
+    return name.data ? (karl_key_parts){key, name} : (karl_key_parts){KARL_STR(""), key};
 }
 
 static bool is_within_slips(karl_str written, karl_str meant, size_t slips) {
@@ -66,8 +60,8 @@ static bool is_official(karl_str prefix) {
 }
 
 // A short name allows fewer slips: topology.kubernetes.io/node is no misspelt zone.
-static bool is_slip_for(key_parts written, karl_str key) {
-    key_parts meant = split(key);
+static bool is_slip_for(karl_key_parts written, karl_str key) {
+    karl_key_parts meant = karl_key_split(key);
     if (karl_str_equal(written.name, meant.name)) {
         return is_official(written.prefix) || is_within_slips(written.prefix, meant.prefix, 2);
     }
@@ -82,7 +76,7 @@ karl_str karl_key_meant(karl_str key) {
     for (size_t i = 0; i < KARL_COUNT(KNOWN); i++) {
         is_real |= karl_str_equal(key, KNOWN[i].key);
     }
-    key_parts written = split(key);
+    karl_key_parts written = karl_key_split(key);
     for (size_t i = 0; !is_real && written.prefix.size > 0 && i < KARL_COUNT(KNOWN); i++) {
         if (is_slip_for(written, KNOWN[i].key) ||
             (KNOWN[i].deprecated.size > 0 && is_slip_for(written, KNOWN[i].deprecated))) {

@@ -4,6 +4,12 @@
 
 #include "lang/topology.h"
 
+typedef struct {
+    karl_str prefix, name; // the prefix may be empty
+} karl_key_parts;
+
+karl_key_parts karl_key_split(karl_str key);
+
 // The key that replaced a deprecated one. Empty for any other.
 karl_str karl_key_successor(karl_str key);
 // The well-known key that this one is a slip for. Empty if there is none.

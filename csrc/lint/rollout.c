@@ -1,28 +1,17 @@
 // Rules that get in the way of a Deployment's rolling update, when old and new pods run together.
+#include "kube/share.h"
 #include "lint/checks.h"
 #include "lint/fix.h"
 
 #define REVISION_KEY KARL_STR("pod-template-hash")
 
-// maxSurge or maxUnavailable, in hundredths of a pod. KARL_UNKNOWN_COUNT if it is malformed.
-static long long hundredths(const karl_value *value, long long replicas) {
-    long long number = 25;
-    karl_str text = karl_value_str_or_empty(value);
-    bool is_percentage = value->kind == KARL_NULL ||
-                         (karl_str_ends_with(text, KARL_STR("%")) &&
-                          karl_str_to_integer((karl_str){text.data, text.size - 1}, &number));
-    if ((!is_percentage && !karl_value_to_integer(value, &number)) || number < 0 ||
-        number > INT32_MAX) {
-        return KARL_UNKNOWN_COUNT;
-    }
-    return number * (is_percentage ? replicas : 100);
-}
-
 // Whether no old pod may go before a new one runs. With no surge, Kubernetes lets one go anyway.
 static bool must_surge(const karl_value *update, long long replicas) {
-    long long unavailable = hundredths(KARL_GET(update, "maxUnavailable"), replicas);
-    return replicas > 0 && unavailable >= 0 && unavailable < 100 &&
-           hundredths(KARL_GET(update, "maxSurge"), replicas) > 0;
+    karl_share surge;
+    karl_share unavailable;
+    return replicas > 0 && karl_share_read(KARL_GET(update, "maxSurge"), &surge) &&
+           karl_share_read(KARL_GET(update, "maxUnavailable"), &unavailable) && surge.number > 0 &&
+           karl_share_in_pods(unavailable, (uint32_t)replicas, false) == 0;
 }
 
 static void report_deadlock(karl_linter *linter, const karl_lint_rule *avoid,

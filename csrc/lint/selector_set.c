@@ -3,13 +3,9 @@
 #include <limits.h>
 #include <stdlib.h>
 
-static int compare_texts(const void *a, const void *b) {
-    return karl_str_compare(*(const karl_str *)a, *(const karl_str *)b);
-}
-
 static bool lists(const karl_range *range, karl_str value) {
-    return range->values.count > 0 &&
-           bsearch(&value, range->values.items, range->values.count, sizeof value, compare_texts);
+    return range->values.count > 0 && bsearch(&value, range->values.items, range->values.count,
+                                              sizeof value, karl_compare_strs);
 }
 
 bool karl_range_admits(const karl_range *range, karl_str value) {
@@ -32,7 +28,7 @@ static void sort_values(karl_range *range) {
     if (range->values.count < 2) {
         return;
     }
-    qsort(values, range->values.count, sizeof *values, compare_texts);
+    qsort(values, range->values.count, sizeof *values, karl_compare_strs);
     uint32_t kept = 1;
     for (uint32_t i = 1; i < range->values.count; i++) {
         if (!karl_str_equal(values[i], values[kept - 1])) {
@@ -141,7 +137,7 @@ const karl_range *karl_set_range(const karl_selector_set *set, karl_str key) {
     // A range begins with its key.
     return set->ranges.count == 0 ? NULL
                                   : bsearch(&key, set->ranges.items, set->ranges.count,
-                                            sizeof(karl_range), compare_texts);
+                                            sizeof(karl_range), karl_compare_strs);
 }
 
 static bool ranges_meet(const karl_range *a, const karl_range *b) {

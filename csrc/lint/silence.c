@@ -81,12 +81,8 @@ karl_code_set karl_codes_ignored_by(const karl_object *object) {
 
 // No valid key or value holds a "#", so the first one on a line starts its comment.
 static karl_code_set codes_in_comment(karl_str line) {
-    const char *mark = line.size > 0 ? memchr(line.data, '#', line.size) : NULL;
-    if (!mark) {
-        return 0;
-    }
-    karl_str rest = karl_str_between(mark + 1, karl_str_end(line));
-    return karl_str_is_keyword(take_word(&rest), KARL_STR("karl")) &&
+    karl_str rest = karl_str_cut(&line, '#');
+    return rest.data && karl_str_is_keyword(take_word(&rest), KARL_STR("karl")) &&
                    karl_str_is_keyword(take_word(&rest), KARL_STR("ignore"))
                ? codes_in(rest)
                : 0;

@@ -39,12 +39,6 @@ static inline void karl_bits_remove(karl_bits bits, const uint64_t *fewer, uint3
     }
 }
 
-static inline void karl_bits_invert(karl_bits bits, uint32_t words) {
-    for (uint32_t i = 0; i < words; i++) {
-        bits[i] = ~bits[i];
-    }
-}
-
 static inline uint32_t karl_word_count_bits(uint64_t word) {
     word -= word >> 1 & 0x5555555555555555U;
     word = (word & 0x3333333333333333U) + (word >> 2 & 0x3333333333333333U);

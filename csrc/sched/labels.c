@@ -114,16 +114,10 @@ bool karl_identity_keep(karl_cluster *cluster, karl_arena *scratch, karl_identit
             karl_cluster_put_namespace(cluster, scratch, (karl_identity){.namespace_name = home}));
 }
 
-static int compare_ids(const void *first, const void *second) {
-    karl_id a = *(const karl_id *)first;
-    karl_id b = *(const karl_id *)second;
-    return (a > b) - (a < b);
-}
-
 bool karl_ids_have(const karl_ids *sorted, karl_id id) {
     return sorted->count <= 1
                ? sorted->count == 1 && sorted->items[0] == id
-               : bsearch(&id, sorted->items, sorted->count, sizeof id, compare_ids) != NULL;
+               : bsearch(&id, sorted->items, sorted->count, sizeof id, karl_compare_ids) != NULL;
 }
 
 bool karl_ids_of_words(karl_cluster *cluster, const karl_words *words, karl_ids *ids) {
@@ -134,7 +128,7 @@ bool karl_ids_of_words(karl_cluster *cluster, const karl_words *words, karl_ids 
     for (uint32_t i = 0; i < words->count; i++) {
         items[i] = karl_symbol(cluster, words->items[i].text);
     }
-    qsort(items, words->count, sizeof *items, compare_ids);
+    qsort(items, words->count, sizeof *items, karl_compare_ids);
     uint32_t count = 0;
     for (uint32_t i = 0; i < words->count; i++) {
         if (count == 0 || items[count - 1] != items[i]) {
@@ -180,14 +174,11 @@ bool karl_matcher_to_selector(karl_arena *arena, const karl_cluster *cluster,
                               const karl_matcher *matcher, karl_selector *selector) {
     *selector = (karl_selector){.is_none = matcher->is_none};
     KARL_EACH (const karl_label_test, test, matcher->tests) {
-        karl_word key = {test->key == KARL_NO_ID ? KARL_NODE_NAME_KEY
-                                                 : karl_symbol_text(cluster, test->key),
-                         NULL};
+        karl_word key = {karl_symbol_text(cluster, test->key), NULL};
         karl_requirement *requirement = karl_selector_add(arena, selector, key, test->op);
         if (!requirement) {
             return false;
         }
-        requirement->on_name = test->key == KARL_NO_ID;
         KARL_EACH (const karl_id, value, test->values) {
             (void)KARL_APPEND(arena, &requirement->values,
                               ((karl_word){karl_symbol_text(cluster, *value), NULL}));

@@ -42,7 +42,7 @@ bool karl_ids_of_words(karl_cluster *cluster, const karl_words *words, karl_ids 
 bool karl_matcher_make(karl_cluster *cluster, const karl_selector *selector, karl_matcher *matcher);
 bool karl_pod_matcher_make(karl_cluster *cluster, const karl_selector *selector,
                            karl_matcher *matcher);
-// The reverse, in `arena`.
+// The reverse for a matcher of pods, in `arena`.
 bool karl_matcher_to_selector(karl_arena *arena, const karl_cluster *cluster,
                               const karl_matcher *matcher, karl_selector *selector);
 

@@ -162,6 +162,13 @@ void karl_taint_add_text(karl_buffer *out, const karl_cluster *cluster, const ka
     karl_buffer_add(out, KARL_NAME_TEXTS[taint->effect]);
 }
 
+karl_taint_pattern karl_taint_as_pattern(const karl_cluster *cluster, const karl_taint *taint) {
+    return (karl_taint_pattern){.key.text = karl_symbol_text(cluster, taint->key),
+                                .value.text = karl_symbol_text(cluster, taint->value),
+                                .effect = taint->effect,
+                                .any_value = taint->value == KARL_SYMBOL_EMPTY};
+}
+
 void karl_amount_add_text(karl_buffer *out, karl_amount amount) {
     static const char *const SUFFIXES[] = {"", "Ki", "Mi", "Gi", "Ti", "Pi"};
     long long number = amount.amount < 0x1p63 ? (long long)amount.amount : INT64_MAX;

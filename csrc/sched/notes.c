@@ -25,6 +25,7 @@ static const struct {
      "the kind is not built in, so its count and the labels that its operator adds are unknown"},
     {"unknown-owner",
      "the pod's controller is not in the cluster, so the default spread may score otherwise"},
+    {"suspended", "the workload is suspended or paused: this is the answer once it is resumed"},
     {"node-table", "a table of nodes shows no taints and no capacity"},
     {"pod-table", "a table of pods shows no requests, host ports or rules"},
     {"unknown-capacity", "some nodes give no capacity, so everything is taken to fit on them"},

@@ -18,12 +18,13 @@ enum {
     KARL_NOTE_VIRTUAL_MACHINE = 1 << 7,
     KARL_NOTE_UNKNOWN_KIND = 1 << 8,
     KARL_NOTE_UNKNOWN_OWNER = 1 << 9,
+    KARL_NOTE_SUSPENDED = 1 << 10,
     // Of a cluster.
-    KARL_NOTE_NODE_TABLE = 1 << 10,
-    KARL_NOTE_POD_TABLE = 1 << 11,
-    KARL_NOTE_UNKNOWN_CAPACITY = 1 << 12,
-    KARL_NOTE_UNKNOWN_NODE = 1 << 13,
-    KARL_NOTE_NOMINATED_NODE = 1 << 14,
+    KARL_NOTE_NODE_TABLE = 1 << 11,
+    KARL_NOTE_POD_TABLE = 1 << 12,
+    KARL_NOTE_UNKNOWN_CAPACITY = 1 << 13,
+    KARL_NOTE_UNKNOWN_NODE = 1 << 14,
+    KARL_NOTE_NOMINATED_NODE = 1 << 15,
     // Those that may be why a pod is Pending, though the model finds it a node.
     KARL_NOTES_THAT_HOLD_BACK = KARL_NOTE_VOLUMES | KARL_NOTE_DEVICE_CLAIMS |
                                 KARL_NOTE_SCHEDULER_NAME | KARL_NOTE_SCHEDULING_GATES,

@@ -34,6 +34,8 @@ karl_objections *karl_fit_objections_to(karl_call *call, karl_fit *fit, karl_id 
 
 // As kubectl writes one: key=value:Effect.
 void karl_taint_add_text(karl_buffer *out, const karl_cluster *cluster, const karl_taint *taint);
+// What a toleration of the taint names.
+karl_taint_pattern karl_taint_as_pattern(const karl_cluster *cluster, const karl_taint *taint);
 // As a quantity: 250m, 3Gi.
 void karl_amount_add_text(karl_buffer *out, karl_amount amount);
 

@@ -244,6 +244,29 @@ static bool read_origins(karl_call *call, karl_cluster *cluster, karl_template *
     return !template->controller->selects_by || add_owner(call, cluster, template);
 }
 
+static bool is_true(const karl_value *flag) {
+    return flag->kind == KARL_BOOLEAN && flag->boolean;
+}
+
+// Those that the workload's own fields call for, apart from its pod spec.
+static unsigned notes_of(const karl_template *template) {
+    const karl_workload *workload = &template->subject->workload;
+    const karl_value *object = object_of(template);
+    const karl_value *spec = KARL_GET(object, "spec");
+    unsigned notes = template->controller->runs_virtual_machines ? KARL_NOTE_VIRTUAL_MACHINE : 0;
+    bool has_count = KARL_GET(spec, "replicas")->kind != KARL_NULL ||
+                     KARL_GET(object, "replicas")->kind != KARL_NULL;
+    if (workload->object && !workload->kind && (workload->object->kind.size > 0 || has_count)) {
+        notes |= KARL_NOTE_UNKNOWN_KIND;
+    }
+    if (is_true(KARL_GET(spec, "suspend")) || is_true(KARL_GET(spec, "paused")) ||
+        is_true(KARL_GET(KARL_GET(KARL_GET(spec, "jobTemplate"), "spec"), "suspend"))) {
+        notes |= KARL_NOTE_SUSPENDED;
+    }
+    const karl_value *claims = KARL_GET(spec, "volumeClaimTemplates");
+    return notes | (claims->kind == KARL_LIST && claims->count > 0 ? KARL_NOTE_VOLUMES : 0);
+}
+
 bool karl_template_read(karl_call *call, karl_cluster *cluster, const karl_subject *subject,
                         const karl_template_options *options, karl_template *template) {
     const karl_object *object = subject->workload.object;
@@ -252,14 +275,6 @@ bool karl_template_read(karl_call *call, karl_cluster *cluster, const karl_subje
                                 .pod = KARL_BLANK_POD};
     template->revision = options->is_restarted ? UINT64_MAX : 0;
     template->rules_differ = rules_differ(template);
-    unsigned notes = template->controller->runs_virtual_machines ? KARL_NOTE_VIRTUAL_MACHINE : 0;
-    bool has_count = KARL_GET(KARL_GET(object_of(template), "spec"), "replicas")->kind != KARL_NULL;
-    if (object && !subject->workload.kind && (object->kind.size > 0 || has_count)) {
-        notes |= KARL_NOTE_UNKNOWN_KIND;
-    }
-    const karl_value *claims =
-        KARL_GET(KARL_GET(object_of(template), "spec"), "volumeClaimTemplates");
-    notes |= claims->kind == KARL_LIST && claims->count > 0 ? KARL_NOTE_VOLUMES : 0;
     karl_pod *pod = &template->pod;
     if (!karl_subject_check(call, subject)) {
         return false;
@@ -269,7 +284,7 @@ bool karl_template_read(karl_call *call, karl_cluster *cluster, const karl_subje
         read_origins(call, cluster, template) && add_tolerations(&call->arena, template) &&
         karl_pod_rules_keep(call, cluster, &template->placement, pod->identity, false,
                             &pod->rules) &&
-        karl_demand_read(call, cluster, spec_of(template), options->requests, notes,
+        karl_demand_read(call, cluster, spec_of(template), options->requests, notes_of(template),
                          &pod->demand)) {
         return true;
     }

@@ -55,14 +55,13 @@ static karl_spread loosened(karl_spread spread, const karl_amendment *change) {
     return spread;
 }
 
-void karl_amendment_rules(karl_arena *arena, const karl_cluster *cluster,
-                          const karl_amendment *change, const karl_placement *placement,
-                          karl_placement *removed, karl_placement *added) {
+// The rules that a change takes from a placement, and those that it adds. A lack of memory shows in
+// the arena.
+static void rules_of_change(karl_arena *arena, const karl_cluster *cluster,
+                            const karl_amendment *change, const karl_placement *placement,
+                            karl_placement *removed, karl_placement *added) {
     if (change->kind == KARL_TOLERATE_TAINT) {
-        karl_taint_pattern taint = {{karl_symbol_text(cluster, change->taint.key), NULL},
-                                    {karl_symbol_text(cluster, change->taint.value), NULL},
-                                    change->taint.effect,
-                                    .any_value = change->taint.value == KARL_SYMBOL_EMPTY};
+        karl_taint_pattern taint = karl_taint_as_pattern(cluster, &change->taint);
         (void)KARL_APPEND(arena, &added->tolerations, (karl_toleration){.taint = taint});
     } else if (change->kind == KARL_RAISE_SKEW || change->kind == KARL_RELAX_SPREAD) {
         karl_spread spread = placement->spreads.items[change->which];
@@ -131,7 +130,7 @@ void karl_placement_amend(karl_arena *arena, const karl_cluster *cluster,
                           const karl_amendments *changes, karl_placement *placement) {
     karl_placement amended = {0};
     KARL_EACH (const karl_amendment, change, *changes) {
-        karl_amendment_rules(arena, cluster, change, placement, &(karl_placement){0}, &amended);
+        rules_of_change(arena, cluster, change, placement, &(karl_placement){0}, &amended);
     }
     keep_node_rules(arena, changes, placement, &amended);
     keep_spreads(arena, changes, placement, &amended);
@@ -199,7 +198,7 @@ bool karl_emit_amendment(karl_whatif *ask, const karl_amendment *change,
     karl_buffer detail = karl_buffer_in(&ask->call->arena);
     karl_placement removed = {0};
     karl_placement added = {0};
-    karl_amendment_rules(&ask->call->arena, cluster, change, placement, &removed, &added);
+    rules_of_change(&ask->call->arena, cluster, change, placement, &removed, &added);
     karl_sink_open_map(ask->sink, KARL_NO_NAME, 4);
     karl_sink_string(ask->sink, KARL_NAME_ACTION, karl_str_of(describe(&detail, cluster, change)));
     if (!emit_rules(ask, KARL_NAME_REMOVE, &removed) || !emit_rules(ask, KARL_NAME_ADD, &added)) {

@@ -39,12 +39,7 @@ typedef struct {
 // Schedules the pod in a copy of the cluster that has the changes, and names the pods to evict.
 bool karl_remedy_try(karl_whatif *ask, karl_id pod, karl_remedy *remedy);
 
-// The rules that a change takes from a placement, and those that it adds. A lack of memory shows in
-// the arena.
-void karl_amendment_rules(karl_arena *arena, const karl_cluster *cluster,
-                          const karl_amendment *change, const karl_placement *placement,
-                          karl_placement *removed, karl_placement *added);
-// Makes all the changes to a copy of a placement, likewise.
+// Makes all the changes to a copy of a placement. A lack of memory shows in the arena.
 void karl_placement_amend(karl_arena *arena, const karl_cluster *cluster,
                           const karl_amendments *changes, karl_placement *placement);
 // Writes a map with `action`, `remove`, `add` and `detail`.

@@ -1,36 +1,19 @@
 // A Deployment's strategy, checked as the API server does and rounded as the controller does.
+#include "kube/share.h"
 #include "sched/whatif/whatif.h"
 
-typedef struct {
-    long long number;
-    bool is_percentage;
-} share;
-
 static bool read_share(karl_call *call, const karl_value *value, const char *name,
-                       karl_error_code code, share *read) {
-    karl_str text = karl_value_str_or_empty(value);
-    *read = (share){25, value->kind == KARL_NULL || karl_str_ends_with(text, KARL_STR("%"))};
-    bool is_read =
-        read->is_percentage
-            ? value->kind == KARL_NULL ||
-                  karl_str_to_integer((karl_str){text.data, text.size - 1}, &read->number)
-            : karl_value_to_integer(value, &read->number);
-    return (is_read && read->number >= 0 && read->number <= INT32_MAX) ||
+                       karl_error_code code, karl_share *read) {
+    return karl_share_read(value, read) ||
            karl_fail_type(call, code, value, name,
                           "a whole number, 0 or more, or a percentage such as \"25%\"");
 }
 
 // `given` is the caller's, and `own` the Deployment's.
 static bool read_either(karl_call *call, const karl_value *given, const char *option,
-                        const karl_value *own, const char *field, share *read) {
+                        const karl_value *own, const char *field, karl_share *read) {
     return given->kind == KARL_NULL ? read_share(call, own, field, KARL_INVALID_NUMBER, read)
                                     : read_share(call, given, option, KARL_INVALID_ARGUMENT, read);
-}
-
-static uint32_t in_pods(share of, uint32_t replicas, bool rounds_up) {
-    long long pods =
-        of.is_percentage ? (of.number * replicas + (rounds_up ? 99 : 0)) / 100 : of.number;
-    return pods < INT32_MAX ? (uint32_t)pods : INT32_MAX;
 }
 
 static bool read_type(karl_call *call, const karl_value *own, bool *recreates) {
@@ -60,8 +43,8 @@ bool karl_strategy_read(karl_call *call, const karl_template *template, const ka
     const karl_value *update = KARL_GET(own, "rollingUpdate");
     const karl_value *limit = KARL_GET(update, "maxUnavailable");
     uint32_t replicas = template->count;
-    share surge;
-    share unavailable;
+    karl_share surge;
+    karl_share unavailable;
     if (!read_type(call, own, &strategy->recreates) ||
         !read_either(call, max_surge, "max_surge", KARL_GET(update, "maxSurge"), "maxSurge",
                      &surge) ||
@@ -80,8 +63,8 @@ bool karl_strategy_read(karl_call *call, const karl_template *template, const ka
         *strategy = (karl_strategy){true, 0, replicas};
         return true;
     }
-    uint32_t extra = in_pods(surge, replicas, true);
-    uint32_t missing = in_pods(unavailable, replicas, false);
+    uint32_t extra = karl_share_in_pods(surge, replicas, true);
+    uint32_t missing = karl_share_in_pods(unavailable, replicas, false);
     missing += extra == 0 && missing == 0; // or nothing could ever move
     *strategy = (karl_strategy){false, extra, missing < replicas ? missing : replicas};
     return true;
