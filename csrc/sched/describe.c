@@ -12,12 +12,16 @@ void karl_emit_label_set(karl_sink *sink, karl_name key, const karl_cluster *clu
     karl_sink_close(sink);
 }
 
-void karl_emit_pod_fields(karl_sink *sink, const karl_cluster *cluster, karl_id pod) {
+void karl_emit_pod_identity(karl_sink *sink, const karl_cluster *cluster, karl_id pod) {
     const karl_pod *fields = &cluster->pods.items[pod];
     karl_sink_string(sink, KARL_NAME_NAME, karl_pod_name(cluster, pod));
     karl_emit_symbol(sink, KARL_NAME_NAMESPACE, cluster, karl_namespace_of(cluster, fields));
     karl_emit_symbol(sink, KARL_NAME_WORKLOAD, cluster, fields->workload);
-    karl_emit_symbol(sink, KARL_NAME_NODE, cluster, fields->node_name);
+}
+
+void karl_emit_pod_fields(karl_sink *sink, const karl_cluster *cluster, karl_id pod) {
+    karl_emit_pod_identity(sink, cluster, pod);
+    karl_emit_symbol(sink, KARL_NAME_NODE, cluster, cluster->pods.items[pod].node_name);
 }
 
 static void emit_allocatable(karl_buffer *scratch, karl_sink *sink, const karl_cluster *cluster,

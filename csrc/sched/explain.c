@@ -113,8 +113,8 @@ bool karl_emit_explanation_fields(karl_call *call, karl_sink *sink, karl_state *
         return false;
     }
     karl_identity identity = karl_identity_at(state->cluster, karl_state_pod(state, pod)->identity);
-    karl_sink_open_map(sink, KARL_NAME_POD, 5);
-    karl_emit_pod_fields(sink, state->cluster, pod);
+    karl_sink_open_map(sink, KARL_NAME_POD, 4);
+    karl_emit_pod_identity(sink, state->cluster, pod);
     karl_emit_label_set(sink, KARL_NAME_LABELS, state->cluster, &identity.labels);
     karl_sink_close(sink);
     karl_fit_filter(fit);

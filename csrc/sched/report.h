@@ -7,7 +7,9 @@
 
 // Each of these writes members of a map that is open.
 
-// `name`, `namespace`, `workload` and `node`.
+// `name`, `namespace` and `workload`.
+void karl_emit_pod_identity(karl_sink *sink, const karl_cluster *cluster, karl_id pod);
+// The same, and `node`.
 void karl_emit_pod_fields(karl_sink *sink, const karl_cluster *cluster, karl_id pod);
 // `nodes`, `pods`, `namespaces` and `notes`.
 bool karl_emit_cluster_fields(karl_arena *arena, karl_sink *sink, const karl_cluster *cluster);

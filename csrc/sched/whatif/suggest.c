@@ -308,8 +308,8 @@ bool karl_whatif_suggest(karl_whatif *ask, karl_id pod, const karl_placement *wr
         !karl_progress_end(&ask->progress)) {
         return false;
     }
-    karl_sink_open_map(ask->sink, KARL_NAME_POD, 4);
-    karl_emit_pod_fields(ask->sink, state->cluster, pod);
+    karl_sink_open_map(ask->sink, KARL_NAME_POD, 3);
+    karl_emit_pod_identity(ask->sink, state->cluster, pod);
     karl_sink_close(ask->sink);
     karl_sink_string_or_null(ask->sink, KARL_NAME_MESSAGE, message);
     karl_sink_open_list(ask->sink, KARL_NAME_SUGGESTIONS, hunt.proven.count);
