@@ -14,7 +14,7 @@ WHEEL_LDFLAGS := -B$(SYSROOT)/usr/lib64 -L$(SYSROOT)/usr/lib64 -Wl,--exclude-lib
 WITH_TOOLS = PATH="$(CURDIR)/$(BIN):$$PATH"
 PACKAGE = $(WITH_TOOLS) $(BIN)/python -m build --no-isolation --config-setting=--quiet
 
-.PHONY: dist dist-sdist dist-wheel dist-rock dist-collection
+.PHONY: dist dist-sdist dist-wheel dist-rock dist-collection surface
 
 dist: ansible-new ## build the sdist, the wheel, the source rock and the Ansible archive in dist
 	@tools/need-packages binutils swig zip
@@ -56,3 +56,6 @@ dist-collection:
 	cp LICENSE $(STAGE)/collection/
 	$(ANSIBLE_NEW)/bin/ansible-galaxy collection build --output-path dist $(STAGE)/collection \
 		</dev/null
+
+surface: build-dev ## add new public names to tests/compatibility/surface.txt
+	PYTHONPATH=tests $(BIN)/python -m support.surface

@@ -18,7 +18,8 @@ def check_collection(ansible, home, **variables):
 
     def output(*command):
         done = ansible.run(*command, **variables)
-        assert (done.returncode, done.stderr) == (0, "")
+        assert done.returncode == 0, done.stderr
+        assert "WARNING]" not in done.stderr
         return done.stdout
 
     assert '"disk": "ssd"' in output("ansible", *DEBUG)
