@@ -3,7 +3,7 @@
 ---     location = /karl { content_by_lua_block { require("karl.webhook").handle() } }
 ---
 --- An object that has the annotation `karl/rules` gets that placement.
-local call = require("karl.call")
+local call = require("karl._call")
 local core = require("karl._core")
 
 local webhook = {}

@@ -1,2 +1,0 @@
---- Only until webhook.lua requires `karl._call`.
-return require("karl._call")
