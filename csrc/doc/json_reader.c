@@ -261,7 +261,22 @@ static KARL_INLINE bool read_value(karl_json_reader *json, karl_value *value) {
     return is_read;
 }
 
+// Most values are strings, which are read straight into their place on the stack.
+static KARL_INLINE bool push_string(karl_json_reader *json) {
+    uint32_t start = (uint32_t)(json->cursor - json->text.data);
+    karl_value *value = KARL_PUSH(&json->call->arena, &json->stack);
+    if (!value || !read_string(json, value)) {
+        return false;
+    }
+    value->start = start;
+    value->end = (uint32_t)(json->cursor - json->text.data);
+    return true;
+}
+
 static KARL_INLINE bool push_value(karl_json_reader *json) {
+    if (peek(json) == '"') {
+        return push_string(json);
+    }
     karl_value value;
     return read_value(json, &value) && KARL_APPEND(&json->call->arena, &json->stack, value);
 }
@@ -270,7 +285,7 @@ static KARL_INLINE bool push_key(karl_json_reader *json) {
     if (peek(json) != '"') {
         return fail_expected(json, "a key in double quotes");
     }
-    if (!push_value(json)) {
+    if (!push_string(json)) {
         return false;
     }
     if (peek(json) != ':') {
