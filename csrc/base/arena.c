@@ -28,23 +28,22 @@ void karl_blocks_free(karl_block **blocks) {
     }
 }
 
-// No later allocation succeeds, so code that checks only at its end never works on half its data.
-static void *exhaust(karl_arena *arena) {
-    arena->exhausted = true;
-    arena->end = arena->next;
-    return NULL;
+#ifdef KARL_GUARDED
+__attribute__((weak)) bool karl_guard_refuses_piece(void) {
+    return false;
 }
+#endif
 
 static char *add_block(karl_arena *arena, size_t size) {
     if (arena->exhausted) {
-        return exhaust(arena);
+        return karl_arena_exhaust(arena);
     }
     if (!arena->blocks) {
         arena->blocks = arena->find_block_list ? arena->find_block_list(arena) : &arena->own_blocks;
     }
     karl_block *block = arena->blocks && size < SIZE_MAX / 2 ? malloc(sizeof *block + size) : NULL;
     if (!block) {
-        return exhaust(arena);
+        return karl_arena_exhaust(arena);
     }
     block->older = *arena->blocks;
     block->finish = NULL;
@@ -55,22 +54,23 @@ static char *add_block(karl_arena *arena, size_t size) {
 
 void *karl_arena_alloc_block(karl_arena *arena, size_t size) {
     size_t shared_size = arena->heap_bytes < LARGEST_SHARED_BLOCK
-                             ? karl_arena_round(arena->heap_bytes) + SMALLEST_BLOCK
+                             ? karl_arena_footprint(arena->heap_bytes) + SMALLEST_BLOCK
                              : LARGEST_SHARED_BLOCK;
-    if (KARL_ARENA_SEPARATE_PIECES || size >= LARGE_PIECE) {
+    if (size >= LARGE_PIECE) {
         return add_block(arena, size);
     }
     char *space = add_block(arena, shared_size);
     if (space) {
         // Even an empty piece takes room, or a large one could come to begin the block.
-        arena->next = space + karl_arena_round(size > 0 ? size : 1);
+        arena->next = space + karl_arena_footprint(size > 0 ? size : 1);
         arena->end = space + shared_size;
+        karl_guard_forbid(space + size, shared_size - size);
     }
     return space;
 }
 
 void *karl_arena_alloc_owner(karl_arena *arena, size_t size, void (*finish)(void *piece)) {
-    char *piece = add_block(arena, size);
+    char *piece = karl_guard_refuses() ? karl_arena_exhaust(arena) : add_block(arena, size);
     if (piece) {
         memset(piece, 0, size);
         (*arena->blocks)->finish = finish;
@@ -83,7 +83,11 @@ static void free_child(void *child) {
 }
 
 karl_arena *karl_arena_child(karl_arena *parent) {
-    return karl_arena_alloc_owner(parent, sizeof *parent, free_child);
+    karl_arena *child = karl_arena_alloc_owner(parent, sizeof *parent, free_child);
+    if (child) {
+        child->served = parent;
+    }
+    return child;
 }
 
 // Where the list of blocks links to the one that begins with `piece`, if it is a recent one.
@@ -99,10 +103,15 @@ static karl_block **find_link(const karl_arena *arena, const void *piece) {
 }
 
 void *karl_arena_grow(karl_arena *arena, void *piece, size_t size, size_t new_size) {
+    if (karl_guard_refuses()) {
+        return karl_arena_exhaust(arena);
+    }
     char *start = piece;
-    bool is_newest = start && (uintptr_t)start + karl_arena_round(size) == (uintptr_t)arena->next;
-    if (is_newest && new_size < LARGE_PIECE && new_size < (size_t)(arena->end - start)) {
-        arena->next = start + karl_arena_round(new_size);
+    bool is_newest =
+        start && (uintptr_t)start + karl_arena_footprint(size) == (uintptr_t)arena->next;
+    if (is_newest && new_size < LARGE_PIECE && karl_arena_fits(new_size, start, arena->end)) {
+        arena->next = start + karl_arena_footprint(new_size);
+        karl_guard_allow(start, new_size);
         return piece;
     }
     karl_block **link = size >= LARGE_PIECE && !arena->exhausted ? find_link(arena, piece) : NULL;
@@ -110,7 +119,7 @@ void *karl_arena_grow(karl_arena *arena, void *piece, size_t size, size_t new_si
         karl_block *block =
             new_size < SIZE_MAX / 2 ? realloc(*link, sizeof *block + new_size) : NULL;
         if (!block) {
-            return exhaust(arena);
+            return karl_arena_exhaust(arena);
         }
         *link = block;
         return block->space;
@@ -118,6 +127,7 @@ void *karl_arena_grow(karl_arena *arena, void *piece, size_t size, size_t new_si
     void *moved = karl_arena_alloc(arena, new_size);
     if (moved && piece) {
         memcpy(moved, piece, size);
+        karl_guard_forbid(piece, size); // as it would be gone, had it been large
     }
     return moved;
 }
@@ -139,7 +149,8 @@ void karl_arena_rewind(karl_arena *arena, karl_arena_mark mark) {
     while (arena->blocks && *arena->blocks != mark.newest) {
         free_newest(arena->blocks);
     }
+    karl_guard_forbid(mark.next, (arena->end == mark.end ? arena->next : mark.end) - mark.next);
     arena->next = mark.next;
-    arena->end = mark.end;
+    arena->end = arena->exhausted ? mark.next : mark.end;
     arena->heap_bytes = mark.heap_bytes;
 }

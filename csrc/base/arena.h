@@ -2,15 +2,9 @@
 #ifndef KARL_BASE_ARENA_H
 #define KARL_BASE_ARENA_H
 
+#include "base/arena_guard.h"
 #include "base/compiler.h"
 #include "base/str.h"
-
-// Whether each piece gets a heap block to itself, so that a sanitizer sees its edges.
-#if defined(__SANITIZE_ADDRESS__) && !defined(KARL_ARENA_SEPARATE_PIECES)
-#define KARL_ARENA_SEPARATE_PIECES true
-#elif !defined(KARL_ARENA_SEPARATE_PIECES)
-#define KARL_ARENA_SEPARATE_PIECES false
-#endif
 
 typedef struct karl_block karl_block;
 
@@ -23,16 +17,34 @@ typedef struct karl_arena {
     // A host that may jump over karl_arena_free() sets this, to keep the list where its garbage
     // collector will find it. Called before the first heap block; NULL means out of memory.
     karl_block **(*find_block_list)(struct karl_arena *arena);
-    bool exhausted; // an allocation has failed
+    struct karl_arena *served; // one whose work is spoilt too if this one runs out; or NULL
+    bool exhausted;            // an allocation has failed
+#ifdef KARL_GUARDED
+    karl_str lent; // the caller's space, which it must get back unguarded
+#endif
 } karl_arena;
 
 // Starts with the caller's `space`, which is 8-byte aligned and may be NULL.
 static inline void karl_arena_init(karl_arena *arena, void *space, size_t size) {
     char *start = space;
     *arena = (karl_arena){.next = start, .end = start};
-    if (start && !KARL_ARENA_SEPARATE_PIECES) {
+    if (start) {
         arena->end += size;
+#ifdef KARL_GUARDED
+        arena->lent = (karl_str){start, size};
+#endif
+        karl_guard_forbid(start, size);
     }
+}
+
+// Marks the arena as out of memory, and gives NULL. No later allocation succeeds, so code that
+// checks only at its end never works on half its data.
+static inline void *karl_arena_exhaust(karl_arena *arena) {
+    for (; arena; arena = arena->served) {
+        arena->exhausted = true;
+        arena->end = arena->next;
+    }
+    return NULL;
 }
 
 void karl_blocks_free(karl_block **blocks);
@@ -41,21 +53,32 @@ static inline void karl_arena_free(karl_arena *arena) {
     if (arena->blocks) {
         karl_blocks_free(arena->blocks);
     }
+    karl_guard_allow(arena->lent.data, arena->lent.size);
 }
 
-static inline size_t karl_arena_round(size_t size) {
-    return (size + 7) & ~(size_t)7;
+// What a piece takes of a block that it shares.
+static inline size_t karl_arena_footprint(size_t size) {
+    return ((size + 7) & ~(size_t)7) + KARL_RED_ZONE;
+}
+
+static inline bool karl_arena_fits(size_t size, const char *start, const char *end) {
+    size_t room = (size_t)(end - start);
+    return size < room && size + KARL_RED_ZONE < room;
 }
 
 KARL_NOINLINE void *karl_arena_alloc_block(karl_arena *arena, size_t size);
 
 // Uninitialised, 8-byte aligned memory, or NULL.
 static KARL_INLINE void *karl_arena_alloc(karl_arena *arena, size_t size) {
-    if (size >= (size_t)(arena->end - arena->next)) {
+    if (karl_guard_refuses()) {
+        return karl_arena_exhaust(arena);
+    }
+    if (!karl_arena_fits(size, arena->next, arena->end)) {
         return karl_arena_alloc_block(arena, size);
     }
     void *piece = arena->next;
-    arena->next += karl_arena_round(size);
+    arena->next += karl_arena_footprint(size);
+    karl_guard_allow(piece, size);
     return piece;
 }
 
@@ -70,7 +93,8 @@ static inline void *karl_arena_zeros(karl_arena *arena, size_t size) {
 
 // Zeros that own something outside the arena: `finish` runs just before they are freed.
 void *karl_arena_alloc_owner(karl_arena *arena, size_t size, void (*finish)(void *piece));
-// An arena that is freed with its parent, and can grow while the parent is rewound. Or NULL.
+// An arena that serves its parent and is freed with it, and can grow while the parent is rewound.
+// Or NULL.
 karl_arena *karl_arena_child(karl_arena *parent);
 
 // Like realloc. The newest piece, and one that has a heap block to itself, need no copy.

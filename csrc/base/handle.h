@@ -13,6 +13,8 @@ typedef struct karl_handle {
     // Frees the object. Returns one that it held a reference to, or NULL, so that a long chain
     // needs no recursion.
     struct karl_handle *(*destroy)(struct karl_handle *handle);
+    // About how many bytes it has added to the heap, for a host's garbage collector.
+    size_t (*weigh)(const struct karl_handle *handle);
 } karl_handle;
 
 static inline karl_handle *karl_handle_retain(karl_handle *handle) {

@@ -19,6 +19,13 @@ typedef struct karl_host {
     bool (*check_interrupt)(karl_call *call);
 } karl_host;
 
+// Ends the call for a reason that only the host knows, such as an exception, and gives false. The
+// core takes it for a lack of memory, which is the one failure that it never recovers from.
+static inline bool karl_call_abandon(karl_call *call) {
+    karl_arena_exhaust(&call->arena);
+    return false;
+}
+
 typedef struct {
     karl_call *call;
     const karl_value *callback; // a null if nobody listens

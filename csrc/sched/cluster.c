@@ -29,6 +29,17 @@ static karl_handle *destroy_cluster(karl_handle *handle) {
     return store;
 }
 
+static size_t weigh_cluster(const karl_handle *handle) {
+    const karl_cluster *cluster = (const karl_cluster *)handle;
+    return sizeof *cluster + cluster->tables.heap_bytes + cluster->store->heap_bytes;
+}
+
+// An empty store is passed over, so that a long line of changes that store nothing costs nothing.
+static karl_handle *retain_contents(karl_store *store) {
+    karl_handle *needed = store->arena.heap_bytes > 0 ? &store->handle : store->older;
+    return needed ? karl_handle_retain(needed) : NULL;
+}
+
 static void copy_tables(karl_cluster *cluster) {
     karl_arena *arena = &cluster->tables;
     karl_intern_detach(arena, &cluster->symbols);
@@ -66,21 +77,24 @@ karl_cluster *karl_cluster_draft(karl_call *call, const karl_cluster *parent) {
     if (!cluster || !store) {
         free(cluster);
         free(store);
-        return NULL;
+        return karl_arena_exhaust(&call->arena);
     }
     if (parent) {
         // Other threads may be counting references, so the handle is not to be read.
         size_t skipped = offsetof(karl_cluster, symbols);
         memcpy((char *)cluster + skipped, (const char *)parent + skipped,
                sizeof *cluster - skipped);
-        store->older = karl_handle_retain(&parent->shared->handle);
+        store->older = retain_contents(parent->shared);
     }
     atomic_init(&store->handle.references, 1);
     store->handle.destroy = destroy_store;
     atomic_init(&cluster->handle.references, 1);
     cluster->handle.destroy = destroy_cluster;
+    cluster->handle.weigh = weigh_cluster;
     cluster->shared = store;
     cluster->store = &store->arena;
+    // Nothing is allocated in either once the call has ended.
+    cluster->tables.served = store->arena.served = &call->arena;
     (parent ? copy_tables : start_tables)(cluster);
     bool is_held =
         karl_cluster_is_whole(cluster) && karl_handle_hold(&call->arena, &cluster->handle);
