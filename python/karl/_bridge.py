@@ -65,9 +65,9 @@ def _fields_of_model(model: Any) -> dict[str, object]:
 def to_bytes(text: str) -> bytes:
     """Text with lone surrogates, as the bytes that it was decoded from if there are such."""
     try:
-        return text.encode("utf-8", "surrogateescape")
+        return str.encode(text, "utf-8", "surrogateescape")
     except UnicodeEncodeError:
-        return text.encode("utf-8", "surrogatepass")
+        return str.encode(text, "utf-8", "surrogatepass")
 
 
 def to_error(report: dict[str, Any]) -> KarlError:

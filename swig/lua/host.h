@@ -1,7 +1,8 @@
 // One call from Lua 5.4 or LuaJIT into the core.
 //
-// Lua raises by jumping, from a metamethod or when it runs out of memory. Nothing leaks then: the
-// call lives on the C stack, and a userdata on the Lua stack owns whatever it took from the heap.
+// An error in Lua code that karl runs is caught, and raised again once the call has been freed. Lua
+// itself may still jump out, as when it runs out of memory. Nothing leaks then either: the call
+// lives on the C stack, and a userdata on the Lua stack owns whatever it took from the heap.
 #ifndef KARL_LUA_HOST_H
 #define KARL_LUA_HOST_H
 
@@ -16,6 +17,7 @@ typedef struct {
     int owner_index;     // the stack slot that is kept for that userdata
     int callbacks_index; // and for a list of the functions among the arguments
     int callback_count;
+    bool has_raised;              // the error has taken the place of that list
     _Alignas(8) char space[8192]; // a few rules need no heap
 } karl_lua_call;
 
@@ -26,7 +28,10 @@ void karl_lua_load(lua_State *L);
 void karl_lua_begin(karl_call *call);
 // Converts the argument at `index`, or fails the call.
 void karl_lua_read(karl_call *call, int index, karl_value *value);
-// Frees the call, and leaves on the stack its result, or nil and a table. Returns how many.
+// Like lua_call(), but an error fails the call, and leaves nothing on the stack.
+bool karl_lua_run(karl_call *call, int argument_count, int result_count);
+// Frees the call, and leaves on the stack its result, or nil and a table. Returns how many. Raises
+// what karl_lua_run() caught.
 int karl_lua_end(karl_call *call);
 
 #endif

@@ -84,12 +84,16 @@ static bool read_entry(reader *in, member_array *members) {
 static bool read_proxy_entries(reader *in, member_array *members) {
     lua_State *L = in->L;
     lua_pushvalue(L, -2);
-    lua_call(L, 1, 3);
+    if (!karl_lua_run(in->call, 1, 3)) {
+        return false;
+    }
     for (;;) {
         lua_pushvalue(L, -3);
         lua_pushvalue(L, -3);
         lua_pushvalue(L, -3);
-        lua_call(L, 2, 2);
+        if (!karl_lua_run(in->call, 2, 2)) {
+            return false;
+        }
         if (lua_isnil(L, -2)) {
             lua_pop(L, 5);
             return true;
@@ -155,7 +159,7 @@ static bool read_table(reader *in, karl_value *value) {
     if (!karl_value_budget_enter(in->call, &in->budget, 0)) {
         return false;
     }
-    luaL_checkstack(in->L, 8, "karl's argument");
+    luaL_checkstack(in->L, 10, "karl's argument");
     if (!read_entries(in, &members)) {
         return false;
     }
@@ -191,10 +195,13 @@ static bool read_top(reader *in, karl_value *value) {
 
 void karl_lua_read(karl_call *call, int index, karl_value *value) {
     lua_State *L = ((karl_lua_call *)call)->result.L;
+    if (karl_call_failed(call)) {
+        return;
+    }
     int type = lua_type(L, index);
     if (type != LUA_TTABLE) {
         read_scalar(call, L, index, type, value);
-    } else if (!karl_call_failed(call)) {
+    } else {
         reader in = {.call = call, .L = L};
         lua_pushvalue(L, index);
         read_top(&in, value);

@@ -97,6 +97,7 @@ static void on_handle(karl_sink *sink, karl_name key, karl_handle *handle) {
     *box = NULL;
     luaL_setmetatable(lua->L, KARL_LUA_HANDLE);
     *box = karl_handle_retain(handle);
+    lua->handle_bytes += handle->weigh(handle);
     end_value(lua);
 }
 

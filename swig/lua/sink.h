@@ -13,6 +13,7 @@ typedef struct {
     karl_call *call;
     int names_index; // where on the stack the table of names is
     int depth;
+    size_t handle_bytes;                // the weight of the handles in the result
     int next_index[KARL_MAX_DEPTH + 1]; // of each open list, by depth; 0 for a map
 } karl_lua_sink;
 
@@ -26,6 +27,7 @@ static inline void karl_lua_sink_init(karl_lua_sink *lua, karl_call *call, int n
     lua->call = call;
     lua->names_index = names_index;
     lua->depth = 0;
+    lua->handle_bytes = 0;
 }
 
 #endif

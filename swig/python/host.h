@@ -51,13 +51,12 @@ static inline void karl_python_read(karl_call *call, PyObject *object, karl_valu
 // Frees the call. Returns its result, or NULL with an exception set.
 PyObject *karl_python_end(karl_call *call);
 
-// Calls a function of karl._bridge, the Python side of this glue.
-PyObject *karl_python_bridge(const char *function, PyObject *argument);
+// Calls a function of karl._bridge, the Python side of this glue, from `depth` containers down.
+PyObject *karl_python_bridge(const char *function, PyObject *argument, size_t depth);
 
 // Ends the call because Python has raised; that exception stands.
 static inline bool karl_python_raised(karl_call *call) {
-    call->arena.exhausted = true;
-    return false;
+    return karl_call_abandon(call);
 }
 
 #endif

@@ -8,6 +8,7 @@
 typedef struct {
     karl_call *call;
     karl_value_budget budget;
+    size_t conversions; // of the object at hand, each of which gave yet another to convert
 } reader;
 
 static bool read_value(reader *in, PyObject *object, karl_value *value);
@@ -37,7 +38,8 @@ static bool read_bytes(karl_call *call, PyObject *bytes, karl_value *value) {
     return take_string(call, bytes, PyBytes_AsString(bytes), PyBytes_Size(bytes), value);
 }
 
-static bool read_string(karl_call *call, PyObject *string, karl_value *value) {
+static bool read_string(reader *in, PyObject *string, karl_value *value) {
+    karl_call *call = in->call;
     Py_ssize_t size = 0;
     const char *data = PyUnicode_AsUTF8AndSize(string, &size);
     if (data) {
@@ -48,7 +50,7 @@ static bool read_string(karl_call *call, PyObject *string, karl_value *value) {
     }
     // A lone surrogate goes in as bad UTF-8, for the core to point at.
     PyErr_Clear();
-    PyObject *bytes = karl_python_bridge("to_bytes", string);
+    PyObject *bytes = karl_python_bridge("to_bytes", string, in->budget.depth);
     bool is_read = bytes ? read_bytes(call, bytes, value) : karl_python_raised(call);
     Py_XDECREF(bytes);
     return is_read;
@@ -92,8 +94,13 @@ static bool read_members(reader *in, PyObject *dict, karl_value *value) {
     PyObject *item = NULL;
     uint32_t done = 0;
     for (; is_read && done < count && PyDict_Next(dict, &position, &key, &item); done++) {
+        // Even a snapshot can be found and changed, through the `gc` module.
+        Py_IncRef(key);
+        Py_IncRef(item);
         is_read =
             read_value(in, key, &members[done].key) && read_value(in, item, &members[done].value);
+        Py_DecRef(key);
+        Py_DecRef(item);
     }
     *value = (karl_value){KARL_MAP, .count = done, .members = members};
     in->budget.depth--;
@@ -101,6 +108,7 @@ static bool read_members(reader *in, PyObject *dict, karl_value *value) {
 }
 
 static bool read_container(reader *in, PyObject *container, karl_value *value) {
+    in->conversions = 0;
     bool is_dict = PyDict_CheckExact(container);
     PyObject *snapshot = is_dict ? PyDict_Copy(container) : PySequence_Tuple(container);
     if (!snapshot) {
@@ -111,13 +119,14 @@ static bool read_container(reader *in, PyObject *container, karl_value *value) {
     return is_read;
 }
 
-static bool read_foreign(karl_call *call, PyObject *object, karl_value *value) {
+static bool read_foreign(reader *in, PyObject *object, karl_value *value) {
+    karl_call *call = in->call;
     if (PyCallable_Check(object) && !PyType_Check(object)) {
         *value = (karl_value){KARL_CALLBACK, .callback = object};
         return hold(call, object);
     }
     PyObject *name = PyObject_GetAttrString((PyObject *)Py_TYPE(object), "__name__");
-    bool is_read = name ? read_string(call, name, value) : karl_python_raised(call);
+    bool is_read = name ? read_string(in, name, value) : karl_python_raised(call);
     Py_XDECREF(name);
     value->kind = KARL_FOREIGN;
     return is_read;
@@ -129,19 +138,24 @@ static bool read_other(reader *in, PyObject *object, karl_value *value) {
             (karl_value){KARL_HANDLE, .handle = PyCapsule_GetPointer(object, KARL_PYTHON_CAPSULE)};
         return hold(in->call, object);
     }
-    PyObject *plain = karl_python_bridge("to_plain", object);
+    enum { MOST_CONVERSIONS = 8 };
+    if (++in->conversions > MOST_CONVERSIONS) {
+        return karl_fail(in->call, KARL_INVALID_ARGUMENT, NULL,
+                         "an object's to_dict() keeps giving other objects, and never a dict");
+    }
+    PyObject *plain = karl_python_bridge("to_plain", object, in->budget.depth);
     if (!plain) {
         return karl_python_raised(in->call);
     }
-    bool is_read =
-        plain == object ? read_foreign(in->call, object, value) : read_value(in, plain, value);
+    bool is_read = plain == object ? read_foreign(in, object, value) : read_value(in, plain, value);
+    in->conversions = 0;
     Py_DECREF(plain);
     return is_read;
 }
 
 static bool read_value(reader *in, PyObject *object, karl_value *value) {
     if (PyUnicode_CheckExact(object) || PyUnicode_Check(object)) {
-        return read_string(in->call, object, value);
+        return read_string(in, object, value);
     }
     if (PyDict_CheckExact(object) || PyList_CheckExact(object) || PyTuple_CheckExact(object)) {
         return read_container(in, object, value);
