@@ -37,6 +37,7 @@ format: lint-tools ## rewrite C and Python in the project's style
 
 build/lint/swig/python/%: HOST_FLAGS = $(PYTHON_FLAGS)
 build/lint/swig/lua/%: HOST_FLAGS = -isystem $(INCDIR_lua5.4)
+build/lint/tests/support/%: HOST_FLAGS = -isystem $(INCDIR_lua5.4)
 
 # The compiler finds some faults only as it optimises. It also lists the headers that a stamp needs.
 build/lint/%.stamp: %.c .clang-tidy

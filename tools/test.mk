@@ -1,4 +1,4 @@
-# The test suites, and the builds with AddressSanitizer and UndefinedBehaviorSanitizer.
+# The test suites, and the builds with the sanitizers.
 
 SAN := build/sanitized
 SAN_FLAGS := -g -O1 -fPIC -fvisibility=hidden -fno-omit-frame-pointer \
@@ -13,6 +13,15 @@ SAN_ENV = LD_PRELOAD=$(shell $(CC) -print-file-name=libasan.so) ASAN_OPTIONS=det
 C_TESTS := $(patsubst tests/c/%.c,$(SAN)/%,$(wildcard tests/c/test_*.c))
 C_TEST_HELPERS := $(filter-out tests/c/test_%,$(wildcard tests/c/*.c))
 
+# ThreadSanitizer can't join the others in one build. Unoptimised, it sees every access.
+TSAN := build/threads
+TSAN_FLAGS := -g -O0 -pthread -fsanitize=thread
+TSAN_OBJECTS := $(patsubst %.c,$(TSAN)/%.o,tests/c/threads/test_threads.c $(C_TEST_HELPERS) \
+	$(CORE_SOURCES))
+# Its memory layout clashes with the wide address randomisation of newer kernels. A container may
+# forbid turning that off; the test then runs as it is, and fails if it can't start.
+FIXED_ADDRESSES = $(shell setarch -R true 2>/dev/null && echo setarch -R)
+
 TEST_PACKAGES = $(DEV_PACKAGES) git libcmocka-dev lua-busted lua-cjson lua-dkjson luarocks
 PYTEST = $(BIN)/python -m pytest $(PYTEST_ARGS)
 
@@ -22,10 +31,10 @@ busted = set -e; for lua in $(LUAS); do echo "busted on $$lua, from $(1)"; \
 	$(2) $$lua "$$(command -v busted)" --lpath='lua/?.lua;lua/?/init.lua;tests/?.lua' \
 	--cpath="$(1)/$$lua/?.so" tests/lua; done
 
-.PHONY: test test-packages test-c test-python test-lua test-sanitized test-ansible test-install \
-	test-real
+.PHONY: test test-packages test-c test-threads test-python test-lua test-sanitized test-ansible \
+	test-install test-real
 
-test: test-c test-python test-lua test-sanitized test-fuzz test-ansible test-install ## all but test-real
+test: test-c test-threads test-python test-lua test-sanitized test-fuzz test-ansible test-install ## all but test-real
 
 test-packages:
 	@tools/need-packages $(TEST_PACKAGES)
@@ -33,6 +42,10 @@ test-packages:
 test-c: test-packages ## the core alone, under the sanitizers
 	@$(BUILD) $(SAN_CORE) $(C_TESTS)
 	@set -e; for test in $(C_TESTS); do $$test; done
+
+test-threads: test-packages ## threads that share clusters, under ThreadSanitizer
+	@$(BUILD) $(TSAN)/test_threads
+	@TSAN_OPTIONS=halt_on_error=1 $(FIXED_ADDRESSES) $(TSAN)/test_threads
 
 test-python: test-packages build-dev ## the Python package and the command
 	$(PYTEST) tests/python
@@ -66,6 +79,13 @@ $(SAN)/obj/%.o: %.c
 $(C_TESTS): $(SAN)/%: $(SAN)/obj/tests/c/%.o $(C_TEST_HELPERS:%.c=$(SAN)/obj/%.o) $(SAN_CORE)
 	$(SAN_LINK) -lcmocka
 
+$(TSAN)/%.o: %.c
+	mkdir -p $(@D)
+	$(CC) $(C_FLAGS) $(TSAN_FLAGS) -MMD -MP -c $< -o $@
+
+$(TSAN)/test_threads: $(TSAN_OBJECTS)
+	$(CC) $(TSAN_FLAGS) -o $@ $^ -lyaml -lm -lcmocka
+
 $(SAN)/python/karl_wrap.c: $(wildcard swig/*.i swig/python/*.i) csrc/karl.h $(VENV)/build.stamp
 	mkdir -p $(@D)
 	$(BIN)/swig -python -Werror -noproxy -interface _core -Icsrc -o $@ swig/karl.i
@@ -92,4 +112,4 @@ $(eval $(call sanitized_binding,python,$(PYTHON_GLUE),$$(PYTHON_FLAGS),_core.so)
 $(foreach lua,$(LUAS),$(eval $(call sanitized_binding,$(lua),$(LUA_GLUE), \
 	-isystem $(INCDIR_$(lua)) -Dluaopen__core=luaopen_karl__core,karl/_core.so)))
 
--include $(shell find $(SAN) -name '*.d' 2>/dev/null)
+-include $(shell find $(SAN) $(TSAN) -name '*.d' 2>/dev/null)

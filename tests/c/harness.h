@@ -14,6 +14,14 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+// xorshift64, since rand() differs between C libraries.
+static inline size_t random_below(uint64_t *seed, size_t bound) {
+    *seed ^= *seed << 13;
+    *seed ^= *seed >> 7;
+    *seed ^= *seed << 17;
+    return (size_t)(*seed % bound);
+}
+
 // A function of karl.h, with all but its first argument fixed.
 typedef void entry_point(karl_call *call, karl_sink *result, karl_arg input);
 

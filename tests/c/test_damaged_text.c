@@ -57,14 +57,6 @@ static const char *const FRAGMENTS[] = {
     "9223372036854775808",
 };
 
-// xorshift64, since rand() differs between C libraries.
-static size_t random_below(uint64_t *seed, size_t bound) {
-    *seed ^= *seed << 13;
-    *seed ^= *seed >> 7;
-    *seed ^= *seed << 17;
-    return (size_t)(*seed % bound);
-}
-
 static karl_str random_insertion(uint64_t *seed, char *byte) {
     karl_str sample = SAMPLES[random_below(seed, COUNT_OF(SAMPLES))];
     size_t start = random_below(seed, sample.size);

@@ -21,11 +21,6 @@ static const char *const RULES[] = {
 
 enum { KINDS = COUNT_OF(RULES), PODS = KINDS * PODS_A_KIND };
 
-static uint32_t draw(uint64_t *seed, uint32_t limit) {
-    *seed = *seed * 6364136223846793005U + 1442695040888963407U;
-    return (uint32_t)(*seed >> 33) % limit;
-}
-
 static karl_state *make_state(karl_call *call) {
     static karl_amount room[] = {
         {KARL_SYMBOL_PODS, 4}, {KARL_SYMBOL_CPU, 3000}, {KARL_SYMBOL_MEMORY, 1e9}};
@@ -73,13 +68,13 @@ static verdict judge(karl_state *state, const karl_pod *pod) {
 }
 
 static void change(karl_state *state, uint64_t *seed) {
-    karl_id pod = draw(seed, PODS);
-    karl_id node = draw(seed, NODES);
-    if (draw(seed, 50) == 0) {
+    karl_id pod = random_below(seed, PODS);
+    karl_id node = random_below(seed, NODES);
+    if (random_below(seed, 50) == 0) {
         karl_state_set_present(state, node, !karl_bits_has(state->present, node));
     } else if (karl_state_pod(state, pod)->node != KARL_NO_ID) {
         karl_state_unbind(state, pod);
-    } else if (karl_bits_has(state->present, node) && draw(seed, 3) == 0) {
+    } else if (karl_bits_has(state->present, node) && random_below(seed, 3) == 0) {
         karl_state_bind(state, pod, node);
     }
 }
@@ -93,7 +88,7 @@ static void test_a_fit_follows_changes(void **unused) {
     for (karl_id kind = 0; kind < KINDS; kind++) {
         karl_pod probe = *karl_state_pod(state, kind * PODS_A_KIND);
         for (int step = 0; step < STEPS; step++) {
-            for (uint32_t left = draw(&seed, 20); left > 0; left--) {
+            for (uint32_t left = random_below(&seed, 20); left > 0; left--) {
                 change(state, &seed);
             }
             verdict followed = judge(state, &probe);

@@ -1,0 +1,208 @@
+# Calls of the core that reach its main paths, for the tests of failure and of threads. A call is a
+# function of csrc/karl.h and its arguments, listed under the code that it ends with.
+#
+# {$cluster: CALL} is the cluster that the call gives. {$callback: TEXT} is a function, which hears
+# of progress or reads the text.
+
+inputs:
+  - &labels {own: "1", app: web}
+  - &progress {$callback: ""}
+  - &affinity |
+    AVOID pods(self, b=1, a=2) on node matchLabelKeys=[r]; REPEL nodes(a=1, @name in [x,y])
+    REQUIRE nodes(has a) or nodes(b > 1); AVOID nodes(c=1, d=2)
+  - &rules
+    - *affinity
+    - $file: more.karl
+      $content: |
+        SELECT nodes(z=1, y=2); TOLERATE taints(k:NoExecute) seconds=5 # why
+        SPREAD pods(self) on zone; BALANCE pods(self) on zone
+  - &faulty_rules |
+    SELECT nodes(pol=web); AVOID nodes(pol=web); REQUIRE pods(app=wbe) on zone
+    AVOID pods(self) on zone; AVOID pods(self) on zone; REQUIRE pods(self) on node
+    PREFER nodes(beta.kubernetes.io/os=linux); TOLERATE taints(gpus)
+    SPREAD pods(app=db) on rack minDomains=3
+  - &apart AVOID pods(self) on node; SPREAD pods(self) on zone; PREFER pods(app=db) on zone
+  - &pod
+    kind: Pod
+    metadata: {labels: *labels}
+    spec:
+      containers: []
+      nodeSelector: {z: "0"}
+      tolerations: [{operator: Exists}]
+      affinity:
+        nodeAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            nodeSelectorTerms: [{matchExpressions: [{key: a, operator: Exists}]}]
+  - &yaml |
+    kind: Pod
+    metadata: {name: p, labels: {app: web}}
+    x: &x {nodeSelector: {z: '0'}}
+    spec: &s
+      <<: *x
+      containers: [1_0, !!str 2, "é"]
+      tolerations:
+      - {key: t}
+    y: *s
+    ---
+    kind: Pod
+    metadata: {name: bad}
+    spec: {affinty: {}}
+  - &json '{"kind": "Pod", "spec": {"containers": [1.5], "nodeSelector": {"a": "\u007a"}}}'
+  - &web
+    kind: Deployment
+    metadata: {name: web}
+    spec:
+      replicas: 3
+      selector: {matchLabels: {app: web}}
+      template:
+        metadata: {labels: {app: web}}
+        spec:
+          containers: [{image: web, ports: [{hostPort: 80}], resources: {requests: {cpu: 500m}}}]
+  - &others |
+    kind: DaemonSet
+    metadata: {name: agent}
+    spec: {template: {metadata: {labels: {app: agent}}, spec: {containers: []}}}
+    ---
+    kind: StatefulSet
+    metadata: {name: db}
+    spec: {replicas: 3, template: {metadata: {labels: {app: db}}, spec: {containers: []}}}
+    ---
+    kind: Service
+    metadata: {name: db}
+    spec: {selector: {app: db}}
+  - &dump |
+    {"kind": "List", "items": [
+     {"kind": "Namespace", "metadata": {"name": "shop", "labels": {"team": "a"}}},
+     {"kind": "Service", "metadata": {"name": "web"}, "spec": {"selector": {"app": "web"}}},
+     {"kind": "Node", "metadata": {"name": "a", "labels": {"pool": "web",
+       "kubernetes.io/hostname": "a", "topology.kubernetes.io/zone": "z1"}},
+      "status": {"allocatable": {"cpu": "4", "memory": "1Gi", "pods": "9"},
+       "images": [{"names": ["web:latest"], "sizeBytes": 99999999}]}},
+     {"kind": "Node", "metadata": {"name": "b", "labels": {"pool": "gpu",
+       "kubernetes.io/hostname": "b", "topology.kubernetes.io/zone": "z2"}},
+      "spec": {"taints": [{"key": "gpu", "effect": "NoExecute"}]},
+      "status": {"allocatable": {"cpu": "4", "memory": "1Gi", "pods": "9"}}},
+     {"kind": "Node", "metadata": {"name": "c", "labels": {
+       "kubernetes.io/hostname": "c", "topology.kubernetes.io/zone": "z2"}},
+      "status": {"allocatable": {"cpu": "1", "memory": "1Gi", "pods": "9"}}}]}
+  - &db
+    kind: Pod
+    metadata:
+      name: db-0
+      labels: {app: db}
+      ownerReferences: &owners [{kind: ReplicaSet, name: db, controller: true}]
+    spec: &db_spec
+      nodeName: a
+      containers: [{resources: {requests: {cpu: 1}}}]
+      nodeSelector: {pool: web}
+      tolerations: [{key: gpu, operator: Exists, effect: NoExecute, tolerationSeconds: 5}]
+      topologySpreadConstraints:
+        - {maxSkew: 1, topologyKey: pool, whenUnsatisfiable: DoNotSchedule, labelSelector: {}}
+      affinity:
+        nodeAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            nodeSelectorTerms: [{matchExpressions: [{key: pool, operator: In, values: [web]}]}]
+        podAntiAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            - {topologyKey: pool, labelSelector: {matchLabels: {app: db}}, namespaceSelector: {}}
+  - &pods
+    - *db
+    - {<<: *db, metadata: {name: db-1, labels: {app: db}, ownerReferences: *owners}}
+    - {<<: *db, metadata: {name: db-2, labels: {app: db}}, spec: {<<: *db_spec, nodeName: b}}
+    - {<<: *db, metadata: {name: db-3, labels: {app: db}}, spec: {<<: *db_spec, nodeName: null}}
+  - &tables
+    - |
+      NAME   STATUS                     ROLES    AGE   VERSION   LABELS
+      t      Ready,SchedulingDisabled   <none>   3s    v1.34.3   kubernetes.io/hostname=t,gpu=
+    - |
+      NAMESPACE   NAME   READY   STATUS    RESTARTS   AGE   IP       NODE   LABELS
+      shop        p      1/1     Running   0          3s    <none>   t      app=web
+  - &spreads [{maxSkew: 1, topologyKey: pool, whenUnsatisfiable: ScheduleAnyway}]
+  - &small {$cluster: [cluster_add, null, [*dump, *pods], {}]}
+  - &wide {$cluster: [cluster_generate, {zones: 3, nodes_per_zone: 7}]}
+  - &busy {$cluster: [cluster_place, *wide, *web, {rules: *apart, replicas: 18}]}
+
+calls:
+  ok:
+    - [compile, *rules, *labels, true]
+    - [affinity, *affinity, *labels, null]
+    - [to_json, *rules, *labels, null, null, 4]
+    - [to_yaml, *rules, *labels, null, null]
+    - [parse, *rules, true]
+    - [format, *rules, null, true]
+    - - build
+      - verb: prefer
+        options: {weight: 5}
+        targets:
+          - target: nodes
+            selectors: [{labels: {b: ["1"], a: "2"}}, {test: gt, key: c, values: [3]}]
+    - [decompile, *pod, {}]
+    - [decompile, *json, {}]
+    - [decompile, {api_version: v1, spec: {node_selector: {}}}, {}]
+    - [workloads, *yaml, {}]
+    - [equivalent, *rules, *rules, {labels: *labels}]
+    - [equivalent, *pod, *json, {}]
+    - [apply, *yaml, *rules, {name: p}]
+    - [apply, *yaml, SELECT nodes(z=0), {name: p, mode: remove}]
+    - [apply, *json, *affinity, {labels: *labels}]
+    - [apply, *pod, *rules, {mode: replace}]
+    - [patch, *pod, *rules, {format: merge}]
+    - [patch, *pod, REQUIRE nodes(has a), {mode: remove}]
+    - [lint, *yaml, {rules: [*rules, AVOID nodes(has a)]}]
+    - [lint, [*faulty_rules, AVOID pod, "a: ["], {separately: true, ignore: [duplicate-rule]}]
+    - [lint, *web, {rules: *faulty_rules, cluster: *small}]
+    - [lint, [*web, *others], {rules: *apart, cluster: *small, replicas: 9}]
+    - [cluster_add, null, [*dump, *pods], {default_constraints: *spreads}]
+    - [cluster_add, null, [{$file: f, $read: {$callback: *dump}}], {progress: *progress}]
+    - [cluster_add, *small, [*tables, {$read: {$callback: *others}}, *db], {}]
+    - - cluster_generate
+      - {regions: [eu], zones: 2, racks_per_zone: 2, capacity: {cpu: 2}, labels: *labels}
+    - [cluster_change, *small, label, [a, pod/db-0], [new=1, pool-]]
+    - [cluster_change, *small, taint, {pool: gpu}, ["spot=1:NoSchedule", gpu-]]
+    - [cluster_change, *small, cordon, [a], null]
+    - [cluster_change, *small, uncordon, [a], null]
+    - [cluster_change, *small, remove, [b, pod/db-1], null]
+    - [cluster_describe, *small, false]
+    - [cluster_explain, *small, *web, {rules: *apart}]
+    - [cluster_explain, *small, *rules, {labels: *labels, requests: {cpu: 9}}]
+    - [cluster_explain, *small, null, {name: db-3}]
+    - [cluster_place, *small, [*web, *others], {rules: *apart, seed: 1}]
+    - [cluster_place, *wide, *apart, {replicas: 23, progress: *progress}]
+    - [cluster_capacity, *small, *web, {rules: *apart}]
+    - [cluster_capacity, *wide, *web, {progress: *progress}]
+    - [cluster_rollout, *small, *web, {rules: *apart, replicas: 2, max_unavailable: 0}]
+    - [cluster_rollout, *small, *web, {old: *web, replicas: 2}]
+    - [cluster_rollout, *busy, *web, {replicas: 18, progress: *progress}]
+    - [cluster_drain, *small, [], {each: node}]
+    - [cluster_drain, *small, [a], {delete: true}]
+    - [cluster_drain, *busy, [], {each: zone, progress: *progress}]
+    - [cluster_violations, *small, {}]
+    - [cluster_violations, *busy, {progress: *progress}]
+    - [cluster_suggest, *small, null, {name: db-3}]
+    - [cluster_suggest, *small, SELECT nodes(a=1); SPREAD pods(*) on rack, {labels: *labels}]
+    - - review
+      - |
+        {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {"uid": "1",
+         "object": {"kind": "Deployment", "spec": {"template": {"spec": {"nodeSelector": {"b": "1"}}}},
+          "metadata": {"annotations": {"karl/rules": "SELECT nodes(a=1); AVOID nodes(a=1)"}}},
+         "oldObject": {"metadata": {"annotations": {"karl/rules": "SELECT nodes(b=1)"}}}}}
+    - - review
+      - |
+        {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {"uid": "1",
+         "object": {"kind": "Pod", "metadata": {"annotations": {"karl/rules": "SELCT"}}}}}
+  unknown-topology:
+    - [compile, AVOID pods(a=b) on zoen, null, null]
+  ambiguous:
+    - [decompile, *yaml, {}]
+    - [cluster_capacity, *small, *others, {}]
+  unknown-field:
+    - [apply, *yaml, *rules, {name: bad}]
+  not-found:
+    - [decompile, {kind: X, a: {affinity: {}}}, {at: /b}]
+    - [cluster_change, *small, cordon, [aa], null]
+    - [cluster_explain, *small, null, {name: db-9}]
+  invalid-document:
+    - [decompile, '{"a": [', {}]
+    - [decompile, "a: [b\n\tc", {}]
+    - [cluster_add, *small, [{$read: {$callback: '{"kind": "NodeList", "items": [{"a" 1}]}'}}], {}]
+    - [review, "{}"]
