@@ -15,7 +15,8 @@ BUILD = $(MAKE) --silent --jobs=$(JOBS) --output-sync=target
 help: ## list the goals
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 18
 
-include tools/build.mk tools/ansible.mk tools/dist.mk tools/test.mk tools/fuzz.mk tools/lint.mk
+include tools/build.mk tools/ansible.mk tools/dist.mk tools/test.mk tools/coverage.mk \
+	tools/fuzz.mk tools/lint.mk
 
 run: build ## set up, then compile an example
 	$(BIN)/karl compile examples/web.karl

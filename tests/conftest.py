@@ -1,5 +1,6 @@
 """Fixtures for every suite."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,7 @@ from support.lua import INTERPRETERS, Lua
 def shared() -> Path:
     """Reference material that may lie beside the checkout. It is no part of the project."""
     folder = ROOT.parent / "shared"
-    if not folder.is_dir():
+    if not folder.is_dir() or "KARL_WITHOUT_SHARED" in os.environ:
         pytest.skip("the reference material in ../shared is absent")
     return folder
 

@@ -9,7 +9,7 @@
 // A flag that is left out is false.
 static inline bool karl_read_flag(karl_call *call, karl_arg argument, const char *name,
                                   bool *flag) {
-    *flag = argument->kind == KARL_BOOLEAN && argument->boolean;
+    *flag = karl_value_is_true(argument);
     return argument->kind == KARL_BOOLEAN || argument->kind == KARL_NULL ||
            karl_fail_type(call, KARL_INVALID_ARGUMENT, argument, name, "true or false");
 }

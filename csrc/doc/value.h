@@ -59,6 +59,10 @@ static inline bool karl_value_is_list(const karl_value *value) {
     return value->kind == KARL_LIST || value->kind == KARL_EMPTY_TABLE;
 }
 
+static inline bool karl_value_is_true(const karl_value *value) {
+    return value->kind == KARL_BOOLEAN && value->boolean;
+}
+
 static inline bool karl_value_is_map(const karl_value *value) {
     return value->kind == KARL_MAP || value->kind == KARL_EMPTY_TABLE;
 }

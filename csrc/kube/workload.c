@@ -94,8 +94,9 @@ static bool add_fragment(karl_call *call, const karl_object *object,
     return add(call, workloads, fragment);
 }
 
-bool karl_object_workloads(karl_call *call, const karl_object *object,
-                           karl_workload_list *workloads) {
+// Adds every placement of the object that can be found without `at`.
+static bool add_workloads_of(karl_call *call, const karl_object *object,
+                             karl_workload_list *workloads) {
     const karl_kind_info *kind = karl_kind_of(object);
     if (!kind) {
         uint32_t before = workloads->count;
@@ -158,7 +159,7 @@ static bool add_at_pointer(karl_call *call, const karl_object *object, karl_str 
 static bool add_at(karl_call *call, const karl_object *object, karl_str at,
                    karl_workload_list *workloads) {
     karl_workload_list known = {0};
-    if (!karl_object_workloads(call, object, &known)) {
+    if (!add_workloads_of(call, object, &known)) {
         return false;
     }
     karl_buffer own_at = karl_buffer_in(&call->arena);
@@ -179,7 +180,7 @@ static bool collect(karl_call *call, const karl_source *source, karl_choice choi
     KARL_EACH (const karl_object, object, source->objects) {
         if ((!choice.name.data || has_name(object, choice.name)) &&
             !(choice.at.data ? add_at(call, object, choice.at, workloads)
-                             : karl_object_workloads(call, object, workloads))) {
+                             : add_workloads_of(call, object, workloads))) {
             return false;
         }
     }
@@ -238,7 +239,7 @@ static bool list_candidates(karl_call *call, const karl_source *source, karl_cho
     KARL_EACH (const karl_object, object, source->objects) {
         uint32_t before = candidates->count;
         if ((!choice.name.data || has_name(object, choice.name)) &&
-            (!karl_object_workloads(call, object, candidates) ||
+            (!add_workloads_of(call, object, candidates) ||
              (candidates->count == before && !add_reachable(call, object, candidates)))) {
             return false;
         }

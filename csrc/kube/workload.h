@@ -20,9 +20,6 @@ typedef struct {
     karl_str at;   // an alias, or a JSON Pointer from the object
 } karl_choice;
 
-// Adds every placement of the object that can be found without `at`.
-bool karl_object_workloads(karl_call *call, const karl_object *object,
-                           karl_workload_list *workloads);
 // Adds those that fit the choice. It is an error if a choice is made and none does.
 bool karl_find_workloads(karl_call *call, const karl_source *source, karl_choice choice,
                          karl_workload_list *workloads);

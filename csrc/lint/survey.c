@@ -1,10 +1,5 @@
 #include "lint/survey.h"
 
-static void *zeros(karl_arena *arena, size_t size) {
-    void *memory = karl_arena_alloc(arena, size);
-    return memory ? memset(memory, 0, size) : NULL;
-}
-
 // Rules and fragments don't, and a Plan's conversion pods are gone before anything needs them.
 static bool makes_pods(const karl_workload *workload) {
     return workload->object && workload->object->kind.size > 0 &&
@@ -17,10 +12,10 @@ bool karl_survey_init(karl_arena *arena, karl_survey *survey, const karl_cluster
     *survey = (karl_survey){
         .cluster = cluster,
         .lasting = karl_arena_child(arena),
-        .standings = zeros(arena, cluster->nodes.count),
-        .matched = zeros(arena, cluster->identities.strings.count * sizeof(bool)),
-        .tallies = zeros(arena, symbol_count * sizeof(uint32_t)),
-        .marks = zeros(arena, symbol_count),
+        .standings = karl_arena_zeros(arena, cluster->nodes.count),
+        .matched = karl_arena_zeros(arena, cluster->identities.strings.count * sizeof(bool)),
+        .tallies = karl_arena_zeros(arena, symbol_count * sizeof(uint32_t)),
+        .marks = karl_arena_zeros(arena, symbol_count),
     };
     KARL_EACH (const karl_subject, subject, *subjects) {
         if (makes_pods(&subject->workload)) {

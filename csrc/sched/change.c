@@ -102,20 +102,9 @@ void karl_node_cordon(karl_cluster *cluster, karl_node *node, bool is_cordoned) 
     (void)(is_cordoned && KARL_APPEND(cluster->store, &node->taints, taint));
 }
 
-// Takes what follows the first `mark` off `text`. Its data is NULL without one.
-static karl_str cut(karl_str *text, char mark) {
-    const char *found = text->size > 0 ? memchr(text->data, mark, text->size) : NULL;
-    if (!found) {
-        return (karl_str){0};
-    }
-    karl_str after = karl_str_between(found + 1, karl_str_end(*text));
-    *text = karl_str_between(text->data, found);
-    return after;
-}
-
 static bool read_label(karl_call *call, karl_cluster *cluster, karl_str text, karl_label *label) {
     karl_word key = {text, NULL};
-    karl_word value = {cut(&key.text, '='), NULL};
+    karl_word value = {karl_str_cut(&key.text, '='), NULL};
     if (!value.text.data && !karl_str_ends_with(text, KARL_STR("-"))) {
         karl_error_set(call, KARL_INVALID_ARGUMENT, NULL, "%s is no change of a label",
                        karl_quote(call, text));
@@ -169,8 +158,8 @@ static bool apply_labels(karl_call *call, karl_cluster *cluster, const karl_valu
 static bool read_taint(karl_call *call, karl_cluster *cluster, karl_str text, bool is_removal,
                        karl_taint *taint) {
     karl_word key = {{text.data, text.size - is_removal}, NULL};
-    karl_word effect = {cut(&key.text, ':'), NULL};
-    karl_word value = {cut(&key.text, '='), NULL};
+    karl_word effect = {karl_str_cut(&key.text, ':'), NULL};
+    karl_word value = {karl_str_cut(&key.text, '='), NULL};
     if (!effect.text.data && !is_removal) {
         karl_error_set(call, KARL_INVALID_TAINT, NULL, "the taint %s has no effect",
                        karl_quote(call, text));

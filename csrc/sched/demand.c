@@ -298,7 +298,7 @@ bool karl_demand_read(karl_call *call, karl_cluster *cluster, const karl_value *
                       const karl_value *requests, unsigned notes, karl_id *id) {
     const karl_value *network = KARL_GET(spec, "hostNetwork");
     reader in = {call, cluster, .demand.notes = notes | karl_notes_of_spec(spec),
-                 .uses_host_network = network->kind == KARL_BOOLEAN && network->boolean};
+                 .uses_host_network = karl_value_is_true(network)};
     for (int i = 0; i < SCORED_COUNT; i++) {
         if (!KARL_APPEND(&call->arena, &in.tallies, ((tally){.name = SCORED[i], .own = -1}))) {
             return false;

@@ -43,7 +43,7 @@ static bool read_node_spec(karl_call *call, karl_cluster *cluster, const karl_va
     if (cordon->kind != KARL_NULL && cordon->kind != KARL_BOOLEAN) {
         return karl_fail_type(call, KARL_INVALID_FIELD, cordon, "unschedulable", "true or false");
     }
-    node->is_cordoned = cordon->kind == KARL_BOOLEAN && cordon->boolean;
+    node->is_cordoned = karl_value_is_true(cordon);
     const karl_value *taints = KARL_GET(spec, "taints");
     uint32_t count = 0;
     bool is_read = karl_read_list(call, taints, KARL_NAME_TAINTS, &count);

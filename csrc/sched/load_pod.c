@@ -109,7 +109,7 @@ static bool read_rules(karl_loader *loader, const karl_object *object, karl_pod 
 static const karl_value *find_controller(const karl_value *owners) {
     for (uint32_t i = 0; owners->kind == KARL_LIST && i < owners->count; i++) {
         const karl_value *flag = KARL_GET(&owners->items[i], "controller");
-        if (flag->kind == KARL_BOOLEAN && flag->boolean) {
+        if (karl_value_is_true(flag)) {
             return &owners->items[i];
         }
     }

@@ -55,8 +55,9 @@ static bool lift_check(karl_call *call, const karl_fit *fit, const karl_check *c
     }
 }
 
-bool karl_check_rule(karl_call *call, const karl_fit *fit, const karl_check *check,
-                     karl_str *rule) {
+// In KARL, in the call's arena. Its data is NULL if no rule is behind the check.
+static bool rule_behind(karl_call *call, const karl_fit *fit, const karl_check *check,
+                        karl_str *rule) {
     karl_rules rules = {0};
     if (!lift_check(call, fit, check, &rules)) {
         return false;
@@ -310,7 +311,7 @@ static karl_objections *inquire(karl_call *call, karl_fit *fit, karl_id first, k
         }
         ask.common = (karl_objection){check, .pod = KARL_NO_ID};
         ask.blamed = (karl_intern){0};
-        if (!ask.by_node || !karl_check_rule(call, fit, check, &ask.common.rule)) {
+        if (!ask.by_node || !rule_behind(call, fit, check, &ask.common.rule)) {
             return NULL;
         }
         if (check->kind == KARL_CHECK_PORTS) {

@@ -23,8 +23,6 @@ void karl_check_add_reason(karl_buffer *out, const karl_cluster *cluster, const 
 // Whether the pod stays Pending, after filtering; and if so, adds the scheduler's message.
 bool karl_fit_add_message(karl_buffer *out, karl_fit *fit);
 
-// The rule behind a check, in KARL, in the call's arena. Its data is NULL if there is none.
-bool karl_check_rule(karl_call *call, const karl_fit *fit, const karl_check *check, karl_str *rule);
 // Every objection to each node, by node, in the call's arena. Or NULL.
 karl_objections *karl_fit_objections(karl_call *call, karl_fit *fit);
 // Those to one node.

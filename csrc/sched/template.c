@@ -156,9 +156,8 @@ static bool add_tolerations(karl_arena *arena, karl_template *template) {
         KARL_STR_INIT("node.kubernetes.io/network-unavailable"), // only with hostNetwork
     };
     const karl_value *network = KARL_GET(spec_of(template), "hostNetwork");
-    size_t count = template->is_daemon_set
-                       ? KARL_COUNT(KEYS) - !(network->kind == KARL_BOOLEAN && network->boolean)
-                       : FOR_EVERY_POD;
+    size_t count =
+        template->is_daemon_set ? KARL_COUNT(KEYS) - !karl_value_is_true(network) : FOR_EVERY_POD;
     karl_tolerations *tolerations = &template->placement.tolerations;
     KARL_DETACH(arena, tolerations);
     for (size_t i = 0; i < count; i++) {
@@ -244,10 +243,6 @@ static bool read_origins(karl_call *call, karl_cluster *cluster, karl_template *
     return !template->controller->selects_by || add_owner(call, cluster, template);
 }
 
-static bool is_true(const karl_value *flag) {
-    return flag->kind == KARL_BOOLEAN && flag->boolean;
-}
-
 // Those that the workload's own fields call for, apart from its pod spec.
 static unsigned notes_of(const karl_template *template) {
     const karl_workload *workload = &template->subject->workload;
@@ -259,8 +254,9 @@ static unsigned notes_of(const karl_template *template) {
     if (workload->object && !workload->kind && (workload->object->kind.size > 0 || has_count)) {
         notes |= KARL_NOTE_UNKNOWN_KIND;
     }
-    if (is_true(KARL_GET(spec, "suspend")) || is_true(KARL_GET(spec, "paused")) ||
-        is_true(KARL_GET(KARL_GET(KARL_GET(spec, "jobTemplate"), "spec"), "suspend"))) {
+    if (karl_value_is_true(KARL_GET(spec, "suspend")) ||
+        karl_value_is_true(KARL_GET(spec, "paused")) ||
+        karl_value_is_true(KARL_GET(KARL_GET(KARL_GET(spec, "jobTemplate"), "spec"), "suspend"))) {
         notes |= KARL_NOTE_SUSPENDED;
     }
     const karl_value *claims = KARL_GET(spec, "volumeClaimTemplates");

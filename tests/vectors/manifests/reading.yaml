@@ -358,3 +358,64 @@
   text_only: true
   source: "# only a comment\n"
   error: {code: not-found, says: empty}
+
+# Numbers and keys, as the YAML library of Kubernetes reads them.
+- name: integers in every base
+  text_only: true
+  source: |
+    tolerations:
+    - {key: a, operator: Exists, effect: NoExecute, tolerationSeconds: 0x1F}
+    - {key: b, operator: Exists, effect: NoExecute, tolerationSeconds: 017}
+    - {key: c, operator: Exists, effect: NoExecute, tolerationSeconds: 0o17}
+    - {key: d, operator: Exists, effect: NoExecute, tolerationSeconds: 0b101}
+    - {key: e, operator: Exists, effect: NoExecute, tolerationSeconds: 1_000}
+  rules:
+  - TOLERATE taints(a:NoExecute) seconds=31
+  - TOLERATE taints(b:NoExecute) seconds=15
+  - TOLERATE taints(c:NoExecute) seconds=15
+  - TOLERATE taints(d:NoExecute) seconds=5
+  - TOLERATE taints(e:NoExecute) seconds=1000
+- name: infinity is no string
+  text_only: true
+  source: "nodeSelector: {a: .inf}"
+  error: {code: invalid-field, says: the number inf}
+- name: neither is NaN
+  text_only: true
+  source: "nodeSelector: {a: .nan}"
+  error: {code: invalid-field, says: the number nan}
+- name: nor is a number past 63 bits
+  text_only: true
+  source: "nodeSelector: {a: 9223372036854775808}"
+  error: {code: invalid-field, says: the number 9.2}
+- name: nor is binary data
+  text_only: true
+  source: "nodeSelector: {a: !!binary YQ==}"
+  error: {code: invalid-field, says: "!!binary"}
+- name: keys that are numbers, and print as they were written
+  text_only: true
+  source: "nodeSelector: {10: a, 1.5: b}"
+  rules: ["SELECT nodes(1.5=b, 10=a)"]
+- name: a key that would lose its last zero
+  text_only: true
+  source: "nodeSelector: {1.50: a}"
+  error: {code: invalid-key}
+- name: a merge of a scalar
+  text_only: true
+  source: "nodeSelector: {<<: a}"
+  error: {code: invalid-document}
+- name: a field that is there twice
+  text_only: true
+  source: '{"tolerations": [{"key": "a", "key": "b"}]}'
+  error: {code: duplicate-key}
+- name: anti-affinity for nodes
+  source: "affinity: {nodeAntiAffinity: {}}"
+  error: {code: unknown-field, says: NotIn or DoesNotExist}
+- name: minDomains in a soft constraint
+  source: |
+    topologySpreadConstraints:
+    - {maxSkew: 1, minDomains: 2, topologyKey: a, whenUnsatisfiable: ScheduleAnyway}
+  error: {code: invalid-option, says: minDomains}
+- name: an affinity where a Plan has none
+  source: "{kind: Plan, spec: {affinity: {nodeAffinity: {}}}}"
+  options: {at: target}
+  error: {code: unknown-field, says: targetAffinity}

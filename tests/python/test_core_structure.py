@@ -1,0 +1,56 @@
+"""What docs/architecture.md promises of the core's source."""
+
+import re
+
+from support import ROOT
+
+FOLDERS = ["base", "doc", "lang", "kube", "sched", "sched/whatif", "lint", "api"]
+CORE = ROOT / "csrc"
+SOURCES = sorted(CORE.glob("*/**/*.[ch]"))
+
+FORBIDDEN = (
+    "v?f?printf|f?puts|putchar|fputc|fwrite|perror|stdout|stderr|"
+    "_?exit|_Exit|quick_exit|abort|assert|raise|signal|"
+    "getenv|setlocale|s?rand|strtok|strerror|localtime|gmtime"
+)
+
+
+def code_of(path):
+    """Without comments, strings and characters."""
+    literals = r"""//.*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
+    return re.sub(literals, " ", path.read_text(encoding="utf-8"))
+
+
+def test_a_folder_includes_only_those_before_it():
+    backwards = []
+    for path in SOURCES:
+        rank = FOLDERS.index(path.parent.relative_to(CORE).as_posix())
+        for header in re.findall(r'#include "(.+)"', path.read_text(encoding="utf-8")):
+            folder = header.rpartition("/")[0] or "api"  # karl.h declares what api defines
+            if FOLDERS.index(folder) > rank:
+                backwards.append((path.name, header))
+    assert backwards == []
+
+
+def test_the_core_never_prints_exits_or_uses_the_librarys_state():
+    use = re.compile(rf"(?<![\w.>])(?:{FORBIDDEN})\b")
+    calls = [(path.name, name) for path in SOURCES for name in use.findall(code_of(path))]
+    assert calls == [("compiler.h", "printf")]  # in the attribute that checks formats
+
+
+def is_mutable(declaration):
+    """The qualifier after the last star, if there is one, is the variable's own."""
+    head = re.sub(r"\[.*?\]", "", declaration).rpartition("*")[2]
+    return "const" not in head.split()
+
+
+def test_the_core_has_no_mutable_globals():
+    # A variable is declared without brackets: static anywhere, or at the start of a line.
+    variable = re.compile(
+        r"^(?: *static |(?!typedef )(?=[a-z]\w* ))[\w *\[\]+]+(?=[=;])", re.MULTILINE
+    )
+    found = [each for path in SOURCES for each in variable.findall(code_of(path))]
+    assert len(found) > 50
+    forward = re.compile(r"struct \w+")
+    assert [each for each in found if is_mutable(each) and not forward.fullmatch(each)] == []
+    assert not any(re.search(r"static struct \{", code_of(path)) for path in SOURCES)
