@@ -23,7 +23,7 @@ def check_collection(ansible, home, **variables):
         return done.stdout
 
     assert '"disk": "ssd"' in output("ansible", *DEBUG)
-    listed = json.loads(output("ansible-galaxy", "collection", "list", "--format", "json"))
+    listed = json.loads(output("ansible-galaxy", "collection", "list", "--format=json", "karl.k8s"))
     assert listed[f"{home}/ansible_collections"] == {"karl.k8s": {"version": VERSION}}
     page = json.loads(output("ansible-doc", "--json", "--type", "filter", "karl.k8s.compile"))
     assert page["karl.k8s.compile"]["doc"]["filename"].startswith(f"{home}/")

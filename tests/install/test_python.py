@@ -2,6 +2,7 @@
 
 import platform
 import re
+import shutil
 import sys
 import tarfile
 import zipfile
@@ -40,9 +41,14 @@ def test_the_sdist_installs_and_works(dist, tmp_path):
 def test_the_wheel_works_on_the_glibc_of_its_tag_and_loads_no_libyaml(dist, site, tmp_path):
     assert re.search(r"-cp310-abi3-.*manylinux_2_17_" + platform.machine(), dist["wheel"].name)
     libraries = MANYLINUX / "sysroot/lib64"
-    python = [libraries / "ld-2.17.so", "--library-path", libraries, MANYLINUX / "bin/python"]
+    # Run as a command, a loader this old crashes on such a program, so a copy is made to name it.
+    python = shutil.copy(MANYLINUX / "bin/python", tmp_path)
+    run(
+        ROOT / ".venv/bin/patchelf", "--set-interpreter", libraries / "ld-2.17.so", python, cwd=ROOT
+    )
+    paths = {"LD_LIBRARY_PATH": libraries, "PYTHONHOME": MANYLINUX, "PYTHONPATH": site}
     script = f"{PYTHON_JOB}print(open('/proc/self/maps').read())"
-    output = run(*python, "-c", script, cwd=tmp_path, PYTHONPATH=str(site))
+    output = run(python, "-c", script, cwd=tmp_path, **paths)
     assert output.startswith(JOB_OUTPUT)
     assert set(re.findall(r"/(libc[.-]\S+)", output)) == {"libc-2.17.so"}
     assert f"{site}/karl/_core.abi3.so" in output

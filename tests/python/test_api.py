@@ -178,7 +178,9 @@ def test_threads_do_not_disturb_each_other():
 
 
 def test_import_loads_only_the_standard_library():
-    script = "import sys; old = set(sys.modules); import karl; print(*set(sys.modules) - old)"
+    script = (
+        "import sys; old = set(sys.modules); from karl import *; print(*set(sys.modules) - old)"
+    )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     packages = {name.partition(".")[0] for name in loaded} - sys.stdlib_module_names
     # SWIG registers its table of types as a module.

@@ -41,7 +41,7 @@ assert(require("karl.webhook").review)
 JOB_OUTPUT = f"{VERSION} 2\n{EDITED}"
 
 
-def run(*command: str | Path, cwd: Path, stdin: str = "", **variables: str) -> str:
+def run(*command: str | Path, cwd: Path, stdin: str = "", **variables: str | Path) -> str:
     """Without the variables that could lead back to the checkout, or to the make that runs this."""
     leads_back = ("PYTHONPATH", "LUA_", "MAKE", "MFLAGS")
     inherited = {key: value for key, value in os.environ.items() if not key.startswith(leads_back)}
