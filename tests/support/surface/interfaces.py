@@ -32,7 +32,6 @@ PROTOCOLS = {
     *("__add__", "__radd__", "__eq__", "__hash__", "__len__", "__iter__", "__getitem__"),
     *("__str__", "_repr_html_"),
 }
-NO_MODULES = ("init", "call")
 
 
 def in_source(files, pattern):
@@ -107,9 +106,7 @@ def _takes(verb, option):
 
 def lua():
     files = sorted(path.stem for path in ROOT.glob("lua/karl/*.lua"))
-    modules = [
-        f"karl.{name}" for name in files if not name.startswith("_") and name not in NO_MODULES
-    ]
+    modules = [f"karl.{name}" for name in files if not name.startswith("_") and name != "init"]
     yield "lua modules", ["karl", *modules]
     script = str(Path(__file__).with_name("interfaces.lua"))
     first, second = (json.loads(Lua(each).run(script, *rule_options())) for each in INTERPRETERS)
