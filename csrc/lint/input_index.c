@@ -127,6 +127,5 @@ karl_ids karl_inputs_near(karl_linter *linter, const karl_selector_set *set,
         narrow(linter, &(karl_range){NAMESPACE_KEY, {&home, 1, 1}, .is_listed = true}, least,
                &best);
     }
-    arena->exhausted |= linter->survey->lasting->exhausted;
     return join(arena, &best);
 }

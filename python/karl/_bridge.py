@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import os
 
+from karl import _core
 from karl._errors import KarlError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+PIECE_SIZE = 1 << 18
 
 
 class Convertible:
@@ -26,7 +29,7 @@ def file_input(name: str, content: str | bytes) -> dict[str, object]:
 
 
 def to_plain(value: Any) -> object:
-    """The value as a built-in type, one level deep; or the value itself if it has no such form."""
+    """The value as a built-in type, one level deep; or else itself, as for an iterator."""
     if isinstance(value, Convertible):
         return value._to_plain()
     import collections.abc as abc  # only now, since `karl compile` starts sooner without it
@@ -36,21 +39,40 @@ def to_plain(value: Any) -> object:
         return dict(value.items())
     if isinstance(value, os.PathLike):
         with open(value, "rb") as file:
-            return file_input(os.fsdecode(value), file.read())
+            return file_input(os.fsdecode(value), _content(file))
     if hasattr(type(value), "attribute_map"):
         return _fields_of_model(value)
     if hasattr(type(value), "to_dict"):  # such as what the client's dynamic API returns
         return value.to_dict()
     if callable(getattr(value, "read", None)):
         name = getattr(value, "name", None)
-        return file_input(name if isinstance(name, str) else "", value.read())
+        return file_input(name if isinstance(name, str) else "", _content(value))
     if isinstance(value, (bytearray, memoryview)):
         return bytes(value)
     if isinstance(value, abc.Set):
         return sorted(value, key=str)
-    if isinstance(value, abc.Iterable):
-        return list(value)
+    if isinstance(value, abc.Iterable) and not isinstance(value, abc.Iterator):
+        return list(next_items(iter(value), _core.MAX_VALUES + 1))
     return value.__index__() if hasattr(type(value), "__index__") else value
+
+
+def next_items(iterator: Any, most: int = 256) -> tuple[object, ...]:
+    from itertools import islice
+
+    return tuple(islice(iterator, most))
+
+
+def _content(file: Any) -> bytes:
+    """All of it, or enough for the core to refuse."""
+    content = bytearray()
+    while len(content) <= _core.MAX_TEXT_BYTES and (piece := read_piece(file)):
+        content += piece
+    return bytes(content)
+
+
+def read_piece(file: Any) -> bytes:
+    piece = file.read(PIECE_SIZE)
+    return to_bytes(piece) if isinstance(piece, str) else bytes(piece)
 
 
 def _fields_of_model(model: Any) -> dict[str, object]:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from karl import _core
-from karl._bridge import to_plain
+from karl._bridge import next_items, to_plain
 from karl._overload import overload
 
 TYPE_CHECKING = False
@@ -89,6 +89,8 @@ def _without_models(manifest: object) -> object:
     if hasattr(type(manifest), "attribute_map"):
         return _as_json(manifest)
     plain = to_plain(manifest)
+    if isinstance(plain, Iterator):
+        plain = list(next_items(plain, _core.MAX_VALUES + 1))
     if not isinstance(plain, list):
         return plain
     return [_as_json(item) if hasattr(type(item), "to_dict") else item for item in plain]

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import os
 
-from karl._bridge import to_bytes
+from karl._bridge import PIECE_SIZE, read_piece
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import IO, Any
-
-_PIECE_SIZE = 1 << 18
 
 
 class Streams:
@@ -41,7 +39,7 @@ class Streams:
         def read() -> bytes:
             if read not in self._opened:
                 self._opened[read] = open(path, "rb", buffering=0)  # noqa: SIM115
-            piece = self._opened[read].read(_PIECE_SIZE)
+            piece = self._opened[read].read(PIECE_SIZE)
             if not piece:
                 self._opened.pop(read).close()
             return piece
@@ -50,9 +48,5 @@ class Streams:
 
 
 def _of_file(file: Any) -> dict[str, object]:
-    def read() -> bytes:
-        piece = file.read(_PIECE_SIZE)
-        return to_bytes(piece) if isinstance(piece, str) else bytes(piece)
-
     name = getattr(file, "name", None)
-    return {"$file": name if isinstance(name, str) else "", "$read": read}
+    return {"$file": name if isinstance(name, str) else "", "$read": lambda: read_piece(file)}

@@ -3,6 +3,8 @@
 // read from a snapshot and their strings are copied or held.
 #include "python/host.h"
 
+#include "doc/tree.h"
+
 #include <math.h>
 
 typedef struct {
@@ -119,6 +121,27 @@ static bool read_container(reader *in, PyObject *container, karl_value *value) {
     return is_read;
 }
 
+// A few items at a time, as there may be no last one.
+static bool read_iterator(reader *in, PyObject *iterator, karl_value *value) {
+    in->conversions = 0;
+    karl_values items = {0};
+    bool is_read = karl_value_budget_enter(in->call, &in->budget, 0);
+    for (Py_ssize_t count = 1; is_read && count > 0;) {
+        PyObject *some = karl_python_bridge("next_items", iterator, in->budget.depth);
+        count = some ? PyTuple_Size(some) : -1;
+        is_read = count < 0 ? karl_python_raised(in->call)
+                            : karl_value_budget_add(in->call, &in->budget, (size_t)count);
+        for (Py_ssize_t i = 0; is_read && i < count; i++) {
+            karl_value *item = KARL_PUSH(&in->call->arena, &items);
+            is_read = item && read_value(in, PyTuple_GetItem(some, i), item);
+        }
+        Py_XDECREF(some);
+    }
+    *value = (karl_value){KARL_LIST, .count = items.count, .items = items.items};
+    in->budget.depth--;
+    return is_read;
+}
+
 static bool read_foreign(reader *in, PyObject *object, karl_value *value) {
     karl_call *call = in->call;
     if (PyCallable_Check(object) && !PyType_Check(object)) {
@@ -147,13 +170,15 @@ static bool read_other(reader *in, PyObject *object, karl_value *value) {
     if (!plain) {
         return karl_python_raised(in->call);
     }
-    bool is_read = plain == object ? read_foreign(in, object, value) : read_value(in, plain, value);
+    bool is_read = plain != object        ? read_value(in, plain, value)
+                   : PyIter_Check(object) ? read_iterator(in, object, value)
+                                          : read_foreign(in, object, value);
     in->conversions = 0;
     Py_DECREF(plain);
     return is_read;
 }
 
-static bool read_value(reader *in, PyObject *object, karl_value *value) {
+static bool read_by_type(reader *in, PyObject *object, karl_value *value) {
     if (PyUnicode_CheckExact(object) || PyUnicode_Check(object)) {
         return read_string(in, object, value);
     }
@@ -173,6 +198,14 @@ static bool read_value(reader *in, PyObject *object, karl_value *value) {
     }
     return PyBytes_Check(object) ? read_bytes(in->call, object, value)
                                  : read_other(in, object, value);
+}
+
+static bool read_value(reader *in, PyObject *object, karl_value *value) {
+    size_t before = in->budget.bytes;
+    // What was converted to a string has been counted already.
+    return read_by_type(in, object, value) &&
+           (value->kind != KARL_STRING || in->budget.bytes != before ||
+            karl_value_budget_add_text(in->call, &in->budget, value->count));
 }
 
 void karl_python_read_object(karl_call *call, PyObject *object, karl_value *value) {

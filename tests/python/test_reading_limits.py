@@ -85,33 +85,6 @@ def test_nesting_stops_at_256(nested):
         assert code_of(karl.workloads, nested(depth)) == "limit-exceeded"
 
 
-def test_nesting_through_aliases_counts():
-    lines = (f"a{level + 1}: &a{level + 1} [*a{level}]\n" for level in range(300))
-    assert code_of(karl.workloads, "a0: &a0 []\n" + "".join(lines)) == "limit-exceeded"
-
-
-@pytest.mark.parametrize(
-    "shape", ["[{0}, {0}]", "{{x: {0}, z: {0}}}", "{{<<: [{0}, {0}], k: {0}}}"]
-)
-def test_runaway_aliases(shape):
-    lines = (f"a{n + 1}: &a{n + 1} {shape.format(f'*a{n}')}\n" for n in range(80))
-    assert code_of(karl.workloads, "a0: &a0 {a: b}\n" + "".join(lines)) == "limit-exceeded"
-
-
-def test_a_dict_that_contains_itself():
-    manifest = pod({})
-    manifest["spec"]["again"] = manifest
-    assert code_of(karl.workloads, manifest) == "limit-exceeded"
-    assert code_of(karl.apply, manifest, "SELECT nodes(a=b)") == "limit-exceeded"
-
-
-def test_a_list_that_doubles_at_each_level():
-    value = []
-    for _ in range(80):
-        value = [value, value]
-    assert code_of(karl.workloads, pod({"x": value})) == "limit-exceeded"
-
-
 def test_many_bad_workloads_each_know_their_line():
     found = karl.workloads("kind: Pod\nspec: {nodeSelector: {a: 1}}\n---\n" * 20000)
     assert [each.error.line for each in found] == list(range(2, 60000, 3))

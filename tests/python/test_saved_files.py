@@ -184,7 +184,7 @@ def test_lua_agrees(lua, kind):
     assert results == [clean] * len(calls)
     results = call_in_lua(lua, "decompile", "text", [[each(text)] for each, _ in HARMFUL.values()])
     for result, (_, cause) in zip(results, HARMFUL.values(), strict=True):
-        assert cause in result["error"]["message"]
+        assert cause in result["error"]["text"]
 
 
 @pytest.mark.parametrize(("kind", "command"), [("YAML", ["apply", ADDED]), ("rules", ["fmt"])])

@@ -1,0 +1,115 @@
+"""Makes large input.
+
+`python -m support.large_input CALL N` evaluates the call, with `n`, karl's functions and these in
+scope, and prints its error if it has one.
+"""
+
+import itertools
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import karl
+
+TWO_TERMS = "REQUIRE nodes(a=1) or nodes(b=2)\n"
+
+
+def words(count: int, ending: str = "") -> str:
+    return ",".join(f"n{number}{ending}" for number in range(count))
+
+
+def labels(count: int, value: Any = "v") -> dict[str, Any]:
+    return {f"example.com/k{number}": value for number in range(count)}
+
+
+def nested(depth: int, wrap: Any) -> Any:
+    value: Any = []
+    for _ in range(depth):
+        value = wrap(value)
+    return value
+
+
+def containing_itself() -> dict[str, Any]:
+    manifest: dict[str, Any] = {"kind": "Pod"}
+    manifest["spec"] = manifest
+    return manifest
+
+
+def anchors(count: int, shape: str) -> str:
+    """Each `*a` in the shape stands for the value before it."""
+    return "a: &a0 {a: b}\n" + "".join(
+        f"a{n}: &a{n + 1} {shape.replace('*a', f'*a{n}')}\n" for n in range(count)
+    )
+
+
+def _table(heading: str, cells: str, count: int) -> bytes:
+    row = f"#{{:03}}  {cells}\n"
+    rows = [row.format(number).encode() for number in range(1000)]
+    block = b"".join(rows)
+    blocks = [block] * (count // 1000) + [b"".join(rows[: count % 1000])]
+    numbered = (each.replace(b"#", b"%04d" % number) for number, each in enumerate(blocks))
+    return f"NAME     {heading}\n".encode() + b"".join(numbered)
+
+
+def node_table(count: int) -> bytes:
+    return _table("ROLES  LABELS", "-      a=b", count)
+
+
+def pod_table(count: int) -> bytes:
+    return _table("READY  STATUS  NODE  LABELS", "-      -       n     <none>", count)
+
+
+def scaled(kind: str, name: str = "web", spec: Any = None, **counts: int) -> dict[str, Any]:
+    template = {"metadata": {"labels": {"app": name}}, "spec": {"containers": [], **(spec or {})}}
+    return {"kind": kind, "metadata": {"name": name}, "spec": {**counts, "template": template}}
+
+
+def apps(count: int) -> str:
+    """Each avoids its own pods, and prefers some that are nowhere."""
+    spec = karl.compile("AVOID pods(app=NAME) on node; PREFER pods(app=x-NAME) on node")
+    text = json.dumps(scaled("Deployment", "NAME", spec))
+    return "".join(text.replace("NAME", f"a{number}") for number in range(count))
+
+
+def explain(**container: Any) -> object:
+    return karl.Cluster.generate().explain({"kind": "Pod", "spec": {"containers": [container]}})
+
+
+def remove_alternatives(count: int) -> object:
+    """Every term has every alternative, so that each pair must be looked at."""
+    common = words(32, "=v")
+    terms = " or ".join(f"nodes({common}, own=v{number})" for number in range(count))
+    rule = " or ".join(f"nodes({common})" for _ in range(count))
+    return karl.apply(karl.compile(f"REQUIRE {terms}"), f"REQUIRE {rule}", mode="remove")
+
+
+def _tolerations(count: int) -> tuple[str, list[str]]:
+    rules = [f"TOLERATE taints(k{number})" for number in range(count)]
+    return karl.to_yaml(rules), rules[::2]
+
+
+def edit_beside_aliases(count: int, aliases: int) -> object:
+    text, half = _tolerations(count)
+    return karl.apply(f"{text}a: &a 1\nb: [{'*a,' * aliases}]\n", half, mode="remove")
+
+
+def diff_of_removing_every_other(count: int) -> object:
+    from karl._cli import diff
+
+    text, half = _tolerations(count)
+    return diff.unified("a", text.encode(), karl.apply(text.encode(), half, mode="remove"))
+
+
+if __name__ == "__main__":
+    scope = {name: getattr(karl, name) for name in karl.__all__} | globals()
+    scope |= {
+        "n": int(sys.argv[2]),
+        "Path": Path,
+        "count": itertools.count,
+        "repeat": itertools.repeat,
+    }
+    try:
+        eval(sys.argv[1], scope)
+    except karl.KarlError as error:
+        print(f"{error.code}: {error.message}")
