@@ -2,32 +2,44 @@
 
 FUZZ := build/fuzz
 FUZZ_TARGETS ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
+FUZZ_CORPUS ?= $(FUZZ)/corpus
 FUZZ_SECONDS ?= 600
 FUZZ_LIMIT ?= -max_total_time=$(FUZZ_SECONDS)
 FUZZ_CC = clang -std=c11 -Icsrc -g -O1 -fsanitize=address,undefined -fno-sanitize-recover=all \
-	-DKARL_ARENA_SEPARATE_PIECES=true $(FUZZ_FLAGS)
+	$(FUZZ_FLAGS)
+FUZZ_HELPERS := tests/fuzz/laws.c tests/c/strict_host.c tests/c/core_functions.c
 FUZZ_SEEDS_editing = manifests
+FUZZ_WORDS_rules = csrc/lang/*.[ch]
+FUZZ_WORDS_clusters = csrc/doc/names.h csrc/kube/*.c csrc/sched/*.[ch]
+FUZZ_WORDS = $(or $(FUZZ_WORDS_$*),csrc/doc/names.h csrc/kube/*.c csrc/api/*.c)
 
-.PHONY: fuzz test-fuzz
+.PHONY: fuzz test-fuzz $(FUZZ_TARGETS:%=fuzzing-%)
 
-fuzz: ## fuzz each target for FUZZ_SECONDS (600); findings land in build/fuzz
+fuzz: ## fuzz each target for FUZZ_SECONDS (600), JOBS at a time; findings land in build/fuzz
 	@tools/need-packages libyaml-dev clang libclang-rt-dev
 	@$(BUILD) $(FUZZ_TARGETS:%=$(FUZZ)/fuzz_%)
-	@set -e; $(foreach target,$(FUZZ_TARGETS),echo "fuzzing $(target)"; \
-		mkdir -p $(FUZZ)/corpus/$(target); \
-		$(FUZZ)/fuzz_$(target) $(FUZZ_LIMIT) -max_len=4096 -timeout=10 -verbosity=0 \
-		-print_final_stats=1 -artifact_prefix=$(FUZZ)/$(target)- $(FUZZ)/corpus/$(target) \
-		tests/fuzz/seeds/$(or $(FUZZ_SEEDS_$(target)),$(target));)
+	@$(BUILD) --keep-going $(FUZZ_TARGETS:%=fuzzing-%)
 
 test-fuzz: ## a short, seeded pass of each fuzz target
-	@$(MAKE) fuzz FUZZ_LIMIT='-seed=1 -runs=20000'
+	@$(MAKE) fuzz FUZZ_LIMIT='-seed=1 -runs=20000' FUZZ_CORPUS=$(FUZZ)/short
+	@rm -rf $(FUZZ)/short
+
+# The dictionary has the punctuation of the formats, and each word that the core looks for.
+$(FUZZ_TARGETS:%=fuzzing-%): fuzzing-%:
+	mkdir -p $(FUZZ_CORPUS)/$*
+	grep -ohE '"[A-Za-z@][-A-Za-z0-9./_]{1,50}"' $(FUZZ_WORDS) | grep -v '\.h"' | sort -u \
+		| cat tests/fuzz/punctuation.dict - >$(FUZZ)/$*.dict
+	$(FUZZ)/fuzz_$* $(FUZZ_LIMIT) -max_len=4096 -timeout=10 -dict=$(FUZZ)/$*.dict \
+		-artifact_prefix=$(FUZZ)/$*- $(FUZZ_CORPUS)/$* tests/fuzz/seeds/$(or $(FUZZ_SEEDS_$*),$*) \
+		2>$(FUZZ)/$*.log || { grep -v '^#[0-9]' $(FUZZ)/$*.log; exit 1; }
+	echo "$*: $$(grep '^#[0-9]*.DONE' $(FUZZ)/$*.log)"
 
 $(FUZZ)/obj/%.o: %.c
 	mkdir -p $(@D)
-	$(FUZZ_CC) -fsanitize=fuzzer-no-link -MMD -MP -c $< -o $@
+	$(FUZZ_CC) $(if $(filter csrc/%,$<),-fsanitize=fuzzer-no-link) -MMD -MP -c $< -o $@
 
-$(FUZZ_TARGETS:%=$(FUZZ)/fuzz_%): $(FUZZ)/%: $(FUZZ)/obj/tests/fuzz/%.o $(FUZZ)/obj/tests/fuzz/laws.o \
-		$(CORE_SOURCES:%.c=$(FUZZ)/obj/%.o)
+$(FUZZ_TARGETS:%=$(FUZZ)/fuzz_%): $(FUZZ)/%: $(FUZZ)/obj/tests/fuzz/%.o \
+		$(patsubst %.c,$(FUZZ)/obj/%.o,$(FUZZ_HELPERS) $(CORE_SOURCES))
 	$(FUZZ_CC) -fsanitize=fuzzer -o $@ $^ -lyaml -lm
 
 -include $(shell find $(FUZZ)/obj -name '*.d' 2>/dev/null)

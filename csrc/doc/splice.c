@@ -15,7 +15,8 @@ void karl_splice_inline(karl_splicer *splicer, const karl_value *old, const karl
                         bool is_pretty) {
     karl_str margin = is_pretty ? karl_margin_at(splicer->text, old->start) : KARL_STR("");
     // A null may be written as nothing, right after its colon or dash.
-    karl_buffer_add_text(&splicer->additions, old->start == old->end ? " " : "");
+    bool needs_space = old->start == old->end && karl_byte_at(splicer->text, old->start - 1) != ' ';
+    karl_buffer_add_text(&splicer->additions, needs_space ? " " : "");
     char quote = karl_byte_at(splicer->text, old->start);
     if ((quote == '"' || quote == '\'') && old->kind == KARL_STRING &&
         karl_value_is_label_text(value)) {

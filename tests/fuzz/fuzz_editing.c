@@ -1,5 +1,5 @@
-// Editing text: a workload's own rules change nothing, an edit leaves a placement that can be read,
-// and twice equals once.
+// Editing text: a workload's own rules change nothing, twice equals once, text gets the edit that
+// data gets, and rules that were put in need no adding again.
 #include "laws.h"
 
 #include "doc/splice.h"
@@ -35,6 +35,19 @@ static bool edit_text(karl_call *call, const karl_edit *edit, const karl_workloa
     return draft && karl_splice_text(call, workload->object->text, draft, edited);
 }
 
+static void check_meaning(karl_call *call, const karl_edit *edit, karl_workload workload,
+                          const karl_placement *spliced) {
+    karl_placement expected;
+    LAW(call, karl_edit_in_memory(call, edit, &workload));
+    LAW(call, karl_workload_read(call, &workload, KARL_SOUND, &expected));
+    LAW(call, karl_placements_equivalent(&call->arena, spliced, &expected));
+    if (edit->mode != KARL_EDIT_REMOVE) {
+        karl_edit addition = {.program = edit->program, .mode = KARL_EDIT_ADD};
+        const karl_draft *draft = karl_edit_in_memory(call, &addition, &workload);
+        LAW(call, draft && draft->state == KARL_DRAFT_KEPT);
+    }
+}
+
 static void check_edit(karl_call *call, const karl_edit *edit, const karl_workload *workload) {
     karl_str once = {0};
     karl_str twice = {0};
@@ -51,6 +64,7 @@ static void check_edit(karl_call *call, const karl_edit *edit, const karl_worklo
         LAW(call, !workload->kind && karl_call_recover(call, &error));
         return;
     }
+    check_meaning(call, edit, *workload, &placement);
     LAW(call, edit_text(call, edit, &edited, &twice));
     LAW(call, karl_str_equal(once, twice));
 }
@@ -73,7 +87,10 @@ void fuzz(karl_call *call, karl_str text) {
     }
     check_edit(call, &edit, &workload);
 
-    LAW(call, read_rules(call, RULES[text.size % KARL_COUNT(RULES)], &program));
+    karl_str rules = RULES[text.size % KARL_COUNT(RULES)];
+    karl_value arguments[] = {karl_value_of_str(text), karl_value_of_str(rules), NO_OPTIONS};
+    check_call(call, text.size % 2 ? "apply" : "patch", arguments, NULL);
+    LAW(call, read_rules(call, rules, &program));
     for (edit.mode = KARL_EDIT_ADD; edit.mode <= KARL_EDIT_REMOVE; edit.mode++) {
         check_edit(call, &edit, &workload);
     }

@@ -1,4 +1,5 @@
-// JSON: whatever is read can be written, and then reads as the same value.
+// JSON: whatever is read can be written, and then reads as the same value. The webhook answers
+// any body, or refuses it.
 #include "laws.h"
 
 #include "doc/json_reader.h"
@@ -10,8 +11,11 @@ static bool read_json(karl_call *call, karl_str text, karl_value *value) {
 }
 
 void fuzz(karl_call *call, karl_str text) {
+    karl_value body = karl_value_of_str(text);
+    answer review = check_call(call, "review", &body, NULL);
     karl_value value;
     if (is_refused(call, read_json(call, text, &value))) {
+        LAW(call, review.code != KARL_NO_ERROR);
         return;
     }
     karl_value again;

@@ -1,7 +1,11 @@
-// Manifests: each placement is refused, or decompiles and compiles back to an equivalent.
+// Manifests: each placement is refused, or decompiles and compiles back to an equivalent. Any
+// source can be listed and linted.
 #include "laws.h"
 
 void fuzz(karl_call *call, karl_str text) {
+    karl_value arguments[] = {karl_value_of_str(text), NO_OPTIONS};
+    check_call(call, text.size % 2 ? "lint" : "workloads", arguments, NULL);
+
     karl_source source;
     karl_workload_list workloads = {0};
     if (is_refused(call, read_source(call, text, &source) &&

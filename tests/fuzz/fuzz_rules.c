@@ -1,4 +1,5 @@
-// Rule text: printing is a fixed point, and what compiles reads back, as JSON and as YAML.
+// Rule text: printing, formatting and relaxing are fixed points. What compiles reads back, as JSON
+// and as YAML, and can be linted.
 #include "laws.h"
 
 #include "doc/json_sink.h"
@@ -8,6 +9,7 @@
 #include "kube/lower.h"
 #include "kube/node_terms.h"
 #include "lang/formatter.h"
+#include "lang/relax.h"
 
 static void check_reads_back(karl_call *call, karl_str text, const karl_placement *placement) {
     karl_source source;
@@ -32,10 +34,29 @@ static void check_output(karl_call *call, const karl_placement *placement) {
     check_reads_back(call, karl_buffer_str(&yaml.text), placement);
 }
 
-static void check_same_rules(karl_call *call, karl_str text, karl_str canonical) {
+static karl_program check_same_rules(karl_call *call, karl_str text, karl_str canonical) {
     karl_program again;
     LAW(call, read_rules(call, text, &again));
     LAW(call, karl_str_equal(text_of_rules(call, &again.rules), canonical));
+    return again;
+}
+
+static karl_str format(karl_call *call, const karl_program *program) {
+    karl_buffer formatted = karl_buffer_in(&call->arena);
+    karl_format_program(program, KARL_STR("\n"), &formatted);
+    return karl_buffer_str(&formatted);
+}
+
+static void check_relaxing(karl_call *call, const karl_rules *rules) {
+    karl_rules once = {0};
+    karl_rules twice = {0};
+    karl_error error;
+    if (is_refused(call, karl_relax_rules(call, rules, &once))) {
+        LAW(call, karl_call_recover(call, &error));
+        return;
+    }
+    LAW(call, karl_relax_rules(call, &once, &twice));
+    LAW(call, karl_str_equal(text_of_rules(call, &once), text_of_rules(call, &twice)));
 }
 
 void fuzz(karl_call *call, karl_str text) {
@@ -43,18 +64,23 @@ void fuzz(karl_call *call, karl_str text) {
     karl_program program;
     if (is_refused(call, read_rules(call, text, &program))) {
         LAW(call, call->error.place.line > 0 || call->error.code == KARL_INVALID_ENCODING);
+        karl_value arguments[] = {karl_value_of_str(text), KARL_ABSENT};
+        LAW(call, check_call(call, "parse", arguments, NULL).code == call->error.code);
         return;
     }
     karl_str canonical = text_of_rules(call, &program.rules);
     check_same_rules(call, canonical, canonical);
-    karl_buffer formatted = karl_buffer_in(&call->arena);
-    karl_format_program(&program, KARL_STR("\n"), &formatted);
-    check_same_rules(call, karl_buffer_str(&formatted), canonical);
+    karl_str formatted = format(call, &program);
+    karl_program again = check_same_rules(call, formatted, canonical);
+    LAW(call, karl_str_equal(formatted, format(call, &again)));
+    check_relaxing(call, &program.rules);
 
     karl_placement placement;
     if (!is_refused(call, karl_lower(call, &program.rules, &(karl_selector){0}, &placement)) &&
         karl_node_terms_word_count(&placement.required_nodes) < MOST_WORDS_TO_FOLLOW) {
         check_output(call, &placement);
         check_round_trip(call, &placement);
+        karl_value arguments[] = {karl_value_of_str(canonical), NO_OPTIONS};
+        LAW(call, check_call(call, "lint", arguments, NULL).code == KARL_NO_ERROR);
     }
 }

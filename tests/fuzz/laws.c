@@ -1,11 +1,12 @@
 #include "laws.h"
 
 #include "api/arguments.h"
-#include "doc/tree.h"
 #include "kube/equivalent.h"
 #include "kube/lift.h"
 #include "kube/lower.h"
 #include "lang/printer.h"
+
+#include <limits.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     karl_call call;
@@ -58,4 +59,16 @@ void check_round_trip(karl_call *call, const karl_placement *placement) {
     }
     karl_error error;
     LAW(call, call->error.code == KARL_LIMIT_EXCEEDED && karl_call_recover(call, &error));
+}
+
+answer check_call(karl_call *call, const char *name, const karl_value *arguments,
+                  karl_handle **cluster) {
+    const core_function *function = core_function_named(karl_str_of(name));
+    answer usual = ask(function, arguments, (fault){NO_MEMORY, LONG_MAX}, cluster);
+    LAW(call, usual.code == KARL_NO_ERROR || *usual.message);
+    // The choice looks random, but the same input always makes the same one.
+    long step = 1 + (long)(usual.digest % (uint64_t)(usual.steps + 1));
+    answer starved = ask(function, arguments, (fault){NO_MEMORY, step}, NULL);
+    LAW(call, starved.code == KARL_OUT_OF_MEMORY || is_same_answer(&starved, &usual));
+    return usual;
 }
