@@ -1,13 +1,14 @@
 # How much of the core the C and Python tests reach. It uses test.mk's builds, with other flags.
 
 COVERAGE := build/coverage
-# gcov keeps no counts for a function that is cloned for wider vectors.
-COVERAGE_FLAGS := -O0 -fPIC -fvisibility=hidden --coverage '-Dtarget_clones(...)=noinline'
+# Some tests use threads. gcov keeps no counts for a function that is cloned for wider vectors.
+COVERAGE_FLAGS := -O0 -fPIC -fvisibility=hidden --coverage -fprofile-update=atomic \
+	'-Dtarget_clones(...)=noinline'
 # The C tests need AddressSanitizer's allocator. Python runs faster without it.
 COVERAGE_C := SAN=$(COVERAGE)/c SAN_FLAGS="$(COVERAGE_FLAGS) -fsanitize=address"
 COVERAGE_HOSTS := SAN=$(COVERAGE) SAN_FLAGS="$(COVERAGE_FLAGS)"
-# Test files that spend their time outside the core, or on repeating calls.
-COVERAGE_SKIPPED := cli* display* docs in_place memory threads
+# Test files that spend their time outside the core, or on thousands of like calls.
+COVERAGE_SKIPPED := cli* display* docs in_place memory threads *properties
 
 .PHONY: coverage
 

@@ -64,7 +64,7 @@ KARL_COLD static void fail_misplaced_option(karl_call *call, const karl_rule *ru
 karl_option *karl_rule_add_option(karl_call *call, karl_rule *rule, karl_option_id id,
                                   karl_origin origin) {
     const karl_option_info *info = &KARL_OPTIONS[id];
-    if (!(info->verbs >> rule->verb & 1) || !(info->targets >> rule->target & 1)) {
+    if (!karl_rule_takes(rule, id)) {
         fail_misplaced_option(call, rule, id, origin);
         return NULL;
     }

@@ -15,7 +15,7 @@ static bool add_relaxed(karl_call *call, const karl_rule *rule, karl_selector *a
     twin->topology = rule->topology;
     twin->alternatives = (karl_selectors){alternative, alternative != NULL, alternative != NULL};
     KARL_EACH (const karl_option, option, rule->options) {
-        if (option->id != KARL_OPTION_MIN_DOMAINS &&
+        if (karl_rule_takes(twin, option->id) &&
             !KARL_APPEND(&call->arena, &twin->options, *option)) {
             return false;
         }

@@ -95,6 +95,11 @@ static inline bool karl_rule_requires_nodes(const karl_rule *rule) {
 // The soft twin of a hard verb; any other verb is its own.
 karl_verb karl_verb_relaxed(karl_verb verb);
 
+// Whether rules of its verb and target may have the option.
+static inline bool karl_rule_takes(const karl_rule *rule, karl_option_id id) {
+    return KARL_OPTIONS[id].verbs >> rule->verb & KARL_OPTIONS[id].targets >> rule->target & 1;
+}
+
 // NULL when the rule does not give the option.
 static inline const karl_option *karl_rule_option(const karl_rule *rule, karl_option_id id) {
     KARL_EACH (const karl_option, option, rule->options) {

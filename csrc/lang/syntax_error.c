@@ -137,7 +137,7 @@ static bool fail_option(karl_call *call, const karl_lexer *lexer, const karl_rul
     for (karl_option_id id = 0; id < KARL_OPTION_COUNT; id++) {
         const karl_option_info *info = &KARL_OPTIONS[id];
         karl_spelling_consider(&spelling, info->name);
-        if (info->verbs >> rule->verb & info->targets >> rule->target & 1) {
+        if (karl_rule_takes(rule, id)) {
             karl_buffer_printf(&known, "%s%s", known.size > 0 ? ", " : "this rule takes ",
                                info->name.data);
         }

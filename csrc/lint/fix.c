@@ -54,13 +54,6 @@ karl_rule *karl_fix_rename(karl_arena *arena, const karl_rule *rule, karl_str wr
     return copy;
 }
 
-karl_rule *karl_fix_as_spread(karl_arena *arena, const karl_rule *avoid) {
-    karl_rule *copy = karl_fix_set_verb(karl_fix_copy(arena, avoid), KARL_SPREAD);
-    karl_fix_drop_option(copy, KARL_OPTION_NAMESPACES);
-    karl_fix_drop_option(copy, KARL_OPTION_NAMESPACE_SELECTOR);
-    return karl_fix_drop_option(copy, KARL_OPTION_MISMATCH_LABEL_KEYS);
-}
-
 karl_rule *karl_fix_drop_option(karl_rule *copy, karl_option_id id) {
     for (uint32_t i = 0; copy && i < copy->options.count; i++) {
         if (copy->options.items[i].id == id) {
@@ -91,6 +84,11 @@ karl_rule *karl_fix_add_word(karl_arena *arena, karl_rule *copy, karl_option_id 
 karl_rule *karl_fix_set_verb(karl_rule *copy, karl_verb verb) {
     if (copy) {
         copy->verb = verb;
+    }
+    for (karl_option_id id = 0; copy && id < KARL_OPTION_COUNT; id++) {
+        if (!karl_rule_takes(copy, id)) {
+            karl_fix_drop_option(copy, id);
+        }
     }
     return copy;
 }

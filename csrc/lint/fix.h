@@ -15,14 +15,12 @@ karl_rule *karl_fix_select_self(karl_arena *arena, const karl_rule *rule);
 karl_rule *karl_fix_rename(karl_arena *arena, const karl_rule *rule, karl_str written,
                            karl_str meant);
 
-// The SPREAD that comes closest to an AVOID.
-karl_rule *karl_fix_as_spread(karl_arena *arena, const karl_rule *avoid);
-
 // These change a copy.
 karl_rule *karl_fix_drop_option(karl_rule *copy, karl_option_id id);
 karl_rule *karl_fix_set_option(karl_arena *arena, karl_rule *copy, karl_option option);
 // Adds a word to an option that takes a list.
 karl_rule *karl_fix_add_word(karl_arena *arena, karl_rule *copy, karl_option_id id, karl_str text);
+// Drops the options that the new verb does not take.
 karl_rule *karl_fix_set_verb(karl_rule *copy, karl_verb verb);
 
 #endif

@@ -89,12 +89,6 @@ static void narrow(karl_linter *linter, const karl_range *range, karl_answer lea
     *best = chosen.size < best->size ? chosen : *best;
 }
 
-static int compare_ids(const void *first, const void *second) {
-    karl_id a = *(const karl_id *)first;
-    karl_id b = *(const karl_id *)second;
-    return (a > b) - (a < b);
-}
-
 static karl_ids join(karl_arena *arena, const choice *chosen) {
     if (chosen->lists.count == 1) {
         return *chosen->lists.items;
@@ -106,7 +100,7 @@ static karl_ids join(karl_arena *arena, const choice *chosen) {
         }
     }
     if (joined.count > 1) {
-        qsort(joined.items, joined.count, sizeof *joined.items, compare_ids);
+        qsort(joined.items, joined.count, sizeof *joined.items, karl_compare_ids);
     }
     return joined;
 }

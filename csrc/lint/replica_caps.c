@@ -5,14 +5,11 @@
 
 // Adds the rule that spreads the replicas without a cap.
 static void report_cap(karl_linter *linter, const karl_lint_rule *avoid, karl_finding finding) {
-    karl_arena *arena = &linter->call->arena;
     const karl_layout *layout = linter->subject->workload.layout;
-    if (layout && layout->fields[KARL_FIELD_SPREAD] == KARL_NO_NAME) {
-        finding.advice = KARL_ADVICE_REPEL;
-        finding.fix = karl_fix_set_verb(karl_fix_copy(arena, avoid->rule), KARL_REPEL);
-    } else {
-        finding.fix = karl_fix_as_spread(arena, avoid->rule);
-    }
+    bool can_spread = !layout || layout->fields[KARL_FIELD_SPREAD] != KARL_NO_NAME;
+    finding.advice = can_spread ? KARL_ADVICE_USUAL : KARL_ADVICE_REPEL;
+    finding.fix = karl_fix_set_verb(karl_fix_copy(&linter->call->arena, avoid->rule),
+                                    can_spread ? KARL_SPREAD : KARL_REPEL);
     karl_lint_report(linter, avoid, finding);
 }
 

@@ -83,6 +83,7 @@ def test_a_fix_compiles_and_cures(rules: str, expected: list[str]) -> None:
     [
         ("SPREAD pods(app=web-api) on zone maxSkew=2", "SPREAD pods(self) on zone maxSkew=2"),
         ("AVOID pods(self) on zone", "SPREAD pods(self) on zone"),
+        ("AVOID pods(self) on zone namespaceSelector=(*)", "SPREAD pods(self) on zone"),
         ("REQUIRE nodes(p!=a) or nodes(p!=b)", "REQUIRE nodes(p not in [a], p not in [b])"),
         ("AVOID pods(a=b) on kuberetes.io/hostname", "AVOID pods(a=b) on node"),
         ("SELECT nodes(beta.kubernetes.io/os=x)", "SELECT nodes(kubernetes.io/os=x)"),
@@ -246,6 +247,7 @@ def test_forklift_reserved_label(labels: dict[str, str], rules: str, fires: bool
     [
         (f"SELECT nodes({HOSTNAME}=n1)", {}, True),
         ("REQUIRE nodes(@name=n1); SELECT nodes(disk=ssd)", {}, True),
+        (f"REQUIRE nodes({HOSTNAME}=n1); SELECT nodes(disk=ssd)", {}, True),
         (f"REQUIRE nodes({HOSTNAME} in [n1,n2])", {}, False),
         (f"PREFER nodes({HOSTNAME}=n1)", {}, False),
         (f"SELECT nodes({HOSTNAME}=n1)", {"evictionStrategy": "None"}, False),
@@ -365,3 +367,17 @@ def test_a_job_runs_no_more_pods_than_its_completions(completions, codes):
     spec = {"parallelism": 5, "completions": completions, "template": template}
     found = karl.lint({"kind": "Job", "spec": spec}, rules="AVOID pods(self) on zone")
     assert [each.code for each in found] == codes
+
+
+def test_the_search_for_a_joint_contradiction_is_bounded():
+    # 13 pigeons in 12 holes: each pod is avoided, but showing that takes a case for each seating.
+    holes = ",".join(map(str, range(12)))
+    seated = ", ".join(f"p{pigeon} in [{holes}]" for pigeon in range(13))
+    shared = [
+        f"AVOID pods(p{a}={hole}, p{b}={hole}) on node"
+        for hole in range(12)
+        for a in range(13)
+        for b in range(a)
+    ]
+    findings = karl.lint([f"REQUIRE pods({seated}) on node", *shared, "PREFER nodes(a=1) on zone"])
+    assert levels(findings) == ["warning topology-has-no-effect"]
