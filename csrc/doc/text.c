@@ -4,7 +4,30 @@
 #include "base/utf8.h"
 #include "doc/json_reader.h"
 
+enum { MILESTONE_GAP = 4096 };
+
+static bool set_milestones(karl_arena *arena, karl_text *text) {
+    karl_str content = text->input.text;
+    karl_locator locator = text->locator;
+    for (size_t offset = 0; offset < content.size; offset += MILESTONE_GAP) {
+        const char *at = content.data + offset;
+        // Never within a character, or a CRLF.
+        while (at > locator.at && ((*at & 0xC0) == 0x80 || (*at == '\n' && at[-1] == '\r'))) {
+            at--;
+        }
+        karl_locator_move(&locator, at);
+        if (!KARL_APPEND(arena, &text->milestones, locator)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static karl_place place_of(karl_call *call, karl_text *text, karl_str marked) {
+    size_t milestone = (size_t)(marked.data - text->input.text.data) / MILESTONE_GAP;
+    if (milestone < text->milestones.count) {
+        text->locator = text->milestones.items[milestone];
+    }
     karl_place place = karl_locator_place(call, &text->locator, marked);
     place.file = karl_input_file(call, &text->input);
     return place;
@@ -75,5 +98,5 @@ bool karl_text_read(karl_call *call, karl_text *text) {
         return karl_text_fail_at(call, text, call->error.origin);
     }
     text->roots = (karl_value){KARL_LIST, .count = roots.count, .items = roots.items};
-    return true;
+    return text->aliases.count == 0 || set_milestones(&call->arena, text);
 }

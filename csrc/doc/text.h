@@ -12,6 +12,9 @@ typedef struct {
     karl_aliases aliases;
     bool is_json;
     karl_locator locator;
+    // An alias sends the locator back to its anchor, so a text that has any gets places to start
+    // from.
+    KARL_ARRAY(karl_locator) milestones;
 } karl_text;
 
 // Reads `text->input`. Like kubectl, it takes for YAML whatever turns out not to be JSON.

@@ -3,7 +3,7 @@
 #include "lint/fix.h"
 #include "lint/input_index.h"
 
-enum { MOST_LISTED = 8 };
+enum { MOST_LISTED = 8, MOST_COUNTED = 100 };
 
 static bool has_matched_pod(const karl_survey *survey) {
     KARL_EACH (const karl_pod, pod, survey->cluster->pods) {
@@ -168,13 +168,18 @@ static void check_required_together(karl_linter *linter) {
 }
 
 typedef struct {
+    karl_call scratch; // for the titles, which the finding need not keep
     karl_intern titles;
     karl_buffer list;
 } roll;
 
+static bool is_full(const roll *others) {
+    return others->titles.strings.count == MOST_COUNTED;
+}
+
 static void enrol(roll *others, karl_str title) {
     karl_id new_id = others->titles.strings.count;
-    if (karl_intern_add(others->list.arena, &others->titles, title) == new_id &&
+    if (karl_intern_add(&others->scratch.arena, &others->titles, title) == new_id &&
         new_id <= MOST_LISTED) {
         karl_buffer_add_text(&others->list, new_id > 0 ? ", " : "");
         karl_buffer_add(&others->list, new_id < MOST_LISTED ? title : KARL_STR("..."));
@@ -184,8 +189,10 @@ static void enrol(roll *others, karl_str title) {
 static void check_breadth(karl_linter *linter, const karl_lint_rule *rule) {
     const karl_cluster *cluster = linter->survey->cluster;
     roll others = {.list = karl_buffer_in(&linter->call->arena)};
+    karl_call_init(&others.scratch, NULL, 0);
+    others.scratch.arena.served = &linter->call->arena;
     karl_survey_match_rule(linter, rule, false);
-    for (karl_id id = 0; id < cluster->pods.count; id++) {
+    for (karl_id id = 0; id < cluster->pods.count && !is_full(&others); id++) {
         const karl_pod *pod = &cluster->pods.items[id];
         if (karl_survey_is_matched(linter->survey, pod) && !karl_is_own_pod(linter, pod)) {
             enrol(&others, pod->workload != KARL_NO_ID ? karl_symbol_text(cluster, pod->workload)
@@ -194,18 +201,21 @@ static void check_breadth(karl_linter *linter, const karl_lint_rule *rule) {
     }
     karl_scope scope = scope_of(linter, rule);
     karl_ids near = karl_inputs_near(linter, &rule->pods, &scope, KARL_YES);
-    KARL_EACH (const karl_id, id, near) {
-        const karl_input_pods *input = &linter->survey->inputs.items[*id];
+    for (uint32_t i = 0; i < near.count && !is_full(&others); i++) {
+        const karl_input_pods *input = &linter->survey->inputs.items[near.items[i]];
         const karl_object *object = input->subject->workload.object;
         if (object != linter->subject->workload.object && object->name.size > 0 &&
             matches_input(linter, rule, &scope, input) == KARL_YES) {
-            enrol(&others, karl_str_of(karl_object_title(linter->call, object)));
+            const char *title = karl_object_title(&others.scratch, object);
+            enrol(&others, karl_str_of(title ? title : ""));
         }
     }
+    karl_arena_free(&others.scratch.arena);
     if (others.titles.strings.count > 0) {
         karl_lint_report(
             linter, rule,
-            (karl_finding){KARL_FAULT_TOO_BROAD, .words = {karl_buffer_str(&others.list)},
+            (karl_finding){is_full(&others) ? KARL_FAULT_FAR_TOO_BROAD : KARL_FAULT_TOO_BROAD,
+                           .words = {karl_buffer_str(&others.list)},
                            .numbers = {others.titles.strings.count},
                            .fix = karl_fix_select_self(others.list.arena, rule->rule)});
     }

@@ -37,32 +37,41 @@ static void keep_selector(const keeper *keep, karl_selector *selector) {
     }
 }
 
-static bool has_requirement(const karl_selector *selector, karl_str key, karl_operator op,
-                            karl_str value) {
-    KARL_EACH (const karl_requirement, known, selector->requirements) {
-        if (known->op == op && known->values.count == 1 && karl_str_equal(known->key.text, key) &&
-            karl_str_equal(known->values.items->text, value)) {
-            return true;
-        }
-    }
-    return false;
+// Whether the requirement is what merging its key would add.
+static bool is_merged(const keeper *keep, const karl_requirement *requirement, karl_operator op) {
+    karl_id key = karl_intern_find(&keep->cluster->symbols, requirement->key.text);
+    karl_id value = karl_label_value(&keep->identity.labels, key);
+    return requirement->op == op && requirement->values.count == 1 && value != KARL_NO_ID &&
+           karl_str_equal(requirement->values.items->text, karl_symbol_text(keep->cluster, value));
 }
 
 static void merge_keys(const keeper *keep, karl_selector *selector, const karl_words *keys,
                        karl_operator op) {
+    if (keys->count == 0 || selector->is_none) {
+        return;
+    }
+    _Alignas(8) char space[1024];
+    karl_arena scratch;
+    karl_arena_init(&scratch, space, sizeof space);
+    scratch.served = keep->store;
+    karl_intern merged = {0};
+    KARL_EACH (const karl_requirement, requirement, selector->requirements) {
+        if (is_merged(keep, requirement, op)) {
+            karl_intern_add(&scratch, &merged, requirement->key.text);
+        }
+    }
     KARL_EACH (const karl_word, key, *keys) {
         karl_id symbol = karl_symbol(keep->cluster, key->text);
         karl_id value = karl_label_value(&keep->identity.labels, symbol);
-        if (value == KARL_NO_ID || selector->is_none) {
-            continue;
-        }
-        karl_word key_word = {karl_symbol_text(keep->cluster, symbol), NULL};
-        karl_word value_word = {karl_symbol_text(keep->cluster, value), NULL};
-        if (!has_requirement(selector, key_word.text, op, value_word.text)) {
+        karl_id new_id = merged.strings.count;
+        if (value != KARL_NO_ID && karl_intern_add(&scratch, &merged, key->text) == new_id) {
+            karl_word key_word = {karl_symbol_text(keep->cluster, symbol), NULL};
+            karl_word value_word = {karl_symbol_text(keep->cluster, value), NULL};
             karl_requirement *added = karl_selector_add(keep->store, selector, key_word, op);
             (void)(added && KARL_APPEND(keep->store, &added->values, value_word));
         }
     }
+    karl_arena_free(&scratch);
 }
 
 // The scheduler takes a term that it can't parse to match nothing.

@@ -104,6 +104,9 @@ WITHIN_THE_LIMITS = [
     "Cluster.generate().suggest(f'SELECT nodes({words(20_000, \"=v\")})')",
     "Cluster.generate().suggest([f'REQUIRE pods(k{n}=v) on zone' for n in range(5000)])",
     "lint(apps(15_000), cluster=Cluster.generate())",
+    "lint(apps(5000, avoided='team=shop'), cluster=Cluster.generate())",
+    "workloads(faults_near_and_far(20_000))",
+    "Cluster.generate().place(matching_its_labels(100_000))",
     "edit_beside_aliases(10_000, 500_000)",
     "diff_of_removing_every_other(10_000)",
 ]

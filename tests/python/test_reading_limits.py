@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 import karl
+from support.large_input import apps, faults_near_and_far
 from support.manifests import deployment, pod
 
 SAMPLE = (
@@ -88,6 +89,29 @@ def test_nesting_stops_at_256(nested):
 def test_many_bad_workloads_each_know_their_line():
     found = karl.workloads("kind: Pod\nspec: {nodeSelector: {a: 1}}\n---\n" * 20000)
     assert [each.error.line for each in found] == list(range(2, 60000, 3))
+
+
+def test_faults_behind_aliases_know_their_places_too():
+    places = [
+        (each.error.line, each.error.column) for each in karl.workloads(faults_near_and_far(5000))
+    ]
+    assert places[::2] == [(1, 26)] * 5000
+    assert places[1::2] == [(line, 46) for line in range(5, 10005, 2)]
+
+
+@pytest.mark.parametrize(("count", "said"), [(100, "and 99 others"), (150, "at least 100 others")])
+def test_the_count_of_workloads_that_a_selector_matches(count, said):
+    findings = karl.lint(apps(count, avoided="team=shop"), cluster=karl.Cluster.generate())
+    assert sum(said in each.message for each in findings) == count
+
+
+def test_lint_finds_the_workloads_that_rules_select_by_any_number_of_keys():
+    def requiring(number):
+        return pod(karl.compile(f"REQUIRE pods(k{number} in [a,b]) on node"), labels={"c": "d"})
+
+    targets = [pod({}, labels={f"k{number}": "ab"[number % 2]}) for number in range(100)]
+    findings = karl.lint([*map(requiring, range(101)), *targets], cluster=karl.Cluster.generate())
+    assert ["k100 " in each.message for each in findings] == [True]
 
 
 def test_a_large_edit():

@@ -61,15 +61,31 @@ def pod_table(count: int) -> bytes:
 
 
 def scaled(kind: str, name: str = "web", spec: Any = None, **counts: int) -> dict[str, Any]:
-    template = {"metadata": {"labels": {"app": name}}, "spec": {"containers": [], **(spec or {})}}
+    template = {
+        "metadata": {"labels": {"app": name, "team": "shop"}},
+        "spec": {"containers": [], **(spec or {})},
+    }
     return {"kind": kind, "metadata": {"name": name}, "spec": {**counts, "template": template}}
 
 
-def apps(count: int) -> str:
+def apps(count: int, avoided: str = "app=NAME") -> str:
     """Each avoids its own pods, and prefers some that are nowhere."""
-    spec = karl.compile("AVOID pods(app=NAME) on node; PREFER pods(app=x-NAME) on node")
+    spec = karl.compile(f"AVOID pods({avoided}) on node; PREFER pods(app=x-NAME) on node")
     text = json.dumps(scaled("Deployment", "NAME", spec))
     return "".join(text.replace("NAME", f"a{number}") for number in range(count))
+
+
+def faults_near_and_far(count: int) -> str:
+    """Every other pod's fault lies at an anchor on the first line."""
+    pair = "- {kind: Pod, spec: *a}\r\n- {kind: Pod, é: é, spec: {nodeSelector: {a: 1}}}\r\n"
+    return "a: &a {nodeSelector: {a: 1}}\r\nkind: List\r\nitems:\r\n" + pair * count
+
+
+def matching_its_labels(count: int) -> dict[str, Any]:
+    term = {"topologyKey": "a", "labelSelector": {}, "matchLabelKeys": list(labels(count))}
+    affinity = {"podAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [term]}}
+    metadata = {"name": "web", "labels": labels(count)}
+    return {"kind": "Pod", "metadata": metadata, "spec": {"containers": [], "affinity": affinity}}
 
 
 def explain(**container: Any) -> object:
