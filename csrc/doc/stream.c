@@ -80,7 +80,6 @@ static bool read_more(karl_stream *stream) {
         }
         karl_buffer_add(buffer, piece);
         if (buffer->arena->exhausted) {
-            call->arena.exhausted = true;
             return false;
         }
         stream->reader = piece.size > 0 ? stream->reader : NULL;

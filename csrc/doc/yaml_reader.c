@@ -85,7 +85,7 @@ static const char *start_of_character(karl_str text, size_t offset) {
 KARL_COLD static bool fail_parsing(reader *in) {
     const yaml_parser_t *parser = &in->parser;
     if (parser->error == YAML_MEMORY_ERROR || !parser->problem) {
-        in->call->arena.exhausted = true;
+        karl_arena_exhaust(&in->call->arena);
         return false;
     }
     if (parser->error == YAML_READER_ERROR) {
@@ -314,7 +314,7 @@ bool karl_yaml_read(karl_call *call, karl_str text, karl_values *roots, karl_ali
         return false;
     }
     if (!yaml_parser_initialize(&in.parser)) {
-        call->arena.exhausted = true;
+        karl_arena_exhaust(&call->arena);
         return false;
     }
     yaml_parser_set_encoding(&in.parser, YAML_UTF8_ENCODING);

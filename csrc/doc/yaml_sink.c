@@ -15,7 +15,7 @@ static void emit(karl_yaml_sink *yaml, int is_made, yaml_event_t *event) {
     if (is_made && arena->exhausted) {
         yaml_event_delete(event);
     } else if (!is_made || !yaml_emitter_emit(&yaml->emitter, event)) {
-        arena->exhausted = true;
+        karl_arena_exhaust(arena);
     }
 }
 
@@ -105,7 +105,7 @@ void karl_yaml_sink_begin(karl_yaml_sink *yaml, karl_arena *arena) {
     yaml->text = karl_buffer_in(arena);
     yaml->depth = 0;
     if (!yaml_emitter_initialize(&yaml->emitter)) {
-        arena->exhausted = true;
+        karl_arena_exhaust(arena);
         return;
     }
     yaml_emitter_set_output(&yaml->emitter, write_text, &yaml->text);

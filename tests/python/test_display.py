@@ -130,7 +130,8 @@ def test_hostile_names_stay_text():
 
 def test_invisible_characters_are_spelt_out():
     picture = tree(hostile_cluster("a\u202eb\x1bc"))
-    assert "zone a\\u202eb\\x1bc" in texts(picture, "place")
+    assert "a\\u202eb\\x1bc" in text(picture)
+    assert not {"\u202e", "\x1b"} & set(text(picture))
 
 
 def test_every_kind_of_rule_says_what_it_means():

@@ -25,12 +25,12 @@ def texts(element, name):
 
 
 def hostile_cluster(name=HOSTILE):
-    """One with that text in every name, label and taint."""
-    places = {f"topology.kubernetes.io/{level}": name for level in ("region", "zone", "rack")}
+    """One with that text in every name and taint. Loading refuses it in a node's label."""
+    places = {f"topology.kubernetes.io/{level}": "a" for level in ("region", "zone", "rack")}
     node = {
         "apiVersion": "v1",
         "kind": "Node",
-        "metadata": {"name": name, "labels": {**places, name: name}},
+        "metadata": {"name": name, "labels": places},
         "spec": {"taints": [{"key": name, "value": name, "effect": "NoSchedule"}]},
     }
     pods = [
