@@ -63,10 +63,10 @@ karl_scoring karl_fit_gather_scaled(const karl_fit *fit, const int32_t *by_node,
 
 typedef struct {
     double least, most;
-} karl_range;
+} karl_extent;
 
 // Of at least one number.
-karl_range karl_range_of(const double *numbers, size_t count);
+karl_extent karl_extent_of(const double *numbers, size_t count);
 
 // What plugins share with each other, and with explanations.
 

@@ -48,7 +48,7 @@ karl_scoring karl_fit_gather_scaled(const karl_fit *fit, const int32_t *by_node,
     return scale_to_most(fit, is_reversed);
 }
 
-KARL_WIDE static karl_range range_of(const double *numbers, size_t count) {
+KARL_WIDE static karl_extent extent_of(const double *numbers, size_t count) {
     enum { LANES = 32 }; // compilers don't vectorise one running minimum of doubles
     double least[LANES];
     double most[LANES];
@@ -62,14 +62,14 @@ KARL_WIDE static karl_range range_of(const double *numbers, size_t count) {
             most[lane] = most[lane] > number ? most[lane] : number;
         }
     }
-    karl_range range = {least[0], most[0]};
+    karl_extent extent = {least[0], most[0]};
     for (size_t lane = 1; lane < LANES; lane++) {
-        range.least = range.least < least[lane] ? range.least : least[lane];
-        range.most = range.most > most[lane] ? range.most : most[lane];
+        extent.least = extent.least < least[lane] ? extent.least : least[lane];
+        extent.most = extent.most > most[lane] ? extent.most : most[lane];
     }
-    return range;
+    return extent;
 }
 
-karl_range karl_range_of(const double *numbers, size_t count) {
-    return range_of(numbers, count);
+karl_extent karl_extent_of(const double *numbers, size_t count) {
+    return extent_of(numbers, count);
 }

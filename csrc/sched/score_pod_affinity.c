@@ -16,9 +16,9 @@ void karl_attraction_add(karl_fit *fit, const karl_peer_term *term, const karl_p
     }
 }
 
-KARL_WIDE static void scale(const double *sums, karl_range range, size_t count, int32_t *scores) {
+KARL_WIDE static void scale(const double *sums, karl_extent extent, size_t count, int32_t *scores) {
     for (size_t i = 0; i < count; i++) {
-        scores[i] = (int32_t)(100 * ((sums[i] - range.least) / (range.most - range.least)));
+        scores[i] = (int32_t)(100 * ((sums[i] - extent.least) / (extent.most - extent.least)));
     }
 }
 
@@ -34,11 +34,11 @@ static karl_scoring score(karl_fit *fit) {
         }
         karl_fit_add_domain_terms(fit, tally->domains);
     }
-    karl_range range = karl_range_of(sums, count);
-    if (range.least == range.most) {
+    karl_extent extent = karl_extent_of(sums, count);
+    if (extent.least == extent.most) {
         return karl_fit_score_all(fit, 0);
     }
-    scale(sums, range, count, fit->scores);
+    scale(sums, extent, count, fit->scores);
     return KARL_SCORES_SET;
 }
 

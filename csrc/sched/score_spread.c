@@ -71,9 +71,9 @@ KARL_WIDE static karl_scoring scale(karl_fit *fit, const uint64_t *scored, uint3
     for (size_t i = 0; feasible && i < count; i++) {
         sums[i] = karl_bits_has(scored, feasible[i]) ? sums[i] : sums[first];
     }
-    karl_range range = karl_range_of(sums, count);
-    double least = round_positive(range.least);
-    double most = round_positive(range.most);
+    karl_extent extent = karl_extent_of(sums, count);
+    double least = round_positive(extent.least);
+    double most = round_positive(extent.most);
     if (least == most && scored_count == count) {
         return karl_fit_score_all(fit, 100);
     }
