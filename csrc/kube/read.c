@@ -103,10 +103,20 @@ typedef struct {
     karl_arena *arena;
     const karl_value *labels;
     bool is_stored;
+    karl_intern label_keys; // filled when first asked
 } pod_context;
 
+static bool has_label(pod_context *pod, karl_str key) {
+    bool needs_filling = pod->label_keys.strings.count == 0 && pod->labels->kind == KARL_MAP;
+    for (uint32_t i = 0; needs_filling && i < pod->labels->count; i++) {
+        karl_intern_add(pod->arena, &pod->label_keys,
+                        karl_value_str_or_empty(&pod->labels->members[i].key));
+    }
+    return karl_intern_find(&pod->label_keys, key) != KARL_NO_ID;
+}
+
 // The API server appended `key in [value]`, or `not in`, for each key that the pod has a label for.
-static void take_out_merged(const pod_context *pod, karl_selector *selector, const karl_words *keys,
+static void take_out_merged(pod_context *pod, karl_selector *selector, const karl_words *keys,
                             karl_operator op) {
     karl_requirements *requirements = &selector->requirements;
     for (uint32_t left = pod->is_stored ? keys->count : 0; left > 0 && requirements->count > 0;
@@ -114,7 +124,7 @@ static void take_out_merged(const pod_context *pod, karl_selector *selector, con
         karl_str key = keys->items[left - 1].text;
         const karl_requirement *last = &requirements->items[requirements->count - 1];
         if (last->op == op && last->values.count == 1 && karl_str_equal(last->key.text, key) &&
-            karl_value_find(pod->labels, key)) {
+            has_label(pod, key)) {
             requirements->count--;
         }
     }
@@ -122,8 +132,7 @@ static void take_out_merged(const pod_context *pod, karl_selector *selector, con
 
 // A key that the pod has no label for does nothing. The API server therefore lets it be repeated,
 // or be tested once by the selector, which no rule may do; such a key is left out.
-static void drop_idle_keys(const pod_context *pod, const karl_selector *selector,
-                           karl_words *keys) {
+static void drop_idle_keys(pod_context *pod, const karl_selector *selector, karl_words *keys) {
     karl_intern tested = {0};
     karl_intern tested_twice = {0};
     KARL_EACH (const karl_requirement, requirement, selector->requirements) {
@@ -133,8 +142,7 @@ static void drop_idle_keys(const pod_context *pod, const karl_selector *selector
     uint32_t kept = 0;
     KARL_EACH (const karl_word, key, *keys) {
         if (karl_intern_find(&tested, key->text) == KARL_NO_ID ||
-            karl_intern_find(&tested_twice, key->text) != KARL_NO_ID ||
-            karl_value_find(pod->labels, key->text)) {
+            karl_intern_find(&tested_twice, key->text) != KARL_NO_ID || has_label(pod, key->text)) {
             keys->items[kept++] = *key;
         }
         karl_intern_add(pod->arena, &tested, key->text);
@@ -142,7 +150,7 @@ static void drop_idle_keys(const pod_context *pod, const karl_selector *selector
     keys->count = kept;
 }
 
-static void restore_selector(const pod_context *pod, karl_selector *selector, karl_words *keys) {
+static void restore_selector(pod_context *pod, karl_selector *selector, karl_words *keys) {
     if (keys->count > 0) {
         take_out_merged(pod, selector, keys, KARL_IN);
         drop_idle_keys(pod, selector, keys);
@@ -151,7 +159,7 @@ static void restore_selector(const pod_context *pod, karl_selector *selector, ka
 
 static bool restore_pod(karl_call *call, const karl_workload *workload, karl_placement *placement) {
     pod_context pod = {&call->arena, karl_workload_labels(workload),
-                       karl_workload_is_stored_pod(workload)};
+                       .is_stored = karl_workload_is_stored_pod(workload)};
     for (int verb = 0; verb < KARL_POD_VERB_COUNT; verb++) {
         KARL_EACH (karl_pod_term, term, placement->pod_terms[verb]) {
             take_out_merged(&pod, &term->selector, &term->mismatch_label_keys, KARL_NOT_IN);

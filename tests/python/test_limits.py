@@ -107,6 +107,7 @@ WITHIN_THE_LIMITS = [
     "lint(apps(5000, avoided='team=shop'), cluster=Cluster.generate())",
     "workloads(faults_near_and_far(20_000))",
     "Cluster.generate().place(matching_its_labels(100_000))",
+    "workloads(stored_with_merged_keys(150_000))",
     "edit_beside_aliases(10_000, 500_000)",
     "diff_of_removing_every_other(10_000)",
 ]

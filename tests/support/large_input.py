@@ -88,6 +88,15 @@ def matching_its_labels(count: int) -> dict[str, Any]:
     return {"kind": "Pod", "metadata": metadata, "spec": {"containers": [], "affinity": affinity}}
 
 
+def stored_with_merged_keys(count: int) -> dict[str, Any]:
+    pod = matching_its_labels(count)
+    pod["metadata"]["uid"] = "1"
+    ((term,),) = pod["spec"]["affinity"]["podAffinity"].values()
+    tests = [{"key": key, "operator": "In", "values": ["v"]} for key in labels(count)]
+    term["labelSelector"] = {"matchExpressions": tests}
+    return pod
+
+
 def explain(**container: Any) -> object:
     return karl.Cluster.generate().explain({"kind": "Pod", "spec": {"containers": [container]}})
 
