@@ -10,7 +10,8 @@
 typedef struct karl_store {
     karl_handle handle;
     karl_arena arena;
-    karl_handle *older; // the store of the cluster that this one's was a draft of
+    karl_handle *older;          // the store of the cluster that this one's was a draft of
+    _Alignas(8) char space[512]; // every later cluster keeps this, so a small change takes no block
 } karl_store;
 
 static karl_handle *destroy_store(karl_handle *handle) {
@@ -36,7 +37,8 @@ static size_t weigh_cluster(const karl_handle *handle) {
 
 // An empty store is passed over, so that a long line of changes that store nothing costs nothing.
 static karl_handle *retain_contents(karl_store *store) {
-    karl_handle *needed = store->arena.heap_bytes > 0 ? &store->handle : store->older;
+    bool is_empty = store->arena.next == store->space && store->arena.heap_bytes == 0;
+    karl_handle *needed = is_empty ? store->older : &store->handle;
     return needed ? karl_handle_retain(needed) : NULL;
 }
 
@@ -93,6 +95,7 @@ karl_cluster *karl_cluster_draft(karl_call *call, const karl_cluster *parent) {
     cluster->handle.weigh = weigh_cluster;
     cluster->shared = store;
     cluster->store = &store->arena;
+    karl_arena_init(&store->arena, store->space, sizeof store->space);
     // Nothing is allocated in either once the call has ended.
     cluster->tables.served = store->arena.served = &call->arena;
     (parent ? copy_tables : start_tables)(cluster);

@@ -2,6 +2,8 @@
 // sanitizer must know where it ends.
 #include "harness.h"
 
+#include <sanitizer/asan_interface.h>
+
 enum { PIECES = 60, RUNS = 300 };
 
 typedef struct {

@@ -54,3 +54,10 @@ def test_a_merge_may_come_before_a_block_scalar_that_ends_the_file(scalar):
     expected = yaml.safe_load(text)
     expected["spec"]["nodeSelector"] = {"c": "d", "a": "b"}
     assert yaml.safe_load(karl.apply(text, SELECT)) == expected
+
+
+def test_removing_what_is_merged_in_twice_is_refused():
+    text = "kind: Pod\nx: &x {nodeSelector: {a: b}}\nspec:\n  <<: *x\n  k: v\n  <<: *x\n"
+    with pytest.raises(karl.KarlError) as caught:
+        karl.apply(text, SELECT, mode="remove")
+    assert caught.value.code == "cannot-edit"

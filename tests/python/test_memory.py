@@ -69,5 +69,5 @@ def test_the_host_may_run_out_of_memory_at_each_step(measure, calls):
 @plain_only
 @pytest.mark.parametrize("measure", INTERPRETERS, indirect=True)
 def test_lua_collects_dead_clusters_and_failed_calls_in_time(measure):
-    # Together they take about 1 GB.
-    assert measure("peak") < 50e6
+    # Together they take about 1 GB, and a heap block for each cluster of the line would take 32 MB.
+    assert measure("peak") < 25e6

@@ -28,6 +28,13 @@ local function load_file()
   return karl.Cluster(FILE, { progress = type })
 end
 
+local newest = CLUSTER
+
+local function extend_line()
+  newest = newest:add() or newest
+  return newest
+end
+
 -- Each is a function and its arguments.
 local GOOD = {
   { karl.compile, RULES },
@@ -47,6 +54,7 @@ local GOOD = {
   { karl.patch, POD, "SELECT nodes(a=b)", { mode = "remove", format = "merge" } },
   { webhook.review, REVIEW },
   { load_file },
+  { extend_line },
   { karl.Cluster.generate, { nodes_per_zone = 1 } },
   { CLUSTER.label, CLUSTER, "node-1", "a=b" },
   { CLUSTER.to_dict, CLUSTER },
