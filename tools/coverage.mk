@@ -8,10 +8,12 @@ COVERAGE_FLAGS := -O0 -fPIC -fvisibility=hidden --coverage -fprofile-update=atom
 COVERAGE_C := SAN=$(COVERAGE)/c SAN_FLAGS="$(COVERAGE_FLAGS) -fsanitize=address"
 COVERAGE_HOSTS := SAN=$(COVERAGE) SAN_FLAGS="$(COVERAGE_FLAGS)"
 # Test files that spend their time outside the core, or on thousands of like calls.
-COVERAGE_SKIPPED := cli* display* docs in_place memory threads *properties
+COVERAGE_SKIPPED := cli* display* docs in_place limits memory threads *properties
 
 .PHONY: coverage
 
+# gcov derives some counts from others, and a jump out of a function can make one negative. Such a
+# count is taken as 0.
 coverage: test-packages build-dev ## the core's line and branch coverage; fails under 95% of lines
 	@$(BUILD) $(COVERAGE_HOSTS) $(COVERAGE)/python/_core.so $(LUAS:%=$(COVERAGE)/%/karl/_core.so)
 	@find $(COVERAGE) -name '*.gcda' -delete
@@ -21,4 +23,5 @@ coverage: test-packages build-dev ## the core's line and branch coverage; fails 
 	PYTHONPATH=$(CURDIR)/$(COVERAGE)/site KARL_LUA_BUILD=$(COVERAGE) KARL_WITHOUT_SHARED=1 \
 		$(PYTEST) tests/python $(COVERAGE_SKIPPED:%=--ignore-glob='*/test_%.py')
 	$(BIN)/gcovr -j $(JOBS) $(COVERAGE)/obj/csrc $(COVERAGE)/c/obj/csrc --filter csrc/ \
-		--merge-lines --txt $(COVERAGE)/missed.txt --print-summary --fail-under-line 95
+		--merge-lines --gcov-ignore-parse-errors negative_hits.warn_once_per_file \
+		--txt $(COVERAGE)/missed.txt --print-summary --fail-under-line 95

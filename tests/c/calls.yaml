@@ -150,6 +150,13 @@ calls:
     - [patch, *pod, REQUIRE nodes(has a), {mode: remove}]
     - [lint, *yaml, {rules: [*rules, AVOID nodes(has a)]}]
     - [lint, [*faulty_rules, AVOID pod, "a: ["], {separately: true, ignore: [duplicate-rule]}]
+    - - lint
+      - *web
+      - rules: |
+          REQUIRE pods(a in [x,y]) on node; AVOID pods(a=x) on node; AVOID pods(a=y) on node
+          REQUIRE nodes(@name=n, b=1); AVOID nodes(b=1, c=2); AVOID nodes(b!=2, d=1)
+          PREFER nodes(e=1, f=2); REPEL nodes(e=1, f=2); REPEL nodes(g=1); AVOID pods(self) on node
+    - [lint, "SELECT nodes(b=1); AVOID nodes(b!=2, d=1)", {}]
     - [lint, *web, {rules: *faulty_rules, cluster: *small}]
     - [lint, [*web, *others], {rules: *apart, cluster: *small, replicas: 9}]
     - [cluster_add, null, [*dump, *pods], {default_constraints: *spreads}]
