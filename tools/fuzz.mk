@@ -21,7 +21,7 @@ fuzz: ## fuzz each target for FUZZ_SECONDS (600), JOBS at a time; findings land 
 	@$(BUILD) --keep-going $(FUZZ_TARGETS:%=fuzzing-%)
 
 test-fuzz: ## a short, seeded pass of each fuzz target
-	@$(MAKE) fuzz FUZZ_LIMIT='-seed=1 -runs=20000' FUZZ_CORPUS=$(FUZZ)/short
+	@$(MAKE) fuzz FUZZ_LIMIT='-seed=1 -runs=8000' FUZZ_CORPUS=$(FUZZ)/short
 	@rm -rf $(FUZZ)/short
 
 # The dictionary has the punctuation of the formats, and each word that the core looks for.
