@@ -27,6 +27,7 @@ karl_fit *karl_fit_new(karl_state *state) {
         return NULL;
     }
     karl_arena_init(fit.arena, space, size);
+    fit.arena->served = arena;
     fit.start = karl_arena_mark_here(fit.arena);
     return karl_array_copy(arena, &fit, sizeof fit);
 }
