@@ -1,5 +1,7 @@
 #include "doc/patch.h"
 
+#include "base/limits.h"
+
 typedef struct {
     karl_name op;
     const karl_path *path; // its value is the new one
@@ -114,7 +116,7 @@ static bool emit_replacement(karl_call *call, const karl_value *old, const karl_
     return true;
 }
 
-bool karl_emit_merge_patch(karl_call *call, const karl_draft *draft, karl_sink *sink) {
+static bool emit_changes(karl_call *call, const karl_draft *draft, karl_sink *sink) {
     if (draft->state == KARL_DRAFT_REMOVED) {
         karl_sink_null(sink, KARL_NO_NAME);
         return true;
@@ -127,11 +129,32 @@ bool karl_emit_merge_patch(karl_call *call, const karl_draft *draft, karl_sink *
         const karl_draft *part = draft->parts.items[i];
         if (part->state != KARL_DRAFT_KEPT) {
             karl_sink_key(sink, karl_value_str_or_empty(&part->key));
-            if (!karl_emit_merge_patch(call, part, sink)) {
+            if (!emit_changes(call, part, sink)) {
                 return false;
             }
         }
     }
     karl_sink_close(sink);
     return true;
+}
+
+static bool fits_in_levels(const karl_value *value, int levels) {
+    if (value->kind != KARL_LIST && !karl_value_is_map(value)) {
+        return true;
+    }
+    bool fits = levels > 0;
+    for (uint32_t i = 0; fits && i < value->count; i++) {
+        fits = fits_in_levels(
+            value->kind == KARL_LIST ? &value->items[i] : &value->members[i].value, levels - 1);
+    }
+    return fits;
+}
+
+bool karl_emit_merge_patch(karl_call *call, const karl_draft *draft, karl_sink *sink) {
+    // It repeats the way to each change, so new fields may lie deeper than a sink has room for.
+    if (!fits_in_levels(&draft->value, KARL_MAX_DEPTH)) {
+        karl_fail_depth(call, NULL);
+        return karl_hint(call, "ask for a JSON Patch instead");
+    }
+    return emit_changes(call, draft, sink);
 }

@@ -120,3 +120,15 @@ def test_a_large_edit():
     edited = karl.apply(manifest, taints)
     assert karl.equivalent(edited, taints)
     assert karl.apply(edited, taints[1::2], mode="remove") == manifest
+
+
+def test_a_merge_patch_may_not_nest_past_256():
+    def patched(depth, **options):
+        manifest = '{"kind": "X", "a": ' + '{"a":' * (depth - 2) + '{"containers": []}'
+        return karl.patch(manifest + "}" * (depth - 1), "AVOID pods(a=b) on node", **options)
+
+    # The rule adds eight levels below the pod spec.
+    assert str(patched(248, format="merge")).count("'a': ") == 247
+    for depth in 249, 255:
+        assert code_of(patched, depth, format="merge") == "limit-exceeded"
+        assert len(patched(depth)) == 1
