@@ -17,7 +17,9 @@ static bool write_members(karl_call *call, karl_sink *sink, const karl_value *ma
 }
 
 bool karl_sink_value(karl_call *call, karl_sink *sink, karl_name key, const karl_value *value) {
-    if (value->kind == KARL_FOREIGN || (value->kind == KARL_FLOAT && !isfinite(value->number))) {
+    bool is_host_object =
+        value->kind == KARL_FOREIGN || value->kind == KARL_HANDLE || value->kind == KARL_CALLBACK;
+    if (is_host_object || (value->kind == KARL_FLOAT && !isfinite(value->number))) {
         karl_sink_null(sink, key); // a pending key must get a value
         return karl_fail(call, KARL_INVALID_FIELD, value, "JSON has no form for %s",
                          karl_value_describe(call, value));

@@ -237,3 +237,11 @@ def test_finalizers_may_call_karl_while_a_result_is_built():
         rules.clear()
         gc.collect()
     assert all(f"'k{number}'" in str(result) for number, result in enumerate(results))
+
+
+@pytest.mark.parametrize("stranger", [object(), len, karl.Cluster.generate()])
+def test_a_merge_patch_refuses_to_copy_what_json_lacks(stranger):
+    manifest = {"kind": "X", "workers": [{"containers": [], "extra": stranger}]}
+    with pytest.raises(karl.KarlError, match="JSON has no form for") as caught:
+        karl.patch(manifest, RULE, format="merge")
+    assert caught.value.code == "invalid-field"
