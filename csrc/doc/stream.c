@@ -28,14 +28,16 @@ bool karl_stream_open(karl_progress *progress, karl_arena *arena, const karl_val
     return true;
 }
 
-static size_t count_line_feeds(const char *text, size_t size) {
+// How many bytes have these `bits` under the `mask`.
+static inline size_t count_bytes(const char *text, size_t size, unsigned char mask,
+                                 unsigned char bits) {
     enum { RUN = 240 }; // a byte can count this many, which lets the compiler use wide vectors
     size_t count = 0;
     for (size_t start = 0; start < size; start += RUN) {
         size_t end = size - start < RUN ? size : start + RUN;
         unsigned char in_run = 0;
         for (size_t i = start; i < end; i++) {
-            in_run = (unsigned char)(in_run + (text[i] == '\n'));
+            in_run = (unsigned char)(in_run + ((text[i] & mask) == bits));
         }
         count += in_run;
     }
@@ -44,13 +46,16 @@ static size_t count_line_feeds(const char *text, size_t size) {
 
 static void drop_used_text(karl_stream *stream) {
     karl_buffer *buffer = &stream->buffer;
-    size_t lines = count_line_feeds(buffer->data, stream->at);
+    size_t lines = count_bytes(buffer->data, stream->at, 0xFF, '\n');
     size_t line_start = lines > 0 ? stream->at : 0;
     while (line_start > 0 && buffer->data[line_start - 1] != '\n') {
         line_start--;
     }
+    // A column counts characters, so not the bytes that continue one.
+    size_t width = stream->at - line_start;
+    width -= count_bytes(buffer->data + line_start, width, 0xC0, 0x80);
     stream->line += lines;
-    stream->column = (lines > 0 ? 1 : stream->column) + stream->at - line_start;
+    stream->column = (lines > 0 ? 1 : stream->column) + width;
     stream->passed += stream->at;
     buffer->size -= stream->at;
     memmove(buffer->data, buffer->data + stream->at, buffer->size);

@@ -71,6 +71,13 @@ def test_an_error_far_into_a_stream_has_its_place(indent, fault, code):
     assert (error.code, error.line, error.column) == (code, len(before), len(before[-1]) + 1)
 
 
+def test_a_column_far_into_a_stream_counts_characters():
+    text = json.dumps({"items": [POD] * 200 + ["HERE"]}, ensure_ascii=False)
+    with pytest.raises(karl.KarlError) as caught:
+        karl.Cluster(Trickle(text.replace('"HERE"', "?").encode(), 100))
+    assert caught.value.column == text.index('"HERE"') + 1
+
+
 def test_an_error_after_a_list_has_its_line():
     with pytest.raises(karl.KarlError) as caught:
         karl.Cluster(FORMS["kubectl"] + '\n{"kind": "Node"}')
