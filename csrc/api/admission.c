@@ -3,6 +3,7 @@
 #include "api/arguments.h"
 #include "kube/edit.h"
 #include "kube/equivalent.h"
+#include "kube/read.h"
 #include "lint/lint.h"
 #include "lint/own_pods.h"
 
@@ -33,10 +34,39 @@ static bool is_for_karl(const karl_value *request) {
            !has_inherited_annotations(object);
 }
 
+static bool is_annotated_alike(const karl_value *request, karl_str key) {
+    return karl_value_equal(annotation(KARL_GET(request, "oldObject"), key),
+                            annotation(KARL_GET(request, "object"), key));
+}
+
+static bool pick_workload(karl_call *call, const karl_value *object, karl_workload *workload) {
+    karl_choice choice = {0};
+    karl_source source = {0};
+    if (!karl_read_string(call, annotation(object, KARL_STR(AT_KEY)), AT_KEY, &choice.at) ||
+        !karl_source_read(call, object, &source)) {
+        return false;
+    }
+    return karl_pick_workload(call, &source, choice, workload) ||
+           (call->error.code == KARL_AMBIGUOUS &&
+            karl_hint(call, "choose one with the annotation " AT_KEY));
+}
+
+// Gives no requirements where that can't be told. False only if memory ran out.
+static bool read_self(karl_call *call, const karl_value *object, karl_selector *self) {
+    karl_workload workload;
+    if (pick_workload(call, object, &workload) && karl_workload_self(call, &workload, self)) {
+        return true;
+    }
+    *self = (karl_selector){0};
+    karl_error error;
+    return karl_call_recover(call, &error);
+}
+
+// `edit` lacks only its program.
 static const karl_draft *edit_as_annotated(karl_call *call, const karl_value *annotated,
-                                           karl_edit_mode mode, karl_workload *workload) {
+                                           karl_edit edit, karl_workload *workload) {
     karl_program *program = KARL_NEW(&call->arena, karl_program, 1);
-    karl_edit edit = {.program = program, .mode = mode};
+    edit.program = program;
     const karl_value *rules = annotation(annotated, KARL_STR(RULES_KEY));
     const karl_draft *draft = program && karl_read_checked_rules(call, rules, program)
                                   ? karl_edit_in_memory(call, &edit, workload)
@@ -44,21 +74,33 @@ static const karl_draft *edit_as_annotated(karl_call *call, const karl_value *an
     if (!draft && call->error.code != KARL_NO_ERROR && call->error.place.line > 0) {
         call->error.place.file = RULES_KEY;
     }
+    if (!draft && call->error.code == KARL_UNRESOLVED_SELF) {
+        karl_error_set_hint(call, "give the pods a label, or write one out, as in pods(app=web)");
+    }
     return draft;
 }
 
-// kubectl keeps what a webhook added, so the rules of an earlier annotation would pile up.
+// kubectl keeps what a webhook added, so rules would pile up: those of an earlier annotation, and
+// those in which `self` stood for earlier labels.
 static bool take_out_old_rules(karl_call *call, const karl_value *request, karl_workload *workload,
                                karl_admission *admission) {
     const karl_value *old = KARL_GET(request, "oldObject");
-    const karl_value *object = KARL_GET(request, "object");
-    const karl_value *old_rules = annotation(old, KARL_STR(RULES_KEY));
-    if (old_rules->kind == KARL_NULL ||
-        karl_value_equal(old_rules, annotation(object, KARL_STR(RULES_KEY))) ||
-        !karl_value_equal(annotation(old, KARL_STR(AT_KEY)),
-                          annotation(object, KARL_STR(AT_KEY))) ||
-        edit_as_annotated(call, old, KARL_EDIT_REMOVE, workload)) {
+    if (annotation(old, KARL_STR(RULES_KEY))->kind == KARL_NULL ||
+        !is_annotated_alike(request, KARL_STR(AT_KEY))) {
         return true;
+    }
+    karl_edit removal = {.mode = KARL_EDIT_REMOVE};
+    karl_selector self = {0};
+    if (!read_self(call, old, &removal.labels) ||
+        !read_self(call, KARL_GET(request, "object"), &self)) {
+        return false;
+    }
+    karl_canon canon = {.arena = &call->arena};
+    bool is_unchanged =
+        is_annotated_alike(request, KARL_STR(RULES_KEY)) &&
+        karl_canon_selector(&canon, &removal.labels) == karl_canon_selector(&canon, &self);
+    if (is_unchanged || edit_as_annotated(call, old, removal, workload)) {
+        return !call->arena.exhausted;
     }
     admission->warning = "karl: the rules of the previous " RULES_KEY " could not be taken out";
     karl_error error;
@@ -109,8 +151,8 @@ static bool admit_workload(karl_call *call, const karl_value *request,
         return false;
     }
     bool has_taken_out = edited.workload.object->is_edited;
-    const karl_draft *draft =
-        edit_as_annotated(call, KARL_GET(request, "object"), KARL_EDIT_ADD, &edited.workload);
+    const karl_draft *draft = edit_as_annotated(
+        call, KARL_GET(request, "object"), (karl_edit){.mode = KARL_EDIT_ADD}, &edited.workload);
     if (!draft || !karl_workload_read(call, &edited.workload, KARL_ACCEPTED, &edited.placement) ||
         (has_taken_out && !(draft = draft_both_edits(call, workload, &edited)))) {
         return false;
@@ -120,10 +162,12 @@ static bool admit_workload(karl_call *call, const karl_value *request,
     return karl_lint_subject(call, &options, &edited, &admission->findings);
 }
 
-static bool is_running_pod(const karl_value *request) {
+// The API server would refuse the whole update, even one that only sets a label.
+static bool has_fixed_placement(const karl_value *request) {
     const karl_value *kind = KARL_GET(KARL_GET(request, "object"), "kind");
     return KARL_GET(request, "oldObject")->kind != KARL_NULL &&
            (karl_value_is_text(kind, KARL_STR("Pod")) ||
+            karl_value_is_text(kind, KARL_STR("Job")) ||
             karl_value_is_text(kind, KARL_STR("VirtualMachineInstance")));
 }
 
@@ -131,28 +175,17 @@ bool karl_admit(karl_call *call, const karl_value *request, karl_admission *admi
     if (!is_for_karl(request)) {
         return true;
     }
-    const karl_value *object = KARL_GET(request, "object");
-    const karl_value *rules = annotation(object, KARL_STR(RULES_KEY));
-    if (is_running_pod(request)) {
-        if (!karl_value_equal(rules,
-                              annotation(KARL_GET(request, "oldObject"), KARL_STR(RULES_KEY)))) {
-            admission->warning =
-                "karl: placement is fixed once a pod exists, so this " RULES_KEY " has no effect";
+    if (has_fixed_placement(request)) {
+        if (!is_annotated_alike(request, KARL_STR(RULES_KEY))) {
+            admission->warning = "karl: this kind of object is placed only as it is created, so "
+                                 "the new " RULES_KEY " has no effect";
         }
         return true;
     }
+    const karl_value *object = KARL_GET(request, "object");
     karl_str text;
-    karl_choice choice = {0};
-    karl_source source = {0};
     karl_workload workload;
-    if (!karl_read_string(call, rules, RULES_KEY, &text) ||
-        !karl_read_string(call, annotation(object, KARL_STR(AT_KEY)), AT_KEY, &choice.at) ||
-        !karl_source_read(call, object, &source)) {
-        return false;
-    }
-    if (!karl_pick_workload(call, &source, choice, &workload)) {
-        return call->error.code == KARL_AMBIGUOUS &&
-               karl_hint(call, "choose one with the annotation " AT_KEY);
-    }
-    return admit_workload(call, request, &workload, admission);
+    return karl_read_string(call, annotation(object, KARL_STR(RULES_KEY)), RULES_KEY, &text) &&
+           pick_workload(call, object, &workload) &&
+           admit_workload(call, request, &workload, admission);
 }

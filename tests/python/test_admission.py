@@ -7,7 +7,7 @@ import jsonpatch
 import pytest
 
 import karl
-from support.reviews import deployment, pod, review
+from support.reviews import cron_job, deployment, job, pod, review
 
 SCRIPT = """local answer, err = require("karl.webhook").review(io.read("*a"))
 io.write(answer or ('{"response": "%s"}'):format(err.code))"""
@@ -49,6 +49,24 @@ def test_rules_that_only_change_order_restart_no_pods(ask):
     assert ask(new, placed(rules)) == {"uid": "u-1", "allowed": True}
 
 
+APART = "AVOID pods(self) on node; SPREAD pods(self) on zone"
+
+
+@pytest.mark.parametrize("rules", [APART, "REPEL pods(self) on node", ""])
+def test_rules_about_the_old_labels_do_not_pile_up(ask, rules):
+    old = karl.apply(cron_job(APART, version="1"), APART)
+    new = karl.apply(cron_job(rules, version="2"), karl.decompile(old))
+    result = patched(new, ask(new, old))
+    assert result == karl.apply(cron_job(rules, version="2"), rules)
+    assert "patch" not in ask(result, old)
+
+
+def test_an_update_of_a_job_gets_no_patch(ask):
+    stored = karl.apply(job(APART), APART)
+    stored["spec"]["selector"] = {"matchLabels": {"batch.kubernetes.io/controller-uid": "1"}}
+    assert ask(stored, stored) == {"uid": "u-1", "allowed": True}
+
+
 def test_a_custom_resources_affinity_is_replaced_in_place(ask):
     def resource(rules, written):
         annotations = {"karl/rules": rules, "karl/at": "/spec/affinity"}
@@ -72,6 +90,7 @@ def test_a_warning_carries_the_finding_and_its_fix(ask):
     [
         (deployment("TOLERATE taints(a)"), deployment("nonsense"), "not be taken out", True),
         (pod("TOLERATE taints(a)"), pod("TOLERATE taints(b)"), "has no effect", False),
+        (job("TOLERATE taints(a)"), job("TOLERATE taints(b)"), "has no effect", False),
     ],
 )
 def test_an_update_that_cannot_do_all_is_allowed_with_a_warning(ask, new, old, says, is_patched):
@@ -89,6 +108,10 @@ PLAN = {"kind": "Plan", "metadata": {"annotations": {"karl/rules": ""}}, "spec":
         (deployment('SELECT nodes(a="b\\c")'), "karl/rules:1:16: "),
         (deployment(5), "karl/rules must be a string"),
         (PLAN, "choose one with the annotation karl/at"),
+        (
+            pod(APART) | {"metadata": {"annotations": {"karl/rules": APART}}},
+            "give the pods a label",
+        ),
     ],
 )
 def test_a_denial_says_why(ask, new, says):

@@ -9,7 +9,7 @@ import yaml
 import karl
 from support import nginx
 from support.control_plane import HOST, ControlPlane
-from support.reviews import deployment, pod
+from support.reviews import cron_job, deployment, job, pod
 
 MANIFESTS = list(yaml.safe_load_all((nginx.EXAMPLES / "webhook.yaml").read_text()))
 DEPLOYMENTS = "/apis/apps/v1/namespaces/default/deployments"
@@ -96,6 +96,20 @@ def test_an_existing_pod_can_still_be_annotated(cluster):
     assert result.returncode == 0, result.stderr
     assert "has no effect" in result.stderr
     assert pods_of(cluster, "lone")[0]["spec"]["nodeSelector"] == {"disk": "hdd"}
+
+
+def test_an_existing_job_can_still_be_updated(cluster):
+    assert apply(cluster, job("REPEL pods(self) on node", "once")).returncode == 0
+    result = cluster.kubectl("label", "job/once", "team=shop")
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+def test_self_follows_the_labels_of_a_cron_job(cluster):
+    for version in "1", "2":
+        manifest = cron_job("AVOID pods(self) on node", "daily", version=version)
+        assert apply(cluster, manifest).returncode == 0
+    stored = cluster.expect("GET", "/apis/batch/v1/namespaces/default/cronjobs/daily")
+    assert str(karl.decompile(stored)) == "AVOID pods(app=daily, version=2) on node"
 
 
 def test_the_shipped_manifests_are_valid(cluster):

@@ -29,6 +29,20 @@ def pod(rules: str, name: str = "web") -> Json:
     return {"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": template["spec"]}
 
 
+def job(rules: str, name: str = "web", **labels: str) -> Json:
+    """It has no selector, so `self` is its pods' labels."""
+    manifest = deployment(rules, name, restartPolicy="Never")
+    template = manifest["spec"]["template"]
+    template["metadata"]["labels"] |= labels
+    return manifest | {"apiVersion": "batch/v1", "kind": "Job", "spec": {"template": template}}
+
+
+def cron_job(rules: str, name: str = "web", **labels: str) -> Json:
+    manifest = job(rules, name, **labels)
+    spec = {"schedule": "@daily", "jobTemplate": {"spec": manifest["spec"]}}
+    return manifest | {"kind": "CronJob", "spec": spec}
+
+
 def review(new: Json | None, old: Json | None = None, **request: Any) -> Json:
     operation = "DELETE" if new is None else "UPDATE" if old else "CREATE"
     return {
