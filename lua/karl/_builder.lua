@@ -1,5 +1,4 @@
 --- Rules from data. This only describes them; the core checks and builds them (lang/builder.h).
----
 local call = require("karl._call")
 local core = require("karl._core")
 local rules = require("karl._rules")
@@ -118,11 +117,7 @@ local function describe(value)
   elseif type(value) ~= "table" or getmetatable(value) then
     return { labels = value }
   end
-  local labels = {}
-  for key, item in pairs(value) do
-    labels[key] = item
-  end
-  return { labels = labels }
+  return { labels = call.copy(value) }
 end
 
 ---@param list any[]

@@ -13,11 +13,21 @@ local call = {}
 
 local reports = setmetatable({}, { __mode = "k" })
 
-local Error = { __name = "karl.Error" }
-
-function Error.__tostring(err)
-  return reports[err]
+--- The `__tostring` of what `reported` made.
+function call.report_of(fields)
+  return reports[fields]
 end
+
+--- Puts the core's whole `text` aside, so that only the public fields are in the table.
+---@param fields table
+---@param class table its metatable
+---@return table fields
+function call.reported(fields, class)
+  reports[fields], fields.text = fields.text, nil
+  return setmetatable(fields, class)
+end
+
+local Error = { __name = "karl.Error", __tostring = call.report_of }
 
 function Error.__concat(left, right)
   return tostring(left) .. tostring(right)
@@ -26,8 +36,7 @@ end
 ---@param fields table the core's report
 ---@return karl.Error
 function call.error(fields)
-  reports[fields], fields.text = fields.text, nil
-  return setmetatable(fields, Error)
+  return call.reported(fields, Error)
 end
 
 --- Passes on what the core returned.
@@ -58,6 +67,16 @@ function call.option_names(...)
     names[name] = true
   end
   return names
+end
+
+---@param fields table
+---@return table copy shallow, and without a metatable
+function call.copy(fields)
+  local copy = {}
+  for key, value in pairs(fields) do
+    copy[key] = value
+  end
+  return copy
 end
 
 local NO_OPTIONS = {}

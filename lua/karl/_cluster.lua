@@ -1,4 +1,4 @@
---- A cluster as a value, and what kube-scheduler would do in it.
+--- A cluster as a value. What it can be asked is in _questions.lua.
 local call = require("karl._call")
 local core = require("karl._core")
 
@@ -26,17 +26,6 @@ local Cluster = { __name = "karl.Cluster", __index = methods }
 ---@field labels? table<string, string>
 ---@field default_constraints? table[]
 
----@class karl.ExplainOptions: karl.Choice
----@field rules? karl.RulesLike added to each workload
----@field labels? table<string, string> of the pods of bare rules
----@field namespace? string for workloads that name none
----@field requests? table<string, string|number> of pods without containers
-
----@class karl.PlaceOptions: karl.ExplainOptions
----@field replicas? integer
----@field seed? integer breaks ties at random
----@field progress? fun(stage: string, done: integer, total: integer)
-
 local LOAD_OPTIONS = call.option_names("default_constraints", "progress")
 local GENERATE_OPTIONS = call.option_names(
   "regions",
@@ -48,18 +37,6 @@ local GENERATE_OPTIONS = call.option_names(
   "labels",
   "default_constraints"
 )
-local EXPLAIN_OPTIONS = call.option_names("rules", "labels", "name", "at", "namespace", "requests")
-local PLACE_OPTIONS = call.option_names(
-  "rules",
-  "labels",
-  "name",
-  "at",
-  "namespace",
-  "requests",
-  "replicas",
-  "seed",
-  "progress"
-)
 
 local function cluster_of(handle, report)
   return call.finish(handle and setmetatable({ _handle = handle }, Cluster), report)
@@ -68,20 +45,6 @@ end
 --- What the core takes for a cluster. Anything else goes through, for the core to refuse.
 local function handle_of(cluster)
   return getmetatable(cluster) == Cluster and cluster._handle or cluster
-end
-
---- A report is a plain table, fit for a JSON encoder. It inherits `cluster` and any `extras`.
-local function report_of(fields, cluster, extras)
-  local inherited = extras or {}
-  inherited.cluster = cluster
-  function inherited.to_dict()
-    local plain = {}
-    for key, value in pairs(fields) do
-      plain[key] = value
-    end
-    return plain
-  end
-  return setmetatable(fields, { __index = inherited })
 end
 
 local function stream_of(source)
@@ -164,45 +127,6 @@ function methods:uncordon(...)
   return cluster_of(core.cluster_change(handle_of(self), "uncordon", { ... }, nil))
 end
 
---- Where the next pod of a workload or of bare rules could go, and why not elsewhere: `pod`,
---- `feasible`, `best`, `scores`, `rejected`, `message` and `notes`. What is absent is `karl.null`.
----@param subject? karl.RulesLike|karl.Source or the name of a pod of the cluster
----@param options? karl.ExplainOptions
----@return table? report
----@return karl.Error?
-function methods:explain(subject, options)
-  local given, err = call.check_options(options, EXPLAIN_OPTIONS)
-  if not given then
-    return nil, err
-  end
-  local fields, report = core.cluster_explain(handle_of(self), subject, given)
-  return call.finish(fields and report_of(fields, self), report)
-end
-
---- Schedules new pods: `pods`, `freed`, `notes`, and the `cluster` afterwards. `running` and
---- `pending` divide the pods. The `node` of a Pending pod is `karl.null`.
----@param subject karl.RulesLike|karl.Source
----@param options? karl.PlaceOptions
----@return table? report
----@return karl.Error?
-function methods:place(subject, options)
-  local given, err = call.check_options(options, PLACE_OPTIONS)
-  if not given then
-    return nil, err
-  end
-  local fields, report = core.cluster_place(handle_of(self), subject, given)
-  if not fields then
-    return call.finish(nil, report)
-  end
-  local after = cluster_of(fields.cluster)
-  fields.cluster = nil
-  local extras = { running = {}, pending = {} }
-  for _, pod in ipairs(fields.pods) do
-    table.insert(pod.node == core.null and extras.pending or extras.running, pod)
-  end
-  return report_of(fields, after, extras)
-end
-
 --- Its `nodes`, `pods`, `namespaces` and `notes`.
 ---@return table?
 ---@return karl.Error?
@@ -240,5 +164,4 @@ return {
   methods = methods,
   handle_of = handle_of,
   cluster_of = cluster_of,
-  report_of = report_of,
 }

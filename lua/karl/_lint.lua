@@ -32,13 +32,7 @@ local lint = {}
 local OPTIONS =
   call.option_names("rules", "replicas", "cluster", "labels", "namespace", "name", "at", "ignore")
 
-local reports = setmetatable({}, { __mode = "k" })
-
-local Finding = { __name = "karl.Finding" }
-
-function Finding.__tostring(finding)
-  return reports[finding]
-end
+local Finding = { __name = "karl.Finding", __tostring = call.report_of }
 
 --- The mistakes in rules, or in each workload of a source.
 ---@param source_or_rules karl.Source|karl.RulesLike
@@ -50,15 +44,11 @@ function lint.lint(source_or_rules, options)
   if not given then
     return nil, err
   end
-  local plain = {}
-  for name, value in pairs(given) do
-    plain[name] = value
-  end
+  local plain = call.copy(given)
   plain.cluster = handle_of(given.cluster)
   local findings, report = core.lint(source_or_rules, plain)
   for _, finding in ipairs(findings or {}) do
-    reports[finding], finding.text = finding.text, nil
-    setmetatable(finding, Finding)
+    call.reported(finding, Finding)
   end
   return call.finish(findings, report)
 end

@@ -8,7 +8,7 @@ local check_options, finish = call.check_options, call.finish
 local karl = { version = core.VERSION, parse = rules.parse }
 
 karl.Cluster = require("karl._cluster").Cluster
-require("karl._whatif") -- more methods of a cluster
+require("karl._questions") -- more methods of a cluster
 
 for _, part in ipairs({ "karl._builder", "karl._manifests", "karl._edit", "karl._lint" }) do
   for name, value in pairs((require(part))) do

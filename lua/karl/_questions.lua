@@ -1,4 +1,4 @@
---- The what-ifs, as methods of a cluster.
+--- What kube-scheduler would do, as methods of a cluster.
 local call = require("karl._call")
 local clusters = require("karl._cluster")
 local core = require("karl._core")
@@ -8,6 +8,16 @@ local methods = clusters.methods
 
 ---@class karl.Progressing
 ---@field progress? fun(stage: string, done: integer, total: integer) its error stops the work
+
+---@class karl.ExplainOptions: karl.Choice
+---@field rules? karl.RulesLike added to each workload
+---@field labels? table<string, string> of the pods of bare rules
+---@field namespace? string for workloads that name none
+---@field requests? table<string, string|number> of pods without containers
+
+---@class karl.PlaceOptions: karl.ExplainOptions, karl.Progressing
+---@field replicas? integer
+---@field seed? integer breaks ties at random
 
 ---@class karl.SuggestOptions: karl.ExplainOptions
 ---@field limit? integer
@@ -34,6 +44,8 @@ local function pod_options(...)
   return call.option_names("rules", "labels", "name", "at", "namespace", "requests", ...)
 end
 
+local EXPLAIN_OPTIONS = pod_options()
+local PLACE_OPTIONS = pod_options("replicas", "seed", "progress")
 local CAPACITY_OPTIONS = pod_options("limit", "seed", "progress")
 local SUGGEST_OPTIONS = pod_options("limit")
 local DRAIN_OPTIONS = call.option_names("each", "delete", "seed", "progress")
@@ -50,7 +62,9 @@ local ROLLOUT_OPTIONS = call.option_names(
   "progress"
 )
 
-local function ask(question, known, cluster, subject, options)
+--- A report is a plain table, fit for a JSON encoder, so all else that it offers is inherited.
+---@param extras_of? fun(fields: table): table more to inherit, beside `cluster` and `to_dict`
+local function ask(question, known, cluster, subject, options, extras_of)
   local given, err = call.check_options(options, known)
   if not given then
     return nil, err
@@ -59,9 +73,41 @@ local function ask(question, known, cluster, subject, options)
   if not fields then
     return call.finish(nil, report)
   end
-  local after = fields.cluster and clusters.cluster_of(fields.cluster)
+  local inherited = extras_of and extras_of(fields) or {}
+  inherited.cluster = fields.cluster and clusters.cluster_of(fields.cluster) or cluster
   fields.cluster = nil
-  return clusters.report_of(fields, after or cluster)
+  function inherited.to_dict()
+    return call.copy(fields)
+  end
+  return setmetatable(fields, { __index = inherited })
+end
+
+--- Where the next pod of a workload or of bare rules could go, and why not elsewhere: `pod`,
+--- `feasible`, `best`, `scores`, `rejected`, `message` and `notes`. What is absent is `karl.null`.
+---@param subject? karl.RulesLike|karl.Source or the name of a pod of the cluster
+---@param options? karl.ExplainOptions
+---@return table? report
+---@return karl.Error?
+function methods:explain(subject, options)
+  return ask(core.cluster_explain, EXPLAIN_OPTIONS, self, subject, options)
+end
+
+local function running_and_pending(fields)
+  local divided = { running = {}, pending = {} }
+  for _, pod in ipairs(fields.pods) do
+    table.insert(pod.node == core.null and divided.pending or divided.running, pod)
+  end
+  return divided
+end
+
+--- Schedules new pods: `pods`, `freed`, `notes`, and the `cluster` afterwards. `running` and
+--- `pending` divide the pods. The `node` of a Pending pod is `karl.null`.
+---@param subject karl.RulesLike|karl.Source
+---@param options? karl.PlaceOptions
+---@return table? report
+---@return karl.Error?
+function methods:place(subject, options)
+  return ask(core.cluster_place, PLACE_OPTIONS, self, subject, options, running_and_pending)
 end
 
 --- How many more replicas fit: `replicas`, `limited`, `spread`, and the `message` and `blockers` of
