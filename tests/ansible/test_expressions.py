@@ -155,6 +155,10 @@ FAILURES = {
     "deployment | karl.k8s.apply(rule, mode='merge')": "mode must be",
     "deployment | karl.k8s.lint(replicas='many')": "replicas must be",
     "plan | karl.k8s.decompile": "convertor",
+    "{'changed': false, 'resources': [deployment]} | karl.k8s.patch(rule)": "pass its .resources",
+    "{'changed': true, 'result': deployment} | karl.k8s.patch(rule)": "pass its .result",
+    "rule is karl.k8s.schedulable({'changed': false, 'resources': nodes})": "pass its .resources",
+    "rule | karl.k8s.lint(cluster={'changed': false, 'resources': nodes})": "pass its .resources",
 }
 
 

@@ -40,7 +40,9 @@ def _adapt(function: Function, *, passes_omit_on: bool) -> Function:
             return subject
         try:
             arguments = [values.operand(each) for each in (subject, *operands)]
-            result = function(*arguments, **_options(values, keywords))
+            options = _options(values, keywords)
+            _refuse_registered(name, [*arguments, options.get("cluster")])
+            result = function(*arguments, **options)
         except UndefinedFound as found:
             # Handed on, so that `default` can replace it, or else Ansible names the variable.
             return found.value
@@ -74,6 +76,14 @@ def _options(values: Values, keywords: dict[str, Any]) -> dict[str, Any]:
             with suppress(TypeError):  # karl then says what it expected
                 options[key] = convert(options[key])
     return options
+
+
+def _refuse_registered(name: str, arguments: list[Any]) -> None:
+    """karl would take it for one object of an unknown kind, and a patch would miss its target."""
+    for each in arguments:
+        if isinstance(each, dict) and "changed" in each and "kind" not in each:
+            for key in each.keys() & {"resources", "result"}:
+                raise AnsibleFilterError(f"{name}: this is a task's whole result; pass its .{key}")
 
 
 def _report(error: Any, secrets: list[str]) -> str:
