@@ -3,7 +3,10 @@
 FROM debian:12-slim AS build
 RUN apt-get update && apt-get install -y --no-install-recommends \
     gcc libc6-dev make swig libyaml-dev libluajit2-5.1-dev
-COPY . /karl
+# Not the whole checkout, or make would take a module that was built for the host as up to date.
+COPY csrc /karl/csrc
+COPY swig /karl/swig
+COPY lua /karl/lua
 RUN make -C /karl -f lua/Makefile install LUA_INCDIR=/usr/include/luajit-2.1 \
     LIBDIR=/usr/local/lib/lua/5.1 LUADIR=/usr/local/share/lua/5.1
 

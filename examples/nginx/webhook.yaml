@@ -1,5 +1,5 @@
-# The webhook in a cluster. It needs the image that Dockerfile builds, and cert-manager, which issues
-# its certificate and tells the API server to trust it.
+# The webhook in a cluster. It needs cert-manager, which issues its certificate and tells the API
+# server to trust it, and the image that Dockerfile builds: push that, and put its name below.
 apiVersion: v1
 kind: Namespace
 metadata:
@@ -111,3 +111,7 @@ webhooks:
     apiGroups: [kubevirt.io]
     apiVersions: [v1]
     resources: [virtualmachines]
+  - operations: [CREATE, UPDATE]
+    apiGroups: [forklift.konveyor.io]
+    apiVersions: [v1beta1]
+    resources: [plans]
