@@ -40,7 +40,8 @@ background:repeating-linear-gradient(135deg,#d55e0014 0 5px,transparent 5px 11px
 .karl-bar{height:6px;background:#8884;border-radius:3px}
 .karl-fill{height:100%;background:#009e73;border-radius:3px}
 .karl-waiting{border:2px dashed #d55e00;display:flex;flex-direction:column;gap:4px}
-.karl-legend{display:flex;flex-wrap:wrap;gap:4px 16px;font-size:12px;align-items:center}
+.karl-legend{display:flex;flex-wrap:wrap;gap:4px 16px;font-size:12px;align-items:center;
+padding-left:2px}
 .karl-key{display:inline-block;padding:1px 5px;border-radius:3px}
 .karl-legend .karl-key{margin-right:3px}
 .karl-finding{border-left:4px solid #888;background:#8881;padding:5px 10px}
