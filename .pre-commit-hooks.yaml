@@ -1,7 +1,8 @@
 - id: karl-lint
   name: karl lint
   description: Finds placement mistakes in Kubernetes manifests and KARL files
-  entry: karl lint
+  # The hook is given every YAML file, and some hold only a list of words.
+  entry: karl lint --ignore not-a-manifest
   language: python
   files: \.(ya?ml|karl)$
   # Helm templates are no YAML until they are rendered.

@@ -22,6 +22,9 @@ bool karl_read_seed(karl_call *call, karl_arg options, karl_state *state);
 // and without `labels` have the label app=NAME.
 bool karl_read_templates(karl_call *call, karl_cluster *cluster, karl_arg subject, karl_arg options,
                          karl_templates *templates);
+// Passes over the workloads of other kinds, and so over their faults too.
+bool karl_read_templates_of_kind(karl_call *call, karl_cluster *cluster, karl_arg subject,
+                                 karl_arg options, const char *kind, karl_templates *templates);
 // Fails, and lists them, if there are several.
 bool karl_check_one_template(karl_call *call, const karl_cluster *cluster,
                              const karl_templates *templates);

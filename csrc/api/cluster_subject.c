@@ -3,6 +3,7 @@
 
 #include "base/label.h"
 #include "base/limits.h"
+#include "sched/controllers.h"
 #include "sched/load.h"
 
 // "app", or if bare rules were placed before, "app2" and so on. Otherwise `self` would match those.
@@ -79,6 +80,11 @@ static bool add_surroundings(karl_call *call, karl_cluster *cluster, const karl_
 
 bool karl_read_templates(karl_call *call, karl_cluster *cluster, karl_arg subject, karl_arg options,
                          karl_templates *templates) {
+    return karl_read_templates_of_kind(call, cluster, subject, options, NULL, templates);
+}
+
+bool karl_read_templates_of_kind(karl_call *call, karl_cluster *cluster, karl_arg subject,
+                                 karl_arg options, const char *kind, karl_templates *templates) {
     karl_template_options how;
     karl_value filled = *options;
     karl_subjects subjects = {0};
@@ -96,8 +102,9 @@ bool karl_read_templates(karl_call *call, karl_cluster *cluster, karl_arg subjec
         return karl_pick_workload(call, &source, (karl_choice){0}, &none); // which says why
     }
     KARL_EACH (const karl_subject, each, subjects) {
-        if (each->workload.layout == &KARL_PLAN_LAYOUTS[1] &&
-            KARL_GET(options, "at")->kind == KARL_NULL) {
+        if ((each->workload.layout == &KARL_PLAN_LAYOUTS[1] &&
+             KARL_GET(options, "at")->kind == KARL_NULL) ||
+            (kind && strcmp(karl_controller_of(&each->workload)->kind, kind) != 0)) {
             continue;
         }
         karl_template *template = KARL_PUSH(&call->arena, templates);

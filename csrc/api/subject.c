@@ -2,21 +2,6 @@
 
 #include "kube/edit.h"
 #include "kube/lower.h"
-#include "lang/lexer.h"
-
-static bool opens_like_rules(karl_str text) {
-    karl_lexer lexer = karl_lexer_on(text);
-    while (lexer.kind != KARL_TOKEN_END && karl_lexer_at_rule_end(&lexer)) {
-        karl_lexer_advance(&lexer);
-    }
-    if (lexer.kind != KARL_TOKEN_WORD) {
-        return lexer.kind == KARL_TOKEN_END;
-    }
-    // A verb that is no key opens a rule too, however the rest is mistyped.
-    bool is_verb = karl_verb_find(karl_lexer_take_word(&lexer).text) != KARL_VERB_COUNT;
-    return (is_verb && lexer.kind != KARL_TOKEN_COLON) ||
-           (karl_lexer_accept(&lexer, KARL_TOKEN_WORD) && lexer.kind == KARL_TOKEN_OPEN_PAREN);
-}
 
 bool karl_argument_is_rules(karl_call *call, karl_arg argument, bool *is_rules) {
     *is_rules = karl_value_is_list(argument);
@@ -26,7 +11,7 @@ bool karl_argument_is_rules(karl_call *call, karl_arg argument, bool *is_rules) 
             return false;
         }
         *is_rules =
-            karl_str_ends_with(input.file, KARL_STR(".karl")) || opens_like_rules(input.text);
+            karl_str_ends_with(input.file, KARL_STR(".karl")) || karl_opens_like_rules(input.text);
     }
     for (uint32_t i = 0; *is_rules && argument->kind == KARL_LIST && i < argument->count; i++) {
         if (!karl_argument_is_rules(call, &argument->items[i], is_rules)) {

@@ -1,22 +1,11 @@
 // Works out a rollout's two revisions.
 #include "api/whatif.h"
-#include "sched/controllers.h"
-
-static bool is_deployment(const karl_template *template) {
-    return strcmp(template->controller->kind, "Deployment") == 0;
-}
 
 static bool read_deployment(karl_call *call, karl_cluster *draft, karl_arg source, karl_arg options,
                             karl_template **template) {
-    karl_templates all = {0};
-    if (!karl_read_templates(call, draft, source, options, &all)) {
+    karl_templates kept = {0};
+    if (!karl_read_templates_of_kind(call, draft, source, options, "Deployment", &kept)) {
         return false;
-    }
-    karl_templates kept = {all.items, .count = 0};
-    KARL_EACH (const karl_template, each, all) {
-        if (is_deployment(each)) {
-            kept.items[kept.count++] = *each;
-        }
     }
     if (kept.count == 0) {
         karl_error_set(call, KARL_NOT_FOUND, NULL, "a rollout needs a Deployment");
@@ -38,11 +27,11 @@ static bool read_old(karl_call *call, karl_cluster *draft, karl_arg source, karl
     };
     karl_value own = {KARL_MAP, .count = has_name ? 3 : 2, .members = members};
     karl_templates all = {0};
-    if (!karl_read_templates(call, draft, source, &own, &all)) {
+    if (!karl_read_templates_of_kind(call, draft, source, &own, "Deployment", &all)) {
         return false;
     }
     KARL_EACH (karl_template, each, all) {
-        if (is_deployment(each) && each->pod.workload == fresh->pod.workload &&
+        if (each->pod.workload == fresh->pod.workload &&
             karl_namespace_of(draft, &each->pod) == karl_namespace_of(draft, &fresh->pod)) {
             *old = each;
             return true;

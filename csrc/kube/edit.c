@@ -18,6 +18,20 @@ static bool uses_self(const karl_rules *rules) {
     return false;
 }
 
+// The error points into the rules, which doesn't tell which of a file's workloads lacks labels.
+KARL_COLD static void name_the_unlabelled(karl_call *call, const karl_workload *workload) {
+    const char *title = workload && call->error.code == KARL_UNRESOLVED_SELF
+                            ? karl_object_title(call, workload->object)
+                            : NULL;
+    if (title) {
+        const char *hint = call->error.hint;
+        karl_error_set(call, KARL_UNRESOLVED_SELF, call->error.origin,
+                       "\"self\" stands for the labels of the pods of %s, and they have none",
+                       title);
+        call->error.hint = hint;
+    }
+}
+
 bool karl_lower_for(karl_call *call, const karl_program *program, const karl_selector *labels,
                     const karl_workload *workload, karl_placement *placement) {
     karl_selector self = *labels;
@@ -26,6 +40,7 @@ bool karl_lower_for(karl_call *call, const karl_program *program, const karl_sel
         return false;
     }
     if (!karl_lower(call, &program->rules, &self, placement)) {
+        name_the_unlabelled(call, workload);
         karl_program_locate(call, program, &call->error);
         return false;
     }

@@ -69,6 +69,20 @@ KARL_COLD static bool fail_key_type(karl_call *call, const karl_value *key) {
     return karl_hint(call, "put it in quotes");
 }
 
+// The directives of a strategic merge patch, which would otherwise pass for a template's variables.
+static bool check_no_directive(karl_call *call, const karl_value *key) {
+    karl_str text = karl_value_str(key);
+    if (!karl_str_equal(text, KARL_STR("$patch")) &&
+        !karl_str_equal(text, KARL_STR("$retainKeys")) &&
+        !karl_str_starts_with(text, KARL_STR("$setElementOrder/"))) {
+        return true;
+    }
+    karl_error_set(call, KARL_UNKNOWN_FIELD, key,
+                   "%s belongs in a patch, and karl reads whole objects", karl_quote(call, text));
+    return karl_hint(call,
+                     "give karl the patched object, such as the output of \"kustomize build\"");
+}
+
 bool karl_fail_duplicate_key(karl_call *call, const karl_value *key) {
     karl_error_set(call, KARL_DUPLICATE_KEY, key,
                    "%s is given twice, and kubectl would drop the first",
@@ -82,6 +96,9 @@ bool karl_fail_unknown_field(karl_call *call, const karl_value *key, const char 
                              const karl_name *known, size_t count) {
     if (key->kind != KARL_STRING) {
         return fail_key_type(call, key);
+    }
+    if (!check_no_directive(call, key)) {
+        return false;
     }
     karl_spelling spelling = {.written = karl_value_str(key)};
     karl_error_set(call, KARL_UNKNOWN_FIELD, key, "unknown field %s in %s",
@@ -210,6 +227,9 @@ bool karl_read_choice(karl_call *call, const karl_value *value, karl_name name,
 static bool read_label(karl_call *call, const karl_member *label, karl_selector *selector) {
     if (label->key.kind != KARL_STRING) {
         return fail_key_type(call, &label->key);
+    }
+    if (!check_no_directive(call, &label->key)) {
+        return false;
     }
     karl_word key = {karl_value_str(&label->key), &label->key};
     if (label->value.kind == KARL_MAP || label->value.kind == KARL_LIST) {

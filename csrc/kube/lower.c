@@ -222,9 +222,9 @@ bool karl_check_only_affinity(karl_call *call, const karl_rules *rules) {
             karl_error_set(call, KARL_NOT_AFFINITY, rule->origin,
                            "%s sets %s, which is not in affinity", KARL_VERB_NAMES[rule->verb].data,
                            KARL_NAME_TEXTS[KARL_POD_SPEC_LAYOUT.fields[field]].data);
-            return karl_hint(
-                call, "%sfor every placement field, ask for the whole pod-spec fragment",
-                rule->verb == KARL_SELECT ? "REQUIRE nodes(...) is in affinity; " : "");
+            return karl_hint(call, "%sfor every placement field, use compile without \"bare\"",
+                             rule->verb == KARL_SELECT ? "REQUIRE nodes(...) is in affinity; "
+                                                       : "");
         }
     }
     return true;

@@ -1,6 +1,7 @@
 #include "kube/source.h"
 
 #include "kube/snake_case.h"
+#include "lang/program.h"
 
 const char *karl_object_title(karl_call *call, const karl_object *object) {
     karl_buffer title = karl_buffer_in(&call->arena);
@@ -151,12 +152,20 @@ static bool holds_input(const karl_value *value) {
     return karl_value_is_input(value);
 }
 
+KARL_COLD static bool hint_at_rules(karl_call *call, karl_str text) {
+    karl_error_code code = call->error.code;
+    return (code == KARL_INVALID_DOCUMENT || code == KARL_NOT_A_MANIFEST) &&
+           karl_str_has(text, '(') && karl_opens_like_rules(text) &&
+           karl_hint(call, "these look like rules, but a manifest belongs here");
+}
+
 bool karl_source_read(karl_call *call, const karl_value *argument, karl_source *source) {
     if (karl_value_is_input(argument)) {
         karl_text *text = KARL_NEW(&call->arena, karl_text, 1);
         return text && karl_input_read(call, argument, &text->input) &&
-               karl_text_read(call, text) && KARL_APPEND(&call->arena, &source->texts, text) &&
-               add_root(call, text, &text->roots, source);
+               ((karl_text_read(call, text) && KARL_APPEND(&call->arena, &source->texts, text) &&
+                 add_root(call, text, &text->roots, source)) ||
+                hint_at_rules(call, text->input.text));
     }
     if (!holds_input(argument)) {
         return add_root(call, NULL, argument, source);

@@ -6,6 +6,20 @@
 #include "lang/lexer.h"
 #include "lang/parser.h"
 
+bool karl_opens_like_rules(karl_str text) {
+    karl_lexer lexer = karl_lexer_on(text);
+    while (lexer.kind != KARL_TOKEN_END && karl_lexer_at_rule_end(&lexer)) {
+        karl_lexer_advance(&lexer);
+    }
+    if (lexer.kind != KARL_TOKEN_WORD) {
+        return lexer.kind == KARL_TOKEN_END;
+    }
+    // A verb that is no key opens a rule too, however the rest is mistyped.
+    bool is_verb = karl_verb_find(karl_lexer_take_word(&lexer).text) != KARL_VERB_COUNT;
+    return (is_verb && lexer.kind != KARL_TOKEN_COLON) ||
+           (karl_lexer_accept(&lexer, KARL_TOKEN_WORD) && lexer.kind == KARL_TOKEN_OPEN_PAREN);
+}
+
 static bool read_input(karl_call *call, const karl_value *value, karl_program *program) {
     karl_input *input = KARL_PUSH(&call->arena, &program->inputs);
     if (!input || !karl_input_read(call, value, input)) {

@@ -11,6 +11,8 @@ typedef struct {
     size_t size; // of all the text
 } karl_program;
 
+// Tells rule text, even mistyped or empty, from a manifest.
+bool karl_opens_like_rules(karl_str text);
 // `argument` is an input, or lists of inputs. Each is parsed on its own.
 bool karl_program_read(karl_call *call, const karl_value *argument, karl_program *program);
 // If the error comes from this program's text, gives it its place. Inputs that are no files are

@@ -67,15 +67,26 @@ static bool at_option(const karl_lexer *lexer) {
            karl_option_find(karl_lexer_token(lexer)) != KARL_OPTION_COUNT;
 }
 
+// For text that begins no rule, and is no misspelt verb.
+static const char *no_verb_hint(const karl_lexer *lexer) {
+    karl_str rest = karl_str_between(lexer->start, lexer->text_end);
+    if (karl_str_ends_with(karl_lexer_token(lexer), KARL_STR(".karl"))) {
+        return "a string is the text of the rules; for a file, pass a path object";
+    }
+    if (karl_str_starts_with(rest, KARL_STR("---")) || karl_str_starts_with(rest, KARL_STR("{")) ||
+        (lexer->kind == KARL_TOKEN_WORD && karl_lexer_peek(lexer).kind == KARL_TOKEN_COLON)) {
+        return "this looks like a manifest, but rules belong here; decompile gives its rules";
+    }
+    return "a rule begins with REQUIRE, PREFER, AVOID, REPEL, SELECT, SPREAD, BALANCE or TOLERATE";
+}
+
 bool karl_fail_verb(karl_call *call, const karl_lexer *lexer) {
-    static const char VERBS[] =
-        "a rule begins with REQUIRE, PREFER, AVOID, REPEL, SELECT, SPREAD, BALANCE or TOLERATE";
     karl_str word = karl_lexer_token(lexer);
     if (lexer->kind == KARL_TOKEN_QUOTED) {
         return karl_fail_unexpected(call, lexer, KARL_SYNTAX, "a rule", "remove the outer quotes");
     }
     if (lexer->kind != KARL_TOKEN_WORD) {
-        return karl_fail_unexpected(call, lexer, KARL_SYNTAX, "a rule", VERBS);
+        return karl_fail_unexpected(call, lexer, KARL_SYNTAX, "a rule", no_verb_hint(lexer));
     }
     if (karl_str_starts_with(word, KARL_STR("//"))) {
         return karl_fail_unexpected(call, lexer, KARL_SYNTAX, "a rule",
@@ -91,7 +102,7 @@ bool karl_fail_verb(karl_call *call, const karl_lexer *lexer) {
     }
     karl_error_set(call, KARL_UNKNOWN_VERB, lexer->start, "unknown verb %s",
                    karl_quote(call, word));
-    return karl_spelling_hint(call, &spelling, VERBS);
+    return karl_spelling_hint(call, &spelling, no_verb_hint(lexer));
 }
 
 bool karl_fail_target(karl_call *call, const karl_lexer *lexer, const karl_rule *rule) {

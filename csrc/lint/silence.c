@@ -47,7 +47,8 @@ KARL_COLD static bool fail_unknown_code(karl_call *call, const karl_value *argum
     }
     karl_error_set(call, KARL_INVALID_ARGUMENT, argument, "%s is no lint code",
                    karl_quote(call, word));
-    return karl_spelling_hint(call, &spelling, "each finding shows its code");
+    return karl_spelling_hint(call, &spelling,
+                              "give the code of a check, such as rollout-deadlock");
 }
 
 bool karl_read_ignored_codes(karl_call *call, const karl_value *argument, karl_code_set *codes) {

@@ -22,8 +22,11 @@ static bool pick_by_labels(karl_call *call, karl_cluster *cluster, const karl_va
             return false;
         }
     }
-    return nodes->count > before ||
-           karl_fail(call, KARL_NOT_FOUND, map, "no node of the cluster has these labels");
+    if (nodes->count > before) {
+        return true;
+    }
+    karl_error_set(call, KARL_NOT_FOUND, map, "no node of the cluster has these labels");
+    return karl_hint(call, "write each key in full, such as topology.kubernetes.io/zone");
 }
 
 static bool pick_by_name(karl_call *call, karl_cluster *cluster, karl_str name, karl_ids *nodes,
@@ -49,8 +52,9 @@ static bool pick_by_name(karl_call *call, karl_cluster *cluster, karl_str name, 
     }
     karl_error_set(call, KARL_NOT_FOUND, NULL, "the cluster has no node%s named %s",
                    pods && !says_node ? " or pod" : "", karl_quote(call, bare));
-    return karl_spelling_hint(call, &spelling,
-                              "give a name, a list of names, or a mapping of node labels");
+    return karl_spelling_hint(
+        call, &spelling,
+        "give nodes by name or by labels; a zone is the label topology.kubernetes.io/zone");
 }
 
 bool karl_cluster_pick(karl_call *call, karl_cluster *cluster, const karl_value *targets,

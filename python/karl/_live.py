@@ -52,7 +52,7 @@ def _kubernetes() -> Any:
     try:
         import kubernetes  # type: ignore[import-untyped]
     except ImportError as cause:
-        message = 'a live cluster needs the client: pip install "karl-affinity[kubernetes]"'
+        message = "a live cluster needs the client: pip install kubernetes"
         raise ImportError(message, name="kubernetes") from cause
     return kubernetes
 

@@ -155,7 +155,7 @@ def test_live_without_the_client_names_the_extra(tmp_path):
         [sys.executable, "-c", code, *arguments], env=environment(), capture_output=True, text=True
     )
     assert done.returncode == 2
-    assert "karl-affinity[kubernetes]" in done.stderr
+    assert "pip install kubernetes" in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,25 @@ import sys
 from karl._cli import status, streams, terminal
 from karl._errors import KarlError
 
+# The core names a function's arguments, which here are options. Whole phrases, so that a workload
+# or a field of the same name is left alone.
+_AS_OPTIONS = {
+    'choose one with "name" or "at"': "choose one with --name or --at",
+    'choose one with "name"': "choose one with --name",
+    'choose one with "at"': "choose one with --at",
+    '"name" and "at" can choose': "--name and --at can choose",
+    '"at" takes a JSON Pointer': "--at takes a JSON Pointer",
+    '"at" leads into': "--at leads into",
+    '"old" has no Deployment': "--old has no Deployment",
+    'to add to it as "rules"': "to add to it with --rules",
+    "(labels=, or --labels in a shell)": "with --labels",
+    'use compile without "bare"': 'use "karl compile" without --bare',
+    **{
+        f'"{name}" can\'t change a pod': f"--{name} can't change a pod"
+        for name in ("rules", "labels", "at", "requests")
+    },
+}
+
 
 class CommandError(Exception):
     """A fault outside the rules. Like a `KarlError`, it has a code and is safe to print."""
@@ -18,6 +37,8 @@ class CommandError(Exception):
 
 
 def cannot_read(name: str, cause: OSError, hint: str | None = None) -> CommandError:
+    if isinstance(cause, IsADirectoryError):
+        hint = "name the files in it; only lint takes a folder"
     return CommandError("cannot-read", f"{name}: {cause.strerror}", hint)
 
 
@@ -30,7 +51,7 @@ def report(error: KarlError | CommandError) -> int:
     from contextlib import suppress
 
     label = f"error[{error.code}]:"
-    first, *rest = str(error).split("\n")
+    first, *rest = map(_name_options, str(error).split("\n"))
     if terminal.takes_colour(sys.stderr):
         label = terminal.paint(label, terminal.RED)
         first = terminal.paint(first, terminal.BOLD)
@@ -40,6 +61,14 @@ def report(error: KarlError | CommandError) -> int:
     with suppress(OSError):
         streams.write(sys.stderr, text.encode())
     return status.of_error(error.code)
+
+
+def _name_options(line: str) -> str:
+    if line.startswith(" "):  # the user's own text, above a caret
+        return line
+    for arguments, options in _AS_OPTIONS.items():
+        line = line.replace(arguments, options)
+    return line
 
 
 def _paint_detail(line: str) -> str:

@@ -115,8 +115,10 @@ def _each_outage(outages: Sequence[Fields], cluster: Fields) -> Content:
     total = count(len(outages), "outage")
     if failures:
         title = f"✕ {failures:,} of {total} would leave pods without a node"
-    else:
+    elif any(outage["pods"] for outage in outages):
         title = f"✓ The pods would survive each of {total}"
+    else:
+        title = "The cluster has no pod that an outage would move"
     rows = [
         [
             outage["domain"],

@@ -54,7 +54,8 @@ def run(arguments: Arguments) -> int:
         output.write(f'{_CARD}\nCommands   {names}\n           "karl help COMMAND" says more\n')
         return status.OK
     name, *others = arguments.operands
-    if others:
+    # The questions of whatif share its help.
+    if others and name != "whatif":
         raise CommandError("usage", "help takes one command")
     if name not in commands.SUMMARIES:
         raise commands.unknown(name)

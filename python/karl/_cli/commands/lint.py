@@ -15,6 +15,8 @@ from karl._cli.parser import Arguments, Parser
 
 _LEVELS = ("error", "warning", "note")
 _SUFFIXES = (".yaml", ".yml", ".json", ".karl")
+# The errors of a file that may be no manifest at all. Here they are findings, and can be ignored.
+_UNREADABLE = frozenset({"invalid-document", "not-a-manifest", "unrendered-template"})
 
 
 def configure(parser: Parser) -> None:
@@ -51,12 +53,13 @@ def run(arguments: Arguments) -> int:
         raise CommandError("usage", "nothing to check", "give files or folders, or pipe one in")
     operands = arguments.operands or [inputs.STDIN]
     inputs.check_one_stdin([*operands, *(arguments.rules or []), *arguments.cluster])
+    ignored = ",".join(arguments.ignore or []).replace(",", " ").split()
     settings = {
         "rules": inputs.read_rules(arguments.rules) if arguments.rules else None,
         "labels": options.read_labels(arguments.labels),
         "replicas": arguments.replicas,
         "cluster": clusters.read(arguments),
-        "ignore": arguments.ignore,
+        "ignore": [code for code in ignored if code not in _UNREADABLE],
         "namespace": arguments.namespace,
         "name": arguments.name,
         "at": arguments.at,
@@ -64,6 +67,7 @@ def run(arguments: Arguments) -> int:
     }
     gathered = _Gathered(operands)
     findings = gathered.relevant(list(map(Finding._of, _core.lint(gathered.subjects, settings))))
+    findings = [each for each in findings if each.code not in ignored]
     if gathered.subjects or not gathered.errors:
         _write(findings, arguments.output)
     if gathered.errors:
@@ -81,6 +85,7 @@ class _Gathered:
         self.subjects: list[Input | list[Input]] = []
         self.errors: list[CommandError] = []
         self._walked: set[str] = set()
+        self._kindless_json: set[str] = set()
         self._seen: set[str] = set()
         # As for the other commands, quoted rules form one program.
         texts = [each for each in operands if _is_rule_text(each)]
@@ -106,6 +111,9 @@ class _Gathered:
         if path == inputs.STDIN and not subject.content.strip():
             message, hint = "standard input is empty", "did the command before the pipe fail?"
             raise CommandError("not-found", message, hint)
+        # Without its NULs, UTF-16 can be searched like UTF-8.
+        if path.endswith(".json") and b"kind" not in subject.content.replace(b"\0", b""):
+            self._kindless_json.add(terminal.printable(path))
         self.subjects.append(subject)
 
     def _walk(self, root: str) -> Iterator[str]:
@@ -125,11 +133,16 @@ class _Gathered:
         if missed and len(missed) == len(self.subjects):
             raise CommandError("not-found", missed[0].message, missed[0].hint)
         return [
-            each
-            for each in findings
-            if each.code != "not-found"
-            and not (each.file in self._walked and each.code == "not-a-manifest")
+            each for each in findings if each.code != "not-found" and not self._is_other_data(each)
         ]
+
+    def _is_other_data(self, finding: Finding) -> bool:
+        if finding.file not in self._walked:
+            return False
+        # Many tools' settings, such as tsconfig.json, are JSON with comments.
+        return finding.code == "not-a-manifest" or (
+            finding.code == "invalid-document" and finding.file in self._kindless_json
+        )
 
 
 def _is_rule_text(operand: str) -> bool:

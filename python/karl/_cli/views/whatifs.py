@@ -83,7 +83,10 @@ def _drain(screen: Screen, report: Drain) -> None:
         return
     failures = [outage for outage in outages if not outage["survives"]]
     survived = f"{len(outages) - len(failures):,} of {counted(len(outages), 'outage')}"
-    screen.line(_verdict(f"every pod runs again after {survived}", not failures))
+    if any(outage["pods"] for outage in outages):
+        screen.line(_verdict(f"every pod runs again after {survived}", not failures))
+    else:
+        screen.line("the cluster has no pod that an outage would move")
     rows = [
         [each["domain"], len(each["nodes"]), each["moved"], each["pending"], each["lost"]]
         for each in sorted(outages, key=lambda outage: outage["survives"])
