@@ -173,7 +173,9 @@ static inline bool karl_cluster_is_whole(const karl_cluster *cluster) {
 }
 
 static inline bool karl_settle(karl_call *call, bool has_worked) {
-    call->arena.exhausted |= !has_worked && call->error.code == KARL_NO_ERROR;
+    if (!has_worked && call->error.code == KARL_NO_ERROR) {
+        karl_arena_exhaust(&call->arena);
+    }
     return has_worked;
 }
 

@@ -7,6 +7,7 @@ enum { MOST_MASKS = 64 };
 static bool number_values(const karl_state *state, karl_id key, karl_domains *domains) {
     karl_arena scratch;
     karl_arena_init(&scratch, NULL, 0);
+    scratch.served = state->arena;
     karl_intern seen = {0};
     for (karl_id node = 0; node < state->node_count; node++) {
         karl_id *value = &domains->values[seen.strings.count];
@@ -17,7 +18,6 @@ static bool number_values(const karl_state *state, karl_id key, karl_domains *do
                 : karl_intern_add(&scratch, &seen, (karl_str){(const char *)value, sizeof *value});
     }
     domains->count = domains->blank = seen.strings.count;
-    state->arena->exhausted |= scratch.exhausted;
     karl_arena_free(&scratch);
     return !state->arena->exhausted;
 }

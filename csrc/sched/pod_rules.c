@@ -79,8 +79,8 @@ static bool can_evaluate(const karl_selector *selector, karl_arena *store) {
     _Alignas(8) char space[1024];
     karl_call trial;
     karl_call_init(&trial, space, sizeof space);
+    trial.arena.served = store;
     bool is_sound = karl_validate_node_selector(&trial, selector);
-    store->exhausted |= trial.arena.exhausted;
     karl_arena_free(&trial.arena);
     return is_sound;
 }

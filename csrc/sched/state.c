@@ -117,8 +117,8 @@ void karl_state_seed(karl_state *state, long long seed) {
 }
 
 bool karl_state_is_whole(const karl_state *state) {
-    return karl_cluster_is_whole(state->cluster) && !state->arena->exhausted &&
-           !state->fit->arena->exhausted;
+    // The fit's arena serves the state's.
+    return karl_cluster_is_whole(state->cluster) && !state->arena->exhausted;
 }
 
 bool karl_state_add_pod(karl_call *call, karl_state *state, karl_str name, const karl_pod *pod,
