@@ -122,6 +122,7 @@ void *karl_arena_grow(karl_arena *arena, void *piece, size_t size, size_t new_si
             return karl_arena_exhaust(arena);
         }
         *link = block;
+        arena->heap_bytes += new_size - size;
         return block->space;
     }
     void *moved = karl_arena_alloc(arena, new_size);

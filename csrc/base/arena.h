@@ -11,7 +11,7 @@ typedef struct karl_block karl_block;
 typedef struct karl_arena {
     char *next; // free space, always a multiple of 8 bytes from `end`
     char *end;
-    size_t heap_bytes;
+    size_t heap_bytes; // in all its blocks
     karl_block *own_blocks;
     karl_block **blocks; // where the list of heap blocks is kept; NULL until there is one
     // A host that may jump over karl_arena_free() sets this, to keep the list where its garbage

@@ -89,11 +89,22 @@ static void test_a_rewind_does_not_revive_an_exhausted_arena(void **state) {
     karl_arena_free(&arena);
 }
 
+static void test_a_piece_that_grows_in_its_own_block_is_weighed(void **state) {
+    (void)state;
+    enum { SIZE = 1 << 16, NEW_SIZE = 1 << 20 };
+    karl_arena arena;
+    karl_arena_init(&arena, NULL, 0);
+    assert_non_null(karl_arena_grow(&arena, karl_arena_alloc(&arena, SIZE), SIZE, NEW_SIZE));
+    assert_int_equal(arena.heap_bytes, NEW_SIZE);
+    karl_arena_free(&arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_pieces_keep_their_bytes_and_their_edges),
         cmocka_unit_test(test_small_pieces_share_a_block),
         cmocka_unit_test(test_a_rewind_does_not_revive_an_exhausted_arena),
+        cmocka_unit_test(test_a_piece_that_grows_in_its_own_block_is_weighed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
