@@ -10,7 +10,7 @@ static bool reduce_request(karl_cluster *copy, const karl_amendment *change, kar
         request->amount = request->name == change->which ? change->amount : request->amount;
     }
     if (change->which == KARL_SYMBOL_CPU || change->which == KARL_SYMBOL_MEMORY) {
-        demand.scored[change->which == KARL_SYMBOL_MEMORY] = change->amount;
+        demand.scored_incoming[change->which == KARL_SYMBOL_MEMORY] = change->amount;
     }
     pod->demand = copy->demands.count;
     return KARL_APPEND(&copy->tables, &copy->demands, demand);
