@@ -1,5 +1,7 @@
 #include "base/intern.h"
 
+#include <stdlib.h>
+
 typedef struct karl_intern_slot {
     uint32_t hash;
     karl_id id; // KARL_NO_ID in a free slot
@@ -97,4 +99,18 @@ int karl_compare_ids(const void *first, const void *second) {
     karl_id a = *(const karl_id *)first;
     karl_id b = *(const karl_id *)second;
     return (a > b) - (a < b);
+}
+
+uint32_t karl_ids_sort_distinct(karl_id *ids, uint32_t count) {
+    if (count < 2) {
+        return count;
+    }
+    qsort(ids, count, sizeof *ids, karl_compare_ids);
+    uint32_t kept = 1;
+    for (uint32_t i = 1; i < count; i++) {
+        if (ids[i] != ids[kept - 1]) {
+            ids[kept++] = ids[i];
+        }
+    }
+    return kept;
 }

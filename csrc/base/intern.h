@@ -10,6 +10,8 @@ typedef uint32_t karl_id;
 
 // For qsort() and bsearch().
 int karl_compare_ids(const void *first, const void *second);
+// Sorts them and drops repeats. Returns how many are left.
+uint32_t karl_ids_sort_distinct(karl_id *ids, uint32_t count);
 
 typedef struct {
     KARL_ARRAY(karl_str) strings; // by id

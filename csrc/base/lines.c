@@ -55,6 +55,11 @@ const char *karl_line_start(karl_str text, const char *at) {
     return at;
 }
 
+karl_str karl_line_around(karl_str text, const char *at) {
+    karl_str rest = karl_str_between(karl_line_start(text, at), karl_str_end(text));
+    return karl_line_take(&rest);
+}
+
 void karl_locator_move(karl_locator *locator, const char *at) {
     bool is_forward = at >= locator->at;
     karl_str passed =

@@ -33,5 +33,7 @@ karl_place karl_locator_place(karl_call *call, karl_locator *locator, karl_str m
 
 // Where the line that holds `at` begins.
 const char *karl_line_start(karl_str text, const char *at);
+// That line, without its line break.
+karl_str karl_line_around(karl_str text, const char *at);
 
 #endif

@@ -101,11 +101,6 @@ bool karl_blame_mishap(karl_call *call, karl_str text) {
     return false;
 }
 
-static karl_str line_around(karl_str text, const char *at) {
-    karl_str rest = karl_str_between(karl_line_start(text, at), karl_str_end(text));
-    return karl_line_take(&rest);
-}
-
 static bool hint_at_look_alike(karl_call *call, karl_str line, const char *where) {
     for (const char *cursor = line.data; cursor < karl_str_end(line);) {
         int32_t character = karl_utf8_next(&cursor, karl_str_end(line));
@@ -124,7 +119,7 @@ bool karl_blame_document_mishap(karl_call *call, karl_str text) {
     if (!may_blame(call, text)) {
         return false;
     }
-    karl_str line = line_around(text, call->error.origin);
+    karl_str line = karl_line_around(text, call->error.origin);
     for (const char *cursor = line.data, *end = karl_str_end(line); cursor < end;
          karl_utf8_next(&cursor, end)) {
         if (name_character(call, KARL_INVALID_DOCUMENT, karl_str_between(cursor, end))) {
@@ -146,6 +141,6 @@ bool karl_blame_document_mishap(karl_call *call, karl_str text) {
         before--;
     }
     (void)(hint_at_look_alike(call, line, "this line") ||
-           hint_at_look_alike(call, line_around(text, before), "the line before"));
+           hint_at_look_alike(call, karl_line_around(text, before), "the line before"));
     return false;
 }

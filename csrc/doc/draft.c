@@ -64,11 +64,10 @@ static karl_draft **slot_for(karl_arena *arena, field_index *index, karl_str key
 }
 
 static bool index_fields(karl_arena *arena, karl_draft *map) {
-    map->index = KARL_NEW(arena, field_index, 1);
+    map->index = KARL_ZEROS(arena, field_index, 1);
     if (!map->index) {
         return false;
     }
-    *map->index = (field_index){0};
     for (uint32_t i = 0; i < map->parts.count; i++) {
         karl_draft *part = map->parts.items[i];
         karl_draft **slot = part->key.kind == KARL_STRING

@@ -22,10 +22,6 @@ static inline bool karl_tree_close(karl_arena *arena, karl_values *stack, uint32
     return parts != NULL;
 }
 
-static inline karl_value karl_value_of_str(karl_str text) {
-    return (karl_value){KARL_STRING, .count = (uint32_t)text.size, .text = text.data};
-}
-
 // A sink that builds a value, which borrows the strings that it is given.
 typedef struct {
     karl_sink sink;

@@ -141,6 +141,6 @@ bool karl_value_budget_add_text(karl_call *call, karl_value_budget *budget, size
 }
 
 bool karl_value_set_string(karl_call *call, karl_value *value, karl_str text) {
-    *value = (karl_value){.kind = KARL_STRING, .count = (uint32_t)text.size, .text = text.data};
+    *value = karl_value_of_str(text);
     return text.size <= KARL_MAX_TEXT_BYTES || karl_fail_text_size(call);
 }

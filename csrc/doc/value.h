@@ -67,6 +67,10 @@ static inline bool karl_value_is_map(const karl_value *value) {
     return value->kind == KARL_MAP || value->kind == KARL_EMPTY_TABLE;
 }
 
+static inline karl_value karl_value_of_str(karl_str text) {
+    return (karl_value){KARL_STRING, .count = (uint32_t)text.size, .text = text.data};
+}
+
 static inline karl_str karl_value_str(const karl_value *string) {
     return (karl_str){string->text, string->count};
 }

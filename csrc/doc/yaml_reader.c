@@ -60,8 +60,7 @@ static const char *event_origin(reader *in) {
 
 // Where the line that holds `at` has a template's placeholder, or NULL.
 static const char *find_placeholder(karl_str text, const char *at) {
-    karl_str rest = karl_str_between(karl_line_start(text, at), karl_str_end(text));
-    karl_str line = karl_line_take(&rest);
+    karl_str line = karl_line_around(text, at);
     for (size_t i = 0; i + 1 < line.size; i++) {
         if (line.data[i] == '{' && (line.data[i + 1] == '{' || line.data[i + 1] == '%')) {
             return line.data + i;
@@ -120,8 +119,7 @@ static bool begin_anchor(reader *in, const yaml_char_t *name, uint32_t *index) {
         return true;
     }
     karl_arena *arena = &in->call->arena;
-    karl_str copy = karl_arena_copy(arena, karl_str_of((const char *)name));
-    karl_id id = copy.data ? karl_intern_add(arena, &in->anchor_names, copy) : KARL_NO_ID;
+    karl_id id = karl_intern_keep(arena, &in->anchor_names, arena, karl_str_of((const char *)name));
     if (id == KARL_NO_ID ||
         (id == in->newest_anchor.count && !KARL_APPEND(arena, &in->newest_anchor, 0))) {
         return false;

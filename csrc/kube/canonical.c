@@ -2,20 +2,6 @@
 
 #include <stdlib.h>
 
-static void normalise(karl_id_set *ids) {
-    if (ids->count < 2) {
-        return;
-    }
-    qsort(ids->items, ids->count, sizeof *ids->items, karl_compare_ids);
-    uint32_t kept = 1;
-    for (uint32_t i = 1; i < ids->count; i++) {
-        if (ids->items[i] != ids->items[kept - 1]) {
-            ids->items[kept++] = ids->items[i];
-        }
-    }
-    ids->count = kept;
-}
-
 bool karl_id_set_has(const karl_id_set *set, karl_id id) {
     return set->count > 0 && bsearch(&id, set->items, set->count, sizeof id, karl_compare_ids);
 }
@@ -33,12 +19,7 @@ bool karl_id_set_includes(const karl_id_set *whole, const karl_id_set *part) {
 // An id means something only at its place in a tuple, so tuples of all sorts can share one table.
 static karl_id tuple_of(karl_canon *canon, const karl_id *ids, size_t count) {
     karl_str bytes = {(const char *)ids, count * sizeof *ids};
-    karl_id id = karl_intern_find(&canon->tuples, bytes);
-    if (id != KARL_NO_ID) {
-        return id;
-    }
-    bytes = karl_arena_copy(canon->arena, bytes);
-    return bytes.data ? karl_intern_add(canon->arena, &canon->tuples, bytes) : KARL_NO_ID;
+    return karl_intern_keep(canon->arena, &canon->tuples, canon->arena, bytes);
 }
 
 #define TUPLE(canon, array) tuple_of(canon, array, KARL_COUNT(array))
@@ -56,7 +37,7 @@ static karl_id words_of(karl_canon *canon, const karl_words *words) {
     KARL_EACH (const karl_word, word, *words) {
         (void)KARL_APPEND(canon->arena, &set, word_of(canon, word->text));
     }
-    normalise(&set);
+    set.count = karl_ids_sort_distinct(set.items, set.count);
     return id_of_set(canon, &set);
 }
 
@@ -73,7 +54,7 @@ static karl_id with_value(karl_canon *canon, karl_id id, long long value) {
 
 karl_id karl_canon_requirement(karl_canon *canon, const karl_requirement *requirement) {
     long long bound = 0;
-    bool is_bound = (requirement->op == KARL_GREATER || requirement->op == KARL_LESS) &&
+    bool is_bound = karl_operator_compares(requirement->op) &&
                     karl_str_to_integer(requirement->values.items->text, &bound);
     karl_id parts[] = {
         word_of(canon, requirement->key.text),
@@ -88,7 +69,7 @@ karl_id_set karl_canon_requirements(karl_canon *canon, const karl_selector *sele
     KARL_EACH (const karl_requirement, requirement, selector->requirements) {
         (void)KARL_APPEND(canon->arena, &set, karl_canon_requirement(canon, requirement));
     }
-    normalise(&set);
+    set.count = karl_ids_sort_distinct(set.items, set.count);
     return set;
 }
 

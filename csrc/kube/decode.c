@@ -39,8 +39,7 @@ static bool check_value_count(karl_call *call, const karl_requirement *requireme
     if (count == 0) {
         return karl_fail(call, KARL_MISSING_FIELD, origin, "%s needs values", name);
     }
-    bool takes_one =
-        requirement->on_name || requirement->op == KARL_GREATER || requirement->op == KARL_LESS;
+    bool takes_one = requirement->on_name || karl_operator_compares(requirement->op);
     return count == 1 || !takes_one ||
            karl_fail(call, KARL_INVALID_FIELD, origin, "%s takes exactly one value",
                      requirement->on_name ? "an item of matchFields" : name);

@@ -231,11 +231,10 @@ void karl_edit_list(karl_editor *editor, karl_list_id list) {
         .wanted = karl_canon_entries(&editor->canon, &editor->wanted, list),
     };
     match.partner = no_ids(match.arena, match.wanted.count);
-    match.is_taken = KARL_NEW(match.arena, bool, match.old.count);
+    match.is_taken = KARL_ZEROS(match.arena, bool, match.old.count);
     if (!match.partner || !match.is_taken || match.arena->exhausted) {
         return;
     }
-    memset(match.is_taken, 0, match.old.count * sizeof *match.is_taken);
     bool takes_all = mode == KARL_EDIT_REMOVE || !karl_list_counts_repeats(list);
     if (!pair_up(&match, true, takes_all) ||
         (mode != KARL_EDIT_REMOVE && !pair_up(&match, false, false))) {

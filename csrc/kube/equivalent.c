@@ -66,11 +66,10 @@ bool karl_lists_equivalent(karl_canon *canon, const karl_placement *a, const kar
     }
     karl_entries sides[] = {entries_of(canon, a, list), entries_of(canon, b, list)};
     uint32_t id_count = canon->tuples.strings.count;
-    uint32_t *counts = KARL_NEW(canon->arena, uint32_t, 2 * (size_t)id_count);
+    uint32_t *counts = KARL_ZEROS(canon->arena, uint32_t, 2 * (size_t)id_count);
     if (!counts || canon->arena->exhausted) {
         return false;
     }
-    memset(counts, 0, 2 * (size_t)id_count * sizeof *counts);
     for (size_t side = 0; side < 2; side++) {
         KARL_EACH (const karl_entry, entry, sides[side]) {
             uint32_t *count = &counts[side * id_count + entry->whole];

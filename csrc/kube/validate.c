@@ -4,10 +4,6 @@
 #include "base/label.h"
 #include "base/limits.h"
 
-static bool is_comparison(const karl_requirement *requirement) {
-    return requirement->op == KARL_GREATER || requirement->op == KARL_LESS;
-}
-
 static inline bool validate_label_test(karl_call *call, const karl_requirement *requirement) {
     if (!karl_check_key(call, &requirement->key, "label key")) {
         return false;
@@ -22,7 +18,7 @@ static inline bool validate_label_test(karl_call *call, const karl_requirement *
 
 bool karl_validate_label_selector(karl_call *call, const karl_selector *selector) {
     KARL_EACH (const karl_requirement, requirement, selector->requirements) {
-        if (requirement->on_name || is_comparison(requirement)) {
+        if (requirement->on_name || karl_operator_compares(requirement->op)) {
             karl_error_set(call, KARL_INVALID_SELECTOR, requirement->key.origin,
                            "%s works only on nodes",
                            requirement->on_name ? "@name" : "a comparison");
@@ -66,7 +62,7 @@ static bool validate_bound(karl_call *call, const karl_word *bound) {
 bool karl_validate_node_selector(karl_call *call, const karl_selector *selector) {
     KARL_EACH (const karl_requirement, requirement, selector->requirements) {
         bool is_valid = requirement->on_name ? validate_name_test(call, requirement)
-                                             : (!is_comparison(requirement) ||
+                                             : (!karl_operator_compares(requirement->op) ||
                                                 validate_bound(call, requirement->values.items)) &&
                                                    validate_label_test(call, requirement);
         if (!is_valid) {

@@ -93,7 +93,8 @@ static bool build_mapping(karl_call *call, const karl_value *map, karl_selector 
 }
 
 static bool build_bound(karl_call *call, const karl_value *values, karl_requirement *requirement) {
-    const karl_value *bound = values->count == 1 ? values->items : values;
+    const karl_value *bound =
+        values->kind == KARL_LIST && values->count == 1 ? values->items : values;
     long long integer = 0;
     if (!karl_value_to_integer(bound, &integer)) {
         return karl_fail_type(call, KARL_INVALID_NUMBER, bound, "a bound", "a whole number");
@@ -127,10 +128,9 @@ static bool build_test(karl_call *call, const karl_value *description, karl_sele
         return requirement != NULL;
     }
     const karl_value *values = KARL_GET(description, "values");
-    return op == KARL_GREATER || op == KARL_LESS
-               ? build_bound(call, values, requirement)
-               : build_words(call, values, KARL_INVALID_VALUE, "the values of a label",
-                             &requirement->values);
+    return karl_operator_compares(op) ? build_bound(call, values, requirement)
+                                      : build_words(call, values, KARL_INVALID_VALUE,
+                                                    "the values of a label", &requirement->values);
 }
 
 static bool build_selector(karl_call *call, const karl_value *parts, karl_selector *selector) {

@@ -110,7 +110,7 @@ static bool check_negation(karl_call *call, const karl_rule *rule, const karl_se
         return karl_hint(call, "leave the rule out");
     }
     KARL_EACH (const karl_requirement, requirement, selector->requirements) {
-        if (requirement->op == KARL_GREATER || requirement->op == KARL_LESS) {
+        if (karl_operator_compares(requirement->op)) {
             bool is_greater = requirement->op == KARL_GREATER;
             karl_error_set(call, KARL_NO_NEGATION, requirement->key.origin,
                            "%s can't take \"%s\": Kubernetes has no exact negation of it",

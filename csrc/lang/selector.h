@@ -57,6 +57,10 @@ static inline karl_name karl_operator_name(karl_operator op) {
     return NAMES[op];
 }
 
+static inline bool karl_operator_compares(karl_operator op) {
+    return op == KARL_GREATER || op == KARL_LESS;
+}
+
 // Adds a test of `key` that has no values yet. NULL when memory ran out.
 static inline karl_requirement *karl_selector_add(karl_arena *arena, karl_selector *selector,
                                                   karl_word key, karl_operator op) {

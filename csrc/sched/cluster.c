@@ -183,13 +183,9 @@ bool karl_cluster_put_group(karl_cluster *cluster, karl_id name, karl_pod_group 
 }
 
 typedef struct {
-    karl_str name;
+    karl_str name; // first, for karl_compare_strs()
     karl_node node;
 } named_node;
-
-static int compare_names(const void *a, const void *b) {
-    return karl_str_compare(((const named_node *)a)->name, ((const named_node *)b)->name);
-}
 
 static bool nodes_are_in_order(const karl_cluster *cluster) {
     karl_str last = KARL_STR("");
@@ -215,7 +211,7 @@ static bool order_nodes(karl_cluster *cluster) {
         sorted[count] = (named_node){karl_symbol_text(cluster, node->name), *node};
         count += !node->is_gone;
     }
-    qsort(sorted, count, sizeof *sorted, compare_names);
+    qsort(sorted, count, sizeof *sorted, karl_compare_strs);
     for (uint32_t i = 0; i < count; i++) {
         cluster->nodes.items[i] = sorted[i].node;
         places[sorted[i].node.name] = i;

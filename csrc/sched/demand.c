@@ -215,7 +215,7 @@ static bool read_containers(reader *in, const karl_value *list, bool are_init) {
 
 // A virtual machine without a request for memory asks for its guest's.
 static bool read_only_container(reader *in, const karl_value *domain, const karl_value *requests) {
-    karl_member guest = {{KARL_STRING, .count = sizeof "memory" - 1, .text = "memory"},
+    karl_member guest = {karl_value_of_str(KARL_STR("memory")),
                          *KARL_GET(KARL_GET(domain, "memory"), "guest")};
     karl_value memory = {KARL_MAP, .count = guest.value.kind != KARL_NULL, .members = &guest};
     if (!read_own(in, &memory, "memory") || !read_resources(in, KARL_GET(domain, "resources")) ||

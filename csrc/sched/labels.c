@@ -128,13 +128,7 @@ bool karl_ids_of_words(karl_cluster *cluster, const karl_words *words, karl_ids 
     for (uint32_t i = 0; i < words->count; i++) {
         items[i] = karl_symbol(cluster, words->items[i].text);
     }
-    qsort(items, words->count, sizeof *items, karl_compare_ids);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < words->count; i++) {
-        if (count == 0 || items[count - 1] != items[i]) {
-            items[count++] = items[i];
-        }
-    }
+    uint32_t count = karl_ids_sort_distinct(items, words->count);
     *ids = (karl_ids){items, count, count};
     return true;
 }
@@ -152,7 +146,7 @@ bool karl_matcher_make(karl_cluster *cluster, const karl_selector *selector,
         if (!karl_ids_of_words(cluster, &requirement->values, &test->values)) {
             return false;
         }
-        if (test->op == KARL_GREATER || test->op == KARL_LESS) {
+        if (karl_operator_compares(test->op)) {
             matcher->is_none |= !karl_str_to_integer(requirement->values.items->text, &test->bound);
         }
     }

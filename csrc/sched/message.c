@@ -111,7 +111,7 @@ static void add_reasons(karl_buffer *out, karl_fit *fit) {
 
 static bool has_bad_bound(const karl_requirement *test) {
     long long bound = 0;
-    return (test->op == KARL_GREATER || test->op == KARL_LESS) &&
+    return karl_operator_compares(test->op) &&
            !karl_str_to_integer(test->values.items->text, &bound);
 }
 

@@ -142,11 +142,10 @@ static bool make_list(reader *in, const member_array *sorted, karl_value *value)
                                count > sorted->count ? count - sorted->count : 0)) {
         return false;
     }
-    karl_value *items = KARL_NEW(&in->call->arena, karl_value, count);
+    karl_value *items = KARL_ZEROS(&in->call->arena, karl_value, count);
     if (!items) {
         return false;
     }
-    memset(items, 0, count * sizeof *items);
     KARL_EACH (const karl_member, member, *sorted) {
         items[member->key.integer - 1] = member->value;
     }

@@ -199,12 +199,9 @@ static bool survives(const outage *loss) {
 
 static void emit_move(karl_sink *sink, const karl_cluster *cluster, const move *each) {
     static const karl_name OUTCOMES[] = {KARL_NAME_MOVED, KARL_NAME_PENDING, KARL_NAME_LOST};
-    const karl_pod *pod = &cluster->pods.items[each->pod];
     const karl_node *nodes = cluster->nodes.items;
     karl_sink_open_map(sink, KARL_NO_NAME, 7);
-    karl_sink_string(sink, KARL_NAME_NAME, karl_pod_name(cluster, each->pod));
-    karl_emit_symbol(sink, KARL_NAME_NAMESPACE, cluster, karl_namespace_of(cluster, pod));
-    karl_emit_symbol(sink, KARL_NAME_WORKLOAD, cluster, pod->workload);
+    karl_emit_pod_identity(sink, cluster, each->pod);
     karl_emit_symbol(sink, KARL_NAME_NODE, cluster,
                      each->node == KARL_NO_ID ? KARL_NO_ID : nodes[each->node].name);
     karl_emit_symbol(sink, KARL_NAME_FORMER_NODE, cluster, nodes[each->former_node].name);
