@@ -17,6 +17,7 @@
 #endif
 
 // For a hot loop: adds a version with wider vectors, which the loader picks if the CPU has them.
+// Only for a static function: GCC would export any other from the library.
 #if defined(__x86_64__) && defined(__GLIBC__) && defined(__GNUC__) && !defined(__clang__) && \
     !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
 #define KARL_WIDE __attribute__((target_clones("avx2", "default")))

@@ -80,19 +80,32 @@ static bool index_fields(karl_arena *arena, karl_draft *map) {
     return !arena->exhausted;
 }
 
+static karl_draft *add_field(karl_arena *arena, karl_draft *map, karl_str key) {
+    karl_draft *part = add_part(arena, map, NULL, KARL_DRAFT_END);
+    if (part) {
+        part->key = karl_value_of_str(key);
+    }
+    return part;
+}
+
 karl_draft *karl_draft_field(karl_arena *arena, karl_draft *map, karl_str key) {
     enum { FEW_FIELDS = 24 }; // up to here, looking at each is quicker than an index
-    if (!open_as(arena, map, KARL_MAP) ||
-        (!map->index && map->parts.count > FEW_FIELDS && !index_fields(arena, map))) {
+    if (!open_as(arena, map, KARL_MAP)) {
         return NULL;
     }
-    karl_draft *found = NULL;
-    for (uint32_t i = 0; !map->index && i < map->parts.count; i++) {
-        found = karl_value_is_text(&map->parts.items[i]->key, key) ? map->parts.items[i] : found;
+    if (map->parts.count <= FEW_FIELDS && !map->index) {
+        // Backwards, as the last of two with one key counts.
+        for (uint32_t i = map->parts.count; i-- > 0;) {
+            if (karl_value_is_text(&map->parts.items[i]->key, key)) {
+                return map->parts.items[i];
+            }
+        }
+        return add_field(arena, map, key);
     }
-    karl_draft **slot = map->index ? slot_for(arena, map->index, key) : &found;
-    if (slot && !*slot && (*slot = add_part(arena, map, NULL, KARL_DRAFT_END))) {
-        (*slot)->key = karl_value_of_str(key);
+    karl_draft **slot =
+        map->index || index_fields(arena, map) ? slot_for(arena, map->index, key) : NULL;
+    if (slot && !*slot) {
+        *slot = add_field(arena, map, key);
     }
     return slot ? *slot : NULL;
 }

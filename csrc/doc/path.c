@@ -27,7 +27,8 @@ static karl_str take_segment(karl_arena *arena, karl_str *rest) {
     size_t at = 1;
     for (; at < rest->size && rest->data[at] != '/'; at++) {
         char byte = rest->data[at];
-        if (byte == '~' && at + 1 < rest->size && (rest->data[at + 1] | 1) == '1') {
+        if (byte == '~' && at + 1 < rest->size &&
+            (rest->data[at + 1] == '0' || rest->data[at + 1] == '1')) {
             byte = rest->data[++at] == '1' ? '/' : '~';
         }
         karl_buffer_add_byte(&segment, byte);

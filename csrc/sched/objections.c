@@ -235,7 +235,7 @@ static void blame_pod(inquiry *ask, karl_id pod, karl_id key, karl_str rule) {
         return;
     }
     karl_id known = karl_intern_add(arena, &ask->blamed, rule);
-    karl_id pair[] = {KARL_NO_ID, known, domain};
+    karl_id pair[] = {KARL_NO_ID, known, domain}; // no rule's text begins like this
     uint32_t count = ask->blamed.strings.count;
     if (domain == domains->count ||
         karl_intern_keep(arena, &ask->blamed, arena, (karl_str){(const char *)pair, sizeof pair}) !=

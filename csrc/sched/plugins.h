@@ -50,7 +50,7 @@ void karl_fit_rescore(karl_fit *fit, karl_id node);
 
 // Copies a scorer's numbers for the feasible nodes to `scores`.
 void karl_fit_gather(const karl_fit *fit, const int32_t *by_node);
-// Adds to each of `raw` the one of `terms` for that feasible node's domain.
+// Adds to each of `raw` the one of `terms` for that feasible node's domain. Overwrites `scores`.
 void karl_fit_add_domain_terms(const karl_fit *fit, const karl_domains *domains);
 
 static inline karl_scoring karl_fit_score_all(const karl_fit *fit, int32_t score) {

@@ -48,6 +48,8 @@ KARL_WIDE static int32_t highest(const int32_t *scores, size_t count) {
     return best;
 }
 
+// Absolute scores change only on the node that a pod comes to, so their sum is kept from pod to
+// pod.
 static bool add_up_standings(karl_fit *fit) {
     size_t words = fit->state->words;
     fit->standings = KARL_ZEROS(fit->arena, int32_t, words * 64);
@@ -101,7 +103,7 @@ static karl_id best_by_standing(const karl_fit *fit) {
     return best;
 }
 
-// SplitMix64, with an even step.
+// SplitMix64, with an even step: the state stays odd, and so never becomes the 0 of no seed.
 static uint32_t random_below(karl_state *state, uint32_t limit) {
     uint64_t bits = state->random += 0x9E3779B97F4A7C15U << 1;
     bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
@@ -109,6 +111,7 @@ static uint32_t random_below(karl_state *state, uint32_t limit) {
     return (uint32_t)(((bits ^ bits >> 31) >> 32) * limit >> 32);
 }
 
+// The place in `totals` of the highest: the first, or with a seed any of those that tie.
 KARL_WIDE static size_t best_place(const karl_fit *fit) {
     const int32_t *totals = fit->totals;
     size_t count = fit->feasible_count;

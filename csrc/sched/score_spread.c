@@ -17,8 +17,8 @@ static uint32_t count_domains(const karl_state *state, const karl_domains *domai
     return count + has_blank;
 }
 
-KARL_WIDE static void add_weighed(const int32_t *restrict counts, size_t count, double weight,
-                                  double base, double *restrict sums) {
+KARL_WIDE static void add_weighted(const int32_t *restrict counts, size_t count, double weight,
+                                   double base, double *restrict sums) {
     for (size_t i = 0; i < count; i++) {
         sums[i] += counts[i] * weight + base;
     }
@@ -35,19 +35,19 @@ static void add_constraint(karl_fit *fit, const karl_spread_count *spread, const
     if (!is_by_node) {
         // The last term is for nodes without the label, which get nothing.
         memset(fit->terms, 0, (domains->count + 1) * sizeof *fit->terms);
-        add_weighed(spread->counts, domains->count, weight, base, fit->terms);
+        add_weighted(spread->counts, domains->count, weight, base, fit->terms);
         karl_fit_add_domain_terms(fit, domains);
         return;
     }
     karl_fit_gather(fit, spread->counts);
     if (domains->starts[domains->count] == state->node_count) {
-        add_weighed(fit->scores, fit->feasible_count, weight, base, fit->raw);
+        add_weighted(fit->scores, fit->feasible_count, weight, base, fit->raw);
         return;
     }
     const karl_id *feasible = karl_fit_list_feasible(fit);
     for (size_t i = 0; i < fit->feasible_count; i++) {
         if (!karl_bits_has(domains->lacking, feasible[i])) {
-            add_weighed(&fit->scores[i], 1, weight, base, &fit->raw[i]);
+            add_weighted(&fit->scores[i], 1, weight, base, &fit->raw[i]);
         }
     }
 }

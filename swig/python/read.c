@@ -179,6 +179,7 @@ static bool read_other(reader *in, PyObject *object, karl_value *value) {
 }
 
 static bool read_by_type(reader *in, PyObject *object, karl_value *value) {
+    // On the stable ABI the second test is a call, which the first spares nearly every string.
     if (PyUnicode_CheckExact(object) || PyUnicode_Check(object)) {
         return read_string(in, object, value);
     }

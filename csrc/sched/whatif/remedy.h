@@ -7,7 +7,7 @@
 // From the mildest.
 typedef enum {
     KARL_RAISE_SKEW,      // `which` is the index in `spreads`, and `amount` its new maxSkew
-    KARL_TOLERATE_TAINT,  //
+    KARL_TOLERATE_TAINT,  // see `taint`
     KARL_RELAX_SPREAD,    // the index in `spreads`
     KARL_RELAX_PEER,      // the index in `peers`
     KARL_RELAX_LABEL,     // the index in the node selector

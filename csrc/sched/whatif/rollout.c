@@ -57,7 +57,7 @@ static bool try_pod(const rollout *play, karl_id pod) {
 
 // The pods of a ReplicaSet are alike, so once one finds no node the next need not try.
 static bool schedule_once(rollout *play) {
-    karl_id refused = KARL_SYMBOL_EMPTY;
+    karl_id refused = KARL_SYMBOL_EMPTY; // no pod's owner, which KARL_NO_ID may be
     for (uint32_t i = 0; play->old_pending > 0 && i < play->old.count; i++) {
         karl_id pod = play->old.items[i];
         if (is_pending(play, pod) && pod_of(play, pod)->owner != refused) {
