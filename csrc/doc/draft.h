@@ -31,7 +31,8 @@ typedef struct karl_draft {
 #define KARL_DRAFT_END UINT32_MAX
 
 karl_draft *karl_draft_of(karl_arena *arena, const karl_value *value);
-// The field of a map. Neither need exist: they come to be if something is set in them.
+// The field of a map. Neither need exist: they come to be if something is set in them. The caller
+// must know that the old value is no list.
 karl_draft *karl_draft_field(karl_arena *arena, karl_draft *map, karl_str key);
 // An item by its index in the old list.
 karl_draft *karl_draft_item(karl_arena *arena, karl_draft *list, uint32_t index);

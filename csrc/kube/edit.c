@@ -109,17 +109,21 @@ static bool edit_fields(karl_editor *editor) {
 
 karl_draft *karl_edit_workload(karl_call *call, const karl_edit *edit,
                                const karl_workload *workload, const karl_path *base) {
-    karl_draft *root = karl_draft_of(&call->arena, base->value);
     karl_editor editor = {
         .call = call,
         .edit = edit,
         .layout = workload->layout,
         .canon = {.arena = &call->arena},
-        .holder = karl_draft_at(&call->arena, root, base, workload->holder),
     };
     // An unsound rule that the API server stores must not stand in the way of its own replacement.
-    if (!editor.holder || !karl_workload_read(call, workload, KARL_ACCEPTED, &editor.old) ||
+    if (!karl_workload_read(call, workload, KARL_ACCEPTED, &editor.old) ||
         !karl_lower_for(call, edit->program, &edit->labels, workload, &editor.wanted)) {
+        return NULL;
+    }
+    // Only reading has made sure that each key on the way to the holder is looked for in a mapping.
+    karl_draft *root = karl_draft_of(&call->arena, base->value);
+    editor.holder = karl_draft_at(&call->arena, root, base, workload->holder);
+    if (!editor.holder) {
         return NULL;
     }
     if (!edit_fields(&editor)) {

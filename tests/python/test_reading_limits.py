@@ -132,3 +132,9 @@ def test_a_merge_patch_may_not_nest_past_256():
     for depth in 249, 255:
         assert code_of(patched, depth, format="merge") == "limit-exceeded"
         assert len(patched(depth)) == 1
+
+
+@pytest.mark.parametrize("count", [1, 300_000])
+def test_an_edit_does_not_take_a_list_for_a_mapping(count):
+    manifest = {"kind": "Deployment", "spec": ["template"] * count}
+    assert code_of(karl.apply, manifest, "SELECT nodes(a=b)") == "invalid-field"
