@@ -96,7 +96,8 @@ static bool add_map(karl_call *call, const karl_object *context, const karl_path
     object.kind.size -= is_typed ? strlen("List") : 0;
     object.has_group = object.has_group && object.kind.size > 0;
     const karl_path *items = karl_path_to_key(&call->arena, object.path, KARL_STR("items"));
-    return karl_source_add(call, &object, items, source);
+    // Here Lua's {} is a list of nothing, not one empty object.
+    return items && (items->value->count == 0 || karl_source_add(call, &object, items, source));
 }
 
 KARL_COLD static bool fail_not_object(karl_call *call, karl_text *text, const karl_value *value) {

@@ -22,6 +22,14 @@ describe("workloads", function()
     assert.equal(karl.parse("SELECT nodes(a=b)"), found[2].rules)
   end)
 
+  it("finds nothing in a list without items", function()
+    for _, kind in ipairs({ "List", "PodList", "NodeList" }) do
+      local list = { kind = kind, items = {} }
+      assert.same({}, karl.workloads(list))
+      assert.equal("karl.Cluster: 0 nodes, 0 pods", tostring(karl.Cluster(list)))
+    end
+  end)
+
   it("refuses a table that contains itself", function()
     local manifest = pod("web", {})
     manifest.spec.again = manifest
