@@ -112,7 +112,9 @@ KARL_COLD static bool fail_not_object(karl_call *call, karl_text *text, const ka
                         karl_str_ends_with(word, KARL_STR(".yml")) ||
                         karl_str_ends_with(word, KARL_STR(".json"));
     return is_file_name &&
-           karl_hint(call, "a string is the manifest's text; for a file, pass a path object");
+           karl_hint(
+               call,
+               "a string is the manifest's text; read the file, or in Python pass a path object");
 }
 
 bool karl_source_add(karl_call *call, const karl_object *context, const karl_path *path,

@@ -71,7 +71,7 @@ static bool at_option(const karl_lexer *lexer) {
 static const char *no_verb_hint(const karl_lexer *lexer) {
     karl_str rest = karl_str_between(lexer->start, lexer->text_end);
     if (karl_str_ends_with(karl_lexer_token(lexer), KARL_STR(".karl"))) {
-        return "a string is the text of the rules; for a file, pass a path object";
+        return "a string is the text of the rules; read the file, or in Python pass a path object";
     }
     if (karl_str_starts_with(rest, KARL_STR("---")) || karl_str_starts_with(rest, KARL_STR("{")) ||
         (lexer->kind == KARL_TOKEN_WORD && karl_lexer_peek(lexer).kind == KARL_TOKEN_COLON)) {
