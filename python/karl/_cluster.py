@@ -99,7 +99,8 @@ class Cluster(Convertible, Tabular):
         """
         from karl import _live
 
-        return _live.read(kubeconfig, context, client, default_constraints, progress)
+        with _live.stream(kubeconfig, context, client) as lists:
+            return Cluster(lists, default_constraints=default_constraints, progress=progress)
 
     def add(
         self,

@@ -17,3 +17,10 @@ class KarlError(ValueError):
     line: int | None = None
     column: int | None = None
     path: str | None = None
+
+
+def invalid_argument(message: str) -> KarlError:
+    """For the few checks that are not the core's."""
+    error = KarlError(message)
+    error.message = message
+    return error

@@ -5,16 +5,12 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from karl._cluster import Cluster
-from karl._errors import KarlError
-
-if TYPE_CHECKING:
-    from karl._types import Progress
+from karl._errors import invalid_argument
 
 PAGE_SIZE = 500
 _TIMEOUTS = (10, 120)  # seconds to connect, and to wait for more of a reply
@@ -23,29 +19,19 @@ _UNFINISHED = "status.phase!=Succeeded,status.phase!=Failed"
 _LIST_HEAD = re.compile(rb'\{"kind":"\w+","apiVersion":"[\w/]+","metadata":(\{[^{}]*\}),"items"')
 
 
-def read(
-    kubeconfig: str | os.PathLike[str] | None,
-    context: str | None,
-    client: Any,
-    default_constraints: Sequence[Mapping[str, Any]] | None,
-    progress: Progress | None,
-) -> Cluster:
+@contextmanager
+def stream(
+    kubeconfig: str | os.PathLike[str] | None, context: str | None, client: Any
+) -> Iterator[Any]:
+    """The cluster's lists as one source, so that only one page is in memory at a time."""
     with ExitStack() as cleanup:
         if client is None:
             client = cleanup.enter_context(_connect(kubeconfig, context))
         elif kubeconfig is not None or context is not None:
-            raise _invalid('give either "client", or "kubeconfig" and "context"')
+            raise invalid_argument('give either "client", or "kubeconfig" and "context"')
         elif not isinstance(client, _kubernetes().client.ApiClient):
-            raise _invalid(f'"client" must be an ApiClient, not {type(client).__name__}')
-        # One stream of lists, so that only one page is in memory at a time.
-        stream: Any = {"$file": "<live>", "$read": partial(next, _pages(client), b"")}
-        return Cluster(stream, default_constraints=default_constraints, progress=progress)
-
-
-def _invalid(message: str) -> KarlError:
-    error = KarlError(message)
-    error.message = message
-    return error
+            raise invalid_argument(f'"client" must be an ApiClient, not {type(client).__name__}')
+        yield {"$file": "<live>", "$read": partial(next, _pages(client), b"")}
 
 
 def _kubernetes() -> Any:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from karl import _core
-from karl._bridge import Convertible, to_error
+from karl._bridge import Convertible
+from karl._errors import invalid_argument
 from karl._notebook import Displayed
 from karl._overload import overload
 
@@ -40,8 +41,7 @@ class Rule(_Joinable):
     def __new__(cls, text: str) -> Rule:
         texts = _core.parse(text, False)
         if len(texts) != 1:
-            message = f"expected one rule, found {len(texts)}"
-            raise to_error({"text": message, "message": message, "code": "invalid-argument"})
+            raise invalid_argument(f"expected one rule, found {len(texts)}")
         return rule_of(texts[0])
 
     def _to_plain(self) -> str:

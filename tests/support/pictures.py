@@ -4,6 +4,8 @@ from xml.etree import ElementTree
 
 import karl
 
+from . import lint_cases
+
 HOSTILE = "<img src=x onerror=alert(1)>\"'&amp;</style></div>"
 
 
@@ -46,11 +48,4 @@ def hostile_cluster(name=HOSTILE):
 
 
 def deployment(name, replicas=1):
-    labels = {"app": name}
-    template = {"metadata": {"labels": labels}, "spec": {"containers": [{"name": "main"}]}}
-    return {
-        "apiVersion": "apps/v1",
-        "kind": "Deployment",
-        "metadata": {"name": name},
-        "spec": {"replicas": replicas, "selector": {"matchLabels": labels}, "template": template},
-    }
+    return lint_cases.deployment(replicas, name=name)

@@ -7,6 +7,7 @@ import sys
 from contextlib import ExitStack
 
 from karl import Cluster
+from karl._bridge import PIECE_SIZE
 from karl._cli import inputs, options, streams, terminal
 from karl._cli.errors import CommandError, cannot_read
 from karl._cli.parser import Arguments, Parser
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
 
 # Each is an option, and an argument of `Cluster.generate`.
 _SHAPE = ("regions", "zones", "racks_per_zone", "nodes_per_zone", "max_pods")
-_PIECE_SIZE = 1 << 18
 
 
 def add_options(parser: Parser) -> None:
@@ -79,10 +79,10 @@ def _base(arguments: Arguments, progress: Progress) -> Cluster | None:
 
 
 def _live(arguments: Arguments, progress: Progress) -> Cluster:
-    from karl import _live
-
     try:
-        return _live.read(arguments.kubeconfig, arguments.context, None, None, progress)
+        return Cluster.live(
+            kubeconfig=arguments.kubeconfig, context=arguments.context, progress=progress
+        )
     except (ImportError, OSError) as cause:
         raise CommandError("cannot-read", str(cause)) from cause
 
@@ -105,7 +105,7 @@ def _open(operand: str, opened: ExitStack) -> dict[str, object]:
 
     def read_piece() -> bytes:
         try:
-            return streams.read(file, _PIECE_SIZE)
+            return streams.read(file, PIECE_SIZE)
         except OSError as cause:
             raise cannot_read(name, cause) from cause
 

@@ -12,6 +12,8 @@ from karl._cli import streams, terminal
 from karl._cli.errors import CommandError, cannot_read
 
 STDIN = "-"
+MANIFEST_SUFFIXES = (".yaml", ".yml", ".json")
+FILE_SUFFIXES = (*MANIFEST_SUFFIXES, ".karl")
 QUOTE_THE_RULE = 'if this is part of a rule, quote all of it: "AVOID pods(app=web) on node"'
 
 # Past the core's limit on rule text in any encoding, so an endless input ends in that error.

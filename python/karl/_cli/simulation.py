@@ -13,7 +13,6 @@ from karl._cli.errors import CommandError, cannot_write
 from karl._cli.parser import Arguments, Parser
 from karl._reports import Report
 
-MANIFEST_SUFFIXES = (".yaml", ".yml", ".json")
 _POD_NAME = re.compile(r"([a-z0-9][a-z0-9-]*/){0,2}[a-z0-9][a-z0-9.-]*")
 
 
@@ -49,7 +48,7 @@ def read_settings(arguments: Arguments) -> dict[str, Any]:
 def read_subject(operands: list[str]) -> Any:
     """Rules or manifests; the core tells which."""
     quoted = [each for each in operands if _is_rule(each)]
-    if quoted and any(each.endswith(MANIFEST_SUFFIXES) for each in operands):
+    if quoted and any(each.endswith(inputs.MANIFEST_SUFFIXES) for each in operands):
         hint = "to add rules to a manifest's workloads, use --rules"
         raise CommandError("usage", "give either rules or manifests", hint)
     subject = [
@@ -71,12 +70,12 @@ def read_subject_or_pod(operands: list[str]) -> Any:
 
 def _is_pod_name(operand: str) -> bool:
     is_file = os.path.exists(operand) and not os.path.isdir(operand)
-    looks_like_file = operand.endswith((*MANIFEST_SUFFIXES, ".karl"))
+    looks_like_file = operand.endswith(inputs.FILE_SUFFIXES)
     return _POD_NAME.fullmatch(operand) is not None and not is_file and not looks_like_file
 
 
 def _is_rule(operand: str) -> bool:
-    return inputs.is_rule_text(operand) and not operand.endswith(MANIFEST_SUFFIXES)
+    return inputs.is_rule_text(operand) and not operand.endswith(inputs.MANIFEST_SUFFIXES)
 
 
 def show(report: Report, arguments: Arguments, view: str) -> None:

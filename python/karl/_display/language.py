@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from karl._display.markup import Content, count, div, first, heading, span, table
+from karl._display.markup import Content, div, first, heading, span, table
 from karl._display.pods import Fields
+from karl._phrases import counted
 
 MOST_RULES = 200
 MOST_FINDINGS = 100
@@ -42,7 +43,7 @@ def rules_view(rules: Sequence[str]) -> Content:
 
 def findings_view(findings: Sequence[Fields]) -> Content:
     tally = Counter(finding["severity"] for finding in findings)
-    title = ", ".join(count(tally[severity], severity) for severity in _SIGNS if tally[severity])
+    title = ", ".join(counted(tally[severity], severity) for severity in _SIGNS if tally[severity])
     shown, rest = first(findings, MOST_FINDINGS, "finding")
     return [heading(title or "✓ No findings"), map(finding_view, shown), rest]
 

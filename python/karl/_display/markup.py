@@ -6,6 +6,8 @@ import html
 from collections.abc import Iterable, Sequence
 from typing import TypeAlias, TypeVar
 
+from karl._phrases import counted
+
 Item = TypeVar("Item")
 
 LONGEST_TEXT = 1000
@@ -56,14 +58,10 @@ def span(classes: str, *content: Content, **attributes: str) -> Html:
     return tag("span", classes, *content, **attributes)
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def first(items: Sequence[Item], limit: int, noun: str) -> tuple[Sequence[Item], Html | None]:
     """At most `limit` items, and a remark on the rest."""
     rest = len(items) - limit
-    return items[:limit], div("muted", f"and {count(rest, f'more {noun}')}") if rest > 0 else None
+    return items[:limit], div("muted", f"and {counted(rest, f'more {noun}')}") if rest > 0 else None
 
 
 def names(items: Sequence[str], limit: int = 4) -> str:

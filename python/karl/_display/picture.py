@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from karl._display.markup import Content, Html, count, div, first, span
+from karl._display.markup import Content, Html, div, first, span
 from karl._display.pods import PENDING, Chips, Fields, Mark
+from karl._phrases import counted
 
 MOST_NODES = 100
 MOST_ZONES = 48
@@ -118,13 +119,13 @@ class Picture:
         lines = (
             div(
                 f"key {style}",
-                div("name", f"{label}: {count(number, 'node')}"),
+                div("name", f"{label}: {counted(number, 'node')}"),
                 cause and div("code", cause),
             )
             for (style, label, cause), number in shown
         )
         staying = sum(not pod.get("gone") for pod in pods)
-        size = div("", f"{count(len(nodes), 'node')}, {count(staying, 'pod')}")
+        size = div("", f"{counted(len(nodes), 'node')}, {counted(staying, 'pod')}")
         return div("digest", size, _flags(nodes), self._chips.draw(pods), lines, rest)
 
     def _strays(self) -> Content:
@@ -187,7 +188,7 @@ def _flags(nodes: Sequence[Fields]) -> Content:
     tally.update(f"⚑\xa0{taint}" for node in nodes for taint in _taints(node))
     shown, rest = first(tally.most_common(), MOST_LINES, "taint")
     flags = [
-        div("flag", flag, f" ({count(number, 'node')})" if len(nodes) > 1 else None)
+        div("flag", flag, f" ({counted(number, 'node')})" if len(nodes) > 1 else None)
         for flag, number in shown
     ]
     return [flags, rest]

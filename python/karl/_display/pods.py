@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from karl._display.markup import Html, count, div, first, names, span
+from karl._display.markup import Html, div, first, names, span
 from karl._display.style import HUES
+from karl._phrases import counted, full_name
 
 Fields: TypeAlias = Mapping[str, Any]
 
@@ -32,10 +33,6 @@ BREAKING = Mark("! ", "new", "breaks a rule")
 GONE = Mark("← ", "gone", "left this node")
 TERMINATING = Mark("↓ ", "gone", "terminating")
 PENDING = Mark("", "pending", "Pending")
-
-
-def full_name(pod: Fields) -> str:
-    return f"{pod['namespace']}/{pod['name']}"
 
 
 def workload_of(pod: Fields) -> tuple[str, str]:
@@ -73,7 +70,7 @@ class Chips:
         ranked = sorted(groups.items(), key=lambda group: (group[0][1] is PLAIN, -len(group[1])))
         chips = [self._chip(*key, members) for key, members in ranked[:MOST_CHIPS]]
         if rest := sum(len(members) for _, members in ranked[MOST_CHIPS:]):
-            chips.append(span("muted", f"and {count(rest, 'more pod')}"))
+            chips.append(span("muted", f"and {counted(rest, 'more pod')}"))
         return div("pods", chips) if chips else None
 
     def _chip(self, workload: tuple[str, str], mark: Mark, members: Sequence[str]) -> Html:
@@ -94,7 +91,7 @@ class Chips:
         shown, rest = first(list(groups.items()), MOST_MESSAGES, "reason")
         return div(
             "box waiting",
-            div("name", f"Pending: {count(len(pods), 'pod')} without a node"),
+            div("name", f"Pending: {counted(len(pods), 'pod')} without a node"),
             ([self.draw(group), text and div("muted", text)] for text, group in shown),
             rest,
         )

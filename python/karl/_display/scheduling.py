@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from karl._display.language import rule_text
-from karl._display.markup import Content, count, div, first, heading, span, table, tag
+from karl._display.markup import Content, div, first, heading, span, table, tag
 from karl._display.picture import CORDON_TAINT, Picture, Verdict
-from karl._display.pods import ASKED, FREED, NEW, Fields, full_name, short_name
+from karl._display.pods import ASKED, FREED, NEW, Fields, short_name
+from karl._phrases import counted, full_name
 
 MOST_OBJECTIONS = 3
 MOST_NOTES = 10
@@ -24,14 +25,14 @@ _SCORED_FOR = {
 
 
 def cluster_view(cluster: Fields) -> Content:
-    size = f"{count(len(cluster['nodes']), 'node')} and {count(len(cluster['pods']), 'pod')}"
+    size = f"{counted(len(cluster['nodes']), 'node')} and {counted(len(cluster['pods']), 'pod')}"
     return [heading(f"A cluster of {size}"), Picture(cluster).draw(), notes(cluster)]
 
 
 def placement_view(report: Fields, cluster: Fields) -> Content:
     pods = report["pods"]
     pending = sum(pod["node"] is None for pod in pods)
-    title = f"{len(pods) - pending:,} of {count(len(pods), 'new pod')} would run"
+    title = f"{len(pods) - pending:,} of {counted(len(pods), 'new pod')} would run"
     if pending:
         title += f", and {pending:,} would stay Pending"
     marks = {full_name(pod): NEW for pod in pods}
@@ -59,7 +60,7 @@ def _answer(report: Fields, cluster: Fields) -> Content:
         subject = f"The next {short_name(pod['workload'] or pod['name'])} pod"
     if not report["feasible"]:
         return heading(f"{subject} would stay Pending: no node fits", report.get("message"))
-    fits = f"It fits on {len(report['feasible']):,} of {count(len(cluster['nodes']), 'node')}."
+    fits = f"It fits on {len(report['feasible']):,} of {counted(len(cluster['nodes']), 'node')}."
     if len(best) == 1:
         return heading(f"{subject} would run on {best[0]}", fits)
     choice = " or ".join(best) if len(best) == 2 else f"one of {len(best):,} nodes"

@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from karl._display.language import rule_text
-from karl._display.markup import Content, count, div, first, heading, names, span, table
+from karl._display.markup import Content, div, first, heading, names, span, table
 from karl._display.picture import CORDON_TAINT, Picture, Verdict
-from karl._display.pods import ASKED, BREAKING, MOVED, NEW, OLD, Fields, full_name, short_name
+from karl._display.pods import ASKED, BREAKING, MOVED, NEW, OLD, Fields, short_name
 from karl._display.scheduling import messages_of, notes
+from karl._phrases import counted, full_name
 
 MOST_SUGGESTIONS = 10
 
 
 def capacity_view(report: Fields, cluster: Fields) -> Content:
-    pods = count(report["replicas"], f"{short_name(report['workload'])} pod")
+    pods = counted(report["replicas"], f"{short_name(report['workload'])} pod")
     title = f"There is room for {'at least ' if report['limited'] else ''}{pods}"
     verdicts = {
         node: Verdict("good", "✓ gets new pods", "", figure=f"{number:,}")
@@ -77,7 +78,7 @@ def drain_view(report: Fields, cluster: Fields) -> Content:
 
 def _one_outage(outage: Fields, cluster: Fields) -> Content:
     pods, nodes = outage["pods"], outage["nodes"]
-    where = " and ".join(nodes) if 0 < len(nodes) <= 2 else count(len(nodes), "node")
+    where = " and ".join(nodes) if 0 < len(nodes) <= 2 else counted(len(nodes), "node")
     if outage["survives"]:
         title = f"✓ The pods would survive the loss of {where}"
     else:
@@ -97,7 +98,7 @@ def _one_outage(outage: Fields, cluster: Fields) -> Content:
 
 
 def _casualties(outage: Fields) -> str:
-    return f"{count(outage['pending'] + outage['lost'], 'pod')} would not run"
+    return f"{counted(outage['pending'] + outage['lost'], 'pod')} would not run"
 
 
 def _need(outage: Fields) -> Verdict:
@@ -112,7 +113,7 @@ def _each_outage(outages: Sequence[Fields], cluster: Fields) -> Content:
     for outage in outages:
         verdicts |= dict.fromkeys(outage["nodes"], _need(outage))
     failures = sum(not outage["survives"] for outage in outages)
-    total = count(len(outages), "outage")
+    total = counted(len(outages), "outage")
     if failures:
         title = f"✕ {failures:,} of {total} would leave pods without a node"
     elif any(outage["pods"] for outage in outages):
@@ -138,7 +139,7 @@ def _each_outage(outages: Sequence[Fields], cluster: Fields) -> Content:
 def violations_view(report: Fields, cluster: Fields) -> Content:
     pods = report["pods"]
     if pods:
-        title = f"✕ {count(len(pods), 'running pod')} in breach of a hard rule"
+        title = f"✕ {counted(len(pods), 'running pod')} in breach of a hard rule"
     else:
         title = "✓ No running pod breaks a hard rule"
     rows = [
@@ -158,7 +159,7 @@ def _fate(pod: Fields) -> str:
     seconds = pod["evicted_after"]
     if seconds is None:
         return "leaves it running"
-    return f"evicts it after {count(seconds, 'second')}" if seconds > 0 else "evicts it at once"
+    return f"evicts it after {counted(seconds, 'second')}" if seconds > 0 else "evicts it at once"
 
 
 def suggestions_view(report: Fields, cluster: Fields) -> Content:
@@ -166,7 +167,7 @@ def suggestions_view(report: Fields, cluster: Fields) -> Content:
     if report["message"] is None:
         title = f"✓ {name} fits already"
     elif suggestions:
-        title = f"{count(len(suggestions), 'way')} to let {name} run, smallest first"
+        title = f"{counted(len(suggestions), 'way')} to let {name} run, smallest first"
     else:
         title = f"✕ Found no small change that lets {name} run"
     shown, rest = first(suggestions, MOST_SUGGESTIONS, "way")
@@ -187,7 +188,7 @@ def suggestions_view(report: Fields, cluster: Fields) -> Content:
 
 
 def _suggestion(number: int, suggestion: Fields) -> Content:
-    result = f"It then fits on {count(suggestion['feasible'], 'node')}."
+    result = f"It then fits on {counted(suggestion['feasible'], 'node')}."
     if suggestion["recreate"]:
         result += " The workload's running pods need the change too."
     changes = (

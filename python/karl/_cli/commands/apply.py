@@ -90,7 +90,7 @@ def _sort_operands(
 
 
 def _names_manifest(operand: str) -> bool:
-    return operand.endswith((".yaml", ".yml", ".json")) and not inputs.is_rule_text(operand)
+    return operand.endswith(inputs.MANIFEST_SUFFIXES) and not inputs.is_rule_text(operand)
 
 
 def _check_usage(arguments: Arguments, rules: list[str], files: list[str]) -> None:

@@ -14,7 +14,6 @@ from karl._cli.inputs import Input
 from karl._cli.parser import Arguments, Parser
 
 _LEVELS = ("error", "warning", "note")
-_SUFFIXES = (".yaml", ".yml", ".json", ".karl")
 # The errors of a file that may be no manifest at all. Here they are findings, and can be ignored.
 _UNREADABLE = frozenset({"invalid-document", "not-a-manifest", "unrendered-template"})
 
@@ -125,7 +124,8 @@ class _Gathered:
             skipped = ("node_modules", "templates" if "Chart.yaml" in files else None)
             folders[:] = sorted(f for f in folders if not f.startswith(".") and f not in skipped)
             paths = (os.path.join(folder, name).removeprefix("./") for name in sorted(files))
-            yield from (path for path in paths if path.endswith(_SUFFIXES) and os.path.isfile(path))
+            wanted = (path for path in paths if path.endswith(inputs.FILE_SUFFIXES))
+            yield from filter(os.path.isfile, wanted)
 
     def relevant(self, findings: list[Finding]) -> list[Finding]:
         """Leaves out the files that lack the chosen workload, and other data met in a folder."""
@@ -146,7 +146,11 @@ class _Gathered:
 
 
 def _is_rule_text(operand: str) -> bool:
-    return "(" in operand and not operand.endswith(_SUFFIXES) and inputs.is_rule_text(operand)
+    return (
+        "(" in operand
+        and not operand.endswith(inputs.FILE_SUFFIXES)
+        and inputs.is_rule_text(operand)
+    )
 
 
 def _write(findings: list[Finding], form: str) -> None:

@@ -106,7 +106,7 @@ def _drain(arguments: Arguments) -> tuple[Drain, bool]:
     if not arguments.operands and arguments.each is None:
         hint = "give their names, their labels as key=value, or --each zone"
         raise CommandError("usage", "no nodes given", hint)
-    if any(each.endswith(simulation.MANIFEST_SUFFIXES) for each in arguments.operands):
+    if any(each.endswith(inputs.MANIFEST_SUFFIXES) for each in arguments.operands):
         hint = "it moves the pods that run in the cluster: give --cluster FILE or --live"
         raise CommandError("usage", "drain takes nodes, not a manifest", hint)
     nodes = [

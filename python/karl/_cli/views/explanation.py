@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import Any
 
-from karl._cli.views.screen import Cell, Screen, counted, some_of, stacked, text
+from karl._cli.views.screen import Cell, Screen, some_of, stacked, text
+from karl._phrases import counted, full_name
 from karl._reports import Explanation
 
 _HEADERS = {
@@ -32,7 +33,7 @@ def draw(screen: Screen, report: Explanation) -> None:
 
 
 def _verdict(screen: Screen, report: Explanation, node_count: int) -> None:
-    pod = text(f"{report.pod['namespace']}/{report.pod['name']}", "bold")
+    pod = text(full_name(report.pod), "bold")
     if report.message is not None:
         screen.line(pod, " would be ", text("Pending", "bold red"))
         screen.line(report.message)

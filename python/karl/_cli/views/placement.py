@@ -8,7 +8,8 @@ from typing import Any
 
 from rich.text import Text
 
-from karl._cli.views.screen import Cell, Screen, counted, some_of, text
+from karl._cli.views.screen import Cell, Screen, some_of, text
+from karl._phrases import counted, full_name
 from karl._reports import Placement
 
 _COLOURS = ("cyan", "magenta", "green", "yellow", "blue")
@@ -37,7 +38,7 @@ def draw(screen: Screen, report: Placement) -> None:
         screen.gap()
         screen.line(text("Pending before, and running now:", "green"))
         for pod in screen.capped(freed):
-            screen.line(f"{pod['namespace']}/{pod['name']} on {pod['node']}", indent=2)
+            screen.line(f"{full_name(pod)} on {pod['node']}", indent=2)
     screen.notes(report.notes)
 
 

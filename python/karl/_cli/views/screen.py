@@ -32,10 +32,6 @@ def stacked(lines: Iterable[Text]) -> Text:
     return Text("\n").join(lines)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def some_of(names: Sequence[str], most: int = 3) -> str:
     if len(names) <= most:
         return ", ".join(names)

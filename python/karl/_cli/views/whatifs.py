@@ -6,7 +6,8 @@ from collections import defaultdict
 from typing import Any
 
 from karl import Capacity, Drain, Rollout, Suggestions, Violations
-from karl._cli.views.screen import Cell, Screen, counted, some_of, stacked, text
+from karl._cli.views.screen import Cell, Screen, some_of, stacked, text
+from karl._phrases import counted, full_name
 
 Fields = dict[str, Any]
 
@@ -28,10 +29,6 @@ def draw(screen: Screen, report: Capacity | Rollout | Drain | Violations | Sugge
 
 def _verdict(words: str, is_well: bool) -> Cell:
     return text(words, "bold green" if is_well else "bold red")
-
-
-def _name(pod: Fields) -> str:
-    return f"{pod['namespace']}/{pod['name']}"
 
 
 def _cause(reason: Fields) -> str:
@@ -101,7 +98,7 @@ def _one_outage(screen: Screen, outage: Fields) -> None:
     screen.line(f"without {some_of(outage['nodes'])}: ", _verdict(counts, outage["survives"]))
     moved = [pod for pod in outage["pods"] if pod["outcome"] == "moved"]
     if moved:
-        rows = [[_name(pod), pod["former_node"], pod["node"]] for pod in moved]
+        rows = [[full_name(pod), pod["former_node"], pod["node"]] for pod in moved]
         screen.table(["POD", "FROM", "TO"], rows)
     _stranded(screen, outage, "")
 
@@ -110,7 +107,7 @@ def _stranded(screen: Screen, outage: Fields, when: str) -> None:
     groups: dict[tuple[str, str], list[str]] = defaultdict(list)
     for pod in outage["pods"]:
         if pod["outcome"] != "moved":
-            groups[pod["outcome"], pod["message"]].append(_name(pod))
+            groups[pod["outcome"], pod["message"]].append(full_name(pod))
     for (outcome, message), names in screen.capped(list(groups.items())):
         screen.gap()
         listed = some_of(names, len(names) if screen.shows_all else 5)
@@ -125,16 +122,16 @@ def _violations(screen: Screen, pods: list[Fields]) -> None:
         seconds = pod["evicted_after"]
         when = "never" if seconds is None else f"after {seconds:,} s" if seconds else "at once"
         reasons = stacked(text(f"{_cause(each)}: {each['detail']}") for each in pod["reasons"])
-        rows.append([_name(pod), pod["node"], when, reasons])
+        rows.append([full_name(pod), pod["node"], when, reasons])
     if rows:
         screen.table(["POD", "NODE", "<EVICTED", "BECAUSE"], rows)
 
 
 def _suggestions(screen: Screen, report: Suggestions) -> None:
     if report.message is None:
-        screen.line(f"{_name(report.pod)}: ", _verdict("it fits as it is", True))
+        screen.line(f"{full_name(report.pod)}: ", _verdict("it fits as it is", True))
         return
-    screen.line(f"{_name(report.pod)}: ", text(report.message, "red"))
+    screen.line(f"{full_name(report.pod)}: ", text(report.message, "red"))
     if not report.suggestions:
         screen.line("No change to the pod was found that helps; it may need another node.")
     for number, suggestion in enumerate(report.suggestions, 1):
