@@ -10,6 +10,10 @@ static bool pick_by_labels(karl_call *call, karl_cluster *cluster, const karl_va
                            karl_ids *nodes) {
     karl_selector selector = {0};
     karl_matcher matcher;
+    // It would pick every node, and in Lua, where it is also an empty list, none.
+    if (map->count == 0) {
+        return karl_fail(call, KARL_INVALID_ARGUMENT, map, "a mapping of node labels is empty");
+    }
     if (!karl_build_labels(call, map, true, &selector) ||
         !karl_validate_label_selector(call, &selector) ||
         !karl_matcher_make(cluster, &selector, &matcher)) {

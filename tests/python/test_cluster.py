@@ -177,6 +177,8 @@ def test_bad_quantities(quantity):
         lambda cluster: cluster.label("node-1"),
         lambda cluster: cluster.label("node-1", {"a": "b"}),
         lambda cluster: cluster.cordon(1),
+        lambda cluster: cluster.cordon({}),
+        lambda cluster: cluster.drain({}),
     ],
 )
 def test_bad_arguments(call):
