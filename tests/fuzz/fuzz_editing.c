@@ -70,6 +70,13 @@ static void check_edit(karl_call *call, const karl_edit *edit, const karl_worklo
 }
 
 void fuzz(karl_call *call, karl_str text) {
+    // Any text at all is edited or refused cleanly. The laws below need a sound workload.
+    karl_str rules = RULES[text.size % KARL_COUNT(RULES)];
+    const karl_member merging[] = {{TEXT("format"), TEXT("merge")}};
+    karl_value arguments[] = {karl_value_of_str(text), karl_value_of_str(rules), NO_OPTIONS};
+    arguments[2] = text.size % 4 == 0 ? MAP_OF(merging) : arguments[2];
+    check_call(call, text.size % 2 ? "apply" : "patch", arguments, NULL);
+
     karl_workload workload;
     karl_placement placement;
     karl_rules own = {0};
@@ -87,9 +94,6 @@ void fuzz(karl_call *call, karl_str text) {
     }
     check_edit(call, &edit, &workload);
 
-    karl_str rules = RULES[text.size % KARL_COUNT(RULES)];
-    karl_value arguments[] = {karl_value_of_str(text), karl_value_of_str(rules), NO_OPTIONS};
-    check_call(call, text.size % 2 ? "apply" : "patch", arguments, NULL);
     LAW(call, read_rules(call, rules, &program));
     for (edit.mode = KARL_EDIT_ADD; edit.mode <= KARL_EDIT_REMOVE; edit.mode++) {
         check_edit(call, &edit, &workload);
