@@ -260,7 +260,8 @@ KARL_COLD static bool fail_not_found(karl_call *call, const karl_source *source,
                    choice.at.data ? " at " : "", choice.at.data ? karl_quote(call, choice.at) : "");
     blame_file(call, source);
     if (candidates.count > 0) {
-        return karl_hint(call, "\"name\" and \"at\" can choose %s",
+        bool needs_name = choice.name.data || source->objects.count > 1;
+        return karl_hint(call, "%s\"at\" can choose %s", needs_name ? "\"name\" and " : "",
                          list_choices(call, &candidates));
     }
     return karl_hint(call, source->objects.count == 0

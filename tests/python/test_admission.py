@@ -107,6 +107,10 @@ PLAN = {"kind": "Plan", "metadata": {"annotations": {"karl/rules": ""}}, "spec":
     [
         (deployment('SELECT nodes(a="b\\c")'), "karl/rules:1:16: "),
         (deployment(5), "karl/rules must be a string"),
+        (
+            PLAN | {"metadata": {"annotations": {"karl/rules": "", "karl/at": "/x"}}},
+            'hint: "at" can',
+        ),
         (PLAN, "choose one with the annotation karl/at"),
         (
             pod(APART) | {"metadata": {"annotations": {"karl/rules": APART}}},
