@@ -101,11 +101,13 @@ static bool add_map(karl_call *call, const karl_object *context, const karl_path
 }
 
 KARL_COLD static bool fail_not_object(karl_call *call, karl_text *text, const karl_value *value) {
-    karl_error_set_type(call, text ? KARL_NOT_A_MANIFEST : KARL_INVALID_ARGUMENT, value,
-                        "a manifest", "a mapping");
     if (!text) {
-        return false;
+        return karl_fail_type(call, KARL_INVALID_ARGUMENT, value, "a manifest", "a mapping");
     }
+    // Callers pass over files that are no manifests, so one that may hold objects too is not such.
+    bool may_hold_objects = karl_str_contains(text->input.text, KARL_STR("kind"));
+    karl_error_set_type(call, may_hold_objects ? KARL_INVALID_DOCUMENT : KARL_NOT_A_MANIFEST, value,
+                        "a manifest", "a mapping");
     karl_text_fail_at(call, text, text->input.text.data + value->start);
     karl_str word = karl_value_str_or_empty(value);
     bool is_file_name = karl_str_ends_with(word, KARL_STR(".yaml")) ||

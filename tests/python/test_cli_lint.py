@@ -55,6 +55,7 @@ def test_a_folder(tmp_path: Path) -> None:
         "c.json": json.dumps(deployment(pod=karl.compile(ERROR))),
         "deeper/d.karl": WARNING,
         "words.json": '["no", "manifest"]',
+        "stray.yaml": f"{json.dumps(deployment())}\n---\nEOF\n",
         "empty.yml": "",
         "notes.txt": "{{",
         ".git/e.yaml": "{{",
@@ -68,6 +69,7 @@ def test_a_folder(tmp_path: Path) -> None:
         ("a.karl", "syntax"),
         ("b.yaml", "invalid-document"),
         ("c.json", "contradictory-selector"),
+        ("stray.yaml", "invalid-document"),
         ("deeper/d.karl", "deprecated-label"),
     ]
     assert codes("words.json", cwd=tmp_path) == [("words.json", "not-a-manifest")]

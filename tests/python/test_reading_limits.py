@@ -40,7 +40,8 @@ def summary(source):
     try:
         found = karl.workloads(source)
     except karl.KarlError as error:
-        return error.code.replace("invalid-argument", "not-a-manifest")
+        is_no_object = error.message.startswith("a manifest must be")
+        return "no object" if is_no_object else error.code
     return [(w.kind, w.name, w.error.code if w.error else w.rules) for w in found]
 
 
