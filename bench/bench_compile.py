@@ -65,7 +65,7 @@ def main() -> None:
     models = call_each([as_models(affinity, "V1Affinity") for affinity in affinities])
 
     heading(f"Python, a rule, over {len(RULES)} different rules (karl, peer)")
-    report_cost("affinity / a dict literal", *compare(to_dict, literals, 500), at_most=2)
+    report_cost("affinity / a dict literal", *compare(to_dict, literals, 500), at_most=1.5)
     report_speedup("affinity / the kubernetes client's models", *compare(to_dict, models, 5))
     times = compare(each(karl.to_json, RULES), each(json.dumps, fragments), 200)
     report_speedup("to_json / json.dumps", *times, at_least=5)

@@ -50,4 +50,4 @@ def our_cost(cluster: karl.Cluster, rules: str) -> float:
 def main() -> None:
     heading("CPU a pod, 1,000 replicas on 5,000 nodes in 10 zones: karl, kube-scheduler")
     ours = our_cost(clusters.empty_cluster(), clusters.APART)
-    report_speedup("host anti-affinity and zone spread", ours, real_cost(), at_least=1000)
+    report_speedup("host anti-affinity and zone spread", ours, real_cost(), at_least=10_000)

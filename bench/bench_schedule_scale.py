@@ -21,7 +21,7 @@ def measure_loading(path: Path) -> None:
     setup = f"import json, karl, pathlib; path = pathlib.Path({str(path)!r})"
     time, size = cost_in_fresh_process(setup, "karl.Cluster(path)", rounds=2)
     peer_time, peer_size = cost_in_fresh_process(setup, "json.load(path.open())", rounds=2)
-    report_speedup("Cluster, json.load", time, peer_time, at_least=2)
+    report_speedup("Cluster, json.load", time, peer_time, at_least=4)
     verdict = "met" if size * 5 <= peer_size else "MISSED"
     print(
         f"  peak memory: {size >> 20} MiB, {peer_size >> 20} MiB: {peer_size / size:.1f}x less"
