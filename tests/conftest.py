@@ -1,12 +1,16 @@
 """Fixtures for every suite."""
 
 import os
+import signal
 from pathlib import Path
 
 import pytest
 
 from support import ROOT
 from support.lua import INTERPRETERS, Lua
+
+# A run in the background begins with Ctrl-C ignored, and would pass that on to what it tests.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

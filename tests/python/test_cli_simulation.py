@@ -8,6 +8,7 @@ import select
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
 
@@ -138,6 +139,9 @@ def test_a_long_load_shows_progress_and_stops_on_ctrl_c():
         while not select.select([screen], [], [], 0.01)[0]:
             process.stdin.write((item + b",") * 100)
         process.send_signal(signal.SIGINT)
+        # Python misses a signal that comes between the parts of one read, until that read ends.
+        with suppress(BrokenPipeError):
+            process.stdin.write((item + b",") * 10_000)
         assert process.wait(TIMEOUT) == 130
     os.write(device, b"\0")
     shown = b""
