@@ -35,6 +35,7 @@ def files(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
         (["apply", APART, ROOT / "examples/plan.yaml"], "choose one with --at\n"),
         (["explain", "both.yaml", *ZONES], "choose one with --name or --at\n"),
         (["decompile", "web.yaml", "--name", "name"], 'named "name"\nhint: --name and --at can'),
+        (["decompile", "job.json", "--at", "/x"], "hint: --at can choose"),
         (["lint", "web.yaml", "--name", "db"], "--name and --at can choose"),
         (
             ["decompile", ROOT / "examples/values.yaml", "--at", "/controller/nodeSelector"],

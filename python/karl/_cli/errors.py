@@ -14,6 +14,7 @@ _AS_OPTIONS = {
     'choose one with "name"': "choose one with --name",
     'choose one with "at"': "choose one with --at",
     '"name" and "at" can choose': "--name and --at can choose",
+    '"at" can choose': "--at can choose",
     '"at" takes a JSON Pointer': "--at takes a JSON Pointer",
     '"at" leads into': "--at leads into",
     '"old" has no Deployment': "--old has no Deployment",
