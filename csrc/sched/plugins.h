@@ -58,6 +58,8 @@ static inline karl_scoring karl_fit_score_all(const karl_fit *fit, int32_t score
     return KARL_SCORES_EQUAL;
 }
 
+// No score is below 0.
+int32_t karl_highest_score(const int32_t *scores, size_t count);
 // Gathers, and scales the largest to 100; or, reversed, to 0.
 karl_scoring karl_fit_gather_scaled(const karl_fit *fit, const int32_t *by_node, bool is_reversed);
 

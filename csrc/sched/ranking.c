@@ -40,14 +40,6 @@ bool karl_fit_score(karl_fit *fit, karl_arena *arena, int32_t **by_scorer) {
     return karl_state_is_whole(fit->state) && !arena->exhausted;
 }
 
-KARL_WIDE static int32_t highest(const int32_t *scores, size_t count) {
-    int32_t best = 0;
-    for (size_t i = 0; i < count; i++) {
-        best = scores[i] > best ? scores[i] : best;
-    }
-    return best;
-}
-
 // Absolute scores change only on the node that a pod comes to, so their sum is kept from pod to
 // pod.
 static bool add_up_standings(karl_fit *fit) {
@@ -64,7 +56,7 @@ static bool add_up_standings(karl_fit *fit) {
         }
     }
     for (size_t word = 0; word < words; word++) {
-        fit->ceilings[word] = highest(fit->standings + word * 64, 64);
+        fit->ceilings[word] = karl_highest_score(fit->standings + word * 64, 64);
     }
     return true;
 }
@@ -82,7 +74,7 @@ void karl_fit_rescore(karl_fit *fit, karl_id node) {
     if (fit->standings) {
         size_t word = node / 64;
         fit->standings[node] = standing;
-        fit->ceilings[word] = highest(fit->standings + word * 64, 64);
+        fit->ceilings[word] = karl_highest_score(fit->standings + word * 64, 64);
     }
 }
 
@@ -115,7 +107,7 @@ static uint32_t random_below(karl_state *state, uint32_t limit) {
 KARL_WIDE static size_t best_place(const karl_fit *fit) {
     const int32_t *totals = fit->totals;
     size_t count = fit->feasible_count;
-    int32_t best = highest(totals, count);
+    int32_t best = karl_highest_score(totals, count);
     uint32_t skipped = 0;
     if (fit->state->random) {
         uint32_t ties = 0;

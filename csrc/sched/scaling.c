@@ -26,13 +26,22 @@ void karl_fit_add_domain_terms(const karl_fit *fit, const karl_domains *domains)
     }
 }
 
+KARL_WIDE static int32_t highest(const int32_t *scores, size_t count) {
+    int32_t best = 0;
+    for (size_t i = 0; i < count; i++) {
+        best = scores[i] > best ? scores[i] : best;
+    }
+    return best;
+}
+
+int32_t karl_highest_score(const int32_t *scores, size_t count) {
+    return highest(scores, count);
+}
+
 KARL_WIDE static karl_scoring scale_to_most(const karl_fit *fit, bool is_reversed) {
     int32_t *scores = fit->scores;
     size_t count = fit->feasible_count;
-    int32_t most = 0;
-    for (size_t i = 0; i < count; i++) {
-        most = scores[i] > most ? scores[i] : most;
-    }
+    int32_t most = highest(scores, count);
     if (most == 0) {
         return karl_fit_score_all(fit, is_reversed ? 100 : 0);
     }
