@@ -64,9 +64,9 @@ KARL_FUNCTION(patch, karl_arg manifest, karl_arg rules, karl_arg options);
 // The cluster, or an empty one for a null, with the objects of a list of sources. Each may also be
 // a stream (doc/stream.h) or a table of kubectl's. Takes `default_constraints`.
 KARL_FUNCTION(cluster_add, karl_arg cluster, karl_arg sources, karl_arg options);
-// Takes the options of sched/generate.h, and `default_constraints`.
+// Takes the options of load/generate.h, and `default_constraints`.
 KARL_FUNCTION(cluster_generate, karl_arg options);
-// `action` is "label", "taint", "cordon", "uncordon" or "remove"; see sched/change.h.
+// `action` is "label", "taint", "cordon", "uncordon" or "remove"; see cluster/change.h.
 KARL_FUNCTION(cluster_change, karl_arg cluster, karl_arg action, karl_arg targets,
               karl_arg changes);
 // Its nodes, pods, namespaces and notes; or with `briefly` only how many there are.
@@ -82,7 +82,7 @@ KARL_FUNCTION(cluster_place, karl_arg cluster, karl_arg subject, karl_arg option
 KARL_FUNCTION(cluster_capacity, karl_arg cluster, karl_arg subject, karl_arg options);
 // Takes those options, and `old`, `max_surge` and `max_unavailable`.
 KARL_FUNCTION(cluster_rollout, karl_arg cluster, karl_arg source, karl_arg options);
-// `targets` is a list; see sched/change.h. Takes `each` and `delete`.
+// `targets` is a list; see cluster/change.h. Takes `each` and `delete`.
 KARL_FUNCTION(cluster_drain, karl_arg cluster, karl_arg targets, karl_arg options);
 KARL_FUNCTION(cluster_violations, karl_arg cluster, karl_arg options);
 // Takes what cluster_explain does, and `limit`.

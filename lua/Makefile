@@ -10,8 +10,8 @@ OUT ?= build/rock$(subst /,-,$(LUA_INCDIR))
 # A source rock brings the wrapper, and so needs no SWIG.
 WRAPPER := $(or $(wildcard lua/karl_wrap.c),$(OUT)/karl_wrap.c)
 
-SOURCES := $(wildcard csrc/*/*.c csrc/*/*/*.c swig/lua/*.c)
-HEADERS := $(wildcard csrc/*.h csrc/*/*.h csrc/*/*/*.h swig/lua/*.h)
+SOURCES := $(wildcard csrc/*/*.c swig/lua/*.c)
+HEADERS := $(wildcard csrc/*.h csrc/*/*.h swig/lua/*.h)
 TUNING ?= -O3 -flto=auto -fno-plt -fno-tree-slp-vectorize -fno-trapping-math
 INCLUDES := -Icsrc -Iswig -isystem $(LUA_INCDIR) $(addprefix -I,$(YAML_INCDIR))
 

@@ -5,8 +5,8 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 EXTENSION := python/karl/_core.abi3.so
 
-CORE_SOURCES := $(wildcard csrc/*/*.c csrc/*/*/*.c)
-CORE_HEADERS := $(wildcard csrc/*.h csrc/*/*.h csrc/*/*/*.h)
+CORE_SOURCES := $(wildcard csrc/*/*.c)
+CORE_HEADERS := $(wildcard csrc/*.h csrc/*/*.h)
 PYTHON_GLUE := $(wildcard swig/python/*.c)
 LUA_GLUE := $(wildcard swig/lua/*.c)
 

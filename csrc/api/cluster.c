@@ -3,12 +3,12 @@
 
 #include "base/label.h"
 #include "base/limits.h"
+#include "cluster/change.h"
+#include "cluster/demand.h"
 #include "kube/fields.h"
-#include "sched/change.h"
-#include "sched/demand.h"
-#include "sched/generate.h"
-#include "sched/load.h"
-#include "sched/report.h"
+#include "load/generate.h"
+#include "load/load.h"
+#include "whatif/report.h"
 
 bool karl_read_cluster(karl_call *call, karl_arg argument, const karl_cluster **cluster) {
     if (argument->kind != KARL_HANDLE) {

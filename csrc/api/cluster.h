@@ -3,7 +3,7 @@
 #define KARL_API_CLUSTER_H
 
 #include "api/subject.h"
-#include "sched/template.h"
+#include "control/template.h"
 
 typedef KARL_ARRAY(karl_template) karl_templates;
 

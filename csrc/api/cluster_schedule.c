@@ -2,9 +2,9 @@
 #include "api/cluster.h"
 
 #include "base/limits.h"
-#include "sched/notes.h"
+#include "cluster/notes.h"
 #include "sched/place.h"
-#include "sched/report.h"
+#include "whatif/report.h"
 
 bool karl_read_seed(karl_call *call, karl_arg options, karl_state *state) {
     karl_arg seed = KARL_GET(options, "seed");

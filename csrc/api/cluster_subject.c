@@ -3,8 +3,8 @@
 
 #include "base/label.h"
 #include "base/limits.h"
-#include "sched/controllers.h"
-#include "sched/load.h"
+#include "control/controllers.h"
+#include "load/load.h"
 
 // "app", or if bare rules were placed before, "app2" and so on. Otherwise `self` would match those.
 static karl_str fresh_name(karl_arena *arena, const karl_cluster *cluster) {

@@ -2,8 +2,8 @@
 #include "api/whatif.h"
 
 #include "base/limits.h"
+#include "cluster/change.h"
 #include "lang/topology.h"
-#include "sched/change.h"
 
 bool karl_whatif_begin(karl_whatif *ask, karl_cluster *draft, karl_arg options, const char *stage) {
     if (!karl_progress_begin(ask->call, KARL_GET(options, "progress"), stage, &ask->progress) ||

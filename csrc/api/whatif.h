@@ -3,7 +3,7 @@
 #define KARL_API_WHATIF_H
 
 #include "api/cluster.h"
-#include "sched/whatif/whatif.h"
+#include "whatif/whatif.h"
 
 // Makes the state, reads the options `seed` and `progress`, and opens the report.
 bool karl_whatif_begin(karl_whatif *ask, karl_cluster *draft, karl_arg options, const char *stage);

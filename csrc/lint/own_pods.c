@@ -1,6 +1,6 @@
 #include "lint/own_pods.h"
 
-#include "sched/controllers.h"
+#include "control/controllers.h"
 
 bool karl_is_plan_target(const karl_subject *subject) {
     return subject->workload.layout == &KARL_PLAN_LAYOUTS[0];

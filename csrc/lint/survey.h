@@ -3,8 +3,8 @@
 #ifndef KARL_LINT_SURVEY_H
 #define KARL_LINT_SURVEY_H
 
+#include "cluster/pod_rules.h"
 #include "lint/linter.h"
-#include "sched/pod_rules.h"
 
 // How far a node gets towards taking one of the workload's pods.
 typedef enum {

@@ -1,7 +1,7 @@
 // Every rule that a node fails, with the pod or taint that is in the way.
+#include "cluster/demand.h"
 #include "kube/lift.h"
 #include "lang/printer.h"
-#include "sched/demand.h"
 #include "sched/plugins.h"
 #include "sched/reasons.h"
 

@@ -1,6 +1,6 @@
 #include "sched/state.h"
 
-#include "sched/demand.h"
+#include "cluster/demand.h"
 #include "sched/fit.h"
 
 #include <math.h>

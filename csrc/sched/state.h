@@ -6,8 +6,8 @@
 #ifndef KARL_SCHED_STATE_H
 #define KARL_SCHED_STATE_H
 
-#include "sched/bits.h"
-#include "sched/pod_rules.h"
+#include "cluster/bits.h"
+#include "cluster/pod_rules.h"
 
 // Lists of items, one for each id.
 typedef struct {

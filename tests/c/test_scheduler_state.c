@@ -3,8 +3,8 @@
 
 #include "api/cluster.h"
 #include "doc/tree.h"
+#include "load/generate.h"
 #include "sched/fit.h"
-#include "sched/generate.h"
 
 enum { ZONES = 3, NODES_A_ZONE = 3, NODES = ZONES * NODES_A_ZONE, PODS_A_KIND = 5, STEPS = 400 };
 

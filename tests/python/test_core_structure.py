@@ -4,7 +4,20 @@ import re
 
 from support import ROOT
 
-FOLDERS = ["base", "doc", "lang", "kube", "sched", "sched/whatif", "lint", "api"]
+FOLDERS = [
+    "base",
+    "doc",
+    "lang",
+    "kube",
+    "cluster",
+    "load",
+    "sched",
+    "plugins",
+    "control",
+    "whatif",
+    "lint",
+    "api",
+]
 CORE = ROOT / "csrc"
 SOURCES = sorted(CORE.glob("*/**/*.[ch]"))
 

@@ -1,0 +1,41 @@
+// What a result can't vouch for: parts of the input that are not modelled, or not known.
+#ifndef KARL_CLUSTER_NOTES_H
+#define KARL_CLUSTER_NOTES_H
+
+#include "cluster/cluster.h"
+#include "doc/sink.h"
+
+// A set of notes is these bits.
+enum {
+    // Of a pod that is being placed.
+    KARL_NOTE_VOLUMES = 1 << 0,
+    KARL_NOTE_PREEMPTION = 1 << 1,
+    KARL_NOTE_DEVICE_CLAIMS = 1 << 2,
+    KARL_NOTE_SCHEDULER_NAME = 1 << 3,
+    KARL_NOTE_SCHEDULING_GATES = 1 << 4,
+    KARL_NOTE_RUNTIME_CLASS = 1 << 5,
+    KARL_NOTE_NODE_NAME = 1 << 6,
+    KARL_NOTE_VIRTUAL_MACHINE = 1 << 7,
+    KARL_NOTE_UNKNOWN_KIND = 1 << 8,
+    KARL_NOTE_UNKNOWN_OWNER = 1 << 9,
+    KARL_NOTE_SUSPENDED = 1 << 10,
+    // Of a cluster.
+    KARL_NOTE_NODE_TABLE = 1 << 11,
+    KARL_NOTE_POD_TABLE = 1 << 12,
+    KARL_NOTE_UNKNOWN_CAPACITY = 1 << 13,
+    KARL_NOTE_UNKNOWN_NODE = 1 << 14,
+    KARL_NOTE_NOMINATED_NODE = 1 << 15,
+    // Those that may be why a pod is Pending, though the model finds it a node.
+    KARL_NOTES_THAT_HOLD_BACK = KARL_NOTE_VOLUMES | KARL_NOTE_DEVICE_CLAIMS |
+                                KARL_NOTE_SCHEDULER_NAME | KARL_NOTE_SCHEDULING_GATES,
+};
+
+// Those that the fields of a pod spec call for.
+unsigned karl_notes_of_spec(const karl_value *spec);
+// Those of a pod that is being placed.
+unsigned karl_notes_of_pod(const karl_cluster *cluster, const karl_pod *pod);
+// Writes `notes`: a list with the `code` and `message` of these and of the cluster's own.
+void karl_emit_notes(karl_arena *arena, const karl_cluster *cluster, unsigned notes,
+                     karl_sink *sink);
+
+#endif

@@ -1,0 +1,55 @@
+// A pod's placement, as a cluster keeps it: in words to show, and in symbols to evaluate.
+#ifndef KARL_CLUSTER_POD_RULES_H
+#define KARL_CLUSTER_POD_RULES_H
+
+#include "cluster/labels.h"
+
+// A term of pod affinity or anti-affinity.
+typedef struct {
+    karl_matcher pods;
+    karl_ids namespaces;
+    karl_matcher namespace_selector; // `is_none` when absent
+    karl_id key;
+    karl_verb verb;
+    int weight;                 // what it adds to a score: negative for REPEL, and 1 for REQUIRE
+    const karl_pod_term *words; // in the placement
+} karl_peer_term;
+
+typedef struct {
+    karl_matcher pods;
+    karl_id key;
+} karl_spread_term;
+
+typedef struct {
+    karl_id key, value; // KARL_NO_ID for any
+    karl_name effect;
+} karl_taint_test;
+
+// Each list is in the order of the placement's.
+struct karl_pod_rules {
+    // With matchLabelKeys and mismatchLabelKeys merged into the selectors, and without origins.
+    karl_placement placement;
+    karl_matcher node_selector;
+    KARL_ARRAY(karl_matcher) required_nodes, preferred_nodes;
+    KARL_ARRAY(karl_peer_term) peers; // by verb
+    KARL_ARRAY(karl_spread_term) spreads;
+    KARL_ARRAY(karl_taint_test) tolerations;
+    bool cannot_be_scored; // a preferred node term makes the scheduler give up
+};
+
+// Adds the rules of a pod with this identity to the cluster. The API server has already merged the
+// label keys of a pod that `is_stored`.
+bool karl_pod_rules_keep(karl_call *call, karl_cluster *cluster, const karl_placement *placement,
+                         karl_id identity, bool is_stored, karl_id *id);
+
+// The index of the first toleration that covers the taint, or KARL_NO_ID.
+karl_id karl_find_toleration(const karl_pod_rules *rules, const karl_taint *taint);
+
+// Whether a term reaches into a namespace. For the pod that is being placed, kube-scheduler also
+// tries the selector on no labels at all, so `team not in [a]` takes in every namespace.
+bool karl_peer_term_reaches(const karl_cluster *cluster, const karl_peer_term *term, karl_id home,
+                            bool is_incoming);
+bool karl_peer_term_matches(const karl_cluster *cluster, const karl_peer_term *term,
+                            karl_id identity, bool is_incoming);
+
+#endif

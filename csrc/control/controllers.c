@@ -1,0 +1,102 @@
+#include "control/controllers.h"
+
+#define REVISION(key) \
+    { key, KARL_VALUE_REVISION, NULL }
+#define NAME(key) \
+    { key, KARL_VALUE_NAME, NULL }
+#define UID(key) \
+    { key, KARL_VALUE_UID, NULL }
+#define JOB_LABELS                                                                     \
+    {                                                                                  \
+        NAME("job-name"), NAME("batch.kubernetes.io/job-name"), UID("controller-uid"), \
+            UID("batch.kubernetes.io/controller-uid")                                  \
+    }
+#define LAUNCHER \
+    { "kubevirt.io", KARL_VALUE_TEXT, "virt-launcher" }
+#define VM_LABELS                                            \
+    {                                                        \
+        LAUNCHER, {                                          \
+            "vm.kubevirt.io/name", KARL_VALUE_POD_NAME, NULL \
+        }                                                    \
+    }
+#define PLAN_LABELS                    \
+    UID("plan"), UID("migration"), {   \
+        "vmID", KARL_VALUE_VM_ID, NULL \
+    }
+
+static const karl_controller CONTROLLERS[] = {
+    {"Deployment", "pod-template-hash", false, {REVISION("pod-template-hash")}},
+    {"ReplicaSet", "", false, {{0}}},
+    {"ReplicationController", "", false, {{0}}},
+    {"StatefulSet",
+     "",
+     false,
+     {{"controller-revision-hash", KARL_VALUE_NAMED_REVISION, NULL},
+      {"statefulset.kubernetes.io/pod-name", KARL_VALUE_POD_NAME, NULL},
+      {"apps.kubernetes.io/pod-index", KARL_VALUE_ORDINAL, NULL}}},
+    {"DaemonSet",
+     NULL,
+     false,
+     {REVISION("controller-revision-hash"), {"pod-template-generation", KARL_VALUE_TEXT, "1"}}},
+    {"Job", NULL, false, JOB_LABELS},
+    {"CronJob", NULL, false, JOB_LABELS},
+    {"DeploymentConfig",
+     "deployment",
+     false,
+     {NAME("deploymentconfig"), {"deployment", KARL_VALUE_NAMED_REVISION, NULL}}},
+    {"Rollout", "rollouts-pod-template-hash", false, {REVISION("rollouts-pod-template-hash")}},
+    {"VirtualMachine", NULL, true, VM_LABELS},
+    {"VirtualMachineInstance", NULL, true, VM_LABELS},
+    {"VirtualMachineInstanceReplicaSet", NULL, true, VM_LABELS},
+    {"VirtualMachinePool", NULL, true, VM_LABELS},
+    {"Plan",
+     NULL,
+     true,
+     {LAUNCHER,
+      {"vm.kubevirt.io/name", KARL_VALUE_VM_NAME, NULL},
+      {"app", KARL_VALUE_VM_NAME, NULL},
+      PLAN_LABELS}},
+};
+
+const karl_controller *karl_controller_of(const karl_workload *workload) {
+    static const karl_controller NONE = {"", NULL, false, {{0}}};
+    static const karl_controller CONVERTOR = {
+        "Plan", NULL, true, {{"forklift.app", KARL_VALUE_TEXT, "virt-v2v"}, PLAN_LABELS}};
+    if (workload->layout == &KARL_PLAN_LAYOUTS[1]) {
+        return &CONVERTOR;
+    }
+    for (size_t i = 0; workload->kind && i < KARL_COUNT(CONTROLLERS); i++) {
+        if (karl_str_equal(workload->kind->kind, karl_str_of(CONTROLLERS[i].kind))) {
+            return &CONTROLLERS[i];
+        }
+    }
+    return &NONE;
+}
+
+static uint64_t stir(uint64_t hash, uint64_t more) {
+    hash = (hash ^ more) * 0x9E3779B97F4A7C15U;
+    return hash ^ hash >> 32;
+}
+
+uint64_t karl_value_fingerprint(const karl_value *value) {
+    uint64_t hash = 0;
+    long long integer = 0;
+    if (karl_value_to_integer(value, &integer)) {
+        return stir(KARL_INTEGER, (uint64_t)integer << 8);
+    }
+    for (uint32_t i = 0; value->kind == KARL_STRING && i < value->count; i++) {
+        hash = (hash ^ (unsigned char)value->text[i]) * 0x100000001B3U;
+    }
+    for (uint32_t i = 0; value->kind == KARL_LIST && i < value->count; i++) {
+        hash = stir(hash + 1, karl_value_fingerprint(&value->items[i]));
+    }
+    for (uint32_t i = 0; value->kind == KARL_MAP && i < value->count; i++) {
+        // What is null or empty may as well be absent.
+        uint64_t part = karl_value_fingerprint(&value->members[i].value);
+        hash += part == 0 ? 0 : stir(stir(0, karl_value_fingerprint(&value->members[i].key)), part);
+    }
+    if (value->kind == KARL_FLOAT) {
+        memcpy(&hash, &value->number, sizeof hash);
+    }
+    return value->kind == KARL_BOOLEAN ? value->boolean : hash;
+}

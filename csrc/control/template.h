@@ -1,0 +1,44 @@
+// Makes the pods of a workload, or of bare rules, as its controller would.
+#ifndef KARL_CONTROL_TEMPLATE_H
+#define KARL_CONTROL_TEMPLATE_H
+
+#include "kube/subject.h"
+#include "sched/state.h"
+
+typedef struct {
+    karl_str name;              // for bare rules, and workloads that have none
+    karl_id namespace_name;     // likewise
+    const karl_value *requests; // of pods whose source has no containers
+    long long replicas;         // in place of the workload's own count, unless it is negative
+    bool is_restarted;          // so its pods are of another revision
+} karl_template_options;
+
+typedef struct karl_controller karl_controller;
+
+typedef struct {
+    const karl_subject *subject;
+    const karl_controller *controller;
+    karl_placement placement; // the subject's, and after those the tolerations that Kubernetes adds
+    karl_str name;
+    uint64_t revision; // a hash of its pod template
+    karl_pod pod;      // what all of its pods share
+    uint32_t count;    // how many it wants; for a DaemonSet, see karl_template_count()
+    bool is_daemon_set;
+    bool keeps_name;   // its one pod has its name, and replaces a pod with that name
+    bool rules_differ; // from pod to pod, through matchLabelKeys
+    uint32_t made;
+    uint32_t ordinal;      // the next to try in a name
+    karl_ids daemon_nodes; // the indexes of those that a DaemonSet wants a pod on
+} karl_template;
+
+// Adds the workload's rules and its controller's selector to the draft. An error has its place.
+bool karl_template_read(karl_call *call, karl_cluster *cluster, const karl_subject *subject,
+                        const karl_template_options *options, karl_template *template);
+// Finds a DaemonSet's nodes, and so its `count`. Does nothing for other kinds.
+bool karl_template_count(karl_state *state, karl_template *template);
+// Adds its next pod, Pending, under a name that is free. This may go on past `count`, except for a
+// DaemonSet.
+bool karl_template_add_pod(karl_call *call, karl_state *state, karl_template *template,
+                           karl_id *pod);
+
+#endif

@@ -1,0 +1,206 @@
+// A pod of a dump. What can't be read of one is left out and noted, so that the rest still loads.
+#include "cluster/demand.h"
+#include "cluster/notes.h"
+#include "cluster/pod_rules.h"
+#include "kube/decode.h"
+#include "kube/read.h"
+#include "load/load.h"
+
+enum { MOST_UNSOUND_LISTED = 20 };
+
+// Turns the call's error into a note. False if it was a lack of memory.
+static bool forgive(karl_loader *loader, const karl_object *object, karl_str name,
+                    const char *loss) {
+    karl_call *call = loader->call;
+    karl_cluster *cluster = loader->cluster;
+    karl_error error;
+    if (!karl_call_recover(call, &error) || error.code == KARL_NO_ERROR) {
+        return false;
+    }
+    if (++cluster->unsound_count > MOST_UNSOUND_LISTED) {
+        return true;
+    }
+    karl_object_locate(call, object, object->path, &error);
+    karl_buffer message = karl_buffer_in(cluster->store);
+    karl_buffer_printf(&message, "the %s of pod %s are ignored: %s", loss,
+                       karl_printable(call, name), error.message);
+    if (error.place.path) {
+        karl_buffer_printf(&message, " (at %s)", error.place.path);
+    }
+    return KARL_APPEND(&cluster->tables, &cluster->unsound_pods, karl_buffer_str(&message));
+}
+
+// Bytes that are the same only for the same value. Notes whether it has label keys to merge.
+static void add_spelling(karl_buffer *out, const karl_value *value, bool *has_label_keys) {
+    uint32_t head[] = {value->kind, value->count};
+    karl_buffer_add(out, (karl_str){(const char *)head, sizeof head});
+    if (value->kind == KARL_STRING) {
+        karl_buffer_add(out, karl_value_str(value));
+        *has_label_keys |= karl_str_ends_with(karl_value_str(value), KARL_STR("matchLabelKeys"));
+    } else if (value->kind == KARL_INTEGER || value->kind == KARL_FLOAT) {
+        karl_buffer_add(out, (karl_str){(const char *)&value->integer, sizeof value->integer});
+    }
+    for (uint32_t i = 0; value->kind == KARL_LIST && i < value->count; i++) {
+        add_spelling(out, &value->items[i], has_label_keys);
+    }
+    for (uint32_t i = 0; value->kind == KARL_MAP && i < value->count; i++) {
+        add_spelling(out, &value->members[i].key, has_label_keys);
+        add_spelling(out, &value->members[i].value, has_label_keys);
+    }
+}
+
+// All that the pod's rules depend on.
+static karl_str key_of_rules(karl_loader *loader, const karl_workload *workload,
+                             const karl_pod *pod) {
+    karl_buffer key = karl_buffer_in(&loader->call->arena);
+    bool has_label_keys = false;
+    karl_buffer_reserve(&key, 1024);
+    for (int field = 0; field < KARL_FIELD_COUNT; field++) {
+        add_spelling(&key,
+                     karl_value_get(workload->holder->value,
+                                    KARL_NAME_TEXTS[workload->layout->fields[field]]),
+                     &has_label_keys);
+    }
+    karl_id context[] = {karl_namespace_of(loader->cluster, pod),
+                         has_label_keys ? pod->identity : 0,
+                         has_label_keys && karl_workload_is_stored_pod(workload)};
+    karl_buffer_add(&key, (karl_str){(const char *)context, sizeof context});
+    return karl_buffer_str(&key);
+}
+
+// Judges the rules as their author wrote them, but keeps what the API server made of them.
+static bool read_placement(karl_call *call, const karl_workload *workload,
+                           karl_placement *placement) {
+    if (!karl_decode_placement(call, workload, placement)) {
+        return false;
+    }
+    karl_placement written = *placement;
+    for (int verb = 0; verb < KARL_POD_VERB_COUNT; verb++) {
+        KARL_DETACH(&call->arena, &written.pod_terms[verb]);
+        KARL_EACH (karl_pod_term, term, written.pod_terms[verb]) {
+            term->match_label_keys = term->mismatch_label_keys = (karl_words){0};
+        }
+    }
+    KARL_DETACH(&call->arena, &written.spreads);
+    KARL_EACH (karl_spread, spread, written.spreads) {
+        spread->match_label_keys = (karl_words){0};
+    }
+    return karl_validate_placement(call, &written, KARL_ACCEPTED);
+}
+
+static bool read_rules(karl_loader *loader, const karl_object *object, karl_pod *pod) {
+    karl_path spec = {object->path, KARL_GET(object->path->value, "spec"), KARL_STR("spec"), 0};
+    karl_workload workload = {object, karl_kind_of(object), &KARL_POD_SPEC_LAYOUT, &spec};
+    karl_str key = key_of_rules(loader, &workload, pod);
+    karl_id known = karl_intern_find(&loader->placements, key);
+    if (known != KARL_NO_ID) {
+        pod->rules = loader->rules.items[known];
+        return true;
+    }
+    karl_placement placement;
+    return read_placement(loader->call, &workload, &placement) &&
+           karl_pod_rules_keep(loader->call, loader->cluster, &placement, pod->identity,
+                               karl_workload_is_stored_pod(&workload), &pod->rules) &&
+           karl_intern_keep(loader->lasting, &loader->placements, loader->lasting, key) !=
+               KARL_NO_ID &&
+           KARL_APPEND(loader->lasting, &loader->rules, pod->rules);
+}
+
+static const karl_value *find_controller(const karl_value *owners) {
+    for (uint32_t i = 0; owners->kind == KARL_LIST && i < owners->count; i++) {
+        const karl_value *flag = KARL_GET(&owners->items[i], "controller");
+        if (karl_value_is_true(flag)) {
+            return &owners->items[i];
+        }
+    }
+    return NULL;
+}
+
+void karl_read_owner(karl_cluster *cluster, karl_arena *scratch, const karl_value *metadata,
+                     karl_pod *pod) {
+    const karl_value *owner = find_controller(KARL_GET(metadata, "ownerReferences"));
+    if (!owner) {
+        return;
+    }
+    karl_str kind = karl_value_str_or_empty(KARL_GET(owner, "kind"));
+    karl_str name = karl_value_str_or_empty(KARL_GET(owner, "name"));
+    karl_str parts[] = {karl_symbol_text(cluster, karl_namespace_of(cluster, pod)), kind, name};
+    bool is_replica_set = karl_str_equal(kind, KARL_STR("ReplicaSet"));
+    if (karl_str_equal(kind, KARL_STR("ReplicationController")) ||
+        (karl_value_is_text(KARL_GET(owner, "apiVersion"), KARL_STR("apps/v1")) &&
+         (is_replica_set || karl_str_equal(kind, KARL_STR("StatefulSet"))))) {
+        pod->owner = karl_symbol_join(cluster, scratch, parts, KARL_COUNT(parts));
+    }
+    // A Deployment names its ReplicaSets after itself and the hash.
+    karl_str hash =
+        karl_value_str_or_empty(KARL_GET(KARL_GET(metadata, "labels"), "pod-template-hash"));
+    if (is_replica_set && hash.size > 0 && name.size > hash.size + 1 &&
+        karl_str_ends_with(name, hash)) {
+        parts[1] = KARL_STR("Deployment");
+        parts[2].size -= hash.size + 1;
+    }
+    pod->workload = karl_symbol_join(cluster, scratch, parts + 1, 2);
+}
+
+static bool has_finished(const karl_value *status) {
+    const karl_value *phase = KARL_GET(status, "phase");
+    return karl_value_is_text(phase, KARL_STR("Succeeded")) ||
+           karl_value_is_text(phase, KARL_STR("Failed"));
+}
+
+static bool read_pod(karl_loader *loader, const karl_object *object, karl_str name,
+                     karl_identity identity, karl_pod *pod) {
+    karl_call *call = loader->call;
+    karl_cluster *cluster = loader->cluster;
+    const karl_value *metadata = KARL_GET(object->path->value, "metadata");
+    const karl_value *spec = KARL_GET(object->path->value, "spec");
+    if (!karl_labels_read(call, cluster, KARL_GET(metadata, "labels"), &identity.labels)) {
+        identity.labels.count = 0;
+        if (!forgive(loader, object, name, "labels")) {
+            return false;
+        }
+    }
+    if (!karl_identity_keep(cluster, &call->arena, identity, &pod->identity)) {
+        return false;
+    }
+    karl_read_owner(cluster, &call->arena, metadata, pod);
+    pod->is_terminating = KARL_GET(metadata, "deletionTimestamp")->kind != KARL_NULL;
+    karl_str node = karl_value_str_or_empty(KARL_GET(spec, "nodeName"));
+    pod->node_name = node.size > 0 ? karl_symbol(cluster, node) : KARL_NO_ID;
+    return (read_rules(loader, object, pod) || forgive(loader, object, name, "rules")) &&
+           (karl_demand_read(call, cluster, spec, &KARL_ABSENT, 0, &pod->demand) ||
+            (forgive(loader, object, name, "requests and ports") &&
+             karl_demand_read(call, cluster, &KARL_ABSENT, &KARL_ABSENT, 0, &pod->demand)));
+}
+
+bool karl_load_pod(karl_loader *loader, const karl_object *object) {
+    karl_call *call = loader->call;
+    karl_cluster *cluster = loader->cluster;
+    karl_identity identity = {.namespace_name =
+                                  karl_object_namespace(cluster, object, KARL_SYMBOL_DEFAULT)};
+    karl_buffer full_name = karl_buffer_in(&call->arena);
+    karl_buffer_add(&full_name, karl_symbol_text(cluster, identity.namespace_name));
+    karl_buffer_add_byte(&full_name, '/');
+    karl_buffer_add(&full_name, object->name);
+    karl_str name = karl_buffer_str(&full_name);
+    if (!karl_require_name(call, object)) {
+        return forgive(loader, object, KARL_STR("without a name"), "contents");
+    }
+    const karl_value *status = KARL_GET(object->path->value, "status");
+    karl_id id = KARL_NO_ID;
+    if (has_finished(status)) {
+        if ((id = karl_cluster_find_pod(cluster, name)) != KARL_NO_ID) {
+            karl_cluster_remove_pod(cluster, id);
+        }
+        return true;
+    }
+    karl_pod pod = KARL_BLANK_POD;
+    if (!read_pod(loader, object, name, identity, &pod) || call->arena.exhausted) {
+        return false;
+    }
+    if (pod.node_name == KARL_NO_ID &&
+        karl_value_str_or_empty(KARL_GET(status, "nominatedNodeName")).size > 0) {
+        cluster->notes |= KARL_NOTE_NOMINATED_NODE;
+    }
+    return karl_cluster_put_pod(call, cluster, name, &pod, &id);
+}
