@@ -1,6 +1,9 @@
 // Lint. Beside the options of karl_read_subjects(), it takes `replicas`, `cluster`, `namespace`,
-// `ignore`, and `separately`. With that last one the subject is a list of unrelated inputs, and one
-// that can't be read becomes a finding, under the code of its error.
+// `ignore`, and two for the command:
+// - with `separately` the subject is a list of unrelated inputs, and one that can't be read becomes
+//   a finding, under the code of its error;
+// - with `totals` the result is a map of the `findings`, and of how many `workloads`, bare
+//   `rule_sets` and `rules` were checked.
 #include "lint/lint.h"
 #include "api/cluster.h"
 #include "base/label.h"
@@ -84,21 +87,45 @@ static bool survey_cluster(karl_call *call, karl_arg argument, const karl_subjec
            karl_survey_init(&call->arena, options->survey, cluster, subjects, options->home);
 }
 
+static void emit_total(karl_sink *sink, const char *key, long long total) {
+    karl_sink_key(sink, karl_str_of(key));
+    karl_sink_integer(sink, KARL_NO_NAME, total);
+}
+
+static void emit(karl_call *call, const karl_report_entries *report,
+                 const karl_lint_totals *checked, karl_sink *sink) {
+    if (!checked) {
+        karl_report_emit(call, report, sink);
+        return;
+    }
+    karl_sink_open_map(sink, KARL_NO_NAME, 4);
+    karl_sink_key(sink, KARL_STR("findings"));
+    karl_report_emit(call, report, sink);
+    emit_total(sink, "workloads", checked->workloads);
+    emit_total(sink, "rule_sets", checked->rule_sets);
+    emit_total(sink, "rules", checked->rules);
+    karl_sink_close(sink);
+}
+
 KARL_FUNCTION(lint, karl_arg subject, karl_arg options) {
     karl_lint_options settings = {.replicas = KARL_UNKNOWN_COUNT};
     karl_arg rules = KARL_GET(options, "rules");
     karl_subject added = {0};
     bool separately = false;
+    bool wants_totals = false;
     if (!karl_read_integer(call, KARL_GET(options, "replicas"), "replicas", 0, INT32_MAX,
                            &settings.replicas) ||
         !karl_read_ignored_codes(call, KARL_GET(options, "ignore"), &settings.ignored) ||
         !read_home(call, KARL_GET(options, "namespace"), &settings.home) ||
         !karl_read_flag(call, KARL_GET(options, "separately"), "separately", &separately) ||
+        !karl_read_flag(call, KARL_GET(options, "totals"), "totals", &wants_totals) ||
         !karl_read_labels(call, KARL_GET(options, "labels"), &added.given_labels) ||
         (rules->kind != KARL_NULL &&
          !karl_read_bare_rules(call, rules, &KARL_ABSENT, false, &added))) {
         return;
     }
+    karl_lint_totals checked = {0};
+    settings.checked = wants_totals ? &checked : NULL;
     karl_subjects subjects = {0};
     karl_report_entries report = {0};
     if ((separately ? read_separately : read_input)(call, subject, options, &subjects) &&
@@ -106,6 +133,6 @@ KARL_FUNCTION(lint, karl_arg subject, karl_arg options) {
         (rules->kind == KARL_NULL || !has_workload(&subjects) ||
          karl_lint_added_rules(call, &settings, &added, &report)) &&
         lint_each(call, &settings, &subjects, separately, &report)) {
-        karl_report_emit(call, &report, result);
+        emit(call, &report, settings.checked, result);
     }
 }

@@ -79,6 +79,11 @@ bool karl_lint_subject(karl_call *call, const karl_lint_options *options,
     } else {
         return false;
     }
+    if (options->checked) {
+        options->checked->workloads += !subject->program;
+        options->checked->rule_sets += subject->program != NULL;
+        options->checked->rules += linter.rules.count;
+    }
     if (linter.findings.count == 0) {
         karl_arena_rewind(&call->arena, mark);
     }

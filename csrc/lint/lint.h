@@ -4,6 +4,11 @@
 
 #include "lint/report.h"
 
+// How much was checked, so that a run over nothing can be told from a clean one.
+typedef struct {
+    long long workloads, rule_sets, rules;
+} karl_lint_totals;
+
 typedef struct {
     karl_code_set ignored;
     long long replicas; // overrides each workload's own count, unless it is KARL_UNKNOWN_COUNT
@@ -11,6 +16,7 @@ typedef struct {
     struct karl_survey *survey; // NULL without a cluster
     bool knows_of_repeats;      // in added rules, so the workloads that got those have them too
     bool omits_places;          // of findings, for a caller that shows none
+    karl_lint_totals *checked;  // is added to, unless it is NULL
 } karl_lint_options;
 
 // Adds the findings about one subject. If it has an error, that is the finding.

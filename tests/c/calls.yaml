@@ -150,6 +150,7 @@ calls:
     - [patch, *pod, REQUIRE nodes(has a), {mode: remove}]
     - [lint, *yaml, {rules: [*rules, AVOID nodes(has a)]}]
     - [lint, [*faulty_rules, AVOID pod, "a: ["], {separately: true, ignore: [duplicate-rule]}]
+    - [lint, *web, {totals: true}]
     - - lint
       - *web
       - rules: |

@@ -329,6 +329,25 @@ def test_bad_input_is_an_error(subject: Any, options: dict[str, Any], code: str)
     assert caught.value.code == code
 
 
+def test_totals_tell_a_clean_run_from_an_empty_one() -> None:
+    def totals(*inputs: Any) -> dict[str, Any]:
+        return karl._core.lint(list(inputs), {"separately": True, "totals": True})
+
+    assert totals({"kind": "Service"}) == {
+        "findings": [],
+        "workloads": 0,
+        "rule_sets": 0,
+        "rules": 0,
+    }
+    web = manifest_with("SELECT nodes(a=b); REPEL pods(self) on node")
+    assert totals(web, deployment(name="db"), "TOLERATE taints(a)") == {
+        "findings": [],
+        "workloads": 2,
+        "rule_sets": 1,
+        "rules": 3,
+    }
+
+
 def test_the_most_rules_give_a_bounded_report() -> None:
     rule = "REQUIRE pods(k{0}=a) on node; AVOID pods(k{0}=a) on node"
     findings = karl.lint("\n".join(map(rule.format, range(5000))))
