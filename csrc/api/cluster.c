@@ -18,23 +18,23 @@ bool karl_read_cluster(karl_call *call, karl_arg argument, const karl_cluster **
     return true;
 }
 
-karl_cluster *karl_read_draft(karl_call *call, karl_arg argument) {
+karl_cluster *karl_read_cluster_copy(karl_call *call, karl_arg argument) {
     const karl_cluster *parent = NULL;
-    return karl_read_cluster(call, argument, &parent) ? karl_cluster_draft(call, parent) : NULL;
+    return karl_read_cluster(call, argument, &parent) ? karl_cluster_copy(call, parent) : NULL;
 }
 
-static bool read_default_spreads(karl_call *call, karl_cluster *draft, karl_arg options) {
+static bool read_default_spreads(karl_call *call, karl_cluster *copy, karl_arg options) {
     karl_arg given = KARL_GET(options, "default_constraints");
-    return given->kind == KARL_NULL || karl_cluster_set_default_spreads(call, draft, given);
+    return given->kind == KARL_NULL || karl_cluster_set_default_spreads(call, copy, given);
 }
 
 KARL_FUNCTION(cluster_add, karl_arg cluster, karl_arg sources, karl_arg options) {
-    karl_cluster *draft = cluster->kind == KARL_NULL ? karl_cluster_draft(call, NULL)
-                                                     : karl_read_draft(call, cluster);
-    if (karl_settle(call,
-                    draft && read_default_spreads(call, draft, options) &&
-                        karl_cluster_load(call, draft, sources, KARL_GET(options, "progress")))) {
-        karl_sink_handle(result, KARL_NO_NAME, &draft->handle);
+    karl_cluster *copy = cluster->kind == KARL_NULL ? karl_cluster_copy(call, NULL)
+                                                    : karl_read_cluster_copy(call, cluster);
+    if (karl_check_memory(
+            call, copy && read_default_spreads(call, copy, options) &&
+                      karl_cluster_load(call, copy, sources, KARL_GET(options, "progress")))) {
+        karl_sink_handle(result, KARL_NO_NAME, &copy->handle);
     }
 }
 
@@ -94,7 +94,7 @@ static bool read_shape(karl_call *call, karl_arg options, karl_blueprint *bluepr
                      "racks_per_zone is more than nodes_per_zone");
 }
 
-static bool read_capacity(karl_call *call, karl_cluster *draft, karl_arg options,
+static bool read_capacity(karl_call *call, karl_cluster *copy, karl_arg options,
                           karl_amounts *allocatable) {
     enum { DEFAULT_PODS = 110 };
     static const karl_amount DEFAULTS[] = {
@@ -102,7 +102,7 @@ static bool read_capacity(karl_call *call, karl_cluster *draft, karl_arg options
     long long max_pods = -1;
     if (!karl_read_integer(call, KARL_GET(options, "max_pods"), "max_pods", 0, KARL_MAX_PODS,
                            &max_pods) ||
-        !karl_amounts_read(call, draft, KARL_GET(options, "capacity"), allocatable)) {
+        !karl_amounts_read(call, copy, KARL_GET(options, "capacity"), allocatable)) {
         return false;
     }
     for (size_t i = 0; i < KARL_COUNT(DEFAULTS); i++) {
@@ -111,7 +111,7 @@ static bool read_capacity(karl_call *call, karl_cluster *draft, karl_arg options
             amount = given->name == DEFAULTS[i].name ? given : amount;
         }
         if (!amount) {
-            if (!(amount = KARL_PUSH(draft->store, allocatable))) {
+            if (!(amount = KARL_PUSH(copy->store, allocatable))) {
                 return false;
             }
             *amount = DEFAULTS[i];
@@ -122,24 +122,23 @@ static bool read_capacity(karl_call *call, karl_cluster *draft, karl_arg options
     return true;
 }
 
-static bool generate(karl_call *call, karl_cluster *draft, karl_arg options) {
+static bool generate(karl_call *call, karl_cluster *copy, karl_arg options) {
     karl_blueprint blueprint = {.regions = 1, .nodes_per_zone = 3};
     karl_arg labels = KARL_GET(options, "labels");
     karl_selector checked;
     return read_shape(call, options, &blueprint) &&
-           read_capacity(call, draft, options, &blueprint.allocatable) &&
+           read_capacity(call, copy, options, &blueprint.allocatable) &&
            ((karl_value_is_map(labels) && labels->count == 0) ||
             karl_read_labels(call, labels, &checked)) &&
-           karl_labels_read(call, draft, labels, &blueprint.labels) &&
+           karl_labels_read(call, copy, labels, &blueprint.labels) &&
            karl_check_change_count(call, blueprint.labels.count) &&
-           read_default_spreads(call, draft, options) &&
-           karl_generate_nodes(call, draft, &blueprint);
+           read_default_spreads(call, copy, options) && karl_generate_nodes(call, copy, &blueprint);
 }
 
 KARL_FUNCTION(cluster_generate, karl_arg options) {
-    karl_cluster *draft = karl_cluster_draft(call, NULL);
-    if (karl_settle(call, draft && generate(call, draft, options))) {
-        karl_sink_handle(result, KARL_NO_NAME, &draft->handle);
+    karl_cluster *copy = karl_cluster_copy(call, NULL);
+    if (karl_check_memory(call, copy && generate(call, copy, options))) {
+        karl_sink_handle(result, KARL_NO_NAME, &copy->handle);
     }
 }
 
@@ -147,11 +146,11 @@ KARL_FUNCTION(cluster_change, karl_arg cluster, karl_arg action, karl_arg target
               karl_arg changes) {
     static const char *const ACTIONS[] = {"label", "taint", "cordon", "uncordon", "remove", NULL};
     int change = 0;
-    karl_cluster *draft = karl_read_draft(call, cluster);
-    if (karl_settle(call,
-                    draft && karl_read_one_of(call, action, "action", ACTIONS, &change) &&
-                        karl_cluster_apply(call, draft, (karl_change)change, targets, changes))) {
-        karl_sink_handle(result, KARL_NO_NAME, &draft->handle);
+    karl_cluster *copy = karl_read_cluster_copy(call, cluster);
+    if (karl_check_memory(
+            call, copy && karl_read_one_of(call, action, "action", ACTIONS, &change) &&
+                      karl_cluster_apply(call, copy, (karl_change)change, targets, changes))) {
+        karl_sink_handle(result, KARL_NO_NAME, &copy->handle);
     }
 }
 

@@ -18,27 +18,27 @@ bool karl_read_seed(karl_call *call, karl_arg options, karl_state *state) {
     return true;
 }
 
-static bool explain(karl_call *call, karl_sink *result, karl_cluster *draft, karl_arg subject,
+static bool explain(karl_call *call, karl_sink *result, karl_cluster *copy, karl_arg subject,
                     karl_arg options) {
     karl_state *state = NULL;
     karl_template *template = NULL;
     karl_id pod = KARL_NO_ID;
-    if (!karl_read_one_pod(call, draft, subject, options, &state, &template, &pod)) {
+    if (!karl_read_one_pod(call, copy, subject, options, &state, &template, &pod)) {
         return false;
     }
     karl_sink_open_map(result, KARL_NO_NAME, 7);
     if (!karl_emit_explanation_fields(call, result, state, pod)) {
         return false;
     }
-    karl_emit_notes(&call->arena, draft, karl_notes_of_pod(draft, karl_state_pod(state, pod)),
+    karl_emit_notes(&call->arena, copy, karl_notes_of_pod(copy, karl_state_pod(state, pod)),
                     result);
     karl_sink_close(result);
     return true;
 }
 
 KARL_FUNCTION(cluster_explain, karl_arg cluster, karl_arg subject, karl_arg options) {
-    karl_cluster *draft = karl_read_draft(call, cluster);
-    karl_settle(call, draft && explain(call, result, draft, subject, options));
+    karl_cluster *copy = karl_read_cluster_copy(call, cluster);
+    karl_check_memory(call, copy && explain(call, result, copy, subject, options));
 }
 
 typedef struct {
@@ -55,7 +55,7 @@ static bool list_former(run *placing) {
     const karl_cluster *cluster = placing->state->cluster;
     for (karl_id id = 0; id < cluster->pods.count; id++) {
         const karl_pod *pod = &cluster->pods.items[id];
-        if (pod->node_name == KARL_NO_ID && !pod->is_gone && !pod->is_terminating &&
+        if (pod->node_name == KARL_NO_ID && !pod->is_deleted && !pod->is_terminating &&
             !(cluster->demands.items[pod->demand].notes & KARL_NOTES_THAT_HOLD_BACK) &&
             !KARL_APPEND(placing->state->arena, &placing->waiting, id)) {
             return false;
@@ -105,7 +105,7 @@ static bool place_all(run *placing, karl_templates *templates) {
 // Of the cluster's own pods only those that now run; of the new ones all that were not replaced.
 static bool is_listed(const run *placing, uint32_t index) {
     const karl_pod *pod = karl_state_pod(placing->state, placing->waiting.items[index]);
-    return index < placing->former_count ? pod->node != KARL_NO_ID : !pod->is_gone;
+    return index < placing->former_count ? pod->node != KARL_NO_ID : !pod->is_deleted;
 }
 
 static bool emit_pods(const run *placing, karl_sink *sink, karl_name key, uint32_t first,
@@ -135,13 +135,13 @@ static bool emit_pods(const run *placing, karl_sink *sink, karl_name key, uint32
     return true;
 }
 
-static bool place(karl_call *call, karl_sink *result, karl_cluster *draft, karl_arg subject,
+static bool place(karl_call *call, karl_sink *result, karl_cluster *copy, karl_arg subject,
                   karl_arg options) {
     run placing = {.call = call};
     karl_templates templates = {0};
     if (!karl_progress_begin(call, KARL_GET(options, "progress"), "place", &placing.progress) ||
-        !karl_read_templates(call, draft, subject, options, &templates) ||
-        !(placing.state = karl_state_new(call, draft)) ||
+        !karl_read_templates(call, copy, subject, options, &templates) ||
+        !(placing.state = karl_state_new(call, copy)) ||
         !karl_read_seed(call, options, placing.state)) {
         return false;
     }
@@ -154,13 +154,13 @@ static bool place(karl_call *call, karl_sink *result, karl_cluster *draft, karl_
         !emit_pods(&placing, result, KARL_NAME_FREED, 0, placing.former_count)) {
         return false;
     }
-    karl_emit_notes(&call->arena, draft, placing.notes, result);
-    karl_sink_handle(result, KARL_NAME_CLUSTER, &draft->handle);
+    karl_emit_notes(&call->arena, copy, placing.notes, result);
+    karl_sink_handle(result, KARL_NAME_CLUSTER, &copy->handle);
     karl_sink_close(result);
     return true;
 }
 
 KARL_FUNCTION(cluster_place, karl_arg cluster, karl_arg subject, karl_arg options) {
-    karl_cluster *draft = karl_read_draft(call, cluster);
-    karl_settle(call, draft && place(call, result, draft, subject, options));
+    karl_cluster *copy = karl_read_cluster_copy(call, cluster);
+    karl_check_memory(call, copy && place(call, result, copy, subject, options));
 }

@@ -50,7 +50,7 @@ static bool name_bare_rules(karl_call *call, karl_cluster *cluster, karl_value *
 static bool read_options(karl_call *call, karl_cluster *cluster, karl_arg options,
                          karl_template_options *read) {
     karl_arg replicas = KARL_GET(options, "replicas");
-    karl_word home = {KARL_STR("default"), NULL};
+    karl_word home = {karl_symbol_text(cluster, cluster->default_namespace), NULL};
     *read = (karl_template_options){KARL_STR("pod"), .requests = KARL_GET(options, "requests"),
                                     .replicas = -1};
     if (karl_value_to_integer(replicas, &read->replicas) && read->replicas > KARL_MAX_REPLICAS) {
@@ -63,18 +63,6 @@ static bool read_options(karl_call *call, karl_cluster *cluster, karl_arg option
         return false;
     }
     read->namespace_name = karl_symbol(cluster, home.text);
-    return true;
-}
-
-static bool add_surroundings(karl_call *call, karl_cluster *cluster, const karl_source *source,
-                             karl_id home) {
-    KARL_EACH (const karl_object, object, source->objects) {
-        bool is_used = false;
-        if (!karl_load_surroundings(call, cluster, object, home, &is_used)) {
-            karl_object_locate(call, object, object->path, &call->error);
-            return false;
-        }
-    }
     return true;
 }
 
@@ -94,7 +82,7 @@ bool karl_read_templates_of_kind(karl_call *call, karl_cluster *cluster, karl_ar
         !karl_argument_is_rules(call, subject, &is_rules) ||
         (is_rules && !name_bare_rules(call, cluster, &filled, &how.name)) ||
         !karl_read_subjects_and_source(call, subject, &filled, KARL_ACCEPTED, &subjects, &source) ||
-        !add_surroundings(call, cluster, &source, how.namespace_name)) {
+        !karl_load_beside_workloads(call, cluster, &source, how.namespace_name)) {
         return false;
     }
     if (subjects.count == 0) {

@@ -1,10 +1,10 @@
 // Works out a rollout's two revisions.
 #include "api/whatif.h"
 
-static bool read_deployment(karl_call *call, karl_cluster *draft, karl_arg source, karl_arg options,
+static bool read_deployment(karl_call *call, karl_cluster *copy, karl_arg source, karl_arg options,
                             karl_template **template) {
     karl_templates kept = {0};
-    if (!karl_read_templates_of_kind(call, draft, source, options, "Deployment", &kept)) {
+    if (!karl_read_templates_of_kind(call, copy, source, options, "Deployment", &kept)) {
         return false;
     }
     if (kept.count == 0) {
@@ -12,13 +12,13 @@ static bool read_deployment(karl_call *call, karl_cluster *draft, karl_arg sourc
         return karl_hint(call, "give its manifest, and any rules to add to it as \"rules\"");
     }
     *template = kept.items;
-    return karl_check_one_template(call, draft, &kept);
+    return karl_check_one_template(call, copy, &kept);
 }
 
 // The old revision is found by the new one's name, and takes neither `rules` nor `replicas`.
-static bool read_old(karl_call *call, karl_cluster *draft, karl_arg source, karl_arg options,
+static bool read_old(karl_call *call, karl_cluster *copy, karl_arg source, karl_arg options,
                      const karl_template *fresh, karl_template **old) {
-    karl_str home = karl_symbol_text(draft, karl_namespace_of(draft, &fresh->pod));
+    karl_str home = karl_symbol_text(copy, karl_namespace_of(copy, &fresh->pod));
     bool has_name = fresh->subject->workload.object->name.size > 0;
     karl_member members[] = {
         {karl_value_of_str(KARL_STR("namespace")), karl_value_of_str(home)},
@@ -27,12 +27,12 @@ static bool read_old(karl_call *call, karl_cluster *draft, karl_arg source, karl
     };
     karl_value own = {KARL_MAP, .count = has_name ? 3 : 2, .members = members};
     karl_templates all = {0};
-    if (!karl_read_templates_of_kind(call, draft, source, &own, "Deployment", &all)) {
+    if (!karl_read_templates_of_kind(call, copy, source, &own, "Deployment", &all)) {
         return false;
     }
     KARL_EACH (karl_template, each, all) {
         if (each->pod.workload == fresh->pod.workload &&
-            karl_namespace_of(draft, &each->pod) == karl_namespace_of(draft, &fresh->pod)) {
+            karl_namespace_of(copy, &each->pod) == karl_namespace_of(copy, &fresh->pod)) {
             *old = each;
             return true;
         }
@@ -42,24 +42,24 @@ static bool read_old(karl_call *call, karl_cluster *draft, karl_arg source, karl
 }
 
 // Gives the template another hash, as `kubectl rollout restart` does.
-static bool restart(karl_call *call, karl_cluster *draft, karl_arg options,
+static bool restart(karl_call *call, karl_cluster *copy, karl_arg options,
                     karl_template *template) {
-    karl_template_options how = {template->name, karl_namespace_of(draft, &template->pod),
+    karl_template_options how = {template->name, karl_namespace_of(copy, &template->pod),
                                  KARL_GET(options, "requests"), template->count,
                                  .is_restarted = true};
-    return karl_template_read(call, draft, template->subject, &how, template);
+    return karl_template_read(call, copy, template->subject, &how, template);
 }
 
-static bool read_revisions(karl_call *call, karl_cluster *draft, karl_arg source, karl_arg options,
+static bool read_revisions(karl_call *call, karl_cluster *copy, karl_arg source, karl_arg options,
                            karl_template **old, karl_template **fresh) {
     karl_arg given = KARL_GET(options, "old");
     karl_ids pods = {0};
-    if (!read_deployment(call, draft, source, options, fresh) ||
-        !karl_workload_pods(&call->arena, draft, &(*fresh)->pod, &pods)) {
+    if (!read_deployment(call, copy, source, options, fresh) ||
+        !karl_workload_pods(&call->arena, copy, &(*fresh)->pod, &pods)) {
         return false;
     }
     if ((given->kind != KARL_NULL || pods.count == 0) &&
-        !read_old(call, draft, given->kind == KARL_NULL ? source : given, options, *fresh, old)) {
+        !read_old(call, copy, given->kind == KARL_NULL ? source : given, options, *fresh, old)) {
         return false;
     }
     // A manifest without a count leaves the live one as it is.
@@ -73,16 +73,16 @@ static bool read_revisions(karl_call *call, karl_cluster *draft, karl_arg source
     }
     bool is_same = !*old || (*old)->pod.owner == (*fresh)->pod.owner;
     for (uint32_t i = 0; !*old && i < pods.count; i++) {
-        is_same = is_same && draft->pods.items[pods.items[i]].owner == (*fresh)->pod.owner;
+        is_same = is_same && copy->pods.items[pods.items[i]].owner == (*fresh)->pod.owner;
     }
-    return !is_same || restart(call, draft, options, *fresh);
+    return !is_same || restart(call, copy, options, *fresh);
 }
 
-static bool rollout(karl_whatif *ask, karl_cluster *draft, karl_arg source, karl_arg options) {
+static bool rollout(karl_whatif *ask, karl_cluster *copy, karl_arg source, karl_arg options) {
     karl_template *old = NULL;
     karl_template *fresh = NULL;
     karl_strategy strategy;
-    if (!read_revisions(ask->call, draft, source, options, &old, &fresh)) {
+    if (!read_revisions(ask->call, copy, source, options, &old, &fresh)) {
         return false;
     }
     if (!karl_strategy_read(ask->call, fresh, KARL_GET(options, "max_surge"),
@@ -92,12 +92,12 @@ static bool rollout(karl_whatif *ask, karl_cluster *draft, karl_arg source, karl
         }
         return false;
     }
-    return karl_whatif_begin(ask, draft, options, "rollout") &&
+    return karl_whatif_begin(ask, copy, options, "rollout") &&
            karl_whatif_rollout(ask, old, fresh, strategy) && karl_whatif_end(ask);
 }
 
 KARL_FUNCTION(cluster_rollout, karl_arg cluster, karl_arg source, karl_arg options) {
     karl_whatif ask = {call, .sink = result};
-    karl_cluster *draft = karl_read_draft(call, cluster);
-    karl_settle(call, draft && rollout(&ask, draft, source, options));
+    karl_cluster *copy = karl_read_cluster_copy(call, cluster);
+    karl_check_memory(call, copy && rollout(&ask, copy, source, options));
 }

@@ -217,14 +217,14 @@ static bool apply_taints(karl_call *call, karl_cluster *cluster, const karl_valu
 
 void karl_cluster_remove(karl_cluster *cluster, const karl_ids *nodes, const karl_ids *pods) {
     KARL_EACH (const karl_id, node, *nodes) {
-        cluster->nodes.items[*node].is_gone = true;
+        cluster->nodes.items[*node].is_deleted = true;
     }
     KARL_EACH (const karl_id, pod, *pods) {
         karl_cluster_remove_pod(cluster, *pod);
     }
     for (karl_id pod = 0; pod < cluster->pods.count; pod++) {
         karl_id node = cluster->pods.items[pod].node;
-        if (node != KARL_NO_ID && cluster->nodes.items[node].is_gone) {
+        if (node != KARL_NO_ID && cluster->nodes.items[node].is_deleted) {
             karl_cluster_remove_pod(cluster, pod);
         }
     }

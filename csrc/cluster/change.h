@@ -1,4 +1,4 @@
-// Changes a draft as kubectl's commands change a cluster.
+// Changes a copy as kubectl's commands change a cluster.
 #ifndef KARL_CLUSTER_CHANGE_H
 #define KARL_CLUSTER_CHANGE_H
 
@@ -13,7 +13,7 @@ typedef enum {
 } karl_change;
 
 // `targets` is a node's name, "node/NAME", "pod/NAME", "NAMESPACE/NAME", a mapping of labels that
-// picks nodes, or a list of these. `changes` is a list of strings. Seals the draft.
+// picks nodes, or a list of these. `changes` is a list of strings. Seals the copy.
 bool karl_cluster_apply(karl_call *call, karl_cluster *cluster, karl_change change,
                         const karl_value *targets, const karl_value *changes);
 
@@ -24,7 +24,7 @@ bool karl_check_change_count(karl_call *call, size_t count);
 bool karl_cluster_pick(karl_call *call, karl_cluster *cluster, const karl_value *targets,
                        karl_ids *nodes, karl_ids *pods);
 
-// A node takes its pods with it. The draft must be sealed afterwards.
+// A node takes its pods with it. The copy must be sealed afterwards.
 void karl_cluster_remove(karl_cluster *cluster, const karl_ids *nodes, const karl_ids *pods);
 
 // A lack of memory shows in the cluster. A taint replaces one with its key and effect.

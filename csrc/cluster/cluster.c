@@ -10,7 +10,7 @@
 typedef struct karl_store {
     karl_handle handle;
     karl_arena arena;
-    karl_handle *older;          // the store of the cluster that this one's was a draft of
+    karl_handle *older;          // the store of the cluster that this one's was a copy of
     _Alignas(8) char space[512]; // every later cluster keeps this, so a small change takes no block
 } karl_store;
 
@@ -59,7 +59,7 @@ static void copy_tables(karl_cluster *cluster) {
     KARL_DETACH(arena, &cluster->namespace_directory.places);
     KARL_DETACH(arena, &cluster->groups);
     KARL_DETACH(arena, &cluster->group_directory.places);
-    KARL_DETACH(arena, &cluster->unsound_pods);
+    KARL_DETACH(arena, &cluster->worded_notes);
 }
 
 static void start_tables(karl_cluster *cluster) {
@@ -70,10 +70,11 @@ static void start_tables(karl_cluster *cluster) {
     for (size_t i = 0; i < KARL_COUNT(TEXTS); i++) {
         karl_symbol(cluster, TEXTS[i]);
     }
+    cluster->default_namespace = KARL_SYMBOL_DEFAULT;
     (void)KARL_APPEND(&cluster->tables, &cluster->rules, &NO_RULES);
 }
 
-karl_cluster *karl_cluster_draft(karl_call *call, const karl_cluster *parent) {
+karl_cluster *karl_cluster_copy(karl_call *call, const karl_cluster *parent) {
     karl_cluster *cluster = calloc(1, sizeof *cluster);
     karl_store *store = calloc(1, sizeof *store);
     if (!cluster || !store) {
@@ -100,7 +101,7 @@ karl_cluster *karl_cluster_draft(karl_call *call, const karl_cluster *parent) {
     cluster->tables.served = store->arena.served = &call->arena;
     (parent ? copy_tables : start_tables)(cluster);
     bool is_held =
-        karl_cluster_is_whole(cluster) && karl_handle_hold(&call->arena, &cluster->handle);
+        !karl_cluster_exhausted(cluster) && karl_handle_hold(&call->arena, &cluster->handle);
     karl_handle_release(&cluster->handle);
     return is_held ? cluster : NULL;
 }
@@ -154,10 +155,10 @@ bool karl_cluster_put_pod(karl_call *call, karl_cluster *cluster, karl_str name,
     *id = karl_intern_keep(&cluster->tables, &cluster->pod_names, cluster->store, name);
     if (*id == KARL_NO_ID ||
         (*id == cluster->pods.count &&
-         !KARL_APPEND(&cluster->tables, &cluster->pods, (karl_pod){.is_gone = true}))) {
+         !KARL_APPEND(&cluster->tables, &cluster->pods, (karl_pod){.is_deleted = true}))) {
         return false;
     }
-    cluster->pod_count += cluster->pods.items[*id].is_gone;
+    cluster->pod_count += cluster->pods.items[*id].is_deleted;
     cluster->pods.items[*id] = *pod;
     return cluster->pod_count <= KARL_MAX_PODS ||
            karl_fail(call, KARL_LIMIT_EXCEEDED, NULL,
@@ -166,8 +167,8 @@ bool karl_cluster_put_pod(karl_call *call, karl_cluster *cluster, karl_str name,
 
 void karl_cluster_remove_pod(karl_cluster *cluster, karl_id pod) {
     karl_pod *removed = &cluster->pods.items[pod];
-    cluster->pod_count -= !removed->is_gone;
-    removed->is_gone = true;
+    cluster->pod_count -= !removed->is_deleted;
+    removed->is_deleted = true;
     removed->node = removed->node_name = KARL_NO_ID;
 }
 
@@ -191,7 +192,7 @@ static bool nodes_are_in_order(const karl_cluster *cluster) {
     karl_str last = KARL_STR("");
     KARL_EACH (const karl_node, node, cluster->nodes) {
         karl_str name = karl_symbol_text(cluster, node->name);
-        if (node->is_gone || karl_str_compare(last, name) > 0) {
+        if (node->is_deleted || karl_str_compare(last, name) > 0) {
             return false;
         }
         last = name;
@@ -209,7 +210,7 @@ static bool order_nodes(karl_cluster *cluster) {
     KARL_EACH (const karl_node, node, cluster->nodes) {
         places[node->name] = KARL_NO_ID;
         sorted[count] = (named_node){karl_symbol_text(cluster, node->name), *node};
-        count += !node->is_gone;
+        count += !node->is_deleted;
     }
     qsort(sorted, count, sizeof *sorted, karl_compare_strs);
     for (uint32_t i = 0; i < count; i++) {
@@ -222,13 +223,13 @@ static bool order_nodes(karl_cluster *cluster) {
 }
 
 bool karl_cluster_seal(karl_cluster *cluster) {
-    if (!karl_cluster_is_whole(cluster) ||
+    if (karl_cluster_exhausted(cluster) ||
         (!nodes_are_in_order(cluster) && !order_nodes(cluster))) {
         return false;
     }
     cluster->notes &= ~(unsigned)(KARL_NOTE_UNKNOWN_NODE | KARL_NOTE_UNKNOWN_CAPACITY);
     KARL_EACH (const karl_node, node, cluster->nodes) {
-        cluster->notes |= node->is_boundless ? KARL_NOTE_UNKNOWN_CAPACITY : 0;
+        cluster->notes |= node->has_unknown_capacity ? KARL_NOTE_UNKNOWN_CAPACITY : 0;
     }
     KARL_EACH (karl_pod, pod, cluster->pods) {
         pod->node = karl_directory_find(&cluster->node_directory, pod->node_name);
@@ -245,7 +246,7 @@ karl_id karl_cluster_find_node(const karl_cluster *cluster, karl_str name) {
 
 karl_id karl_cluster_find_pod(const karl_cluster *cluster, karl_str name) {
     karl_id pod = karl_intern_find(&cluster->pod_names, name);
-    return pod == KARL_NO_ID || cluster->pods.items[pod].is_gone ? KARL_NO_ID : pod;
+    return pod == KARL_NO_ID || cluster->pods.items[pod].is_deleted ? KARL_NO_ID : pod;
 }
 
 // Takes the part before the first "/" off `rest`. Its data is NULL if there is no "/".
@@ -275,7 +276,7 @@ bool karl_cluster_pick_pod(karl_call *call, const karl_cluster *cluster, karl_st
     karl_spelling spelling = {.written = bare};
     for (karl_id id = 0; id < cluster->pods.count; id++) {
         const karl_pod *candidate = &cluster->pods.items[id];
-        if (candidate->is_gone || !karl_str_equal(karl_pod_name(cluster, id), bare) ||
+        if (candidate->is_deleted || !karl_str_equal(karl_pod_name(cluster, id), bare) ||
             (home.data &&
              !karl_str_equal(home,
                              karl_symbol_text(cluster, karl_namespace_of(cluster, candidate))))) {
@@ -293,7 +294,7 @@ bool karl_cluster_pick_pod(karl_call *call, const karl_cluster *cluster, karl_st
         return true;
     }
     for (karl_id id = 0; !home.data && id < cluster->pods.count; id++) {
-        if (!cluster->pods.items[id].is_gone) {
+        if (!cluster->pods.items[id].is_deleted) {
             karl_spelling_consider(&spelling, karl_pod_name(cluster, id));
         }
     }

@@ -1,11 +1,11 @@
 // A cluster: what the scheduler needs to know of nodes, pods, namespaces and their controllers.
 //
-// A cluster begins as a draft, which may change, and is sealed before a host gets it. A draft of
+// A cluster begins as a copy, which may change, and is sealed before a host gets it. A copy of
 // another cluster copies its tables and shares all that they point to. Every string is a symbol,
 // and pods share their labels, rules and demands, so a pod is a handful of ids.
 //
 // In this folder, a function that fails without an error has run out of memory, perhaps in an arena
-// other than the call's. karl_settle() makes that known to the call.
+// other than the call's. karl_check_memory() makes that known to the call.
 #ifndef KARL_CLUSTER_CLUSTER_H
 #define KARL_CLUSTER_CLUSTER_H
 
@@ -75,8 +75,8 @@ typedef struct {
     karl_amounts allocatable;
     karl_amounts images; // their sizes
     bool is_cordoned;
-    bool is_boundless; // its capacity is unknown, so everything fits
-    bool is_gone;      // until the draft is sealed
+    bool has_unknown_capacity; // its capacity is unknown, so everything fits
+    bool is_deleted;           // until the copy is sealed
 } karl_node;
 
 typedef struct {
@@ -109,7 +109,7 @@ typedef struct {
     karl_id owner;                   // its controller, as "namespace/Kind/name", or KARL_NO_ID
     karl_id workload;                // the symbol "Deployment/web", or KARL_NO_ID
     bool is_terminating;
-    bool is_gone; // a pod keeps its id in all later clusters
+    bool is_deleted; // a pod keeps its id in all later clusters
 } karl_pod;
 
 #define KARL_BLANK_POD                     \
@@ -126,6 +126,12 @@ typedef struct {
     karl_matcher selector;
     bool is_service;
 } karl_pod_group;
+
+// A note in words of its own. See cluster/notes.h.
+typedef struct {
+    unsigned code; // one of the KARL_NOTE bits
+    karl_str message;
+} karl_note;
 
 typedef struct karl_pod_rules karl_pod_rules;
 
@@ -157,22 +163,24 @@ typedef struct karl_cluster {
     karl_directory group_directory;        // by "namespace/Kind/name"
     const karl_pod_rules *default_spreads; // NULL for the system's
 
-    uint32_t pod_count; // without those that are gone
+    uint32_t pod_count;        // without those that are gone
+    karl_id default_namespace; // for a question that names none
     unsigned notes;
-    KARL_ARRAY(karl_str) unsound_pods; // what is wrong with the first few
+    uint32_t unlisted_types; // a bit for each karl_object_type that a server refused to list
+    KARL_ARRAY(karl_note) worded_notes;
     uint32_t unsound_count;
 } karl_cluster;
 
-// A draft of `parent`, or of an empty cluster for NULL. The call holds a reference. Or NULL.
-karl_cluster *karl_cluster_draft(karl_call *call, const karl_cluster *parent);
-// Puts the nodes in order, and the pods on them. A draft may still change, and be sealed again.
+// A copy of `parent`, or of an empty cluster for NULL. The call holds a reference. Or NULL.
+karl_cluster *karl_cluster_copy(karl_call *call, const karl_cluster *parent);
+// Puts the nodes in order, and the pods on them. A copy may still change, and be sealed again.
 bool karl_cluster_seal(karl_cluster *cluster);
 
-static inline bool karl_cluster_is_whole(const karl_cluster *cluster) {
-    return !cluster->tables.exhausted && !cluster->store->exhausted;
+static inline bool karl_cluster_exhausted(const karl_cluster *cluster) {
+    return cluster->tables.exhausted || cluster->store->exhausted;
 }
 
-static inline bool karl_settle(karl_call *call, bool has_worked) {
+static inline bool karl_check_memory(karl_call *call, bool has_worked) {
     if (!has_worked && call->error.code == KARL_NO_ERROR) {
         karl_arena_exhaust(&call->arena);
     }

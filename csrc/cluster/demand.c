@@ -291,7 +291,7 @@ static bool keep(reader *in, karl_id *id) {
         KARL_DETACH(cluster->store, &demand->images);
         (void)KARL_APPEND(&cluster->tables, &cluster->demands, *demand);
     }
-    return karl_cluster_is_whole(cluster) && !in->call->arena.exhausted;
+    return !karl_cluster_exhausted(cluster) && !in->call->arena.exhausted;
 }
 
 bool karl_demand_read(karl_call *call, karl_cluster *cluster, const karl_value *spec,

@@ -80,7 +80,7 @@ bool karl_labels_keep(karl_cluster *cluster, karl_arena *scratch, karl_label_set
         return false;
     }
     KARL_DETACH(cluster->store, labels);
-    return karl_cluster_is_whole(cluster);
+    return !karl_cluster_exhausted(cluster);
 }
 
 bool karl_cluster_put_namespace(karl_cluster *cluster, karl_arena *scratch, karl_identity home) {
@@ -109,7 +109,7 @@ bool karl_identity_keep(karl_cluster *cluster, karl_arena *scratch, karl_identit
     labels->items[labels->count] = (karl_label){home, home};
     karl_str bytes = {(const char *)labels->items, (labels->count + 1) * sizeof(karl_label)};
     *id = karl_intern_keep(&cluster->tables, &cluster->identities, cluster->store, bytes);
-    return karl_cluster_is_whole(cluster) &&
+    return !karl_cluster_exhausted(cluster) &&
            (karl_directory_find(&cluster->namespace_directory, home) != KARL_NO_ID ||
             karl_cluster_put_namespace(cluster, scratch, (karl_identity){.namespace_name = home}));
 }
@@ -150,7 +150,7 @@ bool karl_matcher_make(karl_cluster *cluster, const karl_selector *selector,
             matcher->is_none |= !karl_str_to_integer(requirement->values.items->text, &test->bound);
         }
     }
-    return karl_cluster_is_whole(cluster);
+    return !karl_cluster_exhausted(cluster);
 }
 
 bool karl_pod_matcher_make(karl_cluster *cluster, const karl_selector *selector,

@@ -31,7 +31,14 @@ static const struct {
     {"unknown-capacity", "some nodes give no capacity, so everything is taken to fit on them"},
     {"unknown-node", "some pods run on nodes that are not in the cluster, and count for nothing"},
     {"nominated-node", "the room that is kept for pods with a nominatedNodeName is not modelled"},
+    {"unsound-pod", NULL},
+    {"unlisted-kind", NULL},
 };
+
+bool karl_cluster_add_note(karl_cluster *cluster, unsigned code, karl_str message) {
+    karl_note note = {code, karl_arena_copy(cluster->store, message)};
+    return note.message.data && KARL_APPEND(&cluster->tables, &cluster->worded_notes, note);
+}
 
 static bool is_filled(const karl_value *value) {
     return (value->kind == KARL_LIST || value->kind == KARL_STRING) && value->count > 0;
@@ -97,16 +104,18 @@ static void emit_note(karl_sink *sink, const char *code, karl_str message) {
 void karl_emit_notes(karl_arena *arena, const karl_cluster *cluster, unsigned notes,
                      karl_sink *sink) {
     notes |= cluster->notes;
-    uint32_t unlisted = cluster->unsound_count - cluster->unsound_pods.count;
+    uint32_t unlisted = cluster->unsound_count > KARL_MOST_UNSOUND_LISTED
+                            ? cluster->unsound_count - KARL_MOST_UNSOUND_LISTED
+                            : 0;
     karl_sink_open_list(sink, KARL_NAME_NOTES,
-                        karl_word_count_bits(notes) + cluster->unsound_pods.count + (unlisted > 0));
+                        karl_word_count_bits(notes) + cluster->worded_notes.count + (unlisted > 0));
     for (size_t i = 0; i < KARL_COUNT(NOTES); i++) {
         if (notes >> i & 1) {
             emit_note(sink, NOTES[i].code, karl_str_of(NOTES[i].message));
         }
     }
-    KARL_EACH (const karl_str, message, cluster->unsound_pods) {
-        emit_note(sink, "unsound-pod", *message);
+    KARL_EACH (const karl_note, note, cluster->worded_notes) {
+        emit_note(sink, NOTES[karl_word_first_bit(note->code)].code, note->message);
     }
     if (unlisted > 0) {
         karl_buffer message = karl_buffer_in(arena);

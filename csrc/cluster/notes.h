@@ -25,10 +25,17 @@ enum {
     KARL_NOTE_UNKNOWN_CAPACITY = 1 << 13,
     KARL_NOTE_UNKNOWN_NODE = 1 << 14,
     KARL_NOTE_NOMINATED_NODE = 1 << 15,
+    KARL_NOTE_UNSOUND_POD = 1 << 16,
+    KARL_NOTE_UNLISTED_KIND = 1 << 17,
     // Those that may be why a pod is Pending, though the model finds it a node.
     KARL_NOTES_THAT_HOLD_BACK = KARL_NOTE_VOLUMES | KARL_NOTE_DEVICE_CLAIMS |
                                 KARL_NOTE_SCHEDULER_NAME | KARL_NOTE_SCHEDULING_GATES,
 };
+
+enum { KARL_MOST_UNSOUND_LISTED = 20 };
+
+// Gives the cluster a note in words of its own, which are copied. False when memory ran out.
+bool karl_cluster_add_note(karl_cluster *cluster, unsigned code, karl_str message);
 
 // Those that the fields of a pod spec call for.
 unsigned karl_notes_of_spec(const karl_value *spec);

@@ -89,7 +89,7 @@ static karl_matcher keep_node_term(const keeper *keep, karl_node_term *term, boo
     karl_matcher matcher = {0};
     keep_selector(keep, &term->selector);
     keep_origin(&term->weight.origin);
-    if (karl_cluster_is_whole(keep->cluster) &&
+    if (!karl_cluster_exhausted(keep->cluster) &&
         karl_matcher_make(keep->cluster, &term->selector, &matcher) &&
         !can_evaluate(&term->selector, keep->store)) {
         matcher.is_none = *is_unsound = true;
@@ -134,9 +134,9 @@ static void keep_pod_term(const keeper *keep, karl_pod_term *term, bool is_store
     }
 }
 
-static karl_peer_term peer_of(const keeper *keep, karl_verb verb, const karl_pod_term *term) {
+static karl_affinity_term peer_of(const keeper *keep, karl_verb verb, const karl_pod_term *term) {
     int weight = karl_verb_has_weight(verb) ? (int)term->weight.value : verb == KARL_REQUIRE;
-    karl_peer_term peer = {
+    karl_affinity_term peer = {
         .namespace_selector.is_none = true,
         .key = karl_symbol(keep->cluster, term->topology.key.text),
         .verb = verb,
@@ -201,14 +201,15 @@ bool karl_pod_rules_keep(karl_call *call, karl_cluster *cluster, const karl_plac
         KARL_DETACH(keep.store, &rules->placement.pod_terms[verb]);
         KARL_EACH (karl_pod_term, term, rules->placement.pod_terms[verb]) {
             keep_pod_term(&keep, term, is_stored);
-            karl_peer_term peer = peer_of(&keep, (karl_verb)verb, term);
-            (void)KARL_APPEND(keep.store, &rules->peers, peer);
+            karl_affinity_term peer = peer_of(&keep, (karl_verb)verb, term);
+            (void)KARL_APPEND(keep.store, &rules->affinity_terms, peer);
         }
     }
     keep_spreads(&keep, rules);
     keep_tolerations(&keep, rules);
     *id = cluster->rules.count;
-    return karl_cluster_is_whole(cluster) && KARL_APPEND(&cluster->tables, &cluster->rules, rules);
+    return !karl_cluster_exhausted(cluster) &&
+           KARL_APPEND(&cluster->tables, &cluster->rules, rules);
 }
 
 karl_id karl_find_toleration(const karl_pod_rules *rules, const karl_taint *taint) {
@@ -223,8 +224,8 @@ karl_id karl_find_toleration(const karl_pod_rules *rules, const karl_taint *tain
     return KARL_NO_ID;
 }
 
-bool karl_peer_term_reaches(const karl_cluster *cluster, const karl_peer_term *term, karl_id home,
-                            bool is_incoming) {
+bool karl_affinity_term_reaches(const karl_cluster *cluster, const karl_affinity_term *term,
+                                karl_id home, bool is_incoming) {
     if (karl_ids_have(&term->namespaces, home)) {
         return true;
     }
@@ -235,9 +236,9 @@ bool karl_peer_term_reaches(const karl_cluster *cluster, const karl_peer_term *t
             (is_incoming && karl_matcher_matches(cluster, selector, &(karl_label_set){0})));
 }
 
-bool karl_peer_term_matches(const karl_cluster *cluster, const karl_peer_term *term,
-                            karl_id identity, bool is_incoming) {
+bool karl_affinity_term_matches(const karl_cluster *cluster, const karl_affinity_term *term,
+                                karl_id identity, bool is_incoming) {
     karl_identity pod = karl_identity_at(cluster, identity);
     return karl_matcher_matches(cluster, &term->pods, &pod.labels) &&
-           karl_peer_term_reaches(cluster, term, pod.namespace_name, is_incoming);
+           karl_affinity_term_reaches(cluster, term, pod.namespace_name, is_incoming);
 }

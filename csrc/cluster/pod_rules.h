@@ -13,7 +13,7 @@ typedef struct {
     karl_verb verb;
     int weight;                 // what it adds to a score: negative for REPEL, and 1 for REQUIRE
     const karl_pod_term *words; // in the placement
-} karl_peer_term;
+} karl_affinity_term;
 
 typedef struct {
     karl_matcher pods;
@@ -31,7 +31,7 @@ struct karl_pod_rules {
     karl_placement placement;
     karl_matcher node_selector;
     KARL_ARRAY(karl_matcher) required_nodes, preferred_nodes;
-    KARL_ARRAY(karl_peer_term) peers; // by verb
+    KARL_ARRAY(karl_affinity_term) affinity_terms; // by verb
     KARL_ARRAY(karl_spread_term) spreads;
     KARL_ARRAY(karl_taint_test) tolerations;
     bool cannot_be_scored; // a preferred node term makes the scheduler give up
@@ -47,9 +47,9 @@ karl_id karl_find_toleration(const karl_pod_rules *rules, const karl_taint *tain
 
 // Whether a term reaches into a namespace. For the pod that is being placed, kube-scheduler also
 // tries the selector on no labels at all, so `team not in [a]` takes in every namespace.
-bool karl_peer_term_reaches(const karl_cluster *cluster, const karl_peer_term *term, karl_id home,
-                            bool is_incoming);
-bool karl_peer_term_matches(const karl_cluster *cluster, const karl_peer_term *term,
-                            karl_id identity, bool is_incoming);
+bool karl_affinity_term_reaches(const karl_cluster *cluster, const karl_affinity_term *term,
+                                karl_id home, bool is_incoming);
+bool karl_affinity_term_matches(const karl_cluster *cluster, const karl_affinity_term *term,
+                                karl_id identity, bool is_incoming);
 
 #endif

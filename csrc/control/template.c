@@ -305,7 +305,7 @@ bool karl_template_count(karl_state *state, karl_template *template) {
         }
     }
     template->count = template->daemon_nodes.count;
-    return fit && karl_state_is_whole(state);
+    return fit && !karl_state_exhausted(state);
 }
 
 // Writes "namespace/name".

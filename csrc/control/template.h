@@ -31,7 +31,7 @@ typedef struct {
     karl_ids daemon_nodes; // the indexes of those that a DaemonSet wants a pod on
 } karl_template;
 
-// Adds the workload's rules and its controller's selector to the draft. An error has its place.
+// Adds the workload's rules and its controller's selector to the copy. An error has its place.
 bool karl_template_read(karl_call *call, karl_cluster *cluster, const karl_subject *subject,
                         const karl_template_options *options, karl_template *template);
 // Finds a DaemonSet's nodes, and so its `count`. Does nothing for other kinds.

@@ -56,10 +56,11 @@ static void bar_by_their_rules(karl_linter *linter, barriers *barred) {
     const karl_cluster *cluster = linter->survey->cluster;
     for (karl_id id = 0; id < cluster->pods.count; id++) {
         const karl_pod *pod = &cluster->pods.items[id];
-        if (pod->is_gone || pod->node == KARL_NO_ID) {
+        if (pod->is_deleted || pod->node == KARL_NO_ID) {
             continue;
         }
-        KARL_EACH (const karl_peer_term, peer, cluster->rules.items[pod->rules]->peers) {
+        KARL_EACH (const karl_affinity_term, peer,
+                   cluster->rules.items[pod->rules]->affinity_terms) {
             if (peer->verb == KARL_AVOID && avoids_workload(linter, peer->words, pod)) {
                 bar(linter, barred, peer->key, (barrier){.pod = id, .term = peer->words});
             }

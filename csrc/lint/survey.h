@@ -79,7 +79,7 @@ void karl_survey_match(karl_survey *survey, const karl_selector_set *set, const 
 void karl_survey_match_rule(karl_linter *linter, const karl_lint_rule *rule, bool narrows);
 
 static inline bool karl_survey_is_matched(const karl_survey *survey, const karl_pod *pod) {
-    return !pod->is_gone && survey->matched[pod->identity];
+    return !pod->is_deleted && survey->matched[pod->identity];
 }
 
 // Whether a pod of the cluster is one that the workload replaces.

@@ -13,7 +13,7 @@ typedef struct {
     karl_label_set labels;               // more for every node, in any order
 } karl_blueprint;
 
-// Adds node-1, node-2 and so on, with numbers of one width, zone after zone. Seals the draft.
+// Adds node-1, node-2 and so on, with numbers of one width, zone after zone. Seals the copy.
 bool karl_generate_nodes(karl_call *call, karl_cluster *cluster, const karl_blueprint *blueprint);
 
 #endif

@@ -13,7 +13,7 @@ static bool load_objects(karl_loader *loader, const karl_source *source) {
             }
             return false;
         }
-        if (!karl_cluster_is_whole(loader->cluster) || call->arena.exhausted) {
+        if (karl_cluster_exhausted(loader->cluster) || call->arena.exhausted) {
             return false;
         }
         karl_arena_rewind(&call->arena, mark);
@@ -124,7 +124,8 @@ static size_t size_of(const karl_value *source) {
 
 bool karl_cluster_load(karl_call *call, karl_cluster *cluster, const karl_value *sources,
                        const karl_value *progress) {
-    karl_loader loader = {call, cluster, karl_arena_child(&call->arena), .used_count = 0};
+    karl_loader loader = {call, cluster, karl_arena_child(&call->arena),
+                          .default_namespace = KARL_SYMBOL_DEFAULT};
     if (!loader.lasting || !karl_progress_begin(call, progress, "load", &loader.progress)) {
         return false;
     }

@@ -125,7 +125,7 @@ static bool read_labels(karl_loader *loader, karl_str cell, karl_label_set *labe
 
 static bool load_node(karl_loader *loader, const karl_str *cells) {
     karl_cluster *cluster = loader->cluster;
-    karl_node node = {.name = karl_symbol(cluster, cells[NAME]), .is_boundless = true};
+    karl_node node = {.name = karl_symbol(cluster, cells[NAME]), .has_unknown_capacity = true};
     cluster->notes |= KARL_NOTE_NODE_TABLE;
     if (karl_str_contains(cells[STATUS], KARL_STR("NotReady")) ||
         karl_str_contains(cells[STATUS], KARL_STR("Unknown"))) {

@@ -17,11 +17,11 @@ static int count_in(const karl_fit *fit, karl_tally *tally, const karl_pod *pod,
     return sign;
 }
 
-// Required terms are the first of `peers`.
+// Required terms are the first of `affinity_terms`.
 static bool matches_all_required(const karl_fit *fit, karl_id identity) {
     for (uint32_t i = 0; i < fit->affinities.count; i++) {
-        if (!karl_peer_term_matches(fit->state->cluster, &fit->rules->peers.items[i], identity,
-                                    true)) {
+        if (!karl_affinity_term_matches(fit->state->cluster, &fit->rules->affinity_terms.items[i],
+                                        identity, true)) {
             return false;
         }
     }
@@ -55,7 +55,8 @@ static void count_required(karl_fit *fit, const karl_pod *pod, int sign) {
 }
 
 // For a term of the pod's own that matches a running one.
-static void count_own(karl_fit *fit, const karl_peer_term *term, const karl_pod *pod, int sign) {
+static void count_own(karl_fit *fit, const karl_affinity_term *term, const karl_pod *pod,
+                      int sign) {
     if (term->verb == KARL_AVOID) {
         count_in(
             fit,
@@ -63,7 +64,7 @@ static void count_own(karl_fit *fit, const karl_peer_term *term, const karl_pod 
             pod, sign, true);
     } else if (term->verb != KARL_REQUIRE) {
         karl_attraction_add(fit, term, pod, sign);
-    } else if (term == fit->rules->peers.items) {
+    } else if (term == fit->rules->affinity_terms.items) {
         count_required(fit, pod, sign);
     }
 }
@@ -79,7 +80,8 @@ static karl_tally *add_checked_tally(karl_fit *fit, karl_tallies *tallies, karl_
 }
 
 // For a term of a running pod that matches this one.
-static void count_others(karl_fit *fit, const karl_peer_term *term, const karl_pod *pod, int sign) {
+static void count_others(karl_fit *fit, const karl_affinity_term *term, const karl_pod *pod,
+                         int sign) {
     if (term->verb != KARL_AVOID) {
         karl_attraction_add(fit, term, pod, sign);
         return;
@@ -96,26 +98,26 @@ static void count_others(karl_fit *fit, const karl_peer_term *term, const karl_p
 
 typedef struct {
     karl_fit *fit;
-    const karl_peer_term *term;
+    const karl_affinity_term *term;
 } counting;
 
 static void visit_match(void *context, karl_id id) {
     const counting *count = context;
     const karl_cluster *cluster = count->fit->state->cluster;
     const karl_pod *pod = &cluster->pods.items[id];
-    if (karl_peer_term_reaches(cluster, count->term, karl_namespace_of(cluster, pod), true)) {
+    if (karl_affinity_term_reaches(cluster, count->term, karl_namespace_of(cluster, pod), true)) {
         count_own(count->fit, count->term, pod, 1);
     }
 }
 
-static void visit_watcher(void *context, karl_id pod, const karl_peer_term *term) {
+static void visit_watcher(void *context, karl_id pod, const karl_affinity_term *term) {
     karl_fit *fit = context;
     count_others(fit, term, karl_state_pod(fit->state, pod), 1);
 }
 
 static bool prepare(karl_fit *fit) {
-    for (karl_id i = 0; i < fit->rules->peers.count; i++) {
-        const karl_peer_term *term = &fit->rules->peers.items[i];
+    for (karl_id i = 0; i < fit->rules->affinity_terms.count; i++) {
+        const karl_affinity_term *term = &fit->rules->affinity_terms.items[i];
         if ((term->verb == KARL_REQUIRE &&
              !add_checked_tally(fit, &fit->affinities, term->key, KARL_CHECK_AFFINITY, i)) ||
             (term->verb == KARL_AVOID &&
@@ -125,7 +127,7 @@ static bool prepare(karl_fit *fit) {
     }
     fit->matches_own_affinity = matches_all_required(fit, fit->pod.identity);
     reject_without_company(fit, fit->matches_own_affinity);
-    KARL_EACH (const karl_peer_term, term, fit->rules->peers) {
+    KARL_EACH (const karl_affinity_term, term, fit->rules->affinity_terms) {
         karl_state_each_match(fit->state, &term->pods, visit_match, &(counting){fit, term});
     }
     karl_state_each_watcher(fit->state, fit->pod.identity, visit_watcher, fit);
@@ -135,13 +137,13 @@ static bool prepare(karl_fit *fit) {
 static void update(karl_fit *fit, karl_id id, int sign) {
     const karl_cluster *cluster = fit->state->cluster;
     const karl_pod *pod = &cluster->pods.items[id];
-    KARL_EACH (const karl_peer_term, term, fit->rules->peers) {
-        if (karl_peer_term_matches(cluster, term, pod->identity, true)) {
+    KARL_EACH (const karl_affinity_term, term, fit->rules->affinity_terms) {
+        if (karl_affinity_term_matches(cluster, term, pod->identity, true)) {
             count_own(fit, term, pod, sign);
         }
     }
-    KARL_EACH (const karl_peer_term, term, cluster->rules.items[pod->rules]->peers) {
-        if (karl_peer_term_matches(cluster, term, fit->pod.identity, false)) {
+    KARL_EACH (const karl_affinity_term, term, cluster->rules.items[pod->rules]->affinity_terms) {
+        if (karl_affinity_term_matches(cluster, term, fit->pod.identity, false)) {
             count_others(fit, term, pod, sign);
         }
     }

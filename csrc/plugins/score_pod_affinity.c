@@ -1,7 +1,8 @@
 // InterPodAffinity, as a scorer: the pod's preferences for running pods, and theirs for it.
 #include "sched/plugins.h"
 
-void karl_attraction_add(karl_fit *fit, const karl_peer_term *term, const karl_pod *pod, int sign) {
+void karl_attraction_add(karl_fit *fit, const karl_affinity_term *term, const karl_pod *pod,
+                         int sign) {
     karl_tally *tally = NULL;
     KARL_EACH (karl_tally, known, fit->attractions) {
         tally = known->key == term->key ? known : tally;

@@ -81,18 +81,18 @@ static bool prepare(karl_fit *fit, const karl_pod *pod) {
 
 karl_fit *karl_fit_pod(karl_state *state, const karl_pod *pod) {
     karl_fit *fit = state->fit;
-    if (!karl_state_is_whole(state) || !(serves(fit, pod) || prepare(fit, pod))) {
+    if (karl_state_exhausted(state) || !(serves(fit, pod) || prepare(fit, pod))) {
         return NULL;
     }
     if (pod->daemon_node != fit->pod.daemon_node) {
         fit->pod.daemon_node = pod->daemon_node;
         karl_fit_name_daemon_node(fit);
     }
-    return karl_state_is_whole(state) ? fit : NULL;
+    return !karl_state_exhausted(state) ? fit : NULL;
 }
 
 void karl_fit_update(karl_fit *fit, karl_id pod, int sign) {
-    fit->is_current = fit->is_current && karl_state_is_whole(fit->state);
+    fit->is_current = fit->is_current && !karl_state_exhausted(fit->state);
     for (size_t i = 0; fit->is_current && i < KARL_COUNT(FILTERS); i++) {
         if (FILTERS[i]->update) {
             FILTERS[i]->update(fit, pod, sign);

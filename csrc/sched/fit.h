@@ -20,7 +20,7 @@ typedef enum {
     KARL_CHECK_RESOURCE,             // `which` is its symbol
     KARL_CHECK_SPREAD_KEY,           // `which` is the index in the fit's `spreads`
     KARL_CHECK_SPREAD_SKEW,          // the same
-    KARL_CHECK_AFFINITY,             // `which` is the index in the rules' `peers`
+    KARL_CHECK_AFFINITY,             // `which` is the index in the rules' `affinity_terms`
     KARL_CHECK_ANTI_AFFINITY,        // the same
     KARL_CHECK_OTHERS_ANTI_AFFINITY, // `which` is the topology key
 } karl_check_kind;
@@ -101,7 +101,7 @@ struct karl_fit {
     KARL_ARRAY(struct karl_shortage) shortages;
     KARL_ARRAY(karl_spread_count) spreads;
     bool needs_every_key;    // false only for the system's default constraints
-    karl_tallies affinities; // one for each REQUIRE of `peers`
+    karl_tallies affinities; // one for each REQUIRE of `affinity_terms`
     int64_t affinity_count;  // of all in those
     bool matches_own_affinity;
     karl_tallies avoided;     // one for each AVOID

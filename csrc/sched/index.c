@@ -77,12 +77,12 @@ void karl_index_pod(karl_state *state, karl_id pod) {
     for (entry.part = 0; entry.part < demand->ports.count; entry.part++) {
         post(state->arena, &state->port_users, demand->ports.items[entry.part].number, entry);
     }
-    if (rules->peers.count == 0) {
+    if (rules->affinity_terms.count == 0) {
         return;
     }
     bool is_first = karl_postings_of(&state->keepers, added->rules).count == 0;
-    for (karl_id i = 0; is_first && i < rules->peers.count; i++) {
-        post_matcher(state, &state->watchers, &rules->peers.items[i].pods,
+    for (karl_id i = 0; is_first && i < rules->affinity_terms.count; i++) {
+        post_matcher(state, &state->watchers, &rules->affinity_terms.items[i].pods,
                      (karl_posting){.item = added->rules, .part = i});
     }
     post(state->arena, &state->keepers, added->rules, entry);
@@ -137,10 +137,10 @@ void karl_state_each_match(const karl_state *state, const karl_matcher *matcher,
 static void visit_watchers(const karl_state *state, karl_label label, karl_id identity,
                            karl_term_visitor *visit, void *context) {
     KARL_EACH_POSTING(watcher, &state->watchers, label.value) {
-        const karl_peer_term *term =
-            &state->cluster->rules.items[watcher->item]->peers.items[watcher->part];
+        const karl_affinity_term *term =
+            &state->cluster->rules.items[watcher->item]->affinity_terms.items[watcher->part];
         if (watcher->key != label.key ||
-            !karl_peer_term_matches(state->cluster, term, identity, false)) {
+            !karl_affinity_term_matches(state->cluster, term, identity, false)) {
             continue;
         }
         KARL_EACH_POSTING(entry, &state->keepers, watcher->item) {

@@ -13,7 +13,7 @@ typedef struct {
     karl_objections *by_node; // from the first
     karl_objection common;    // what all objections of the present check share
     karl_intern blamed;       // rules and domains that have their objection
-    const karl_peer_term *printed_term;
+    const karl_affinity_term *printed_term;
     karl_str printed_rule;
 } inquiry;
 
@@ -48,8 +48,8 @@ static bool lift_check(karl_call *call, const karl_fit *fit, const karl_check *c
         return lift_spread(call, fit, &fit->spreads.items[check->which], rules);
     case KARL_CHECK_AFFINITY:
     case KARL_CHECK_ANTI_AFFINITY:
-        return karl_lift_pod_term(call, fit->rules->peers.items[check->which].verb,
-                                  fit->rules->peers.items[check->which].words, rules);
+        return karl_lift_pod_term(call, fit->rules->affinity_terms.items[check->which].verb,
+                                  fit->rules->affinity_terms.items[check->which].words, rules);
     default:
         return true;
     }
@@ -201,7 +201,7 @@ static karl_objection objection_to(const inquiry *ask, const karl_check *check, 
     case KARL_CHECK_SPREAD_SKEW:
         return skew(ask, &fit->spreads.items[check->which], node);
     case KARL_CHECK_AFFINITY:
-        return loneliness(ask, rules->peers.items[check->which].key, node);
+        return loneliness(ask, rules->affinity_terms.items[check->which].key, node);
     default:
         return with_detail(ask, "the node is cordoned");
     }
@@ -260,14 +260,15 @@ static bool is_settled(const inquiry *ask) {
 
 static void visit_avoided(void *context, karl_id pod) {
     inquiry *ask = context;
-    const karl_peer_term *term = &ask->fit->rules->peers.items[ask->common.check->which];
-    if (!is_settled(ask) &&
-        karl_peer_term_matches(ask->cluster, term, ask->cluster->pods.items[pod].identity, true)) {
+    const karl_affinity_term *term =
+        &ask->fit->rules->affinity_terms.items[ask->common.check->which];
+    if (!is_settled(ask) && karl_affinity_term_matches(
+                                ask->cluster, term, ask->cluster->pods.items[pod].identity, true)) {
         blame_pod(ask, pod, term->key, ask->common.rule);
     }
 }
 
-static void visit_avoider(void *context, karl_id pod, const karl_peer_term *term) {
+static void visit_avoider(void *context, karl_id pod, const karl_affinity_term *term) {
     inquiry *ask = context;
     karl_rules rules = {0};
     if (term->verb != KARL_AVOID || term->key != ask->common.check->which) {
@@ -317,8 +318,8 @@ static karl_objections *inquire(karl_call *call, karl_fit *fit, karl_id first, k
         if (check->kind == KARL_CHECK_PORTS) {
             blame_ports(&ask);
         } else if (check->kind == KARL_CHECK_ANTI_AFFINITY) {
-            karl_state_each_match(state, &fit->rules->peers.items[check->which].pods, visit_avoided,
-                                  &ask);
+            karl_state_each_match(state, &fit->rules->affinity_terms.items[check->which].pods,
+                                  visit_avoided, &ask);
         } else if (check->kind == KARL_CHECK_OTHERS_ANTI_AFFINITY) {
             karl_state_each_watcher(state, fit->pod.identity, visit_avoider, &ask);
         } else {

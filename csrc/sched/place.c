@@ -11,7 +11,7 @@ bool karl_schedule_pod(karl_state *state, karl_id pod) {
     if (node != KARL_NO_ID) {
         karl_state_bind(state, pod, node);
     }
-    return karl_state_is_whole(state);
+    return !karl_state_exhausted(state);
 }
 
 // Every other filter only gets harder to pass as pods arrive.
@@ -32,7 +32,7 @@ bool karl_schedule_again(karl_state *state, const karl_ids *pods, karl_progress 
         seen = state->change_count;
         KARL_EACH (const karl_id, id, *pods) {
             const karl_pod *pod = karl_state_pod(state, *id);
-            if (pod->node_name == KARL_NO_ID && !pod->is_gone &&
+            if (pod->node_name == KARL_NO_ID && !pod->is_deleted &&
                 may_be_freed(state->cluster, pod) &&
                 !(karl_schedule_pod(state, *id) && karl_progress_step(progress))) {
                 return false;
@@ -50,5 +50,5 @@ bool karl_pending_message(karl_state *state, karl_id pod, karl_buffer *message, 
     karl_fit_filter(fit);
     message->size = 0;
     *text = karl_fit_add_message(message, fit) ? karl_buffer_str(message) : (karl_str){0};
-    return karl_state_is_whole(state);
+    return !karl_state_exhausted(state);
 }

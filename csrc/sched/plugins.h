@@ -82,6 +82,7 @@ bool karl_spreads_prepare(karl_fit *fit);
 karl_id karl_spread_add(const karl_fit *fit, karl_spread_count *spread, const karl_pod *pod,
                         int sign);
 // Counts a weight for the domain of a pod's node.
-void karl_attraction_add(karl_fit *fit, const karl_peer_term *term, const karl_pod *pod, int sign);
+void karl_attraction_add(karl_fit *fit, const karl_affinity_term *term, const karl_pod *pod,
+                         int sign);
 
 #endif

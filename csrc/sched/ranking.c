@@ -37,7 +37,7 @@ bool karl_fit_score(karl_fit *fit, karl_arena *arena, int32_t **by_scorer) {
             fit->totals[place] += by_scorer[i][place];
         }
     }
-    return karl_state_is_whole(fit->state) && !arena->exhausted;
+    return !karl_state_exhausted(fit->state) && !arena->exhausted;
 }
 
 // Absolute scores change only on the node that a pod comes to, so their sum is kept from pod to
@@ -160,7 +160,7 @@ bool karl_fit_choose(karl_fit *fit, karl_id *node) {
         return true;
     }
     bool has_totals = compare_nodes(fit);
-    if (!karl_state_is_whole(fit->state) || (!fit->standings && !add_up_standings(fit))) {
+    if (karl_state_exhausted(fit->state) || (!fit->standings && !add_up_standings(fit))) {
         return false;
     }
     if (!has_totals && !fit->state->random) {

@@ -29,8 +29,9 @@ static karl_stock *add_empty_stock(karl_state *state, karl_id resource) {
     }
     for (karl_id i = 0; i < state->node_count; i++) {
         const karl_node *node = &state->cluster->nodes.items[i];
-        stock->allocatable[i] =
-            node->is_boundless ? (double)INFINITY : karl_amount_of(&node->allocatable, resource);
+        stock->allocatable[i] = node->has_unknown_capacity
+                                    ? (double)INFINITY
+                                    : karl_amount_of(&node->allocatable, resource);
         take(stock, i, 0);
     }
     return stock;
@@ -100,7 +101,7 @@ karl_state *karl_state_new(karl_call *call, karl_cluster *cluster) {
     karl_index_catch_up(state);
     for (karl_id id = 0; id < cluster->pods.count; id++) {
         const karl_pod *pod = &cluster->pods.items[id];
-        if (!pod->is_gone) {
+        if (!pod->is_deleted) {
             karl_index_pod(state, id);
         }
         if (pod->node != KARL_NO_ID) {
@@ -108,7 +109,7 @@ karl_state *karl_state_new(karl_call *call, karl_cluster *cluster) {
         }
     }
     state->fit = karl_fit_new(state);
-    return state->fit && karl_state_is_whole(state) ? state : NULL;
+    return state->fit && !karl_state_exhausted(state) ? state : NULL;
 }
 
 void karl_state_seed(karl_state *state, long long seed) {
@@ -116,9 +117,9 @@ void karl_state_seed(karl_state *state, long long seed) {
     state->random = (uint64_t)seed * 2 + 1;
 }
 
-bool karl_state_is_whole(const karl_state *state) {
+bool karl_state_exhausted(const karl_state *state) {
     // The fit's arena serves the state's.
-    return karl_cluster_is_whole(state->cluster) && !state->arena->exhausted;
+    return karl_cluster_exhausted(state->cluster) || state->arena->exhausted;
 }
 
 bool karl_state_add_pod(karl_call *call, karl_state *state, karl_str name, const karl_pod *pod,
@@ -135,7 +136,7 @@ bool karl_state_add_pod(karl_call *call, karl_state *state, karl_str name, const
         return false;
     }
     karl_index_pod(state, *id);
-    return karl_state_is_whole(state);
+    return !karl_state_exhausted(state);
 }
 
 static void count(karl_state *state, karl_id id, int sign) {

@@ -1,6 +1,6 @@
-// The scheduler's working state: a draft cluster, and the indexes that make questions about it
+// The scheduler's working state: a copy cluster, and the indexes that make questions about it
 // quick. Pods may be added, bound and unbound, and nodes taken out and put back, but only through
-// these functions. The draft is at all times a true picture, apart from nodes that are taken out.
+// these functions. The copy is at all times a true picture, apart from nodes that are taken out.
 //
 // sched/fit.h filters and scores a pod, and sched/place.h runs many.
 #ifndef KARL_SCHED_STATE_H
@@ -83,9 +83,10 @@ typedef struct {
 
     karl_postings labelled;  // by a label's value: its key, and identities
     karl_postings namesakes; // by identity: pods
-    karl_postings watchers;  // by a value that a term requires: its key, rules and index in `peers`
-    karl_postings keepers;   // by rules that have such terms: pods
-    karl_postings services;  // by a value that a Service selects: its key, and groups
+    karl_postings
+        watchers; // by a value that a term requires: its key, rules and index in `affinity_terms`
+    karl_postings keepers;    // by rules that have such terms: pods
+    karl_postings services;   // by a value that a Service selects: its key, and groups
     karl_postings port_users; // by port number: pods
     karl_postings images;     // by image: nodes, and the index in their `images`
     uint32_t indexed_identities, indexed_groups;
@@ -95,13 +96,13 @@ typedef struct {
 
 enum { KARL_STOCK_PODS, KARL_STOCK_CPU, KARL_STOCK_MEMORY };
 
-// A state on a sealed draft, whose nodes must not change afterwards. The call's arena frees it.
+// A state on a sealed copy, whose nodes must not change afterwards. The call's arena frees it.
 karl_state *karl_state_new(karl_call *call, karl_cluster *cluster);
 // Makes ties break at random.
 void karl_state_seed(karl_state *state, long long seed);
 
 // Whether no allocation has failed. The functions that return nothing report through this.
-bool karl_state_is_whole(const karl_state *state);
+bool karl_state_exhausted(const karl_state *state);
 
 // Adds a Pending pod, in place of any with this "namespace/name".
 bool karl_state_add_pod(karl_call *call, karl_state *state, karl_str name, const karl_pod *pod,
@@ -143,7 +144,7 @@ typedef void karl_pod_visitor(void *context, karl_id pod);
 void karl_state_each_match(const karl_state *state, const karl_matcher *matcher,
                            karl_pod_visitor *visit, void *context);
 // Visits each running pod with each of its terms that matches this identity.
-typedef void karl_term_visitor(void *context, karl_id pod, const karl_peer_term *term);
+typedef void karl_term_visitor(void *context, karl_id pod, const karl_affinity_term *term);
 void karl_state_each_watcher(const karl_state *state, karl_id identity, karl_term_visitor *visit,
                              void *context);
 

@@ -32,7 +32,7 @@ static void relax_nodes(karl_arena *arena, const karl_amendment *change,
     prefer_nodes(arena, part, added);
 }
 
-// A rule's `peers` are its pod terms, verb after verb.
+// A rule's `affinity_terms` are its pod terms, verb after verb.
 static void relax_peer(karl_arena *arena, karl_id index, const karl_placement *placement,
                        karl_placement *removed, karl_placement *added) {
     int verb = 0;

@@ -106,5 +106,5 @@ bool karl_emit_blockers(karl_whatif *ask, const karl_pod *pod) {
         karl_sink_close(ask->sink);
     }
     karl_sink_close(ask->sink);
-    return karl_state_is_whole(ask->state);
+    return !karl_state_exhausted(ask->state);
 }

@@ -9,14 +9,14 @@ static bool fill(karl_whatif *ask, karl_template *template, uint32_t limit, karl
                  karl_pod *refused) {
     karl_state *state = ask->state;
     while (running->count < limit &&
-           (template->is_daemon_set ? template->made < template->count : refused->is_gone)) {
+           (template->is_daemon_set ? template->made < template->count : refused->is_deleted)) {
         karl_id pod = KARL_NO_ID;
         if (!karl_template_add_pod(ask->call, state, template, &pod) ||
             !karl_schedule_pod(state, pod) || !karl_progress_step(&ask->progress)) {
             return false;
         }
         if (karl_state_pod(state, pod)->node == KARL_NO_ID) {
-            *refused = refused->is_gone ? *karl_state_pod(state, pod) : *refused;
+            *refused = refused->is_deleted ? *karl_state_pod(state, pod) : *refused;
             karl_state_remove_pod(state, pod);
         } else if (!KARL_APPEND(state->arena, running, pod)) {
             return false;
@@ -31,7 +31,7 @@ bool karl_whatif_capacity(karl_whatif *ask, karl_template *template, uint32_t li
     uint32_t room = KARL_MAX_PODS - cluster->pod_count;
     limit = limit < room ? limit : room;
     karl_ids running = {0};
-    karl_pod refused = {.is_gone = true};
+    karl_pod refused = {.is_deleted = true};
     template->keeps_name = false; // these are more pods, so none replaces its namesake
     if (!karl_template_count(ask->state, template) ||
         !fill(ask, template, limit, &running, &refused) || !karl_progress_end(&ask->progress)) {
@@ -41,7 +41,7 @@ bool karl_whatif_capacity(karl_whatif *ask, karl_template *template, uint32_t li
     karl_sink_integer(ask->sink, KARL_NAME_REPLICAS, running.count);
     karl_sink_boolean(ask->sink, KARL_NAME_LIMITED, running.count == limit);
     if (!karl_emit_spread(ask, &running) ||
-        !karl_emit_blockers(ask, refused.is_gone ? NULL : &refused)) {
+        !karl_emit_blockers(ask, refused.is_deleted ? NULL : &refused)) {
         return false;
     }
     karl_emit_notes(&ask->call->arena, cluster, karl_notes_of_pod(cluster, &template->pod),

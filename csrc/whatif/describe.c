@@ -26,7 +26,7 @@ void karl_emit_pod_fields(karl_sink *sink, const karl_cluster *cluster, karl_id 
 
 static void emit_allocatable(karl_buffer *scratch, karl_sink *sink, const karl_cluster *cluster,
                              const karl_node *node) {
-    if (node->is_boundless) {
+    if (node->has_unknown_capacity) {
         karl_sink_null(sink, KARL_NAME_ALLOCATABLE);
         return;
     }
@@ -81,7 +81,7 @@ bool karl_emit_cluster_fields(karl_arena *arena, karl_sink *sink, const karl_clu
     karl_sink_close(sink);
     karl_sink_open_list(sink, KARL_NAME_PODS, cluster->pod_count);
     for (karl_id pod = 0; pod < cluster->pods.count; pod++) {
-        if (!cluster->pods.items[pod].is_gone) {
+        if (!cluster->pods.items[pod].is_deleted) {
             emit_pod(sink, cluster, pod);
         }
     }

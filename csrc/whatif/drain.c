@@ -123,7 +123,7 @@ static bool take_down(trial *test, const outage *loss) {
             (void)KARL_APPEND(state->arena, &test->displaced, pod);
         }
     }
-    return karl_state_is_whole(state) && karl_pods_group(state, &test->displaced);
+    return !karl_state_exhausted(state) && karl_pods_group(state, &test->displaced);
 }
 
 static bool reschedule(trial *test, outage *loss) {
@@ -174,7 +174,7 @@ static bool judge(trial *test, outage *loss) {
             each->node = node;
         }
         loss->counts[each->outcome]++;
-        if (!karl_state_is_whole(test->state) || !karl_progress_step(&test->ask->progress)) {
+        if (karl_state_exhausted(test->state) || !karl_progress_step(&test->ask->progress)) {
             return false;
         }
     }
@@ -245,7 +245,7 @@ static void emit(const trial *test) {
     karl_emit_notes(&test->ask->call->arena, test->state->cluster, test->notes, sink);
 }
 
-// Takes out of the draft what the one loss has ended. The state is of no use afterwards.
+// Takes out of the copy what the one loss has ended. The state is of no use afterwards.
 static bool bury(const trial *test) {
     karl_cluster *cluster = test->state->cluster;
     KARL_EACH (const outage, loss, test->outages) {
@@ -276,7 +276,7 @@ bool karl_whatif_drain(karl_whatif *ask, const karl_drain *drain) {
         }
     }
     ask->progress.total = ask->progress.done;
-    if (!karl_state_is_whole(ask->state) || !karl_progress_end(&ask->progress)) {
+    if (karl_state_exhausted(ask->state) || !karl_progress_end(&ask->progress)) {
         return false;
     }
     emit(&test);

@@ -126,5 +126,5 @@ bool karl_emit_explanation_fields(karl_call *call, karl_sink *sink, karl_state *
     bool is_pending = karl_fit_add_message(&message, fit);
     karl_sink_string_or_null(sink, KARL_NAME_MESSAGE,
                              is_pending ? karl_buffer_str(&message) : (karl_str){0});
-    return karl_state_is_whole(state);
+    return !karl_state_exhausted(state);
 }

@@ -6,8 +6,8 @@ bool karl_workload_pods(karl_arena *arena, const karl_cluster *cluster, const ka
                         karl_ids *pods) {
     for (karl_id id = 0; id < cluster->pods.count; id++) {
         const karl_pod *pod = &cluster->pods.items[id];
-        if (!pod->is_gone && !pod->is_terminating && karl_pods_are_siblings(cluster, pod, model) &&
-            !KARL_APPEND(arena, pods, id)) {
+        if (!pod->is_deleted && !pod->is_terminating &&
+            karl_pods_are_siblings(cluster, pod, model) && !KARL_APPEND(arena, pods, id)) {
             return false;
         }
     }

@@ -59,19 +59,19 @@ static bool evict(karl_whatif *ask, karl_state *trial, karl_id pod, karl_remedy 
         }
         KARL_EACH (const karl_objection, objection, *left) {
             last.which = objection->pod;
-            if (last.which != KARL_NO_ID && !karl_state_pod(trial, last.which)->is_gone) {
+            if (last.which != KARL_NO_ID && !karl_state_pod(trial, last.which)->is_deleted) {
                 karl_state_remove_pod(trial, last.which);
                 (void)KARL_APPEND(ask->state->arena, changes, last);
             }
         }
     }
-    return karl_state_is_whole(ask->state);
+    return !karl_state_exhausted(ask->state);
 }
 
 bool karl_remedy_try(karl_whatif *ask, karl_id pod, karl_remedy *remedy) {
     karl_call *call = ask->call;
     karl_arena_mark mark = karl_arena_mark_here(&call->arena);
-    karl_cluster *copy = karl_cluster_draft(call, ask->state->cluster);
+    karl_cluster *copy = karl_cluster_copy(call, ask->state->cluster);
     if (!copy || !make_changes(call, copy, &copy->pods.items[pod], remedy)) {
         return false;
     }

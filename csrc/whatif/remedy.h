@@ -9,7 +9,7 @@ typedef enum {
     KARL_RAISE_SKEW,      // `which` is the index in `spreads`, and `amount` its new maxSkew
     KARL_TOLERATE_TAINT,  // see `taint`
     KARL_RELAX_SPREAD,    // the index in `spreads`
-    KARL_RELAX_PEER,      // the index in `peers`
+    KARL_RELAX_PEER,      // the index in `affinity_terms`
     KARL_RELAX_LABEL,     // the index in the node selector
     KARL_RELAX_NODE_TEST, // the index in the only required node term
     KARL_RELAX_NODES,     // all the required node terms

@@ -219,7 +219,7 @@ static bool find_candidates(search *hunt, karl_fit *fit) {
         }
     }
     sort(&hunt->candidates);
-    return by_node && karl_state_is_whole(fit->state);
+    return by_node && !karl_state_exhausted(fit->state);
 }
 
 // Whether it holds all the changes of a remedy that works without it.

@@ -185,5 +185,5 @@ bool karl_whatif_violations(karl_whatif *ask) {
     }
     karl_sink_close(ask->sink);
     karl_emit_notes(&ask->call->arena, ask->state->cluster, 0, ask->sink);
-    return karl_state_is_whole(ask->state);
+    return !karl_state_exhausted(ask->state);
 }

@@ -41,7 +41,7 @@ typedef struct {
     bool deletes; // the nodes, which otherwise stay as cordoned ones
 } karl_drain;
 
-// Leaves the draft as it is after the loss, or as it was for losses in turn.
+// Leaves the copy as it is after the loss, or as it was for losses in turn.
 bool karl_whatif_drain(karl_whatif *ask, const karl_drain *drain);
 
 bool karl_whatif_violations(karl_whatif *ask);

@@ -25,7 +25,7 @@ static karl_state *make_state(karl_call *call) {
     static karl_amount room[] = {
         {KARL_SYMBOL_PODS, 4}, {KARL_SYMBOL_CPU, 3000}, {KARL_SYMBOL_MEMORY, 1e9}};
     karl_blueprint blueprint = {1, ZONES, 2, NODES_A_ZONE, .allocatable = {room, 3, 3}};
-    karl_cluster *cluster = karl_cluster_draft(call, NULL);
+    karl_cluster *cluster = karl_cluster_copy(call, NULL);
     assert_true(cluster && karl_generate_nodes(call, cluster, &blueprint));
     karl_templates templates = {0};
     for (size_t i = 0; i < KINDS; i++) {

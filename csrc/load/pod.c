@@ -4,9 +4,7 @@
 #include "cluster/pod_rules.h"
 #include "kube/decode.h"
 #include "kube/read.h"
-#include "load/load.h"
-
-enum { MOST_UNSOUND_LISTED = 20 };
+#include "load/kinds.h"
 
 // Turns the call's error into a note. False if it was a lack of memory.
 static bool forgive(karl_loader *loader, const karl_object *object, karl_str name,
@@ -17,17 +15,17 @@ static bool forgive(karl_loader *loader, const karl_object *object, karl_str nam
     if (!karl_call_recover(call, &error) || error.code == KARL_NO_ERROR) {
         return false;
     }
-    if (++cluster->unsound_count > MOST_UNSOUND_LISTED) {
+    if (++cluster->unsound_count > KARL_MOST_UNSOUND_LISTED) {
         return true;
     }
     karl_object_locate(call, object, object->path, &error);
-    karl_buffer message = karl_buffer_in(cluster->store);
+    karl_buffer message = karl_buffer_in(&call->arena);
     karl_buffer_printf(&message, "the %s of pod %s are ignored: %s", loss,
                        karl_printable(call, name), error.message);
     if (error.place.path) {
         karl_buffer_printf(&message, " (at %s)", error.place.path);
     }
-    return KARL_APPEND(&cluster->tables, &cluster->unsound_pods, karl_buffer_str(&message));
+    return karl_cluster_add_note(cluster, KARL_NOTE_UNSOUND_POD, karl_buffer_str(&message));
 }
 
 // Bytes that are the same only for the same value. Notes whether it has label keys to merge.
@@ -173,11 +171,11 @@ static bool read_pod(karl_loader *loader, const karl_object *object, karl_str na
              karl_demand_read(call, cluster, &KARL_ABSENT, &KARL_ABSENT, 0, &pod->demand)));
 }
 
-bool karl_load_pod(karl_loader *loader, const karl_object *object) {
+static bool load(karl_loader *loader, const karl_object *object) {
     karl_call *call = loader->call;
     karl_cluster *cluster = loader->cluster;
-    karl_identity identity = {.namespace_name =
-                                  karl_object_namespace(cluster, object, KARL_SYMBOL_DEFAULT)};
+    karl_identity identity = {
+        .namespace_name = karl_object_namespace(cluster, object, loader->default_namespace)};
     karl_buffer full_name = karl_buffer_in(&call->arena);
     karl_buffer_add(&full_name, karl_symbol_text(cluster, identity.namespace_name));
     karl_buffer_add_byte(&full_name, '/');
@@ -204,3 +202,6 @@ bool karl_load_pod(karl_loader *loader, const karl_object *object) {
     }
     return karl_cluster_put_pod(call, cluster, name, &pod, &id);
 }
+
+const karl_object_kind KARL_POD_KIND = {
+    "", "v1", "Pod", "pods", KARL_POD, load, .is_essential = true};
