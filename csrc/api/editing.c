@@ -58,10 +58,9 @@ static bool check_editable(karl_call *call, karl_arg manifest, const request *as
 static void emit_text(karl_call *call, karl_text *text, const karl_draft *draft, bool as_saved,
                       karl_sink *sink) {
     karl_str edited;
-    if (karl_splice_text(call, text, draft, &edited)) {
-        karl_buffer bytes = karl_buffer_in(&call->arena);
-        karl_encode(edited, as_saved ? text->input.encoding : KARL_UTF8, &bytes);
-        karl_sink_bytes(sink, KARL_NO_NAME, karl_buffer_str(&bytes));
+    if (karl_splice_text(call, text, draft, &edited) &&
+        karl_encode(call, as_saved ? text->input.encoding : KARL_UTF8, &edited)) {
+        karl_sink_bytes(sink, KARL_NO_NAME, edited);
     }
 }
 

@@ -54,7 +54,8 @@ KARL_FUNCTION(format, karl_arg rules, karl_arg relax, karl_arg as_saved) {
     }
     karl_buffer text = karl_buffer_in(&call->arena);
     karl_format_program(&program, karl_line_ending(form.text), &text);
-    karl_buffer bytes = karl_buffer_in(&call->arena);
-    karl_encode(karl_buffer_str(&text), form.encoding, &bytes);
-    karl_sink_bytes(result, KARL_NO_NAME, karl_buffer_str(&bytes));
+    karl_str formatted = karl_buffer_str(&text);
+    if (karl_encode(call, form.encoding, &formatted)) {
+        karl_sink_bytes(result, KARL_NO_NAME, formatted);
+    }
 }

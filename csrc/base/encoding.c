@@ -1,72 +1,75 @@
 #include "base/encoding.h"
 
-#include "base/utf8.h"
+#include <errno.h>
+#include <iconv.h>
 
-static const karl_str MARKS[] = {
-    [KARL_UTF8] = KARL_STR_INIT(""),
-    [KARL_UTF8_BOM] = KARL_STR_INIT("\xEF\xBB\xBF"),
-    [KARL_UTF16_LE] = KARL_STR_INIT("\xFF\xFE"),
-    [KARL_UTF16_BE] = KARL_STR_INIT("\xFE\xFF"),
+static const struct {
+    const char *name;
+    karl_str bom;
+} ENCODINGS[] = {
+    [KARL_UTF8] = {"UTF-8", KARL_STR_INIT("")},
+    [KARL_UTF8_BOM] = {"UTF-8", KARL_STR_INIT("\xEF\xBB\xBF")},
+    [KARL_UTF16_LE] = {"UTF-16LE", KARL_STR_INIT("\xFF\xFE")},
+    [KARL_UTF16_BE] = {"UTF-16BE", KARL_STR_INIT("\xFE\xFF")},
 };
 
-enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, SURROGATE_MASK = 0xFC00 };
-
-static int32_t read_unit(const char *at, karl_encoding encoding) {
-    const unsigned char *bytes = (const unsigned char *)at;
-    return encoding == KARL_UTF16_LE ? bytes[0] | bytes[1] << 8 : bytes[0] << 8 | bytes[1];
+// Appends `input` to `output`, and leaves in `input` what it could not convert.
+static bool convert(karl_call *call, karl_encoding from, karl_encoding to, karl_str *input,
+                    bool is_last, karl_buffer *output) {
+    size_t room = input->size * 2; // either way, no character grows by more
+    char *end = karl_buffer_reserve(output, room);
+    if (!end) {
+        return false;
+    }
+    iconv_t converter = iconv_open(ENCODINGS[to].name, ENCODINGS[from].name);
+    if ((intptr_t)converter == -1) {
+        return karl_fail(call, KARL_INVALID_ENCODING, NULL, "iconv can't convert %s to %s here",
+                         ENCODINGS[from].name, ENCODINGS[to].name);
+    }
+    char *next = (char *)input->data;
+    bool is_converted = iconv(converter, &next, &input->size, &end, &room) != (size_t)-1 ||
+                        (errno == EINVAL && !is_last);
+    iconv_close(converter);
+    input->data = next;
+    output->size = (size_t)(end - output->data);
+    return is_converted || karl_fail(call, KARL_INVALID_ENCODING, NULL,
+                                     "the text starts as %s, but is damaged", ENCODINGS[from].name);
 }
 
-static void add_unit(karl_buffer *bytes, int32_t unit, karl_encoding encoding) {
-    karl_buffer_add_byte(bytes, (char)(encoding == KARL_UTF16_LE ? unit & 0xFF : unit >> 8));
-    karl_buffer_add_byte(bytes, (char)(encoding == KARL_UTF16_LE ? unit >> 8 : unit & 0xFF));
+karl_encoding karl_take_bom(karl_str *bytes) {
+    for (karl_encoding encoding = KARL_UTF8_BOM; encoding <= KARL_UTF16_BE; encoding++) {
+        if (karl_str_starts_with(*bytes, ENCODINGS[encoding].bom)) {
+            *bytes = karl_str_from(*bytes, ENCODINGS[encoding].bom.size);
+            return encoding;
+        }
+    }
+    return KARL_UTF8;
 }
 
-static bool decode_utf16(karl_call *call, karl_str *text, karl_encoding encoding) {
+bool karl_decode_utf16(karl_call *call, karl_encoding encoding, karl_str *bytes, bool is_last,
+                       karl_buffer *text) {
+    return convert(call, encoding, KARL_UTF8, bytes, is_last, text);
+}
+
+bool karl_decode(karl_call *call, karl_str *text, karl_encoding *encoding) {
+    *encoding = karl_take_bom(text);
+    if (!karl_is_utf16(*encoding)) {
+        return true;
+    }
     karl_buffer decoded = karl_buffer_in(&call->arena);
-    size_t at = 0;
-    for (; at + 2 <= text->size; at += 2) {
-        int32_t unit = read_unit(text->data + at, encoding);
-        int32_t next = at + 4 <= text->size ? read_unit(text->data + at + 2, encoding) : 0;
-        if ((unit & SURROGATE_MASK) == HIGH_SURROGATE && (next & SURROGATE_MASK) == LOW_SURROGATE) {
-            unit = 0x10000 + ((unit - HIGH_SURROGATE) << 10 | (next - LOW_SURROGATE));
-            at += 2;
-        } else if (unit >= HIGH_SURROGATE && unit <= 0xDFFF) {
-            break;
-        }
-        karl_utf8_add(&decoded, unit);
-    }
-    if (at != text->size) {
-        karl_error_set(call, KARL_INVALID_ENCODING, NULL,
-                       "the text starts as UTF-16, but is damaged at byte %zu", at + 2);
-        return karl_hint(call, "save it as UTF-8");
-    }
+    bool is_decoded = karl_decode_utf16(call, *encoding, text, true, &decoded);
     *text = karl_buffer_str(&decoded);
+    return is_decoded;
+}
+
+bool karl_encode(karl_call *call, karl_encoding encoding, karl_str *text) {
+    karl_buffer bytes = karl_buffer_in(&call->arena);
+    karl_buffer_add(&bytes, ENCODINGS[encoding].bom);
+    if (!karl_is_utf16(encoding)) {
+        karl_buffer_add(&bytes, *text);
+    } else if (!convert(call, KARL_UTF8, encoding, text, true, &bytes)) {
+        return false;
+    }
+    *text = karl_buffer_str(&bytes);
     return !call->arena.exhausted;
-}
-
-bool karl_decode_marked(karl_call *call, karl_str *text, karl_encoding *encoding) {
-    for (karl_encoding marked = KARL_UTF8_BOM; marked <= KARL_UTF16_BE; marked++) {
-        if (karl_str_starts_with(*text, MARKS[marked])) {
-            *encoding = marked;
-            *text = karl_str_between(text->data + MARKS[marked].size, karl_str_end(*text));
-            return marked == KARL_UTF8_BOM || decode_utf16(call, text, marked);
-        }
-    }
-    return true;
-}
-
-void karl_encode(karl_str text, karl_encoding encoding, karl_buffer *bytes) {
-    karl_buffer_add(bytes, MARKS[encoding]);
-    if (encoding == KARL_UTF8 || encoding == KARL_UTF8_BOM) {
-        karl_buffer_add(bytes, text);
-        return;
-    }
-    for (const char *cursor = text.data; cursor < karl_str_end(text);) {
-        int32_t character = karl_utf8_next(&cursor, karl_str_end(text));
-        if (character >= 0x10000) {
-            add_unit(bytes, HIGH_SURROGATE + ((character - 0x10000) >> 10), encoding);
-            character = LOW_SURROGATE + (character & 0x3FF);
-        }
-        add_unit(bytes, character < 0 ? KARL_REPLACEMENT_CHARACTER : character, encoding);
-    }
 }

@@ -15,13 +15,13 @@ int karl_compare_strs(const void *a, const void *b) {
     return karl_str_compare(*(const karl_str *)a, *(const karl_str *)b);
 }
 
-bool karl_str_contains(karl_str str, karl_str part) {
-    for (size_t i = 0; i + part.size <= str.size; i++) {
-        if (karl_str_equal((karl_str){str.data + i, part.size}, part)) {
-            return true;
+const char *karl_str_find(karl_str str, karl_str part) {
+    for (; str.size >= part.size && str.size > 0; str = karl_str_from(str, 1)) {
+        if (karl_str_starts_with(str, part)) {
+            return str.data;
         }
     }
-    return false;
+    return NULL;
 }
 
 bool karl_str_to_integer(karl_str str, long long *integer) {

@@ -33,6 +33,11 @@ static inline const char *karl_str_end(karl_str str) {
     return str.data + str.size;
 }
 
+// Without its first `offset` bytes.
+static inline karl_str karl_str_from(karl_str str, size_t offset) {
+    return (karl_str){str.data + offset, str.size - offset};
+}
+
 static inline bool karl_str_equal(karl_str a, karl_str b) {
     return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
 }
@@ -88,7 +93,13 @@ static inline bool karl_str_ends_with(karl_str str, karl_str suffix) {
 int karl_str_compare(karl_str a, karl_str b);
 // The same for qsort() and bsearch(), of items that begin with a karl_str.
 int karl_compare_strs(const void *a, const void *b);
-bool karl_str_contains(karl_str str, karl_str part);
+// Where `part` first occurs, or NULL.
+const char *karl_str_find(karl_str str, karl_str part);
+
+static inline bool karl_str_contains(karl_str str, karl_str part) {
+    return part.size == 0 || karl_str_find(str, part) != NULL;
+}
+
 // Reads decimal digits with an optional minus. False for anything else, or past 64 bits.
 bool karl_str_to_integer(karl_str str, long long *integer);
 

@@ -118,14 +118,56 @@ static void insert_part(const block *in, const karl_draft *part) {
     }
 }
 
+static void note_last_block_scalar(karl_splicer *splicer, const karl_value *value) {
+    while (karl_value_has_parts(value) && !(value->style & KARL_ALIAS)) {
+        uint32_t last = value->count - 1;
+        value = value->kind == KARL_MAP ? &value->members[last].value : &value->items[last];
+    }
+    if ((value->style & (KARL_BLOCK_SCALAR | KARL_ALIAS)) == KARL_BLOCK_SCALAR) {
+        splicer->block_scalar = value;
+        splicer->block_scalar_end = value->end;
+    }
+}
+
+// Whether its header is |+ or >+, which makes the blank lines after it part of it.
+static bool keeps_blank_lines(karl_str text, const karl_value *block_scalar) {
+    uint32_t header = karl_skip_trivia_at(text, block_scalar->start);
+    return karl_byte_at(text, header + 1) == '+' || karl_byte_at(text, header + 2) == '+';
+}
+
+// The lines from `line` on now come right after a block scalar, and must not become part of it.
+static void keep_out_of_block_scalar(const block *in, uint32_t line) {
+    karl_splicer *splicer = in->splicer;
+    karl_str text = splicer->text;
+    uint32_t content = karl_skip_blanks_at(text, line);
+    while (karl_is_line_break(karl_byte_at(text, content))) {
+        karl_str rest = karl_str_from(text, line);
+        karl_line_take(&rest);
+        uint32_t next = (uint32_t)(rest.data - text.data);
+        karl_splice_range(splicer, line,
+                          keeps_blank_lines(text, splicer->block_scalar) ? next : content);
+        line = next;
+        content = karl_skip_blanks_at(text, line);
+    }
+    if (karl_byte_at(text, content) == '#' && content - line > in->column) {
+        karl_splice_range(splicer, line + (uint32_t)in->column, content);
+    }
+    splicer->block_scalar_end = line;
+}
+
 static void remove_part(const block *in, const karl_draft *part, const karl_draft *next) {
     karl_str text = in->splicer->text;
     uint32_t start = start_of(in, part);
     uint32_t end = is_merged(part) ? part->old_key->end : part->old->end;
-    if (karl_begins_line(text, start)) {
-        karl_splice_range(in->splicer, karl_line_start_at(text, start), karl_line_after(text, end));
-    } else {
+    if (!karl_begins_line(text, start)) {
         karl_splice_range(in->splicer, start, start_of(in, next));
+        return;
+    }
+    start = karl_line_start_at(text, start);
+    end = karl_line_after(text, end);
+    karl_splice_range(in->splicer, start, end);
+    if (in->splicer->block_scalar && in->splicer->block_scalar_end == start) {
+        keep_out_of_block_scalar(in, end);
     }
 }
 
@@ -190,6 +232,8 @@ bool karl_splice_block(karl_splicer *splicer, const karl_draft *draft) {
             remove_part(&in, part, draft->parts.items[i + 1 < count ? i + 1 : i]);
         } else if (part->old && !is_merged(part) && part->state != KARL_DRAFT_KEPT) {
             change_part(&in, part);
+        } else if (part->old && !is_merged(part)) {
+            note_last_block_scalar(splicer, part->old);
         }
     }
     // After the changes above, whose own new lines may belong at the same place.

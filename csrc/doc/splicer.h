@@ -24,6 +24,10 @@ typedef struct {
     size_t spliced_size; // how much of `additions` belongs to earlier splices
     karl_splices splices;
     KARL_ARRAY(const karl_value *) opened; // containers that keep their place, but differ
+    // The last block scalar that was left alone, and where its lines end, or the removed lines that
+    // followed them.
+    const karl_value *block_scalar;
+    uint32_t block_scalar_end;
 } karl_splicer;
 
 // Replaces a range with what was written to `additions` since the last splice. Of two insertions

@@ -1,6 +1,6 @@
 #include "doc/text.h"
 
-#include "base/mishap.h"
+#include "base/invisible.h"
 #include "base/utf8.h"
 #include "doc/json_reader.h"
 
@@ -40,7 +40,7 @@ karl_place karl_text_place(karl_call *call, karl_text *text, const karl_value *v
 
 bool karl_text_fail_at(karl_call *call, karl_text *text, karl_origin at) {
     call->error.origin = at;
-    karl_blame_document_mishap(call, text->input.text);
+    karl_name_invisible_near_error(call, text->input.text);
     if (!call->arena.exhausted && karl_input_holds(&text->input, call->error.origin)) {
         call->error.place = place_of(call, text, (karl_str){call->error.origin, 0});
     }

@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 #include "base/lines.h"
-#include "base/mishap.h"
+#include "base/invisible.h"
 #include "lang/lexer.h"
 #include "lang/parser.h"
 
@@ -32,7 +32,7 @@ static bool read_input(karl_call *call, const karl_value *value, karl_program *p
         return false;
     }
     return karl_parse_rules(call, input->text, &program->rules) ||
-           karl_blame_mishap(call, input->text);
+           karl_name_invisible_at_error(call, input->text);
 }
 
 static bool read_argument(karl_call *call, const karl_value *value, karl_program *program) {

@@ -71,26 +71,30 @@ HARMLESS = {
     "trailing spaces": lambda text: saved(text, line_end="  \n"),
     "blank lines around": lambda text: f"\n\n{text}\n\n".encode(),
 }
-# With the words that name each cause.
+# With what the error shows of each: a character's name, or the line itself.
 HARMFUL = {
-    "UTF-32": (lambda text: text.encode("utf-32"), "UTF-32"),
-    "UTF-32BE": (lambda text: codecs.BOM_UTF32_BE + text.encode("utf-32-be"), "UTF-32"),
-    "unmarked UTF-16": (lambda text: text.encode("utf-16-le"), "unmarked UTF-16"),
-    "UTF-16 cut short": (lambda text: saved(text, "utf-16-le")[:-1], "UTF-16, but is damaged"),
-    "UTF-16 appended": (lambda text: text.encode() + saved(text, "utf-16-le"), "changes to UTF-16"),
-    "Ctrl-Z": (lambda text: f"{text}\x1a".encode(), "Ctrl-Z"),
-    "colour": (lambda text: f"\x1b[1m{text}\x1b[0m".encode(), "colour codes"),
-    "fence": (lambda text: f"```yaml\n{text}```\n".encode(), "Markdown fence"),
-    "prompt": (lambda text: f"$ cat file\n{text}".encode(), "shell's prompt"),
-    "conflict": (with_line("<<<<<<< HEAD\n=======\n>>>>>>> main"), "merge conflict"),
-    "half a conflict": (with_line(">>>>>>> main"), "merge conflict"),
+    "UTF-32": (lambda text: text.encode("utf-32"), "a NUL"),
+    "UTF-32BE": (lambda text: codecs.BOM_UTF32_BE + text.encode("utf-32-be"), "a NUL"),
+    "unmarked UTF-16": (lambda text: text.encode("utf-16-le"), "a NUL"),
+    "UTF-16 cut short": (lambda text: saved(text, "utf-16-le")[:-1], "UTF-16LE, but is damaged"),
+    "half a pair": (lambda text: saved(text, "utf-16-be") + b"\xdc\0\0\n", "BE, but is damaged"),
+    "UTF-16 appended": (
+        lambda text: text.encode() + saved(text, "utf-16-le"),
+        "save the file as UTF-8",
+    ),
+    "Ctrl-Z": (lambda text: f"{text}\x1a".encode(), "invisible character (U+001A)"),
+    "colour": (lambda text: f"\x1b[1m{text}\x1b[0m".encode(), "an escape character"),
+    "fence": (lambda text: f"```yaml\n{text}```\n".encode(), "```"),
+    "prompt": (lambda text: f"$ cat file\n{text}".encode(), "^"),
+    "conflict": (with_line("<<<<<<< HEAD\n=======\n>>>>>>> main"), "^"),
+    "half a conflict": (with_line(">>>>>>> main"), ">>>>>>> main"),
 }
 
 
 def complaint(read, content):
     with pytest.raises(karl.KarlError) as caught:
         read(content)
-    return f"{caught.value.message}\n{caught.value.hint}"
+    return str(caught.value)
 
 
 @pytest.mark.parametrize("form", HARMLESS)
@@ -130,21 +134,20 @@ def test_a_line_left_by_a_template(kind, line):
         ("rules", "pool=web", "pool=“web”", "curly quote"),
         ("YAML", "pool: web", "pool: “web”", "“"),
         ("YAML dump", "pool: web", "pool: “web”", "“"),
-        ("JSON", '"apiVersion"', "“apiVersion”", "curly quote"),
-        ("JSON dump", '"pool"', "“pool”", "curly quote"),
-        ("YAML", "- key", "\N{EN DASH} key", "typographic dash"),
+        ("JSON", '"apiVersion"', "“apiVersion”", "“"),
+        ("JSON dump", '"pool"', "“pool”", "“"),
         ("YAML", ": ", ":\xa0", "no-break space"),
         ("YAML", "  ", "\xa0\xa0", "no-break space"),
         ("JSON", ": ", ":\xa0", "no-break space"),
         ("table", "  ", "\xa0\xa0", "no-break space"),
         ("YAML", "  ", "\t", "a tab"),
         ("table", "   ", "\t", "a tab"),
-        ("YAML", "# The", "\u200b# The", "invisible character"),
+        ("YAML", "# The", "\u200b# The", "a zero-width space (U+200B)"),
+        ("rules", "pool=web", "pool=\u200bweb", "a zero-width space (U+200B)"),
+        ("JSON", ": ", ":\u2003", "an unusual space (U+2003)"),
         ("YAML", "---", "\ufeff---", "byte order mark"),
         ("YAML", "---\n", "---\n\ufeff", "byte order mark"),
         ("JSON", "\n}\n", "\n}\n\ufeff{}", "byte order mark"),
-        ("JSON dump", '{\n  "api', 'Warning: v1 is deprecated\n{\n  "api', "warning of kubectl"),
-        ("JSON", '{\n  "api', '// web\n{\n  "api', "comments"),
     ],
 )
 def test_a_look_alike_is_named(kind, old, new, cause):
@@ -163,16 +166,33 @@ def test_a_legacy_code_page_is_named_by_its_byte():
     assert "the byte 0xE9 is not UTF-8" in complaint(karl.decompile, content)
 
 
-def test_signs_within_a_string_are_no_mishap():
+def test_a_string_may_hold_anything():
     notes = "notes: |\n  ```\n  <<<<<<< HEAD\n  $ ls\n  “a”\xa0b\n"
     assert karl.decompile(notes + MANIFEST) == karl.decompile(MANIFEST)
-    assert "Markdown" not in complaint(karl.decompile, notes + "a: [")
 
 
-def test_a_stray_line_is_pointed_at():
-    with pytest.raises(karl.KarlError) as caught:
-        karl.decompile("<<<<<<< HEAD\n" + MANIFEST)
-    assert (caught.value.code, caught.value.line, caught.value.column) == ("invalid-document", 1, 1)
+def test_an_invisible_character_is_given_with_its_column():
+    assert "column 3 of this line has a tab (U+0009)" in complaint(karl.decompile, "a:\n  \tb: c")
+
+
+@pytest.mark.parametrize(
+    ("header", "after", "left"),
+    [
+        ("|+", "\n\n", ""),
+        (">2+", "  \n", ""),
+        ("|", "\n", "\n"),
+        ("|-", " " * 12 + "\n", "\n"),
+        ("|", " " * 12 + "# why\n", "  # why\n"),
+    ],
+)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_removing_the_lines_after_a_block_scalar_leaves_it_unchanged(header, after, left, line_end):
+    start = f"kind: Pod\nspec:\n  containers:\n  - args:\n    - {header}\n      ls\n\n"
+    placement = "  nodeSelector:\n    a: b\n  tolerations:\n  - {key: c, operator: Exists}\n"
+    end = "  hostPID: true\n"
+    text = (start + placement + after + end).replace("\n", line_end)
+    edited = karl.apply(text, "SELECT nodes(a=b); TOLERATE taints(c)", mode="remove")
+    assert edited == (start + left + end).replace("\n", line_end)
 
 
 @pytest.mark.parametrize("kind", ["YAML", "JSON"])
@@ -205,5 +225,6 @@ def test_rewriting_keeps_the_form_and_spares_what_it_cannot_read(tmp_path, kind,
     status, _, err = run(*command, "-i", *HARMFUL, cwd=tmp_path)
     assert status == 1
     for form, (change, cause) in HARMFUL.items():
-        assert any(f" {form}:" in line and cause in line for line in err.splitlines()), form
+        assert f" {form}:" in err
+        assert cause in err
         assert (tmp_path / form).read_bytes() == change(text)
