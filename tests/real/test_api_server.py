@@ -53,7 +53,8 @@ def maps_in(value):
 
 
 def as_stored(placement):
-    """The server merges label keys into their selector, and drops a toleration's empty value."""
+    """The server merges label keys into their selector, drops a toleration's empty value, and adds
+    its own for each taint of a failed node that none is about."""
     placement = copy.deepcopy(placement)
     for term in list(maps_in(placement)):
         for option, operator in (("matchLabelKeys", "In"), ("mismatchLabelKeys", "NotIn")):
@@ -63,6 +64,13 @@ def as_stored(placement):
     for toleration in placement.get("tolerations", []):
         if toleration.get("value") == "":
             del toleration["value"]
+    tolerations = placement.setdefault("tolerations", [])
+    keys = {each.get("key") for each in tolerations if each.get("effect") in (None, "NoExecute")}
+    tolerations += [
+        {"key": key, "operator": "Exists", "effect": "NoExecute", "tolerationSeconds": 300}
+        for key in ("node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable")
+        if not keys & {key, None}
+    ]
     return placement
 
 

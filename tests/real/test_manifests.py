@@ -52,6 +52,8 @@ def test_a_stored_pod_reads_as_the_rules_that_made_it(kube, namespace):
     for program in programs(500, seed=9):
         placement = karl.compile(program.text, labels=program.labels)
         stored = kube.expect("POST", path, pod(placement, labels=dict.fromkeys(REVISION_KEYS, "r")))
+        # The server's own tolerations come last.
+        del stored["spec"]["tolerations"][len(placement.get("tolerations", [])) :]
         assert karl.decompile(stored) == karl.decompile(placement), program.text
 
 

@@ -1,6 +1,7 @@
 """A real Kubernetes control plane on loopback.
 
 No kubelet runs, so nodes and pods are only objects, which is all that the scheduler reads.
+The API server has its default admission plugins.
 The programs come from the folder $KUBE_BIN, or else from where `make test-real` installs them.
 """
 
@@ -26,8 +27,7 @@ from . import ROOT
 HOST = "127.0.0.1"
 # Clients are throttled by default, which would be most of the time that a test takes.
 REQUESTS_A_SECOND = 2000
-# These wait for controllers or kubelets that are not there, or add to a pod's placement.
-UNWANTED_ADMISSION = ("DefaultTolerationSeconds", "ServiceAccount", "TaintNodesByCondition")
+MERGE_PATCH = "application/merge-patch+json"
 WORKLOAD_CONTROLLERS = ("daemonset", "deployment", "job", "replicaset", "statefulset")
 
 T = TypeVar("T")
@@ -69,6 +69,7 @@ class ControlPlane:
             self._start_api_server(etcd_port)
             self._write_kubeconfig()
             self.wait_for(self._is_ready, "the API server to start")
+            self._create_service_account("default")
             self._cleanup = cleanup.pop_all()
         return self
 
@@ -97,10 +98,18 @@ class ControlPlane:
     def expect(
         self, method: str, path: str, body: Any = None, content_type: str = "application/json"
     ) -> Any:
-        """The body of the reply to a request that must succeed."""
+        """The body of the reply to a request that must succeed.
+
+        A node or a namespace that this creates is ready for pods, as controllers would make it.
+        """
         reply = self.request(method, path, body, content_type)
         if reply.status >= 300:
             raise RuntimeError(f"{method} {path} gave {reply.status}: {reply.body}")
+        created = path.partition("?")[0] if method == "POST" and "dryRun" not in path else None
+        if created == "/api/v1/nodes":
+            return self._lift_not_ready_taint(reply.body, body)
+        if created == "/api/v1/namespaces":
+            self._create_service_account(reply.body["metadata"]["name"])
         return reply.body
 
     def create_namespace(self) -> str:
@@ -172,6 +181,18 @@ class ControlPlane:
             time.sleep(0.05)
         return result
 
+    def _create_service_account(self, namespace: str) -> None:
+        """Admission refuses a pod whose account is missing."""
+        account = {"metadata": {"name": "default"}}
+        self.expect("POST", f"/api/v1/namespaces/{namespace}/serviceaccounts", account)
+
+    def _lift_not_ready_taint(self, stored: Any, sent: Any) -> Any:
+        """Admission taints each new node, until its kubelet reports."""
+        patch = {"spec": {"taints": (sent.get("spec") or {}).get("taints")}}
+        return self.expect(
+            "PATCH", f"/api/v1/nodes/{stored['metadata']['name']}", patch, MERGE_PATCH
+        )
+
     def _start_etcd(self, port: int, peer_port: int) -> None:
         url, peer_url = f"http://{HOST}:{port}", f"http://{HOST}:{peer_port}"
         self._start(
@@ -188,7 +209,7 @@ class ControlPlane:
     def _start_api_server(self, etcd_port: int) -> None:
         users = self.folder / "users.csv"
         users.write_text(f"{self._token},tester,1,system:masters\n")
-        # The server insists on a key for service accounts, though nothing here has one.
+        # The server insists on a key for service accounts' tokens, though nothing here uses one.
         signing_key = self.folder / "signing.key"
         make_key = ["openssl", "ecparam", "-genkey", "-noout", "-name", "prime256v1"]
         subprocess.run([*make_key, "-out", signing_key], check=True)
@@ -206,7 +227,6 @@ class ControlPlane:
             service_account_signing_key_file=signing_key,
             service_cluster_ip_range="10.96.0.0/24",
             endpoint_reconciler_type="none",
-            disable_admission_plugins=",".join(UNWANTED_ADMISSION),
         )
 
     def _write_kubeconfig(self) -> None:
