@@ -1,5 +1,6 @@
 // Rules that ask for nodes, or node labels, that the cluster does not have.
 #include "base/spelling.h"
+#include "kube/taints.h"
 #include "lint/checks.h"
 #include "lint/fix.h"
 #include "lint/known_keys.h"
@@ -72,17 +73,23 @@ static bool is_in_any(const karl_survey *survey, const karl_node *node,
     return false;
 }
 
+static karl_advice advice_for(const karl_cluster *cluster, const karl_node *node);
+
 // Of the nodes that the rule is content with, one that stands at least at `least`. Or NULL.
 static const karl_node *find_node(const karl_survey *survey, const karl_lint_rule *rule,
                                   karl_standing least) {
+    const karl_node *found = NULL;
     for (karl_id id = 0; id < survey->cluster->nodes.count; id++) {
         const karl_node *node = &survey->cluster->nodes.items[id];
         if (survey->standings[id] >= least &&
             (!rule || is_in_any(survey, node, &rule->alternatives) != is_negated(rule))) {
-            return node;
+            if (advice_for(survey->cluster, node) == KARL_ADVICE_USUAL) {
+                return node;
+            }
+            found = found ? found : node;
         }
     }
-    return NULL;
+    return found;
 }
 
 // A test of the rule that no node passes, even on its own. Or NULL.
@@ -142,13 +149,26 @@ static const karl_rule *toleration_for(karl_linter *linter, const karl_node *nod
     return rule;
 }
 
+static karl_advice advice_for(const karl_cluster *cluster, const karl_node *node) {
+    if (node->is_cordoned) {
+        return KARL_ADVICE_UNCORDON;
+    }
+    KARL_EACH (const karl_taint, taint, node->taints) {
+        if (karl_taint_marks_unfit_node(karl_symbol_text(cluster, taint->key))) {
+            return KARL_ADVICE_MEND_NODE;
+        }
+    }
+    return KARL_ADVICE_USUAL;
+}
+
 static void report_tainted(karl_linter *linter, const karl_lint_rule *rule, const karl_node *node,
                            karl_fault fault) {
+    const karl_cluster *cluster = linter->survey->cluster;
+    karl_advice advice = advice_for(cluster, node);
     karl_lint_report(
         linter, rule,
-        (karl_finding){fault, .words = {karl_symbol_text(linter->survey->cluster, node->name)},
-                       .advice = node->is_cordoned ? KARL_ADVICE_UNCORDON : KARL_ADVICE_USUAL,
-                       .fix = node->is_cordoned ? NULL : toleration_for(linter, node)});
+        (karl_finding){fault, .words = {karl_symbol_text(cluster, node->name)}, .advice = advice,
+                       .fix = advice == KARL_ADVICE_USUAL ? toleration_for(linter, node) : NULL});
 }
 
 static void rank_nodes(karl_linter *linter) {

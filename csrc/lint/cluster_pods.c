@@ -69,6 +69,10 @@ static void vote(namespace_poll *poll, karl_str name, long long count) {
     }
 }
 
+static bool is_separating(const karl_lint_rule *rule) {
+    return rule->rule->verb != KARL_REQUIRE && rule->rule->verb != KARL_PREFER;
+}
+
 // Returns whether the pods are in another namespace.
 static bool check_other_namespaces(karl_linter *linter, const karl_lint_rule *rule) {
     const karl_cluster *cluster = linter->survey->cluster;
@@ -91,9 +95,14 @@ static bool check_other_namespaces(karl_linter *linter, const karl_lint_rule *ru
     if (poll.most == 0) {
         return false;
     }
-    karl_rule *fix = karl_fix_add_word(poll.arena, karl_fix_copy(poll.arena, rule->rule),
-                                       KARL_OPTION_NAMESPACES, poll.best);
     bool is_at_home = !scope_of(linter, rule).names;
+    karl_rule *fix = karl_fix_copy(poll.arena, rule->rule);
+    // Naming any namespace leaves the workload's own out, where it must still keep its distance.
+    if (is_at_home && is_separating(rule)) {
+        fix =
+            karl_fix_add_word(poll.arena, fix, KARL_OPTION_NAMESPACES, linter->own.namespace_name);
+    }
+    fix = karl_fix_add_word(poll.arena, fix, KARL_OPTION_NAMESPACES, poll.best);
     karl_str here =
         is_at_home ? linter->own.namespace_name : KARL_STR("the namespaces that it names");
     karl_lint_report(linter, rule,
@@ -102,18 +111,10 @@ static bool check_other_namespaces(karl_linter *linter, const karl_lint_rule *ru
     return true;
 }
 
-static void check_term(karl_linter *linter, karl_lint_rule *rule) {
-    rule->matches_nobody = !matches_someone(linter, rule);
-    if (!rule->matches_nobody) {
-        return;
-    }
+static void report_unmatched(karl_linter *linter, const karl_lint_rule *rule) {
     bool is_elsewhere = check_other_namespaces(linter, rule);
     if (rule->rule->verb == KARL_REQUIRE) {
-        karl_rule *fix = karl_fix_copy(&linter->call->arena, rule->rule);
-        karl_lint_report(
-            linter, rule,
-            (karl_finding){KARL_FAULT_NO_REQUIRED_POD,
-                           .fix = is_elsewhere ? NULL : karl_fix_set_verb(fix, KARL_PREFER)});
+        karl_lint_report(linter, rule, (karl_finding){.fault = KARL_FAULT_NO_REQUIRED_POD});
     } else if (!is_elsewhere && !karl_lint_near_miss(linter, rule)) {
         karl_lint_report(linter, rule, (karl_finding){.fault = KARL_FAULT_NO_POD});
     }
@@ -216,8 +217,7 @@ static void check_breadth(karl_linter *linter, const karl_lint_rule *rule) {
             linter, rule,
             (karl_finding){is_full(&others) ? KARL_FAULT_FAR_TOO_BROAD : KARL_FAULT_TOO_BROAD,
                            .words = {karl_buffer_str(&others.list)},
-                           .numbers = {others.titles.strings.count},
-                           .fix = karl_fix_select_self(others.list.arena, rule->rule)});
+                           .numbers = {others.titles.strings.count}});
     }
 }
 
@@ -226,12 +226,13 @@ void karl_lint_cluster_pods(karl_linter *linter) {
         if (!karl_lint_is_live(rule, KARL_PODS)) {
             continue;
         }
-        if (rule->term) {
-            check_term(linter, rule);
+        rule->matches_nobody = !matches_someone(linter, rule);
+        if (rule->term && rule->matches_nobody) {
+            report_unmatched(linter, rule);
         }
-        bool separates = rule->rule->verb != KARL_REQUIRE && rule->rule->verb != KARL_PREFER;
-        if (separates && rule->matches_own == KARL_YES && !rule->may_be_narrower &&
-            !karl_set_range(&rule->pods, KARL_SELF_KEY)) {
+        // For a single pod, others are all that there is to be kept from.
+        if (is_separating(rule) && !linter->own.is_single && rule->matches_own == KARL_YES &&
+            !rule->may_be_narrower && !karl_set_range(&rule->pods, KARL_SELF_KEY)) {
             check_breadth(linter, rule);
         }
     }

@@ -83,16 +83,11 @@ static void report_blocked(karl_linter *linter, const barrier *blame) {
     karl_finding finding = {KARL_FAULT_AVOIDS_EVERY_NODE,
                             .words = {karl_pod_full_name(linter->survey->cluster, blame->pod)}};
     karl_rules lifted = {0};
-    if (blame->rule) {
-        finding.fix =
-            karl_fix_set_verb(karl_fix_copy(&linter->call->arena, blame->rule->rule), KARL_REPEL);
-    } else if (karl_lift_pod_term(linter->call, KARL_AVOID, blame->term, &lifted)) {
+    if (!blame->rule && karl_lift_pod_term(linter->call, KARL_AVOID, blame->term, &lifted)) {
         finding.fault = KARL_FAULT_AVOIDED_ON_EVERY_NODE;
         // The cluster keeps no origins, and a topology without one does not print.
         lifted.items->topology.key.origin = blame;
         finding.other = lifted.items;
-    } else {
-        return;
     }
     karl_lint_report(linter, blame->rule, finding);
 }

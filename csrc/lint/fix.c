@@ -54,17 +54,16 @@ karl_rule *karl_fix_rename(karl_arena *arena, const karl_rule *rule, karl_str wr
     return copy;
 }
 
-karl_rule *karl_fix_drop_option(karl_rule *copy, karl_option_id id) {
+static void drop_option(karl_rule *copy, karl_option_id id) {
     for (uint32_t i = 0; copy && i < copy->options.count; i++) {
         if (copy->options.items[i].id == id) {
             copy->options.items[i] = copy->options.items[--copy->options.count];
         }
     }
-    return copy;
 }
 
 karl_rule *karl_fix_set_option(karl_arena *arena, karl_rule *copy, karl_option option) {
-    karl_fix_drop_option(copy, option.id);
+    drop_option(copy, option.id);
     return copy && KARL_APPEND(arena, &copy->options, option) ? copy : NULL;
 }
 
@@ -87,7 +86,7 @@ karl_rule *karl_fix_set_verb(karl_rule *copy, karl_verb verb) {
     }
     for (karl_option_id id = 0; copy && id < KARL_OPTION_COUNT; id++) {
         if (!karl_rule_takes(copy, id)) {
-            karl_fix_drop_option(copy, id);
+            drop_option(copy, id);
         }
     }
     return copy;

@@ -31,9 +31,13 @@ static void check_key(karl_linter *linter, const karl_lint_rule *rule, const kar
         return;
     }
     karl_fault fault = successor.size > 0 ? KARL_FAULT_DEPRECATED_KEY : KARL_FAULT_MISSPELT_KEY;
-    karl_lint_report(linter, rule,
-                     (karl_finding){fault, key->origin, .words = {key->text, meant},
-                                    .fix = karl_fix_rename(arena, rule->rule, key->text, meant)});
+    karl_finding finding = {fault, key->origin, .words = {key->text, meant}};
+    if (linter->survey && !karl_survey_label_is_mirrored(linter->survey, key->text, meant)) {
+        finding.advice = KARL_ADVICE_LABEL_FIRST;
+    } else {
+        finding.fix = karl_fix_rename(arena, rule->rule, key->text, meant);
+    }
+    karl_lint_report(linter, rule, finding);
 }
 
 void karl_lint_label_keys(karl_linter *linter) {

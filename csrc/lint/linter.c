@@ -41,6 +41,30 @@ karl_answer karl_lint_looks_at_home(const karl_linter *linter, const karl_pod_te
     return selector || home.size == 0 ? KARL_PERHAPS : KARL_NO;
 }
 
+static karl_selector_set self_of(karl_linter *linter) {
+    const karl_workload *workload = &linter->subject->workload;
+    karl_selector self = {0};
+    karl_error ignored;
+    if (workload->object && !karl_workload_self(linter->call, workload, &self)) {
+        karl_call_recover(linter->call, &ignored);
+    }
+    return self.requirements.count > 0 ? karl_set_of(&linter->call->arena, &self)
+                                       : linter->own.labels;
+}
+
+bool karl_lint_selects_only_own(karl_linter *linter, const karl_lint_rule *rule) {
+    const karl_pod_term *term = rule->term;
+    if (term && (term->namespace_selector || term->namespaces.count > 0)) {
+        return false;
+    }
+    if (karl_set_range(&rule->pods, KARL_SELF_KEY)) {
+        return true;
+    }
+    karl_selector_set self = self_of(linter);
+    return self.ranges.count > 0 && karl_lint_affords(linter, &rule->pods, &self) &&
+           karl_set_implies(&rule->pods, &self);
+}
+
 // Of the labels whose values are unknown, these are the ones that all replicas share.
 static bool names_revision(karl_str key) {
     return karl_is_controller_label(key) && karl_str_ends_with(key, KARL_STR("-hash"));

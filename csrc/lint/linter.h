@@ -83,6 +83,8 @@ static inline bool karl_lint_is_hard_node_rule(const karl_lint_rule *rule) {
 
 // Whether the term looks in the workload's own namespace.
 karl_answer karl_lint_looks_at_home(const karl_linter *linter, const karl_pod_term *term);
+// Whether the rule selects no pod beyond pods(self), in no namespace but the workload's.
+bool karl_lint_selects_only_own(karl_linter *linter, const karl_lint_rule *rule);
 // How many values the hard node rules list for a label that they demand, or KARL_UNKNOWN_COUNT.
 long long karl_lint_most_values(karl_linter *linter, karl_str key);
 // The same, or the number of nodes that they name, if that is less.

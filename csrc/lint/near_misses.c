@@ -55,16 +55,44 @@ const karl_range *karl_lint_near_miss(karl_linter *linter, const karl_lint_rule 
     return meant;
 }
 
+// The rule with the pods' own value listed beside each value that missed it, so that it still
+// selects all that it did. NULL where it is the key that misses.
+static const karl_rule *widened(karl_linter *linter, const karl_lint_rule *rule) {
+    karl_arena *arena = &linter->call->arena;
+    karl_rule *fix = karl_fix_copy(arena, rule->rule);
+    if (!fix) {
+        return NULL;
+    }
+    KARL_EACH (karl_requirement, test, fix->alternatives.items->requirements) {
+        karl_selector_set alone =
+            karl_set_of(arena, &(karl_selector){.requirements = {test, 1, 1}});
+        karl_word own = {0};
+        if (karl_own_matches(&linter->own, &alone) != KARL_NO) {
+            continue;
+        }
+        if ((test->op != KARL_EQUALS && test->op != KARL_IN) ||
+            karl_own_label(&linter->own, test->key.text, &own.text) != KARL_YES) {
+            return NULL;
+        }
+        test->op = KARL_IN;
+        KARL_DETACH(arena, &test->values);
+        (void)KARL_APPEND(arena, &test->values, own);
+    }
+    return arena->exhausted ? NULL : fix;
+}
+
 void karl_lint_near_misses(karl_linter *linter) {
     KARL_EACH (const karl_lint_rule, rule, linter->rules) {
         const karl_range *meant = karl_lint_near_miss(linter, rule);
         if (meant) {
             karl_fault fault =
                 rule->matches_nobody ? KARL_FAULT_NEAR_MISS_OF_NOBODY : KARL_FAULT_NEAR_MISS;
+            const karl_rule *fix = rule->matches_nobody && !linter->own.is_single
+                                       ? karl_fix_select_self(&linter->call->arena, rule->rule)
+                                       : widened(linter, rule);
             karl_lint_report(
                 linter, rule,
-                (karl_finding){fault, .words = {meant->key, *meant->values.items},
-                               .fix = karl_fix_select_self(&linter->call->arena, rule->rule)});
+                (karl_finding){fault, .words = {meant->key, *meant->values.items}, .fix = fix});
         }
     }
 }

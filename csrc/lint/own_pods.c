@@ -74,6 +74,7 @@ static karl_own_pods of_workload(karl_arena *arena, const karl_subject *subject)
         .replicas = count_of(arena, workload),
         .is_deployment = kind && karl_str_equal(kind->kind, KARL_STR("Deployment")),
         .is_vm = karl_is_plan_target(subject) || (kind && strstr(kind->group, "kubevirt.io")),
+        .is_single = kind && kind->runs == KARL_RUNS_ONE,
     };
     if (kind && kind->runs == KARL_RUNS_PLAN) {
         const karl_value *target = KARL_GET(workload->holder->value, "targetNamespace");

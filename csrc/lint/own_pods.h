@@ -18,6 +18,8 @@ typedef struct {
     long long replicas;                       // or KARL_UNKNOWN_COUNT
     bool is_deployment;                       // as bare rules are taken to be
     bool is_vm;
+    bool is_single; // a Pod or a VM: `self` is that one pod, and others of its group are separate
+                    // objects
 } karl_own_pods;
 
 // `replicas` overrides the workload's count, unless it is KARL_UNKNOWN_COUNT. `home` is the

@@ -1,7 +1,6 @@
 // Affinity and anti-affinity that can't hold together.
 #include "lint/checks.h"
 #include "lint/cover.h"
-#include "lint/fix.h"
 #include "lint/known_keys.h"
 
 #define NAMESPACE_KEY KARL_STR("(namespace)")
@@ -99,11 +98,8 @@ static void report_disjoint(karl_linter *linter, const required_pods *required) 
         }
     }
     if (last) {
-        karl_rule *fix = karl_fix_copy(&linter->call->arena, last->rule);
         karl_fault fault = is_namespace ? KARL_FAULT_DISJOINT_NAMESPACES : KARL_FAULT_DISJOINT_PODS;
-        karl_lint_report_pair(
-            linter, last, first,
-            (karl_finding){fault, .fix = karl_fix_set_verb(fix, KARL_PREFER), .words = {key}});
+        karl_lint_report_pair(linter, last, first, (karl_finding){fault, .words = {key}});
     }
 }
 

@@ -3,13 +3,27 @@
 #include "lint/fix.h"
 #include "lint/known_keys.h"
 
-// Adds the rule that spreads the replicas without a cap.
+static bool is_spread_on(const karl_linter *linter, karl_str key) {
+    KARL_EACH (const karl_spread, spread, linter->subject->placement.spreads) {
+        if (spread->is_hard && karl_str_equal(spread->topology.key.text, key)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// SPREAD puts a second replica in a domain only when every domain has one. So it can stand for an
+// AVOID of the replicas, but not for one that also keeps them from other pods.
 static void report_cap(karl_linter *linter, const karl_lint_rule *avoid, karl_finding finding) {
     const karl_layout *layout = linter->subject->workload.layout;
-    bool can_spread = !layout || layout->fields[KARL_FIELD_SPREAD] != KARL_NO_NAME;
-    finding.advice = can_spread ? KARL_ADVICE_USUAL : KARL_ADVICE_REPEL;
-    finding.fix = karl_fix_set_verb(karl_fix_copy(&linter->call->arena, avoid->rule),
-                                    can_spread ? KARL_SPREAD : KARL_REPEL);
+    if (layout && layout->fields[KARL_FIELD_SPREAD] == KARL_NO_NAME) {
+        finding.advice = KARL_ADVICE_REPEL;
+    } else if (!karl_lint_selects_only_own(linter, avoid)) {
+        finding.advice = KARL_ADVICE_SPREAD_ONLY_OWN;
+    } else if (!is_spread_on(linter, avoid->term->topology.key.text)) {
+        finding.fix =
+            karl_fix_set_verb(karl_fix_copy(&linter->call->arena, avoid->rule), KARL_SPREAD);
+    }
     karl_lint_report(linter, avoid, finding);
 }
 

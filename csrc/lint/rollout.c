@@ -31,9 +31,13 @@ static void report_deadlock(karl_linter *linter, const karl_lint_rule *avoid,
 
 static void report_old_revision(karl_linter *linter, const karl_lint_rule *rule) {
     karl_arena *arena = &linter->call->arena;
-    karl_rule *fix = karl_fix_add_word(arena, karl_fix_copy(arena, rule->rule),
-                                       KARL_OPTION_MATCH_LABEL_KEYS, REVISION_KEY);
-    karl_lint_report(linter, rule, (karl_finding){KARL_FAULT_OLD_REVISION, .fix = fix});
+    karl_finding finding = {KARL_FAULT_OLD_REVISION, .advice = KARL_ADVICE_REVISION_OF_OWN};
+    if (karl_lint_selects_only_own(linter, rule)) {
+        finding.advice = KARL_ADVICE_USUAL;
+        finding.fix = karl_fix_add_word(arena, karl_fix_copy(arena, rule->rule),
+                                        KARL_OPTION_MATCH_LABEL_KEYS, REVISION_KEY);
+    }
+    karl_lint_report(linter, rule, finding);
 }
 
 static bool counts_every_revision(const karl_lint_rule *rule) {

@@ -5,7 +5,10 @@
 static void report_mismatch(karl_linter *linter, const karl_lint_rule *rule) {
     KARL_EACH (const karl_range, test, rule->pods.ranges) {
         if (karl_own_passes(&linter->own, test) == KARL_NO) {
-            const karl_rule *fix = karl_fix_select_self(&linter->call->arena, rule->rule);
+            bool may_mean_others =
+                linter->own.is_single || (linter->survey && !rule->matches_nobody);
+            const karl_rule *fix =
+                may_mean_others ? NULL : karl_fix_select_self(&linter->call->arena, rule->rule);
             karl_lint_report(
                 linter, rule,
                 (karl_finding){KARL_FAULT_SPREAD_OF_OTHERS, .words = {test->key}, .fix = fix});
@@ -16,11 +19,9 @@ static void report_mismatch(karl_linter *linter, const karl_lint_rule *rule) {
 
 void karl_lint_report_min_domains(karl_linter *linter, const karl_lint_rule *rule,
                                   long long domains, long long running) {
-    karl_rule *fix = karl_fix_copy(&linter->call->arena, rule->rule);
     karl_lint_report(linter, rule,
                      (karl_finding){KARL_FAULT_TOO_FEW_DOMAINS, rule->spread->min_domains.origin,
-                                    .numbers = {domains, running, linter->own.replicas - running},
-                                    .fix = karl_fix_drop_option(fix, KARL_OPTION_MIN_DOMAINS)});
+                                    .numbers = {domains, running, linter->own.replicas - running}});
 }
 
 static void report_one_domain(karl_linter *linter, const karl_lint_rule *rule) {
@@ -34,12 +35,10 @@ static void report_one_domain(karl_linter *linter, const karl_lint_rule *rule) {
     }
     karl_buffer rest = karl_buffer_in(&linter->call->arena);
     karl_buffer_printf(&rest, "%lld will", pending);
-    karl_rule *fix = karl_fix_copy(&linter->call->arena, rule->rule);
     karl_lint_report(
         linter, rule,
         (karl_finding){KARL_FAULT_ONE_DOMAIN_OF_MANY, .numbers = {spread->max_skew.value},
-                       .words = {is_unknown ? KARL_STR("the rest") : karl_buffer_str(&rest)},
-                       .fix = karl_fix_drop_option(fix, KARL_OPTION_NODE_AFFINITY_POLICY)});
+                       .words = {is_unknown ? KARL_STR("the rest") : karl_buffer_str(&rest)}});
 }
 
 // Below minDomains the scheduler takes the emptiest domain to hold no pod.

@@ -42,6 +42,18 @@ bool karl_survey_has_node_label(const karl_survey *survey, karl_str key) {
     return false;
 }
 
+bool karl_survey_label_is_mirrored(const karl_survey *survey, karl_str key, karl_str mirror) {
+    karl_id first = karl_survey_symbol(survey, key);
+    karl_id second = karl_survey_symbol(survey, mirror);
+    KARL_EACH (const karl_node, node, survey->cluster->nodes) {
+        karl_id value = karl_label_value(&node->labels, first);
+        if (value != KARL_NO_ID && value != karl_label_value(&node->labels, second)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool labels_pass(const karl_survey *survey, const karl_label_set *labels,
                         const karl_range *range) {
     karl_id value = karl_label_value(labels, karl_survey_symbol(survey, range->key));

@@ -51,6 +51,8 @@ static inline void karl_survey_close(karl_survey *survey, karl_id node, karl_sta
 // The node's value of the label `key`, or KARL_NO_ID. Either argument may be KARL_NO_ID too.
 karl_id karl_survey_domain(const karl_survey *survey, karl_id node, karl_id key);
 bool karl_survey_has_node_label(const karl_survey *survey, karl_str key);
+// Whether each node that has the label `key` has the same value for `mirror`.
+bool karl_survey_label_is_mirrored(const karl_survey *survey, karl_str key, karl_str mirror);
 bool karl_node_passes(const karl_survey *survey, const karl_node *node, const karl_range *range);
 bool karl_node_is_in(const karl_survey *survey, const karl_node *node,
                      const karl_selector_set *set);

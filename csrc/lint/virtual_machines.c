@@ -1,6 +1,5 @@
 // Mistakes that only KubeVirt's VMs and Forklift's Plans can make.
 #include "lint/checks.h"
-#include "lint/fix.h"
 
 static void check_reserved_labels(karl_linter *linter, const karl_lint_rule *rule) {
     const karl_value *labels = karl_workload_labels(&linter->subject->workload);
@@ -29,15 +28,9 @@ static void report_pinned(karl_linter *linter) {
             blamed = rule;
         }
     }
-    if (!blamed) {
-        return;
+    if (blamed) {
+        karl_lint_report(linter, blamed, (karl_finding){.fault = KARL_FAULT_PINNED_VM});
     }
-    bool can_relax =
-        !blamed->is_void && blamed->rule->verb != KARL_AVOID && blamed->alternatives.count == 1;
-    karl_rule *fix = can_relax ? karl_fix_copy(&linter->call->arena, blamed->rule) : NULL;
-    karl_lint_report(
-        linter, blamed,
-        (karl_finding){KARL_FAULT_PINNED_VM, .fix = karl_fix_set_verb(fix, KARL_PREFER)});
 }
 
 void karl_lint_virtual_machines(karl_linter *linter) {

@@ -72,8 +72,7 @@ def test_lua_prints_a_finding_and_returns_errors(lua: Lua) -> None:
 def test_a_fix_compiles_and_cures(rules: str, expected: list[str]) -> None:
     (finding,) = karl.lint(rules, labels=WEB, replicas=3)
     assert finding.hint
-    # Without that policy no pod stays Pending, but one zone is still one zone.
-    if finding.fix and "Policy=Ignore" not in rules:
+    if finding.fix:
         cured = [*list(karl.parse(rules))[:-1], finding.fix]
         assert expected[0] not in levels(karl.lint(cured, labels=WEB, replicas=3))
 
@@ -83,17 +82,18 @@ def test_a_fix_compiles_and_cures(rules: str, expected: list[str]) -> None:
     [
         ("SPREAD pods(app=web-api) on zone maxSkew=2", "SPREAD pods(self) on zone maxSkew=2"),
         ("AVOID pods(self) on zone", "SPREAD pods(self) on zone"),
-        ("AVOID pods(self) on zone namespaceSelector=(*)", "SPREAD pods(self) on zone"),
+        ("AVOID pods(self) on zone namespaceSelector=(*)", None),
+        ("AVOID pods(app in [web,db]) on zone", None),
+        ("AVOID pods(self) on zone; SPREAD pods(self) on zone maxSkew=2", None),
+        ("AVOID pods(app=web-api) on node", "AVOID pods(app in [web-api,web]) on node"),
+        ("AVOID pods(name=web) on node", None),
         ("REQUIRE nodes(p!=a) or nodes(p!=b)", "REQUIRE nodes(p not in [a], p not in [b])"),
         ("AVOID pods(a=b) on kuberetes.io/hostname", "AVOID pods(a=b) on node"),
         ("SELECT nodes(beta.kubernetes.io/os=x)", "SELECT nodes(kubernetes.io/os=x)"),
-        (
-            "REQUIRE pods(a=1) on node; REQUIRE pods(a=2) on zone",
-            "PREFER pods(a=2) on zone weight=100",
-        ),
+        ("REQUIRE pods(a=1) on node; REQUIRE pods(a=2) on zone", None),
     ],
 )
-def test_fixes(rules: str, fix: str) -> None:
+def test_fixes(rules: str, fix: str | None) -> None:
     assert [each.fix for each in karl.lint(rules, labels=WEB)] == [fix]
 
 
@@ -377,7 +377,8 @@ def test_the_manual_has_a_working_example_of_each_code() -> None:
 def test_a_plan_is_not_told_to_spread():
     plan = {"kind": "Plan", "spec": {"vms": [{}, {}, {}], "targetLabels": {"tier": "erp"}}}
     (finding,) = karl.lint(plan, rules="AVOID pods(self) on zone", at="target")
-    assert str(finding.fix) == "REPEL pods(tier=erp) on zone weight=100"
+    assert finding.fix is None
+    assert "REPEL" in finding.hint
 
 
 @pytest.mark.parametrize(("completions", "codes"), [(1, []), (9, ["anti-affinity-as-spread"])])

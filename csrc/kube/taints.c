@@ -1,0 +1,25 @@
+#include "kube/taints.h"
+
+bool karl_taint_marks_unfit_node(karl_str key) {
+    static const karl_str KEYS[] = {
+        KARL_STR_INIT("node.kubernetes.io/not-ready"),
+        KARL_STR_INIT("node.kubernetes.io/unreachable"),
+        KARL_STR_INIT("node.kubernetes.io/out-of-service"),
+        KARL_STR_INIT("node.kubernetes.io/unschedulable"),
+        KARL_STR_INIT("node.kubernetes.io/disk-pressure"),
+        KARL_STR_INIT("node.kubernetes.io/memory-pressure"),
+        KARL_STR_INIT("node.kubernetes.io/pid-pressure"),
+        KARL_STR_INIT("node.kubernetes.io/network-unavailable"),
+        KARL_STR_INIT("node.cloudprovider.kubernetes.io/uninitialized"),
+        KARL_STR_INIT("node.cloudprovider.kubernetes.io/shutdown"),
+        KARL_STR_INIT("ToBeDeletedByClusterAutoscaler"),
+        KARL_STR_INIT("karpenter.sh/disrupted"),
+        KARL_STR_INIT("karpenter.sh/unregistered"),
+    };
+    for (size_t i = 0; i < KARL_COUNT(KEYS); i++) {
+        if (karl_str_equal(key, KEYS[i])) {
+            return true;
+        }
+    }
+    return false;
+}
