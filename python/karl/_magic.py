@@ -24,7 +24,7 @@ class CellError(karl.KarlError):
 def _parser() -> MagicArgumentParser:
     parser = MagicArgumentParser(prog="%%karl")  # type: ignore[no-untyped-call]
     parser.add_argument("name", nargs="?", metavar="NAME", help="a variable to hold the rules")
-    add_labels(parser)  # type: ignore[arg-type]
+    add_labels(parser)
     action = parser.add_mutually_exclusive_group()
     action.add_argument("--yaml", action="store_true", help="print the pod-spec fragment")
     action.add_argument("--explain", metavar="CLUSTER", help="explain a pod in this variable")

@@ -49,8 +49,7 @@ def test_further_arguments_are_further_rules():
 @pytest.mark.parametrize(
     ("arguments", "status", "said"),
     [
-        ([], 1, "error[empty-value]: no rule given"),
-        ([""], 1, "no rule given"),
+        ([""], 1, "error[empty-value]: no rule given"),
         (["-format", "json"], 1, "no rule given"),
         (["-format", "xml", RULE], 1, 'unknown format "xml"'),
         (["AVIOD pods(a=b) on node"], 1, "error[unknown-verb]"),
@@ -58,9 +57,9 @@ def test_further_arguments_are_further_rules():
         (["AVOID", "pods(a=b)", "on", "node"], 2, "in quotes"),
         (["bogus"], 2, "error[usage]: unknown command"),
         ([RULE, "weight=5"], 2, "quote all of it"),
-        (["-verbose", RULE], 2, 'unknown flag "-verbose"'),
-        ([RULE, "-format"], 2, "needs a value"),
-        (["-pretty=yes", RULE], 2, "true or false"),
+        (["-verbose", RULE], 2, 'unknown option "-verbose"'),
+        ([RULE, "-format"], 2, "expected one argument"),
+        (["-pretty=yes", RULE], 2, "-pretty"),
     ],
 )
 def test_failures(arguments, status, said):
@@ -70,9 +69,9 @@ def test_failures(arguments, status, said):
     assert said in result.err
 
 
-@pytest.mark.parametrize("flag", ["-h", "-help", "--help"])
-def test_help(flag):
-    status, out, err = run(flag)
+@pytest.mark.parametrize("flags", [[], ["-h"], ["-help"], ["--help"]])
+def test_help(flags):
+    status, out, err = run(*flags)
     assert (status, err) == (0, "")
     assert "-format" in out
     assert "\n  compile " in out

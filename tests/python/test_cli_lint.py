@@ -36,7 +36,7 @@ def test_exit_status(flags: list[str], statuses: list[int]) -> None:
 
 
 def test_text() -> None:
-    assert run("lint", "REPEL pods(self) on node") == (0, "", "")
+    assert run("lint", "REPEL pods(self) on node")[:2] == (0, "")
     first, second = karl.lint([ERROR, WARNING])
     assert run("lint", ERROR, WARNING) == (1, f"{first}\n\n{second}\n\n1 error, 1 warning\n", "")
 

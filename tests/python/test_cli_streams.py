@@ -104,8 +104,8 @@ def test_an_ascii_locale():
 @pytest.mark.parametrize(
     ("descriptor", "operand", "expected"),
     [
-        (0, "-", (2, "", "error[cannot-read]: <stdin>: the stream is closed\n")),
-        (1, RULE, (2, "", "error[cannot-write]: <stdout>: the stream is closed\n")),
+        (0, "-", (2, "", "error[cannot-read]: <stdin>: Bad file descriptor\n")),
+        (1, RULE, (2, "", "error[cannot-write]: <stdout>: Bad file descriptor\n")),
         (2, BAD_RULE, (1, "", "")),
     ],
 )
@@ -147,7 +147,6 @@ def test_ctrl_c_ends_quietly():
     assert child.returncode == 130
 
 
-@pytest.mark.skipif(sys.flags.dev_mode, reason="development mode shows tracebacks")
 @pytest.mark.parametrize(
     ("fault", "code"), [(MemoryError, "out-of-memory"), (KeyError, "internal")]
 )
@@ -157,7 +156,21 @@ def test_an_unexpected_fault_is_a_message(monkeypatch, capfd, fault, code):
 
     monkeypatch.setattr(commands, "run", fail)
     assert main(["compile"]) == 2
-    assert capfd.readouterr().err.startswith(f"error[{code}]: ")
+    assert f"error[{code}]: " in capfd.readouterr().err
+
+
+@pytest.mark.parametrize("mode", ["", "1"])
+def test_an_unexpected_fault_never_shows_its_text(mode):
+    script = (
+        "import os, karl._cli as c; c.commands.run = lambda *_: int(os.environ['TOKEN']); "
+        "exit(c.main(['compile']))"
+    )
+    variables = environment(TOKEN="hunter2", PYTHONDEVMODE=mode)
+    done = subprocess.run([sys.executable, "-c", script], env=variables, capture_output=True)
+    assert done.returncode == 2
+    assert b"error[internal]: ValueError in <string>, line 1" in done.stderr
+    assert (b"in _run_and_report" in done.stderr) == bool(mode)
+    assert b"hunter2" not in done.stderr
 
 
 def test_a_command_imports_only_what_it_needs():

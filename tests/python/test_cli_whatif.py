@@ -5,6 +5,7 @@ import json
 import pytest
 
 import karl
+from karl._cli.commands.whatif import QUESTIONS
 from support.command_line import run
 from support.lint_cases import ZONE, deployment
 from support.lint_clusters import node, pod
@@ -53,6 +54,21 @@ def test_each_question(arguments, ask):
     assert "\x1b" not in as_text.out
 
 
+def test_options_may_come_before_the_question():
+    expected = whatif("capacity", "SELECT nodes(a=b)", "--name", "suggest", "-o", "json")
+    assert whatif("--name", "suggest", "-o", "json", "capacity", "SELECT nodes(a=b)") == expected
+    assert expected.status == 0
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_each_question_has_its_own_help(question):
+    result = run("whatif", question, "--help")
+    assert result == run("help", "whatif", question) == (0, result.out, "")
+    assert result.out.startswith(f"usage: karl whatif {question} ")
+    assert ("--max-surge" in result.out) == (question == "rollout")
+    assert f" {question}" in run("whatif", "--help").out
+
+
 def test_check_sets_the_exit_status():
     for question in (["rollout", "web.json"], ["drain", "a"], ["violations"]):
         assert whatif(*question, "--check").status == 1
@@ -64,10 +80,10 @@ def test_check_sets_the_exit_status():
     ("arguments", "words"),
     [
         ([], "no question given"),
-        (["dran"], 'unknown question "dran"'),
+        (["dran"], 'did you mean "karl whatif drain"?'),
         (["drain"], "no nodes given"),
-        (["drain", "a", "--limit", "0"], "drain takes no --limit"),
-        (["capacity", "web.json", "--check"], "capacity takes no --check"),
+        (["drain", "a", "--limit", "0"], 'unknown option "--limit"'),
+        (["capacity", "web.json", "--check"], 'see "karl whatif capacity --help"'),
         (["violations", "web.json"], "takes no operands"),
         (["rollout", "-", "--old", "-"], "only once"),
     ],

@@ -1,4 +1,4 @@
-"""`--diff` on texts too long for difflib."""
+"""`--diff` on long texts."""
 
 import re
 from random import Random

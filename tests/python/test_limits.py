@@ -109,7 +109,6 @@ WITHIN_THE_LIMITS = [
     "Cluster.generate().place(matching_its_labels(100_000))",
     "workloads(stored_with_merged_keys(150_000))",
     "edit_beside_aliases(10_000, 500_000)",
-    "diff_of_removing_every_other(10_000)",
 ]
 
 

@@ -119,13 +119,6 @@ def edit_beside_aliases(count: int, aliases: int) -> object:
     return karl.apply(f"{text}a: &a 1\nb: [{'*a,' * aliases}]\n", half, mode="remove")
 
 
-def diff_of_removing_every_other(count: int) -> object:
-    from karl._cli import diff
-
-    text, half = _tolerations(count)
-    return diff.unified("a", text.encode(), karl.apply(text.encode(), half, mode="remove"))
-
-
 if __name__ == "__main__":
     scope = {name: getattr(karl, name) for name in karl.__all__} | globals()
     scope |= {

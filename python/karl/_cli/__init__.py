@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 from karl._cli import commands, status
-from karl._cli.errors import CommandError, report
+from karl._cli.errors import CommandError, report, report_bug
 from karl._errors import KarlError
 
 TYPE_CHECKING = False
@@ -24,6 +24,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run_and_report(argv: list[str]) -> int:
     try:
         return _run(argv)
+    except SystemExit:  # how argparse ends after --help
+        return status.OK
     except BrokenPipeError:
         return status.CLOSED_PIPE
     except (KarlError, CommandError) as error:
@@ -31,10 +33,7 @@ def _run_and_report(argv: list[str]) -> int:
     except MemoryError:
         return report(CommandError("out-of-memory", "out of memory"))
     except Exception as error:
-        if sys.flags.dev_mode:
-            raise
-        hint = "this is a bug in karl; PYTHONDEVMODE=1 shows where"
-        return report(CommandError("internal", repr(error), hint))
+        return report_bug(error)
 
 
 def _run(argv: list[str]) -> int:
@@ -42,4 +41,4 @@ def _run(argv: list[str]) -> int:
         return commands.run(argv[0], argv[1:])
     from karl._cli import classic
 
-    return classic.run(argv)
+    return classic.run(argv or ["--help"])

@@ -2,35 +2,35 @@
 
 from __future__ import annotations
 
-import os
-import sys
-from contextlib import ExitStack
+from argparse import Namespace
+from functools import partial
+from pathlib import Path
 
 from karl import Cluster
-from karl._bridge import PIECE_SIZE
-from karl._cli import inputs, options, streams, terminal
+from karl._cli import dumps, inputs, options, streams
 from karl._cli.errors import CommandError, cannot_read
-from karl._cli.parser import Arguments, Parser
+from karl._cli.parser import Parser
 from karl._cli.progress import Progress
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import BinaryIO
 
 # Each is an option, and an argument of `Cluster.generate`.
 _SHAPE = ("regions", "zones", "racks_per_zone", "nodes_per_zone", "max_pods")
 
 
-def add_options(parser: Parser) -> None:
+def add_options(parser: Parser, *, takes_manifests: bool = True) -> None:
     """For `read(arguments)`. Pass `arguments.cluster` to `inputs.check_one_stdin` as well."""
     add = parser.add_argument_group("a cluster that exists").add_argument
     add(
         "--cluster",
         action="append",
         default=[],
-        metavar="FILE",
-        help="what kubectl get prints, or - for standard input; may be repeated",
+        metavar="DUMP",
+        help="files or folders of what kubectl get prints, or - for standard input",
     )
+    parser.after_reading.append(partial(dumps.take_from_operands, takes_manifests=takes_manifests))
     add("--live", action="store_true", help="read the cluster of the kubeconfig; changes nothing")
     add("--kubeconfig", metavar="FILE", help="for --live")
     add("--context", metavar="NAME", help="for --live")
@@ -45,7 +45,7 @@ def add_options(parser: Parser) -> None:
     options.add_pairs(generated, "--node-labels", "more labels for every node")
 
 
-def require(arguments: Arguments) -> Cluster:
+def require(arguments: Namespace) -> Cluster:
     cluster = read(arguments)
     if cluster is None:
         hint = "give --cluster FILE or --live, or generate one, as in --zones 3 --nodes-per-zone 2"
@@ -53,18 +53,23 @@ def require(arguments: Arguments) -> Cluster:
     return cluster
 
 
-def read(arguments: Arguments) -> Cluster | None:
+def read(arguments: Namespace) -> Cluster | None:
     """The live or generated cluster with the files added, or None if no option asks for one."""
     inputs.check_one_stdin(arguments.cluster)
-    with Progress() as progress, ExitStack() as opened:
-        dumps: list[Any] = [_open(operand, opened) for operand in arguments.cluster]
+    if "" in arguments.cluster:  # an unset variable, which as a path would be this whole folder
+        raise CommandError("usage", "--cluster needs the name of a file or a folder")
+    with Progress() as progress:
         base = _base(arguments, progress)
-        if not dumps:
+        if not arguments.cluster:
             return base
-        return (Cluster if base is None else base.add)(*dumps, progress=progress)
+        sources = map(_source, arguments.cluster)
+        try:
+            return (Cluster if base is None else base.add)(*sources, progress=progress)
+        except OSError as cause:
+            raise cannot_read(str(cause.filename or "--cluster"), cause) from cause
 
 
-def _base(arguments: Arguments, progress: Progress) -> Cluster | None:
+def _base(arguments: Namespace, progress: Progress) -> Cluster | None:
     shape = {name: getattr(arguments, name) for name in _SHAPE}
     shape["capacity"] = options.read_pairs("--node-capacity", arguments.node_capacity, "cpu=4")
     shape["labels"] = options.read_pairs("--node-labels", arguments.node_labels, "disk=ssd")
@@ -78,7 +83,7 @@ def _base(arguments: Arguments, progress: Progress) -> Cluster | None:
     return Cluster.generate(**shape) if shape else None
 
 
-def _live(arguments: Arguments, progress: Progress) -> Cluster:
+def _live(arguments: Namespace, progress: Progress) -> Cluster:
     try:
         return Cluster.live(
             kubeconfig=arguments.kubeconfig, context=arguments.context, progress=progress
@@ -94,19 +99,8 @@ def _count_or_names(text: str) -> int | list[str]:
         return text.split(",")
 
 
-def _open(operand: str, opened: ExitStack) -> dict[str, object]:
-    """The core's form of a stream, so that a dump is never in memory whole."""
-    name = "<stdin>" if operand == inputs.STDIN else operand
+def _source(operand: str) -> Path | BinaryIO:
     try:
-        file = sys.stdin if operand == inputs.STDIN else opened.enter_context(open(operand, "rb"))  # noqa: SIM115
-        size = os.fstat(file.fileno()).st_size if file else 0
+        return streams.stdin() if operand == inputs.STDIN else Path(operand)
     except OSError as cause:
-        raise cannot_read(name, cause) from cause
-
-    def read_piece() -> bytes:
-        try:
-            return streams.read(file, PIECE_SIZE)
-        except OSError as cause:
-            raise cannot_read(name, cause) from cause
-
-    return {"$file": terminal.printable(name), "$read": read_piece, "$size": size}
+        raise cannot_read("<stdin>", cause) from cause

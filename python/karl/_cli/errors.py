@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import sys
+from contextlib import suppress
 
 from karl._cli import status, streams, terminal
 from karl._errors import KarlError
@@ -39,7 +41,7 @@ class CommandError(Exception):
 
 def cannot_read(name: str, cause: OSError, hint: str | None = None) -> CommandError:
     if isinstance(cause, IsADirectoryError):
-        hint = "name the files in it; only lint takes a folder"
+        hint = "name the files in it; only lint and --cluster take a folder"
     return CommandError("cannot-read", f"{name}: {cause.strerror}", hint)
 
 
@@ -49,19 +51,32 @@ def cannot_write(name: str, cause: OSError, hint: str | None = None) -> CommandE
 
 def report(error: KarlError | CommandError) -> int:
     """Shows the error on standard error, and gives the exit status that it calls for."""
-    from contextlib import suppress
-
     label = f"error[{error.code}]:"
     first, *rest = map(_name_options, str(error).split("\n"))
     if terminal.takes_colour(sys.stderr):
         label = terminal.paint(label, terminal.RED)
         first = terminal.paint(first, terminal.BOLD)
         rest = [_paint_detail(line) for line in rest]
-    text = "\n".join([f"{label} {first}", *rest, ""])
-    # If this fails there is nowhere left to say so, and the exit status still tells.
-    with suppress(OSError):
-        streams.write(sys.stderr, text.encode())
+    tell("\n".join([f"{label} {first}", *rest, ""]))
     return status.of_error(error.code)
+
+
+def report_bug(error: Exception) -> int:
+    """Shows the type and the place, but never the text, which could quote a credential."""
+    import traceback
+
+    frames = traceback.extract_tb(error.__traceback__)
+    if sys.flags.dev_mode:
+        tell(terminal.printable("".join(frames.format()), keep="\n"))
+    place = f"{os.path.basename(frames[-1].filename)}, line {frames[-1].lineno}"
+    hint = "this is a bug in karl; PYTHONDEVMODE=1 shows the calls that led there"
+    return report(CommandError("internal", f"{type(error).__name__} in {place}", hint))
+
+
+def tell(text: str) -> None:
+    """Writes to standard error. If that fails, there is nowhere left to say so."""
+    with suppress(OSError):
+        streams.write(streams.STDERR, text.encode())
 
 
 def _name_options(line: str) -> str:

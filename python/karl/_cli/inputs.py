@@ -87,7 +87,7 @@ def _read(operand: str) -> Input:
 
 def _read_stdin() -> Input:
     try:
-        return Input(streams.read(sys.stdin, _MOST_BYTES), name="<stdin>")
+        return Input(streams.stdin().read(_MOST_BYTES), name="<stdin>")
     except OSError as cause:
         raise cannot_read("<stdin>", cause) from cause
 
@@ -96,10 +96,10 @@ def _read_manifest(operand: str) -> Input:
     name, path = ("<stdin>", None) if operand == STDIN else (operand, operand)
     try:
         if path is None:
-            content = streams.read(sys.stdin, _core.MAX_TEXT_BYTES + 1)
+            content = streams.stdin().read(_core.MAX_TEXT_BYTES + 1)
         else:
             with open(path, "rb") as file:
-                content = streams.read(file, _core.MAX_TEXT_BYTES + 1)
+                content = file.read(_core.MAX_TEXT_BYTES + 1)
     except OSError as cause:
         is_rule = path is not None and "(" in path and is_rule_text(path)
         hint = "this must be a manifest; put all the rules in one argument" if is_rule else None

@@ -3,7 +3,14 @@
 from __future__ import annotations
 
 from karl._cli.errors import CommandError
-from karl._cli.parser import Group, Parser
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import ArgumentParser, _ActionsContainer
+
+    from karl._cli.parser import Parser
+
+NAMESPACE_HELP = "for workloads that name none; default: the context's with --live, else default"
 
 
 def add_rules(parser: Parser) -> None:
@@ -13,7 +20,15 @@ def add_rules(parser: Parser) -> None:
 
 def add_choice(parser: Parser) -> None:
     """The core's `name` and `at`."""
+    add_name(parser)
+    add_at(parser)
+
+
+def add_name(parser: Parser) -> None:
     parser.add_argument("--name", help="the object: web, Deployment/web or prod/Deployment/web")
+
+
+def add_at(parser: Parser) -> None:
     parser.add_argument(
         "--at", metavar="PLACE", help="the place in it: target, convertor, or a JSON Pointer"
     )
@@ -27,7 +42,7 @@ def add_match_labels(parser: Parser) -> None:
     )
 
 
-def add_labels(parser: Parser) -> None:
+def add_labels(parser: ArgumentParser) -> None:
     """For `read_labels(arguments.labels)`."""
     add_pairs(parser, "--labels", 'the labels that "self" stands for; may be repeated')
 
@@ -36,7 +51,7 @@ def read_labels(lists: list[str]) -> dict[str, str] | None:
     return read_pairs("--labels", lists, "app=web,tier=front")
 
 
-def add_pairs(group: Parser | Group, flag: str, help: str) -> None:
+def add_pairs(group: _ActionsContainer, flag: str, help: str) -> None:
     """For `read_pairs`."""
     group.add_argument(flag, action="append", default=[], metavar="K=V,...", help=help)
 

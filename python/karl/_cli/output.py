@@ -24,7 +24,7 @@ def write_styled(result: str) -> None:
 
 def _write(content: bytes) -> None:
     try:
-        streams.write(sys.stdout, content)
+        streams.write(streams.STDOUT, content)
     except BrokenPipeError:
         raise
     except OSError as cause:

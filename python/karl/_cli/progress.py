@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import sys
 import time
-from contextlib import suppress
 
-from karl._cli import streams, terminal
+from karl._cli import terminal
+from karl._cli.errors import tell
 
 _QUIET_SECONDS = 0.3
 _BAR_WIDTH = 20
@@ -44,5 +44,4 @@ def _line(stage: str, done: int, total: int) -> str:
 
 
 def _show(line: str) -> None:
-    with suppress(OSError):
-        streams.write(sys.stderr, f"{_CLEAR_LINE}{line}".encode())
+    tell(f"{_CLEAR_LINE}{line}")

@@ -5,42 +5,83 @@ from __future__ import annotations
 import os
 import re
 import sys
+from argparse import Namespace
+from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
-from karl._cli import clusters, inputs, options, output, terminal
-from karl._cli.errors import CommandError, cannot_write
-from karl._cli.parser import Arguments, Parser
+from karl._cli import clusters, inputs, options, output, pages, status, terminal
+from karl._cli.errors import CommandError
+from karl._cli.parser import Parser
 from karl._reports import Report
 
 _POD_NAME = re.compile(r"([a-z0-9][a-z0-9-]*/){0,2}[a-z0-9][a-z0-9.-]*")
 
 
-def add_options(parser: Parser) -> None:
-    add = parser.add_argument
+def add_options(parser: Parser, *, takes_manifests: bool = True) -> None:
+    """For `clusters.require` and `show`."""
+    add = parser.add_argument_group("the report").add_argument
     add("-o", "--output", choices=["text", "json"], default="text", help="default: text")
-    add("--html", metavar="FILE", help="also save the report as a web page")
+    add("--html", metavar="FILE", help="also save it as a web page")
     add("--all", action="store_true", help="list every node, however many there are")
+    clusters.add_options(parser, takes_manifests=takes_manifests)
+    parser.after_reading.append(_check_page)
+
+
+def _check_page(arguments: Namespace, words: list[str]) -> None:
+    if arguments.html is not None:
+        # Whatever else the command line names may be an input.
+        given = (value for name, value in vars(arguments).items() if name != "html")
+        values = (each for value in given for each in (value if type(value) is list else [value]))
+        pages.check(arguments.html, [each for each in values if isinstance(each, str)])
+
+
+def add_seed(parser: Parser) -> None:
+    parser.add_argument("--seed", type=int, metavar="N", help="break ties at random, not by name")
+
+
+def add_check(parser: Parser, when: str) -> None:
+    """For `exit_status`."""
+    parser.add_argument("--check", action="store_true", help=f"exit with 1 {when}")
+
+
+def exit_status(arguments: Namespace, *, passes: bool) -> int:
+    return status.OK if passes or not arguments.check else status.BAD_INPUT
+
+
+def add_workload_options(parser: Parser) -> None:
+    add = parser.add_argument
     add("--rules", action="append", default=[], help="rules to add to each workload first")
-    options.add_labels(parser)
-    options.add_choice(parser)
-    add("-n", "--namespace", metavar="NAME", help="for workloads that name none; default: default")
-    options.add_pairs(parser, "--requests", "of pods without containers, as in cpu=1,memory=2Gi")
-    clusters.add_options(parser)
+    options.add_name(parser)
+    add("-n", "--namespace", metavar="NAME", help=options.NAMESPACE_HELP)
 
 
-def read_settings(arguments: Arguments) -> dict[str, Any]:
-    """The keywords of `Cluster.explain`. Call it before anything reads standard input."""
+def read_workload_options(arguments: Namespace, other_inputs: Sequence[str] = ()) -> dict[str, Any]:
+    """`rules`, `name` and `namespace`. Call it before anything reads standard input."""
     operands = arguments.operands or [inputs.STDIN]
     if not arguments.operands and terminal.is_terminal(sys.stdin):
         raise CommandError("usage", "no workload given", "give a manifest, or quoted rules")
-    inputs.check_one_stdin([*operands, *arguments.rules, *arguments.cluster])
+    inputs.check_one_stdin([*operands, *other_inputs, *arguments.rules, *arguments.cluster])
     return {
         "rules": inputs.read_rules(arguments.rules) if arguments.rules else None,
-        "labels": options.read_labels(arguments.labels),
         "name": arguments.name,
-        "at": arguments.at,
         "namespace": arguments.namespace,
+    }
+
+
+def add_pod_options(parser: Parser) -> None:
+    """Those of a workload, and those that describe the pods of bare rules."""
+    add_workload_options(parser)
+    options.add_at(parser)
+    options.add_labels(parser)
+    options.add_pairs(parser, "--requests", "of pods without containers, as in cpu=1,memory=2Gi")
+
+
+def read_pod_options(arguments: Namespace) -> dict[str, Any]:
+    """The keywords of `Cluster.explain`."""
+    return read_workload_options(arguments) | {
+        "at": arguments.at,
+        "labels": options.read_labels(arguments.labels),
         "requests": options.read_pairs("--requests", arguments.requests, "cpu=1,memory=2Gi"),
     }
 
@@ -62,8 +103,16 @@ def read_subject(operands: list[str]) -> Any:
     return subject
 
 
+def add_subject_or_pod(parser: Parser) -> None:
+    parser.add_operands(
+        "INPUT",
+        "a manifest, a .karl file, quoted rules, - for standard input, "
+        "or a pod of the cluster: NAME or NAMESPACE/NAME",
+    )
+
+
 def read_subject_or_pod(operands: list[str]) -> Any:
-    """The same, or the name of a pod of the cluster."""
+    """A subject, or the name of a pod of the cluster."""
     is_pod = len(operands) == 1 and _is_pod_name(operands[0])
     return operands[0] if is_pod else read_subject(operands)
 
@@ -78,10 +127,12 @@ def _is_rule(operand: str) -> bool:
     return inputs.is_rule_text(operand) and not operand.endswith(inputs.MANIFEST_SUFFIXES)
 
 
-def show(report: Report, arguments: Arguments, view: str) -> None:
+def show(report: Report, arguments: Namespace, view: str) -> None:
     """`view` names the module of `views` that draws the report. It is loaded only for text."""
     if arguments.html is not None:
-        _save_page(report, arguments.html)
+        from karl._display import page
+
+        pages.save(arguments.html, page(report))
     if arguments.output == "json":
         output.write_json(report.to_dict())
         return
@@ -90,14 +141,3 @@ def show(report: Report, arguments: Arguments, view: str) -> None:
     screen = Screen(shows_all=arguments.all)
     import_module(f"karl._cli.views.{view}").draw(screen, report)
     screen.show()
-
-
-def _save_page(report: Report, path: str) -> None:
-    from karl._display import page
-
-    content = page(report).encode()
-    try:
-        with open(path, "wb") as file:
-            file.write(content)
-    except OSError as cause:
-        raise cannot_write(path, cause) from cause

@@ -1,5 +1,6 @@
 """The names that can be called or tested for, found by asking the product or its source."""
 
+import argparse
 import inspect
 import json
 import pkgutil
@@ -7,7 +8,7 @@ import re
 import runpy
 import sys
 from contextlib import suppress
-from importlib import import_module
+from itertools import chain
 from pathlib import Path
 
 import yaml
@@ -15,8 +16,7 @@ import yaml
 import karl
 from karl import _magic
 from karl._cli import classic, status
-from karl._cli.commands import SUMMARIES, whatif
-from karl._cli.parser import Parser
+from karl._cli.commands import SUMMARIES, parser_of, whatif
 from karl._pygments import KarlLexer
 
 from .. import ROOT
@@ -116,30 +116,35 @@ def lua():
 
 def command():
     yield "command karl", SUMMARIES
-    go = classic._CommandLine([])
-    yield "command karl without a subcommand", ["-format", *(f"-{each}" for each in go.switches)]
+    yield "command karl without a subcommand", [f"-{x}" for x in ("format", *classic.SWITCHES)]
+    questions = {name: _options_of(f"whatif {name}") for name in whatif.QUESTIONS}
     for name in SUMMARIES:
-        parser = Parser(name, None)
-        import_module(f"karl._cli.commands.{name}").configure(parser)
-        yield f"command karl {name}", [part for each in parser.options() for part in _flags(each)]
-    for question, options in whatif._OPTIONS.items():
-        yield f"command karl whatif {question}", [f"--{each.replace('_', '-')}" for each in options]
+        options = chain(*questions.values()) if name == "whatif" else _options_of(name)
+        yield f"command karl {name}", dict.fromkeys(chain(*map(_flags, options)))
+    for question, options in questions.items():
+        yield f"command karl whatif {question}", [each.option_strings[-1] for each in options]
     statuses = {name: value for name, value in vars(status).items() if type(value) is int}
     yield "command exit statuses", [f"{name}={value}" for name, value in statuses.items()]
     hooks = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text(encoding="utf-8"))
     yield "command pre-commit hooks", [hook["id"] for hook in hooks]
 
 
+def _options_of(command):
+    actions = parser_of(command)._actions
+    return [each for each in actions if each.option_strings and each.dest != "help"]
+
+
 def _flags(option):
     *aliases, flag = sorted(
-        option.flags, key=lambda flag: option.name == flag[2:].replace("-", "_")
+        option.option_strings, key=lambda flag: option.dest == flag[2:].replace("-", "_")
     )
     yield from (f"{alias}({flag})" for alias in aliases)
     if option.choices:
         yield from (f"{flag}={choice}" for choice in option.choices)
         yield from [f"{flag}(default={option.default})"] if option.default else []
     else:
-        yield flag + {"store_true": "", "store": "=X", "append": "=X..."}[option.action]
+        is_repeated = isinstance(option, argparse._AppendAction)
+        yield flag + ("" if option.nargs == 0 else "=X..." if is_repeated else "=X")
 
 
 def ansible():
@@ -164,5 +169,5 @@ def codes():
     yield "codes of the command", [code for code in of_command if code not in of_core]
     yield "codes that exit with 2", [code for code in of_command if status.of_error(code) == 2]
     yield "codes of lint", in_source("csrc/lint/finding.h", listed)
-    yield "codes of notes", in_source("csrc/sched/notes.c", r'\{"([a-z-]+)",\s+"')
+    yield "codes of notes", in_source("csrc/*/notes.c", r'\{"([a-z-]+)",\s+"')
     yield "annotations", in_source("csrc/**/*.[ch]", r'"(karl/[a-z-]+)"')

@@ -4,16 +4,18 @@ Each is a line of `SUMMARIES` and a module of that name, which is imported only 
 The module's docstring is its help, and it has two functions:
 
     configure(parser: Parser) -> None       declares the options and the operands
-    run(arguments: Arguments) -> int        gives the exit status, or raises an error to report
+    run(arguments: Namespace) -> int        gives the exit status, or raises an error to report
+
+A package, as `whatif` is, holds commands of its own, and has `dispatch(argv)` instead.
 """
 
 from __future__ import annotations
 
-import sys
+from importlib import import_module
+from types import ModuleType
 
-from karl._cli import output, status
 from karl._cli.errors import CommandError
-from karl._cli.parser import HelpWanted, Parser
+from karl._cli.parser import Parser
 
 SUMMARIES = {
     "compile": "print the placement fields that rules stand for",
@@ -24,7 +26,7 @@ SUMMARIES = {
     "lint": "find placement mistakes in rules and manifests",
     "explain": "show where a pod could run, and why not elsewhere",
     "place": "show where the scheduler would put the pods of workloads",
-    "whatif": "ask about capacity, a rollout, a drain, violations or a fix",
+    "whatif": "ask what a change, such as a rollout or a drain, would do",
     "help": "show the reference card, or the options of a command",
 }
 
@@ -32,21 +34,23 @@ SUMMARIES = {
 _SYNONYMS = {"format": "fmt", "version": "--version"}
 
 
-def run(name: str, argv: list[str]) -> int:
-    module = f"{__name__}.{name}"
-    __import__(module)  # importlib would have to be loaded first
-    command = sys.modules[module]
-    parser = Parser(name, command.__doc__)
-    command.configure(parser)
-    try:
-        arguments = parser.parse(argv)
-    except HelpWanted:
-        from karl._cli.usage import format_help
+def load(name: str) -> ModuleType:
+    """The module of a command, such as "lint" or "whatif drain"."""
+    return import_module(".".join([__name__, *name.split()]))
 
-        output.write(format_help(parser))
-        return status.OK
-    exit_status: int = command.run(arguments)
-    return exit_status
+
+def parser_of(name: str) -> Parser:
+    command = load(name)
+    parser = Parser(f"karl {name}", command.__doc__)
+    command.configure(parser)
+    return parser
+
+
+def run(name: str, argv: list[str]) -> int:
+    command = load(name)
+    if hasattr(command, "dispatch"):
+        return int(command.dispatch(argv))
+    return int(command.run(parser_of(name).read(argv)))
 
 
 def _closest(word: str) -> str | None:

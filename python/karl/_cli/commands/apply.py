@@ -4,13 +4,14 @@ The first operand is the rules, unless --target-affinity or --convertor-affinity
 from __future__ import annotations
 
 import sys
+from argparse import Namespace
 
 from karl import KarlError, _core
 from karl._cli import edits, inputs, options, output, status, terminal
 from karl._cli.edits import Step
 from karl._cli.errors import CommandError, report
 from karl._cli.inputs import Input
-from karl._cli.parser import Arguments, Parser
+from karl._cli.parser import Parser
 
 _PLAN_PLACES = ("target", "convertor")
 _EXAMPLE = 'try karl apply "AVOID pods(self) on node" web.yaml'
@@ -42,7 +43,7 @@ def configure(parser: Parser) -> None:
     parser.add_argument("--diff", action="store_true", help="print the edit as a unified diff")
 
 
-def run(arguments: Arguments) -> int:
+def run(arguments: Namespace) -> int:
     wanted, files = _sort_operands(arguments)
     _check_usage(arguments, [operand for rules, _ in wanted for operand in rules], files)
     shared = {
@@ -69,7 +70,7 @@ def run(arguments: Arguments) -> int:
 
 
 def _sort_operands(
-    arguments: Arguments,
+    arguments: Namespace,
 ) -> tuple[list[tuple[list[str], dict[str, object]]], list[str]]:
     """The rule operands and own options of each step, and the manifests."""
     operands: list[str] = arguments.operands
@@ -93,7 +94,7 @@ def _names_manifest(operand: str) -> bool:
     return operand.endswith(inputs.MANIFEST_SUFFIXES) and not inputs.is_rule_text(operand)
 
 
-def _check_usage(arguments: Arguments, rules: list[str], files: list[str]) -> None:
+def _check_usage(arguments: Namespace, rules: list[str], files: list[str]) -> None:
     inputs.check_one_stdin(rules + (files or [inputs.STDIN]))
     if arguments.in_place and (not files or inputs.STDIN in files):
         raise CommandError("usage", "--in-place takes files, not standard input")
@@ -142,7 +143,7 @@ def _print_patch(sources: list[Input], steps: list[Step], format: str) -> None:
     output.write_json(edits.patch(sources[0], steps, format))
 
 
-def _deliver(changes: dict[Input, bytes], arguments: Arguments) -> None:
+def _deliver(changes: dict[Input, bytes], arguments: Namespace) -> None:
     if arguments.in_place:
         from karl._cli.in_place import Edit, rewrite
 

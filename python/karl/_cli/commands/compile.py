@@ -1,8 +1,10 @@
 """Prints the pod-spec fields that the rules stand for. All the inputs form one program."""
 
+from argparse import Namespace
+
 from karl import _core
 from karl._cli import inputs, options, output, status
-from karl._cli.parser import Arguments, Parser
+from karl._cli.parser import Parser
 
 _JSON_INDENT = 2
 
@@ -17,7 +19,7 @@ def configure(parser: Parser) -> None:
     parser.add_argument("--bare", action="store_true", help="print only the value of affinity")
 
 
-def run(arguments: Arguments) -> int:
+def run(arguments: Namespace) -> int:
     labels = options.read_labels(arguments.labels)
     rules = inputs.read_rules(arguments.operands)
     match_labels, bare = arguments.match_labels, arguments.bare

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from argparse import Namespace
+
 from karl import KarlError, Workload, _core
 from karl._cli import inputs, options, output, status, terminal
 from karl._cli.errors import report
-from karl._cli.parser import Arguments, Parser
+from karl._cli.parser import Parser
 
 _ERROR_FIELDS = ("code", "message", "hint", "line", "column", "path")
 
@@ -18,7 +20,7 @@ def configure(parser: Parser) -> None:
     )
 
 
-def run(arguments: Arguments) -> int:
+def run(arguments: Namespace) -> int:
     sources = inputs.read_manifests(arguments.operands)
     choice = {"name": arguments.name, "at": arguments.at}
     found: list[Workload] = []

@@ -1,10 +1,12 @@
 """Prints rules in canonical form, with their comments. Each input is formatted on its own."""
 
+from argparse import Namespace
+
 from karl import KarlError, _core
 from karl._cli import inputs, options, output, status, terminal
 from karl._cli.errors import CommandError, report
 from karl._cli.inputs import Input
-from karl._cli.parser import Arguments, Parser
+from karl._cli.parser import Parser
 
 
 def configure(parser: Parser) -> None:
@@ -18,7 +20,7 @@ def configure(parser: Parser) -> None:
     )
 
 
-def run(arguments: Arguments) -> int:
+def run(arguments: Namespace) -> int:
     if arguments.in_place:
         _require_files(arguments.operands)
     sources = inputs.read_rules(arguments.operands)

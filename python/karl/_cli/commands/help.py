@@ -1,8 +1,10 @@
 """Prints the reference card of the language, or the options of a command."""
 
+from argparse import Namespace
+
 from karl._cli import commands, output, status
 from karl._cli.errors import CommandError
-from karl._cli.parser import Arguments, Parser
+from karl._cli.parser import Parser
 
 # With the lines that run() adds, this fits a terminal of 80 by 24.
 _CARD = """\
@@ -48,18 +50,17 @@ def configure(parser: Parser) -> None:
     parser.add_operands("COMMAND", ", ".join(commands.SUMMARIES))
 
 
-def run(arguments: Arguments) -> int:
+def run(arguments: Namespace) -> int:
     if not arguments.operands:
         names = " ".join(commands.SUMMARIES)
         output.write(f'{_CARD}\nCommands   {names}\n           "karl help COMMAND" says more\n')
         return status.OK
     name, *others = arguments.operands
-    # The questions of whatif share its help.
-    if others and name != "whatif":
+    if len(others) > (name == "whatif"):
         raise CommandError("usage", "help takes one command")
     if name not in commands.SUMMARIES:
         raise commands.unknown(name)
-    return commands.run(name, ["--help"])
+    return commands.run(name, [*others, "--help"])
 
 
 def overview() -> str:

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import os
 import sys
+from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
-from karl import Finding, _core
+from karl import Cluster, Finding, _core
 from karl._cli import clusters, inputs, options, output, status, terminal
-from karl._cli.errors import CommandError, cannot_read, report
+from karl._cli.errors import CommandError, cannot_read, report, tell
 from karl._cli.inputs import Input
-from karl._cli.parser import Arguments, Parser
+from karl._cli.parser import Parser
 
 _LEVELS = ("error", "warning", "note")
 # The errors of a file that may be no manifest at all. Here they are findings, and can be ignored.
@@ -41,13 +43,13 @@ def configure(parser: Parser) -> None:
     )
     parser.add_argument("--rules", action="append", help="rules to add to each workload first")
     parser.add_argument("--replicas", type=int, metavar="N", help="overrides each workload's count")
-    parser.add_argument("-n", "--namespace", metavar="NAME", help="for workloads that name none")
+    parser.add_argument("-n", "--namespace", metavar="NAME", help=options.NAMESPACE_HELP)
     options.add_labels(parser)
     options.add_choice(parser)
     clusters.add_options(parser)
 
 
-def run(arguments: Arguments) -> int:
+def run(arguments: Namespace) -> int:
     if not arguments.operands and terminal.is_terminal(sys.stdin):
         raise CommandError("usage", "nothing to check", "give files or folders, or pipe one in")
     operands = arguments.operands or [inputs.STDIN]
@@ -57,20 +59,24 @@ def run(arguments: Arguments) -> int:
         "rules": inputs.read_rules(arguments.rules) if arguments.rules else None,
         "labels": options.read_labels(arguments.labels),
         "replicas": arguments.replicas,
-        "cluster": clusters.read(arguments),
+        "cluster": (cluster := clusters.read(arguments)),
         "ignore": [code for code in ignored if code not in _UNREADABLE],
         "namespace": arguments.namespace,
         "name": arguments.name,
         "at": arguments.at,
         "separately": True,
+        "totals": True,
     }
     gathered = _Gathered(operands)
-    findings = gathered.relevant(list(map(Finding._of, _core.lint(gathered.subjects, settings))))
+    result = _core.lint(gathered.subjects, settings)
+    findings = gathered.relevant(list(map(Finding._of, result["findings"])))
     findings = [each for each in findings if each.code not in ignored]
     if gathered.subjects or not gathered.errors:
         _write(findings, arguments.output)
     if gathered.errors:
         return max(map(report, gathered.errors))
+    if not findings:
+        tell(f"no findings in {_what_was_checked(gathered.files, result, cluster)}\n")
     failing = (
         () if arguments.fail_on == "never" else _LEVELS[: _LEVELS.index(arguments.fail_on) + 1]
     )
@@ -83,6 +89,7 @@ class _Gathered:
     def __init__(self, operands: list[str]) -> None:
         self.subjects: list[Input | list[Input]] = []
         self.errors: list[CommandError] = []
+        self.files = 0
         self._walked: set[str] = set()
         self._kindless_json: set[str] = set()
         self._seen: set[str] = set()
@@ -114,6 +121,7 @@ class _Gathered:
         if path.endswith(".json") and b"kind" not in subject.content.replace(b"\0", b""):
             self._kindless_json.add(terminal.printable(path))
         self.subjects.append(subject)
+        self.files += 1
 
     def _walk(self, root: str) -> Iterator[str]:
         def note(cause: OSError) -> None:
@@ -153,6 +161,21 @@ def _is_rule_text(operand: str) -> bool:
     )
 
 
+def _what_was_checked(files: int, totals: dict[str, Any], cluster: Cluster | None) -> str:
+    """So that a lint of nothing can't pass for a clean one."""
+    counts = {"file": files, "workload": totals["workloads"], "rule": totals["rules"]}
+    checked = ", ".join(_counted(count, noun) for noun, count in counts.items())
+    if cluster is None:
+        return f"{checked}; no cluster"
+    size = _core.cluster_describe(cluster, True)
+    nodes, pods = _counted(size["nodes"], "node"), _counted(size["pods"], "pod")
+    return f"{checked}; a cluster of {nodes} and {pods}"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def _write(findings: list[Finding], form: str) -> None:
     if form == "json":
         output.write_json([each.to_dict() for each in findings])
@@ -162,6 +185,6 @@ def _write(findings: list[Finding], form: str) -> None:
         output.write_json(sarif.log_of(findings))
     elif findings:
         counts = Counter[str](each.severity for each in findings)
-        totals = (f"{counts[k]} {k}{'s' * (counts[k] > 1)}" for k in _LEVELS if counts[k])
+        totals = (_counted(counts[level], level) for level in _LEVELS if counts[level])
         text = "".join(f"{each}\n\n" for each in findings) + ", ".join(totals) + "\n"
         output.write(text)

@@ -1,19 +1,22 @@
 """Shows where kube-scheduler would put the pods of workloads, in order, and which stay Pending."""
 
+from argparse import Namespace
+
 from karl._cli import clusters, simulation, status
-from karl._cli.parser import Arguments, Parser
+from karl._cli.parser import Parser
 from karl._cli.progress import Progress
 
 
 def configure(parser: Parser) -> None:
     parser.add_operands("INPUT", "a manifest, a .karl file, quoted rules, or - for standard input")
     parser.add_argument("--replicas", type=int, metavar="N", help="overrides each workload's count")
-    parser.add_argument("--seed", type=int, metavar="N", help="break ties at random, not by name")
+    simulation.add_seed(parser)
+    simulation.add_pod_options(parser)
     simulation.add_options(parser)
 
 
-def run(arguments: Arguments) -> int:
-    settings = simulation.read_settings(arguments)
+def run(arguments: Namespace) -> int:
+    settings = simulation.read_pod_options(arguments)
     settings.update(replicas=arguments.replicas, seed=arguments.seed)
     subject = simulation.read_subject(arguments.operands)
     cluster = clusters.require(arguments)
