@@ -62,8 +62,12 @@ KARL_FUNCTION(patch, karl_arg manifest, karl_arg rules, karl_arg options);
 // option `progress` is a function; see doc/host.h.
 
 // The cluster, or an empty one for a null, with the objects of a list of sources. Each may also be
-// a stream (doc/stream.h) or a table of kubectl's. Takes `default_constraints`.
+// a stream (doc/stream.h) or a table of kubectl's. Takes `default_constraints`, and the options of
+// load/origin.h.
 KARL_FUNCTION(cluster_add, karl_arg cluster, karl_arg sources, karl_arg options);
+// The `kind`, `group`, `version` and `resource` of each kind to list from a server: those that are
+// `essential` to any answer, or else the others.
+KARL_FUNCTION(cluster_kinds, karl_arg essential);
 // Takes the options of load/generate.h, and `default_constraints`.
 KARL_FUNCTION(cluster_generate, karl_arg options);
 // `action` is "label", "taint", "cordon", "uncordon" or "remove"; see cluster/change.h.

@@ -8,6 +8,7 @@
 #include "kube/fields.h"
 #include "load/generate.h"
 #include "load/load.h"
+#include "load/origin.h"
 #include "whatif/report.h"
 
 bool karl_read_cluster(karl_call *call, karl_arg argument, const karl_cluster **cluster) {
@@ -33,6 +34,7 @@ KARL_FUNCTION(cluster_add, karl_arg cluster, karl_arg sources, karl_arg options)
                                                     : karl_read_cluster_copy(call, cluster);
     if (karl_check_memory(
             call, copy && read_default_spreads(call, copy, options) &&
+                      karl_cluster_set_origin(call, copy, options) &&
                       karl_cluster_load(call, copy, sources, KARL_GET(options, "progress")))) {
         karl_sink_handle(result, KARL_NO_NAME, &copy->handle);
     }

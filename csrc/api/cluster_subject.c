@@ -141,6 +141,9 @@ static bool pick_own_pod(karl_call *call, const karl_cluster *cluster, karl_arg 
                          "give rules, a source, or the name of a pod of the cluster");
     }
     karl_buffer full_name = karl_buffer_in(&call->arena);
+    if (!home.data && cluster->default_namespace != KARL_SYMBOL_DEFAULT) {
+        home = karl_symbol_text(cluster, cluster->default_namespace);
+    }
     if (home.data && !karl_str_has(name, '/')) {
         karl_buffer_add(&full_name, home);
         karl_buffer_add_byte(&full_name, '/');

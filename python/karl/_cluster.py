@@ -92,15 +92,27 @@ class Cluster(Convertible, Tabular):
         default_constraints: Sequence[Mapping[str, Any]] | None = None,
         progress: Progress | None = None,
     ) -> Cluster:
-        """A running cluster as it is now. It is only read, and needs the `kubernetes` extra.
+        """A running cluster as it is now. It is only read, by asking `kubectl`.
 
-        The `kubeconfig` and its `context` are by default kubectl's. In their place, `client` takes
-        an `ApiClient` of your own. A bad kubeconfig, or a server that fails, raises `OSError`.
+        The `kubeconfig` and its `context` are by default kubectl's, and the context's namespace is
+        the default of every question. In their place, `client` takes an `ApiClient` of your own.
+        A bad kubeconfig, or a server that fails, raises `OSError`.
         """
         from karl import _live
 
-        with _live.stream(kubeconfig, context, client) as lists:
-            return Cluster(lists, default_constraints=default_constraints, progress=progress)
+        connection = _live.connect(kubeconfig, context, client)
+
+        def load(listing: _live.Listing) -> object:
+            options = {
+                "default_namespace": connection.namespace,
+                "unlisted_kinds": listing.unlisted_kinds,
+                "server_version": listing.server_version,
+                "default_constraints": default_constraints,
+                "progress": progress,
+            }
+            return _core.cluster_add(None, [listing.source()], options)
+
+        return cls._of(_live.read(connection, load))
 
     def add(
         self,

@@ -163,6 +163,8 @@ calls:
     - [cluster_add, null, [*dump, *pods], {default_constraints: *spreads}]
     - [cluster_add, null, [{$file: f, $read: {$callback: *dump}}], {progress: *progress}]
     - [cluster_add, *small, [*tables, {$read: {$callback: *others}}, *db], {}]
+    - [cluster_add, *small, [], {default_namespace: shop, unlisted_kinds: [Service, Service]}]
+    - [cluster_kinds, false]
     - - cluster_generate
       - {regions: [eu], zones: 2, racks_per_zone: 2, capacity: {cpu: 2}, labels: *labels}
     - [cluster_change, *small, label, [a, pod/db-0], [new=1, pool-]]

@@ -7,7 +7,6 @@ import re
 import select
 import signal
 import subprocess
-import sys
 from contextlib import suppress
 
 import pytest
@@ -152,14 +151,12 @@ def test_a_long_load_shows_progress_and_stops_on_ctrl_c():
     assert re.fullmatch(rb"(\r\x1b\[Kload [\d.]+ MB)+\r\x1b\[K\0", shown)
 
 
-def test_live_without_the_client_names_the_extra(tmp_path):
-    code = "import sys; sys.modules['kubernetes'] = None; import karl._cli as c; exit(c.main())"
-    arguments = ["place", APART, "--live", "--kubeconfig", tmp_path / "absent"]
-    done = subprocess.run(
-        [sys.executable, "-c", code, *arguments], env=environment(), capture_output=True, text=True
-    )
-    assert done.returncode == 2
-    assert "pip install kubernetes" in done.stderr
+def test_live_without_kubectl_says_so(tmp_path):
+    (tmp_path / "config").write_text("{}")
+    arguments = ["place", APART, "--live", "--kubeconfig", tmp_path / "config"]
+    status, _, err = run(*arguments, env=environment(PATH=str(tmp_path)))
+    assert status == 2
+    assert "needs kubectl, which is not on the PATH" in err
 
 
 @pytest.mark.parametrize(

@@ -55,6 +55,7 @@ local GOOD = {
   { webhook.review, REVIEW },
   { load_file },
   { extend_line },
+  { function() return core.cluster_kinds(true) end },
   { karl.Cluster.generate, { nodes_per_zone = 1 } },
   { CLUSTER.label, CLUSTER, "node-1", "a=b" },
   { CLUSTER.to_dict, CLUSTER },
