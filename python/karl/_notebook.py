@@ -26,9 +26,17 @@ class Tabular(Displayed):
 
     def to_dataframe(self) -> DataFrame:
         """A pandas table, with the same columns even if it has no rows. Needs pandas."""
-        from karl._display.frames import dataframe
+        try:
+            import pandas
+        except ImportError as error:
+            raise ImportError("to_dataframe() needs pandas: pip install pandas") from error
+        from karl._display.wording import tabulate
 
-        return dataframe(self)
+        columns, rows = tabulate(self)
+        cells = [[row.get(column) for column in columns] for row in rows]
+        frame = pandas.DataFrame(cells, columns=list(columns))
+        # A gap would turn a column of whole numbers into floats.
+        return frame.astype(dict.fromkeys(frame.select_dtypes("float"), "Int64"))
 
 
 def load_ipython_extension(ipython: InteractiveShell) -> None:

@@ -46,10 +46,11 @@ def test_a_placement_tells_new_pods_from_old_and_pending_ones(cluster):
     cluster = cluster.place("REQUIRE nodes(@name=node-1)", name="db", replicas=2).cluster
     placement = cluster.place(APART, name="web", replicas=5)
     picture = tree(placement)
-    assert texts(picture, "title") == ["3 of 5 new pods would run, and 2 would stay Pending"]
+    assert texts(picture, "title") == ["✕ 3 of 5 new pods would run, and 2 would stay Pending"]
     assert texts(picture, "node")[:2] == [f"node-1 + web db {TIMES}2", "node-2 + web"]
     message = placement.pending[0]["message"]
-    assert texts(picture, "waiting") == [f"Pending: 2 pods without a node web {TIMES}2 {message}"]
+    assert texts(picture, "waiting") == [f"2 pods without a node web {TIMES}2"]
+    assert texts(picture, "item") == [f"Pending: default/web-3, default/web-4 {message}"]
 
 
 def test_a_workload_has_one_hue_of_its_own(cluster):
@@ -71,7 +72,7 @@ def test_an_explanation_gives_each_node_its_score_or_its_rule(cluster):
     cluster = cluster.place("REQUIRE nodes(@name=node-1)", name="web").cluster
     explanation = cluster.explain(f"{APART}; PREFER nodes(@name=node-3)", name="web")
     picture, scores = tree(explanation), explanation.scores
-    assert texts(picture, "title") == ["The next web pod would run on node-3"]
+    assert texts(picture, "title") == ["✓ The next web pod would run on node-3"]
     assert texts(picture, "verdict") == [
         f"✕ rejected {APART} {explanation.rejected['node-1'][0]['detail']}",
         f"✓ fits score {scores['node-2']['total']} loses most on node preferences",
@@ -82,7 +83,7 @@ def test_an_explanation_gives_each_node_its_score_or_its_rule(cluster):
 
 def test_an_explanation_of_a_pending_pod_quotes_the_scheduler(cluster):
     explanation = cluster.place(APART, name="web", replicas=4).cluster.explain("default/web-3")
-    expected = f"Pod web-3 would stay Pending: no node fits {explanation.message}"
+    expected = f"✕ Pod default/web-3 would stay Pending: no node fits {explanation.message}"
     assert texts(tree(explanation), "heading") == [expected]
 
 
@@ -142,7 +143,7 @@ def test_every_kind_of_rule_says_what_it_means():
     assert [rule for rule, _ in rows] == list(map(str, karl.Rules(rules)))
     assert rows[2] == ["AVOID pods(a=b) on node", "must not run near these pods"]
     assert texts(tree(karl.Rule(APART)), "code") == [APART]
-    assert texts(tree(karl.Rules()), "muted") == ["No rules"]
+    assert texts(tree(karl.Rules()), "title") == ["No rules"]
 
 
 def test_findings_display_and_stay_a_list():
@@ -150,7 +151,7 @@ def test_findings_display_and_stay_a_list():
     assert isinstance(findings, list)
     assert findings == [findings[0]] == pickle.loads(pickle.dumps(findings))
     assert texts(tree(findings), "title") == ["1 error"]
-    assert texts(tree(findings), "finding") == texts(tree(findings[0]), "finding")
+    assert texts(tree(findings), "item") == texts(tree(findings[0]), "item")
     assert findings[0].message in text(tree(findings))
     assert texts(tree(karl.lint("SELECT nodes(a=b)")), "title") == ["✓ No findings"]
 

@@ -26,7 +26,7 @@ def rows(report, *columns):
 def test_capacity(empty):
     report = empty.taint("node-2", "gpu:NoSchedule").capacity(WEB)
     picture = tree(report)
-    assert texts(picture, "title") == ["There is room for 1 web pod"]
+    assert texts(picture, "title") == ["✓ There is room for 1 more web pod"]
     assert texts(picture, "verdict") == ["✓ gets new pods 1"]
     assert APART in text(picture.find(".//tbody"))
     assert rows(report, "node", "replicas") == [["node-1", 1], ["node-2", 0]]
@@ -35,15 +35,15 @@ def test_capacity(empty):
 def test_a_stuck_rollout(full):
     report = full.rollout(WEB)
     picture = tree(report)
-    assert texts(picture, "title") == ["✕ The rollout of web would get stuck"]
+    assert texts(picture, "title") == ["✕ The rollout of Deployment/web would deadlock"]
     assert texts(picture, "node") == ["node-1 old web", "node-2 old web"]
-    assert report.message in texts(picture, "waiting")[0]
+    assert report.message in texts(picture, "item")[0]
     assert report.to_dataframe().to_dict("records") == report.steps
 
 
 def test_a_rollout_that_finishes():
     picture = tree(karl.Cluster.generate().place(WEB).cluster.rollout(WEB))
-    assert texts(picture, "title") == ["✓ The rollout of web would finish"]
+    assert texts(picture, "title") == ["✓ The rollout of Deployment/web would finish"]
     assert texts(find(picture, "zone")[0], "pod") == ["+ web", "+ web"]
 
 
@@ -79,14 +79,14 @@ def test_violations(empty):
     report = cluster.label("node-1", "disk-").violations()
     picture = tree(report)
     assert texts(picture, "node")[0] == "node-1 ! db"
-    assert text(picture.find(".//tbody")).endswith("leaves it running")
+    assert texts(picture, "item")[0].startswith("default/db-0 on node-1: Kubernetes leaves it")
     assert rows(report, "name", "rule") == [["db-0", "SELECT nodes(disk=ssd)"]]
 
 
 def test_suggestions(empty):
-    assert texts(tree(empty.suggest(WEB)), "title") == ["✓ web-0 fits already"]
+    assert texts(tree(empty.suggest(WEB)), "title") == ["✓ default/web-0 fits as it is"]
     report = empty.taint(["node-1", "node-2"], "gpu:NoSchedule").suggest(WEB)
-    assert "add: TOLERATE taints(gpu:NoSchedule)" in texts(tree(report), "finding")[0]
+    assert "add: TOLERATE taints(gpu:NoSchedule)" in texts(tree(report), "item")[0]
     assert rows(report, "suggestion", "action")[0] == [1, "tolerate"]
 
 

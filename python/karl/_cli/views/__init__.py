@@ -1,1 +1,1 @@
-"""Reports as tables for a person. Only this package imports `rich`, which is slow to load."""
+"""Passes reports on to `karl._display.terminal`."""

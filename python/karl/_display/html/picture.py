@@ -3,71 +3,41 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from karl._display.markup import Content, Html, div, first, span
-from karl._display.pods import PENDING, Chips, Fields, Mark
-from karl._phrases import counted
+from karl._display.document import CORDON_TAINT, Fields, Picture, Verdict
+from karl._display.html.chips import PENDING, Chips
+from karl._display.html.markup import Content, Html, div, first, inline, span
+from karl._display.phrases import counted, grouped
 
 MOST_NODES = 100
 MOST_ZONES = 48
 MOST_LINES = 6
 MOST_LABELS = 3
+MOST_REASONS = 3
 ZONE_WIDTH = 240
 
-# Kubernetes adds it to each cordoned node, so it says nothing new.
-CORDON_TAINT = "node.kubernetes.io/unschedulable:NoSchedule"
 
-
-class Verdict(NamedTuple):
-    """What a report says of a node."""
-
-    style: str
-    """The class of its box: best, good, bad or none."""
-    label: str
-    """Such as "✕ rejected". A zone's summary counts its nodes by label and cause."""
-    meaning: str
-    body: Content = None
-    cause: str = ""
-    figure: str = ""
-
-
-class Picture:
-    def __init__(
-        self,
-        cluster: Fields,
-        *,
-        marks: Mapping[str, Mark] | None = None,
-        messages: Mapping[str, str] | None = None,
-        verdicts: Mapping[str, Verdict] | None = None,
-        elsewhere: str = "On nodes that are not in the input",
-    ) -> None:
-        """`marks` and `messages` are by "namespace/name", and `verdicts` by node."""
-        self._elsewhere = elsewhere
-        self._nodes: Sequence[Fields] = cluster["nodes"]
+class Drawing:
+    def __init__(self, picture: Picture) -> None:
+        self._picture, self._verdicts = picture, picture.verdicts
+        self._nodes: Sequence[Fields] = picture.cluster["nodes"]
         self._is_summary = len(self._nodes) > MOST_NODES
         self._telling_keys = [] if self._is_summary else _telling_keys(self._nodes)
-        self._chips = Chips(cluster["pods"], marks or {})
-        self._messages = messages or {}
-        self._verdicts = verdicts or {}
-        self._pods: dict[str | None, list[Fields]] = {}
-        for pod in cluster["pods"]:
-            self._pods.setdefault(pod["node"], []).append(pod)
+        pods = [*picture.cluster["pods"], *({**pod, "gone": True} for pod in picture.departed)]
+        self._chips = Chips(pods, picture.marks)
+        self._pods = grouped(pods, lambda pod: pod["node"])
 
     def draw(self) -> Content:
-        is_wide = any(verdict.cause for verdict in self._verdicts.values())
+        is_wide = any(verdict.reasons for verdict in self._verdicts.values())
         nodes, rest = self._nodes_in_view()
         boxes = div("wide" if is_wide else "", self._boxes(nodes, ("region", "zone", "rack")))
-        pending = self._chips.draw_pending(self._pods.get(None, ()), self._messages)
-        return [boxes, rest, self._strays(), pending, self._legend()]
+        return [boxes, rest, self._strays(), self._pending(), self._legend()]
 
     def _nodes_in_view(self) -> tuple[Sequence[Fields], Content]:
         if not self._is_summary:
             return self._nodes, None
-        zones: dict[object, list[Fields]] = {}
-        for node in self._nodes:
-            zones.setdefault((node["region"], node["zone"]), []).append(node)
+        zones = grouped(self._nodes, lambda node: (node["region"], node["zone"]))
         shown, rest = first(list(zones.values()), MOST_ZONES, "zone")
         remark = div("muted", f"Summarised by zone, as there are over {MOST_NODES} nodes.")
         return [node for zone in shown for node in zone], [rest, remark]
@@ -78,9 +48,7 @@ class Picture:
         if not levels:
             return div("grid", map(self._node, nodes))
         level, *inner = levels
-        groups: dict[str | None, list[Fields]] = {}
-        for node in nodes:
-            groups.setdefault(node[level], []).append(node)
+        groups = grouped(nodes, lambda node: node[level])
         if set(groups) <= {None}:
             return self._boxes(nodes, inner)
         boxes = (
@@ -112,17 +80,14 @@ class Picture:
 
     def _digest(self, nodes: Sequence[Fields]) -> Html:
         pods = [pod for node in nodes for pod in self._pods.get(node["name"], ())]
-        verdicts = filter(None, (self._verdicts.get(node["name"]) for node in nodes))
-        tally = Counter((each.style, each.label, each.cause) for each in verdicts)
-        ranked = sorted(tally.items(), key=lambda item: (item[0][0] == "bad", -item[1]))
-        shown, rest = first(ranked, MOST_LINES, "outcome")
+        shown, rest = first(self._picture.outcomes(nodes), MOST_LINES, "outcome")
         lines = (
             div(
-                f"key {style}",
-                div("name", f"{label}: {counted(number, 'node')}"),
-                cause and div("code", cause),
+                f"key {verdict.style}",
+                div("name", f"{verdict.label}: {counted(len(names), 'node')}"),
+                reason and div("", inline(reason.cause)),
             )
-            for (style, label, cause), number in shown
+            for verdict, reason, names in shown
         )
         staying = sum(not pod.get("gone") for pod in pods)
         size = div("", f"{counted(len(nodes), 'node')}, {counted(staying, 'pod')}")
@@ -131,16 +96,19 @@ class Picture:
     def _strays(self) -> Content:
         known = {None, *(node["name"] for node in self._nodes)}
         pods = [pod for node, pods in self._pods.items() if node not in known for pod in pods]
-        return pods and div("box", div("place", self._elsewhere), self._chips.draw(pods))
+        return pods and div("box", div("place", self._picture.elsewhere), self._chips.draw(pods))
+
+    def _pending(self) -> Content:
+        pods = self._pods.get(None, ())
+        title = div("name", f"{counted(len(pods), 'pod')} without a node")
+        return pods and div("box waiting", title, self._chips.draw(pods))
 
     def _legend(self) -> Content:
         keys = [(chip, mark.meaning) for mark, chip in self._chips.used.items() if mark != PENDING]
         verdicts = {each.label: each for each in self._verdicts.values() if each.meaning}
         keys += [
             (span(f"key name {each.style}", each.label), each.meaning)
-            for each in sorted(
-                verdicts.values(), key=lambda each: (each.style == "bad", each.label)
-            )
+            for each in sorted(verdicts.values(), key=lambda each: each.rank)
         ]
         if any(map(_taints, self._nodes)):
             keys.append((span("flag", "⚑ taint"), "repels pods that don't tolerate it"))
@@ -163,7 +131,17 @@ def _share(nodes: Sequence[Fields]) -> str:
 
 def _verdict(verdict: Verdict) -> Html:
     top = div("top", span("name", verdict.label), verdict.figure and span("", verdict.figure))
-    return div("verdict", top, verdict.body)
+    bar = (
+        None
+        if verdict.percent is None
+        else div("bar", div("fill", style=f"width:{verdict.percent}%"))
+    )
+    shown, rest = first(verdict.reasons, MOST_REASONS, "reason")
+    reasons = (
+        [div("", inline(cause)) if cause.style == "rule" else None, div("muted", detail)]
+        for cause, detail in shown
+    )
+    return div("verdict", top, bar, verdict.remark and div("muted", verdict.remark), reasons, rest)
 
 
 def _telling_keys(nodes: Sequence[Fields]) -> list[str]:

@@ -6,7 +6,8 @@ import html
 from collections.abc import Iterable, Sequence
 from typing import TypeAlias, TypeVar
 
-from karl._phrases import counted
+from karl._display.document import Lines, Names, Styled, Text
+from karl._display.phrases import counted, some_of
 
 Item = TypeVar("Item")
 
@@ -64,17 +65,18 @@ def first(items: Sequence[Item], limit: int, noun: str) -> tuple[Sequence[Item],
     return items[:limit], div("muted", f"and {counted(rest, f'more {noun}')}") if rest > 0 else None
 
 
-def names(items: Sequence[str], limit: int = 4) -> str:
-    rest = len(items) - limit
-    return ", ".join(items[:limit]) + (f" and {rest:,} more" if rest > 0 else "")
-
-
-def table(headings: Sequence[str], rows: Sequence[Sequence[Content]], limit: int = 50) -> Html:
-    shown, rest = first(rows, limit, "row")
-    head = tag("tr", "", (tag("th", "", heading) for heading in headings))
-    body = (tag("tr", "", (tag("td", "", cell) for cell in row)) for row in shown)
-    return div("scroll", tag("table", "", tag("thead", "", head), tag("tbody", "", body)), rest)
-
-
-def heading(title: str, subtitle: Content = None) -> Html:
-    return div("heading", div("title", title), div("muted", subtitle) if subtitle else None)
+def inline(text: Text) -> Content:
+    match text:
+        case Styled(rule, "rule"):
+            verb, space, rest = rule.partition(" ")
+            return span("code", span("name", verb), space, rest)
+        case Styled(words, style):
+            # The other styles are colours, which not every theme would leave legible.
+            return span("muted" if style == "muted" else style and "name", words)
+        case Names(names, most):
+            return some_of(names, most)
+        case Lines(lines):
+            return (div("", inline(line)) for line in lines if line)
+        case list():
+            return map(inline, text)
+    return f"{text:,}" if isinstance(text, int) else text

@@ -39,20 +39,23 @@ background:repeating-linear-gradient(135deg,#d55e0014 0 5px,transparent 5px 11px
 .karl-verdict{border-top:1px solid #8886;padding-top:4px;display:flex;flex-direction:column;gap:2px}
 .karl-bar{height:6px;background:#8884;border-radius:3px}
 .karl-fill{height:100%;background:#009e73;border-radius:3px}
-.karl-waiting{border:2px dashed #d55e00;display:flex;flex-direction:column;gap:4px}
+.karl-waiting{border:2px dashed #d55e00;display:flex;flex-wrap:wrap;gap:4px 12px;padding:6px 8px}
 .karl-legend{display:flex;flex-wrap:wrap;gap:4px 16px;font-size:12px;align-items:center;
 padding-left:2px}
 .karl-key{display:inline-block;padding:1px 5px;border-radius:3px}
 .karl-legend .karl-key{margin-right:3px}
-.karl-finding{border-left:4px solid #888;background:#8881;padding:5px 10px}
-.karl-error{border-color:#d55e00}
-.karl-warning{border-color:#e69f00}
+.karl-item{border-left:4px solid #888;background:#8881;padding:5px 10px}
+.karl-item-good{border-color:#009e73}
+.karl-item-bad{border-color:#d55e00}
+.karl-item-warning{border-color:#e69f00}
 .karl-scroll{overflow-x:auto}
 .karl summary{cursor:pointer;display:list-item}
 div.karl table{border-collapse:collapse;margin:0;font-size:12px;color:inherit;table-layout:auto}
 div.karl table tbody tr:nth-child(n){background:none}
 div.karl table th,div.karl table td{text-align:left!important;vertical-align:top;
 padding:3px 14px 3px 0;border-bottom:1px solid #8885;overflow-wrap:break-word}
+div.karl table .karl-number{text-align:right!important}
+.karl th::first-letter{text-transform:uppercase}
 """
 
 SHEET = _SHEET.replace("\n", "") + "".join(

@@ -1,0 +1,55 @@
+"""Words each report once, from its `to_dict()` and its cluster's.
+
+A report has the module of its class's name, in lower case, with two functions of those two:
+`describe` yields its blocks, the headline first, and `tabulate` gives its DataFrame's columns and
+rows. The columns are promised; docs/jupyter.md lists them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from importlib import import_module
+from types import ModuleType
+
+import karl
+from karl._display.document import Block, Fields, Item, Items, Styled
+from karl._display.wording import language
+from karl._display.wording.parts import Frame
+from karl._lint import FIELDS
+from karl._reports import Report
+
+
+def describe(subject: object) -> Iterable[Block]:
+    match subject:
+        case karl.Rule():
+            return [language.rules([str(subject)])]
+        case karl.Rules():
+            return [language.rules(list(map(str, subject)))]
+        case karl.Finding():
+            return [Items([language.finding(subject.to_dict())])]
+        case list():
+            return language.findings([finding.to_dict() for finding in subject])
+    module, report, cluster = _look_up(subject)
+    return [*module.describe(report, cluster), Items(list(map(_note, report["notes"])))]
+
+
+def tabulate(subject: object) -> Frame:
+    if isinstance(subject, list):
+        return FIELDS, [finding.to_dict() for finding in subject]
+    module, report, cluster = _look_up(subject)
+    frame: Frame = module.tabulate(report, cluster)
+    return frame
+
+
+def _look_up(subject: object) -> tuple[ModuleType, Fields, Fields]:
+    if isinstance(subject, karl.Cluster):
+        cluster = subject.to_dict()
+        return import_module(f"{__name__}.cluster"), cluster, cluster
+    if isinstance(subject, Report):
+        module = import_module(f"{__name__}.{type(subject).__name__.lower()}")
+        return module, subject.to_dict(), subject._cluster.to_dict()
+    raise TypeError(f"karl can't draw a {type(subject).__name__}")
+
+
+def _note(note: Fields) -> Item:
+    return Item("", [Styled(f"note[{note['code']}]: ", "warning"), note["message"]])

@@ -1,0 +1,25 @@
+"""How many more replicas fit."""
+
+from collections.abc import Iterable
+
+from karl._display.document import Block, Fields, Headline, Picture, Verdict
+from karl._display.phrases import counted, short_name
+from karl._display.wording import parts
+
+
+def describe(report: Fields, cluster: Fields) -> Iterable[Block]:
+    pods = counted(report["replicas"], f"more {short_name(report['workload'])} pod")
+    answer = f"There is room for {'at least ' * report['limited']}{pods}"
+    yield Headline(report["replicas"] > 0 or report["limited"], answer, [parts.spread(report)])
+    verdicts = {
+        node: Verdict("good", "✓ gets new pods", figure=f"{count:,}")
+        for node, count in report["spread"]["nodes"].items()
+    }
+    yield Picture(cluster, verdicts=verdicts, only_illustrates=True)
+    yield from parts.obstacles(report)
+
+
+def tabulate(report: Fields, cluster: Fields) -> parts.Frame:
+    room = report["spread"]["nodes"]
+    rows = [{"node": n["name"], "replicas": room.get(n["name"], 0)} for n in cluster["nodes"]]
+    return ("node", "zone", "replicas"), parts.with_zones(rows, cluster)

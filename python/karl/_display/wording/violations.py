@@ -1,0 +1,38 @@
+"""The running pods whose hard rules no longer hold."""
+
+from collections.abc import Iterable
+
+from karl._display.document import Block, Fields, Headline, Item, Items, Mark, Picture, Styled
+from karl._display.phrases import counted, full_name
+from karl._display.wording import parts
+
+_BREAKING = Mark("! ", "breaks a rule")
+
+
+def describe(report: Fields, cluster: Fields) -> Iterable[Block]:
+    if pods := report["pods"]:
+        yield Headline(False, f"{counted(len(pods), 'running pod')} in breach of a hard rule")
+    else:
+        yield Headline(True, "No running pod breaks a hard rule")
+    yield Items(list(map(_breach, pods)))
+    yield Picture(cluster, dict.fromkeys(map(full_name, pods), _BREAKING), only_illustrates=True)
+
+
+def _breach(pod: Fields) -> Item:
+    seconds = pod["evicted_after"]
+    if seconds is None:
+        fate = "leaves it running"
+    else:
+        fate = (
+            f"evicts it after {counted(seconds, 'second')}" if seconds > 0 else "evicts it at once"
+        )
+    return Item(
+        "bad",
+        [Styled(full_name(pod), "bad"), f" on {pod['node']}: Kubernetes {fate}"],
+        [[parts.cause(each), ": ", each["detail"]] for each in pod["reasons"]],
+    )
+
+
+def tabulate(report: Fields, _: Fields) -> parts.Frame:
+    rows = [{**pod, **reason} for pod in report["pods"] for reason in pod["reasons"]]
+    return (*parts.POD_COLUMNS, "evicted_after", *parts.REASON_COLUMNS), rows
