@@ -95,7 +95,7 @@ def test_a_patch_is_not_taken_for_a_template(fields: dict[str, object]) -> None:
 
 def test_a_drain_of_no_pods_claims_no_success() -> None:
     result = run("whatif", "drain", "--each", "zone", *ZONES, "--html", "page.html")
-    assert result.out.startswith("the cluster has no pod")
+    assert result.out.startswith("The cluster has no pod")
     assert "The cluster has no pod" in Path("page.html").read_text(encoding="utf-8")
 
 

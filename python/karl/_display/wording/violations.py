@@ -14,8 +14,8 @@ def describe(report: Fields, cluster: Fields) -> Iterable[Block]:
         yield Headline(False, f"{counted(len(pods), 'running pod')} in breach of a hard rule")
     else:
         yield Headline(True, "No running pod breaks a hard rule")
-    yield Items(list(map(_breach, pods)))
     yield Picture(cluster, dict.fromkeys(map(full_name, pods), _BREAKING), only_illustrates=True)
+    yield Items(list(map(_breach, pods)))
 
 
 def _breach(pod: Fields) -> Item:
@@ -29,7 +29,7 @@ def _breach(pod: Fields) -> Item:
     return Item(
         "bad",
         [Styled(full_name(pod), "bad"), f" on {pod['node']}: Kubernetes {fate}"],
-        [[parts.cause(each), ": ", each["detail"]] for each in pod["reasons"]],
+        [[each["rule"] and [parts.cause(each), ": "], each["detail"]] for each in pod["reasons"]],
     )
 
 
