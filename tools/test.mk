@@ -32,7 +32,7 @@ busted = set -e; for lua in $(LUAS); do echo "busted on $$lua, from $(1)"; \
 	--cpath="$(1)/$$lua/?.so" tests/lua; done
 
 .PHONY: test test-packages test-c test-threads test-python test-lua test-sanitized test-ansible \
-	test-install test-real
+	test-install test-real recordings
 
 test: test-c test-threads test-python test-lua test-sanitized test-fuzz test-ansible test-install ## all but test-real
 
@@ -71,6 +71,9 @@ test-install: test-packages build-dev dist ## installs what `dist` builds, outsi
 test-real: build-dev kube ansible-new ansible-old ## against real Kubernetes, nginx and Chromium
 	@tools/need-packages $(NGINX_PACKAGES) chromium
 	$(PYTEST) tests/real
+
+recordings: build-dev kube ## record again what the Kubernetes release in KUBE_BIN decides
+	PYTHONPATH=tests $(BIN)/python -m support.recorder $(RECORDER_ARGS)
 
 $(SAN)/obj/%.o: %.c
 	mkdir -p $(@D)

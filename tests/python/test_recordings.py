@@ -6,6 +6,16 @@ from pathlib import Path
 from typing import Any
 
 import karl
+from support.recordings import FOLDER, differences, read
+
+
+def test_our_stateless_decisions() -> None:
+    decisions = [each for each in read(FOLDER / "1.34.jsonl.gz") if each["themes"] == ["stateless"]]
+    assert decisions
+    for each in decisions:
+        report = karl.Cluster(each["objects"]).explain(each["pod"]).to_dict()
+        assert differences(each, report) == {}, each["name"]
+
 
 KEYS = ("feasible", "scores", "message")
 

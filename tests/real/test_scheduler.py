@@ -8,6 +8,7 @@ from functools import partial
 import pytest
 
 from support.control_plane import ControlPlane
+from support.scenarios.stateless import random_node, random_pod
 from support.scheduler import Twins, container, node, pod, service
 
 HOST, ZONE = "kubernetes.io/hostname", "topology.kubernetes.io/zone"
@@ -167,67 +168,6 @@ def test_default_constraints(twins, defaults, feasible, is_scored):
     both.place(pod("web", "BALANCE pods(self) on node"), 2)
 
 
-APPS = ("web", "db", "cache")
-RULES = (
-    "AVOID pods(self) on node",
-    "AVOID pods(app={app}) on {key}",
-    "REQUIRE pods(app in [{app}, {own}]) on {key}",
-    "REQUIRE pods(app={own}) on zone; REQUIRE pods(has rev) on zone",
-    "PREFER pods(app={app}) on {key} weight={weight}",
-    "REPEL pods(app={own}) on {key} weight={weight} matchLabelKeys=[rev]",
-    "REPEL pods(has app) on zone weight={weight} namespaceSelector=(not has team)",
-    "SPREAD pods(self) on zone maxSkew={small} minDomains={small} nodeTaintsPolicy=Honor",
-    "SPREAD pods(app={own}) on node maxSkew={small} matchLabelKeys=[rev]",
-    "BALANCE pods(self) on zone maxSkew={small} nodeAffinityPolicy=Ignore",
-    "BALANCE pods(app={app}) on node maxSkew={small}",
-    "BALANCE pods(self) on rack",
-    "REQUIRE nodes(gen > 1) or nodes(not has gen)",
-    "PREFER nodes(gen < {small}) weight={weight}",
-    "TOLERATE taints(spot)",
-)
-
-
-def random_node(dice, index):
-    labels = {
-        ZONE: dice.choice("abc"),
-        "topology.kubernetes.io/rack": dice.choice("12345"),
-        "gen": dice.choice("1234"),
-    }
-    effects = [dice.choice(["NoSchedule", "PreferNoSchedule"])] * (dice.random() < 0.25)
-    return node(
-        f"n{index:02}",
-        {key: value for key, value in labels.items() if dice.random() < 0.92},
-        [{"key": "spot", "effect": effect} for effect in effects],
-        cpu=dice.choice(["2", "3900m", "16"]),
-        memory=dice.choice(["3Gi", "7.3Gi", "64G"]),
-        pods=dice.choice(["3", "110", "110"]),
-    )
-
-
-def random_pod(dice, revision):
-    own = dice.choice(APPS)
-    rules = (
-        rule.format(
-            own=own,
-            app=dice.choice([app for app in APPS if app != own]),
-            key=dice.choice(["node", "zone", "rack"]),
-            weight=dice.randint(1, 100),
-            small=dice.randint(1, 4),
-        )
-        for rule in dice.sample(RULES, dice.randint(0, 4))
-    )
-    sizes = {"cpu": f"{dice.randint(0, 700)}m", "memory": f"{dice.randint(0, 900)}Mi"}
-    spec = {"containers": [container(**{k: v for k, v in sizes.items() if dice.random() < 0.7})]}
-    if dice.random() < 0.2:
-        spec["containers"][0]["ports"] = [{"containerPort": 80, "hostPort": 80}]
-    if dice.random() < 0.2:
-        spec["initContainers"] = [container("side", cpu="50m") | {"restartPolicy": "Always"}]
-    if dice.random() < 0.2:
-        spec["resources"] = {"requests": dice.choice([{"cpu": "1"}, {"memory": "2Gi"}])}
-    spec |= SANDBOXED if dice.random() < 0.2 else {}
-    return pod(own, ";".join(rules), {"app": own, "rev": str(revision)}, **spec)
-
-
 @pytest.mark.parametrize("seed", range(10))
 def test_generated_clusters_replica_after_replica(twins, seed):
     dice = random.Random(seed)
@@ -236,7 +176,9 @@ def test_generated_clusters_replica_after_replica(twins, seed):
     both = twins([*nodes, service("web"), service("db")])
     decisions = []
     for revision in range(8):
-        decisions += both.place(random_pod(dice, revision), dice.randint(3, 9), seed)
+        template = random_pod(dice, revision)
+        template["spec"] |= SANDBOXED if dice.random() < 0.2 else {}
+        decisions += both.place(template, dice.randint(3, 9), seed)
     assert any(each["scores"] for each in decisions)
 
 

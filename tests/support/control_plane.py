@@ -2,7 +2,8 @@
 
 No kubelet runs, so nodes and pods are only objects, which is all that the scheduler reads.
 The API server has its default admission plugins.
-The programs come from the folder $KUBE_BIN, or else from where `make test-real` installs them.
+Each program comes from the first folder of $KUBE_BIN that has it, or else from where
+`make test-real` installs them.
 """
 
 from __future__ import annotations
@@ -10,14 +11,16 @@ from __future__ import annotations
 import json
 import os
 import secrets
+import shutil
 import socket
 import ssl
 import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
+from functools import cache
 from http.client import HTTPException, HTTPSConnection
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -39,10 +42,25 @@ class Reply(NamedTuple):
 
 
 def find_program(name: str) -> Path:
-    path = Path(os.environ.get("KUBE_BIN") or ROOT / "build/kube/bin") / name
-    if not os.access(path, os.X_OK):
-        raise FileNotFoundError(f"{path} is missing: run `make test-real`, or set KUBE_BIN")
-    return path
+    folders = os.environ.get("KUBE_BIN") or ROOT / "build/kube/bin"
+    path = shutil.which(name, path=folders)
+    if path is None:
+        raise FileNotFoundError(
+            f"{name} is not in {folders}: run `make test-real`, or set KUBE_BIN"
+        )
+    return Path(path)
+
+
+@cache
+def server_version() -> str:
+    """Such as 1.34.3, which the API server and the scheduler must share."""
+    versions = {
+        subprocess.check_output([find_program(name), "--version"], text=True).split()[-1]
+        for name in ("kube-apiserver", "kube-scheduler")
+    }
+    if len(versions) > 1:
+        raise RuntimeError(f"the API server and the scheduler differ: {sorted(versions)}")
+    return versions.pop().removeprefix("v")
 
 
 def free_ports(count: int) -> list[int]:
@@ -54,6 +72,9 @@ def free_ports(count: int) -> list[int]:
 
 class ControlPlane:
     """etcd and kube-apiserver, for the length of a `with` block; other programs on request."""
+
+    def __init__(self, **api_server_flags: object) -> None:
+        self._api_server_flags = api_server_flags
 
     def __enter__(self) -> ControlPlane:
         self._processes: dict[str, subprocess.Popen[bytes]] = {}
@@ -121,8 +142,8 @@ class ControlPlane:
         command = [find_program("kubectl"), *own_files, *arguments]
         return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8")
 
-    def start_scheduler(self, verbosity: int = 2, **configuration: Any) -> None:
-        """Starts it afresh. At verbosity 10, `log("kube-scheduler")` has each plugin's scores.
+    def start_scheduler(self, verbosity: int = 2, vmodule: str = "", **configuration: Any) -> None:
+        """Starts it afresh. `vmodule` sets the verbosity of single files.
 
         `configuration` holds more fields of its KubeSchedulerConfiguration.
         """
@@ -136,7 +157,7 @@ class ControlPlane:
         }
         path = self.folder / "kube-scheduler.json"
         path.write_text(json.dumps(defaults | configuration))
-        self._start("kube-scheduler", config=path, secure_port=0, v=verbosity)
+        self._start("kube-scheduler", config=path, secure_port=0, v=verbosity, vmodule=vmodule)
 
     def stop_scheduler(self) -> None:
         self._stop("kube-scheduler")
@@ -180,6 +201,17 @@ class ControlPlane:
                 raise TimeoutError(f"waited {seconds} s for {what}")
             time.sleep(0.05)
         return result
+
+    def wait_for_caches(self, collections: Iterable[str]) -> None:
+        """A program that starts lists from the API server's cache, which may trail the store."""
+
+        def versions(path: str) -> set[str]:
+            return {
+                item["metadata"]["resourceVersion"] for item in self.expect("GET", path)["items"]
+            }
+
+        for path in collections:
+            self.wait_for(lambda p=path: versions(p) == versions(f"{p}?resourceVersion=0"), path)
 
     def _create_service_account(self, namespace: str) -> None:
         """Admission refuses a pod whose account is missing."""
@@ -227,6 +259,7 @@ class ControlPlane:
             service_account_signing_key_file=signing_key,
             service_cluster_ip_range="10.96.0.0/24",
             endpoint_reconciler_type="none",
+            **self._api_server_flags,
         )
 
     def _write_kubeconfig(self) -> None:

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import json
-import re
-import time
 from itertools import count
 from typing import Any
 
 import karl
 
 from .control_plane import ControlPlane
+from .scheduler_log import SchedulerLog
 
 Json = dict[str, Any]
 
@@ -19,8 +17,6 @@ _COLLECTIONS = {
     "Pod": "/api/v1/namespaces/default/pods",
     "Service": "/api/v1/namespaces/default/services",
 }
-_VERDICTS = "Successfully bound pod to node|Unable to schedule pod; no fit|Error scheduling pod"
-_PATIENCE_SECONDS = 120
 
 
 def node(name: str, labels: Json | None = None, taints: Any = None, **room: str) -> Json:
@@ -63,12 +59,10 @@ class Twins:
             kube.expect("DELETE", f"{path}?gracePeriodSeconds=0")
         for each in objects:
             self._create(each)
-        kube.wait_for(self._is_cache_current, "the API server's cache")
+        kube.wait_for_caches(_COLLECTIONS.values())
         arguments = {"defaultingType": "List", "defaultConstraints": defaults}
         plugins = [] if defaults is None else [{"name": "PodTopologySpread", "args": arguments}]
-        kube.start_scheduler(10, profiles=[{"pluginConfig": plugins}])
-        self._log_offset = 0
-        self._read_log_until("Handlers synced")
+        self._log = SchedulerLog(kube, profiles=[{"pluginConfig": plugins}])
         self.cluster = karl.Cluster(objects, default_constraints=defaults)
 
     def place(self, template: Json, replicas: int = 1, seed: int | None = 0) -> list[Json]:
@@ -80,7 +74,8 @@ class Twins:
         decisions = []
         for planned in self.cluster.place(template, replicas=replicas, seed=seed).pods:
             stored = self._create(self._renamed(template))
-            real, chosen = self._decision(stored["metadata"]["name"])
+            decision = self._log.decision("default", stored["metadata"]["name"])
+            real, chosen = decision.report, decision.node
             report = self.cluster.explain(template)
             assert planned["message"] == report.message == real["message"], template
             # After an error the log does not say which nodes had passed the filters.
@@ -116,52 +111,5 @@ class Twins:
     def _move(self, stored: Json, template: Json, node_name: str) -> Json:
         self._delete(stored)
         moved = self._create(self._renamed(template, nodeName=node_name))
-        # An event is logged before it is handled, so only a later one shows that it has been.
-        marker = self._create(self._renamed(pod("marker"), nodeName="nowhere"))
-        self._read_log_until(f'Add event for scheduled pod.*"default/{marker["metadata"]["name"]}"')
+        self._log.wait_for_pod_events()
         return moved
-
-    def _is_cache_current(self) -> bool:
-        """A scheduler that starts lists from this cache, which may trail the store."""
-
-        def uids(path: str) -> set[str]:
-            return {each["metadata"]["uid"] for each in self._kube.expect("GET", path)["items"]}
-
-        return all(uids(p) == uids(f"{p}?resourceVersion=0") for p in _COLLECTIONS.values())
-
-    def _read_log_until(self, pattern: str) -> list[str]:
-        """The new lines, up to the first that matches."""
-        lines: list[str] = []
-        deadline = time.monotonic() + _PATIENCE_SECONDS
-        with self._kube.log_path("kube-scheduler").open("rb") as log:
-            while not (lines and re.search(pattern, lines[-1])):
-                log.seek(self._log_offset)
-                line = log.readline()
-                if line.endswith(b"\n"):
-                    self._log_offset += len(line)
-                    lines.append(line.decode(errors="replace"))
-                else:
-                    assert time.monotonic() < deadline, f"no {pattern} after {lines[-5:]}"
-                    time.sleep(0.002)
-        return lines
-
-    def _decision(self, name: str) -> tuple[Json, str | None]:
-        """What the log says of a pod, in the terms of `explain`, and the node that it got."""
-        mention = f'pod="default/{name}"'
-        lines = self._read_log_until(f'"({_VERDICTS}).*{mention}')
-        *events, verdict = (_fields_of(line) for line in lines if mention in line)
-        if "err" in verdict:
-            # What follows the first sentence is about device claims and preemption.
-            message = re.sub(r"\. .*", ".", verdict["err"])
-            return {"feasible": [], "scores": {}, "message": message}, None
-        scores: dict[str, dict[str, int]] = {}
-        for event in (each for each in events if "score" in each):
-            scores.setdefault(event["node"], {})[event.get("plugin", "total")] = int(event["score"])
-        feasible = sorted(scores or [verdict["node"]])
-        assert len(feasible) == int(verdict["feasibleNodes"])
-        return {"feasible": feasible, "scores": scores, "message": None}, verdict["node"]
-
-
-def _fields_of(line: str) -> dict[str, str]:
-    pairs = re.findall(r' (\w+)=("(?:[^"\\]|\\.)*"|\S+)', line)
-    return {key: json.loads(value) if value[0] == '"' else value for key, value in pairs}
