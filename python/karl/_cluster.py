@@ -103,7 +103,7 @@ class Cluster(Convertible, Tabular):
         connection = _live.connect(kubeconfig, context, client)
 
         def load(listing: _live.Listing) -> object:
-            options = {
+            options: dict[str, object] = {
                 "default_namespace": connection.namespace,
                 "unlisted_kinds": listing.unlisted_kinds,
                 "server_version": listing.server_version,

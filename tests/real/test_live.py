@@ -147,6 +147,24 @@ def test_it_lists_every_kind_in_pages(gateway, connect, dumped):
     assert heard[-1][0] == "load"
 
 
+def test_an_older_kubectl_is_given_the_servers_path(
+    gateway, kubeconfig, dumped, tmp_path, monkeypatch
+):
+    """This one drops the path of the server's URL from `get --raw`, as those before 1.34 do."""
+    version = json.dumps({"clientVersion": {"gitVersion": "v1.33.5"}})
+    (tmp_path / "kubectl").write_text(f"""#!/bin/sh
+case $2 in
+    version) echo '{version}' ;;
+    get) exec {find_program("kubectl")} "$@" --server=http://{HOST}:{gateway.server_port} ;;
+    *) exec {find_program("kubectl")} "$@" ;;
+esac
+""")
+    (tmp_path / "kubectl").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    live = karl.Cluster.live(kubeconfig=kubeconfig(cluster={"server": gateway.url}))
+    assert live.to_dict() == dumped.to_dict()
+
+
 def test_the_command_follows_the_kubeconfig_variable(kube):
     variables = environment(KUBECONFIG=str(kube.kubeconfig))
     status, out, err = run("explain", "stuck", "--live", env=variables)

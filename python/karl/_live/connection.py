@@ -71,6 +71,10 @@ def host_of(url: str) -> str:
     return re.split("[/?#]", url.rpartition("@")[2].split("://")[-1])[0]
 
 
+def path_of(url: str) -> str:
+    return re.sub(r"^(\w+://)?[^/]*|[?#].*", "", url).rstrip("/")
+
+
 def text_at(reply: bytes, *keys: str | int) -> str | None:
     """The string at a path of a JSON text, if it is such a text and has one there."""
     try:

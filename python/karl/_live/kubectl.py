@@ -11,10 +11,11 @@ from http import HTTPStatus
 from urllib.parse import urlencode
 
 from karl._errors import invalid_argument
-from karl._live.connection import Failure, Query, host_of, text_at
+from karl._live.connection import Failure, Query, host_of, path_of, text_at
 
 TIMEOUT = 300  # seconds for a request, which may include a login
 _STDIN, _STDERR = 0, 2
+_FIRST_TO_KEEP_PATH = 34
 
 # What kubectl prints for each status that it has a name for.
 _STATUSES = {
@@ -69,6 +70,7 @@ class Kubectl:
         self._command += [f"--kubeconfig={path}"] if path else []
         self._command += [f"--context={context}"] if context else []
         self._may_prompt = self._is_closed = False
+        self._prefix: str | None = None
         if failure := self._read_context():
             chosen = f" with the context {context!r}" if context else ""
             raise OSError(f"can't use {path or 'the kubeconfig'}{chosen}: {failure.reason}")
@@ -81,6 +83,7 @@ class Kubectl:
         if not url:  # kubectl would try localhost
             return Failure("the context names no server")
         self.server = host_of(url)
+        self._server_path = path_of(url)
         self.namespace = text_at(config, "contexts", 0, "context", "namespace")
         has_plugin = text_at(config, "users", 0, "user", "exec", "command") is not None
         self._may_prompt = has_plugin and os.isatty(_STDERR)
@@ -105,8 +108,26 @@ class Kubectl:
         self._is_closed = True
 
     def _get(self, path: str) -> bytes | Failure:
+        if self._prefix is None:
+            prefix = self._find_prefix()
+            if isinstance(prefix, Failure):
+                return prefix
+            self._prefix = prefix
         # The empty output overrides a default in the user's kuberc, which --raw would refuse.
-        return self._run("get", "--output=", f"--raw={path}")
+        return self._run("get", "--output=", f"--raw={self._prefix}{path}")
+
+    def _find_prefix(self) -> str | Failure:
+        """Before 1.34, --raw drops the path of the server's URL, and may reach another cluster."""
+        if not self._server_path:
+            return ""
+        # Without --client, since some launchers choose a kubectl that suits the server.
+        versions = self._run("version", "--output=json")
+        if isinstance(versions, Failure):
+            return versions
+        minor = re.match(r"v1\.(\d+)", text_at(versions, "clientVersion", "gitVersion") or "")
+        if not minor:
+            return Failure("kubectl does not say which release it is")
+        return self._server_path if int(minor[1]) < _FIRST_TO_KEEP_PATH else ""
 
     def _run(self, *arguments: str) -> bytes | Failure:
         # Standard input that is no terminal may hold the user's manifest.
