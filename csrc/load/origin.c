@@ -53,3 +53,26 @@ bool karl_cluster_set_origin(karl_call *call, karl_cluster *cluster, const karl_
     return set_default_namespace(call, cluster, KARL_GET(options, "default_namespace")) &&
            set_unlisted_kinds(call, cluster, KARL_GET(options, "unlisted_kinds"));
 }
+
+bool karl_load_origin(karl_loader *loader, const karl_object *object) {
+    karl_call *call = loader->call;
+    const karl_value *data = KARL_GET(object->path->value, "data");
+    karl_word unlisted = {0};
+    karl_values names = {0};
+    if (!karl_read_word(call, KARL_GET(data, "unlistedKinds"), "unlistedKinds", &unlisted)) {
+        return false;
+    }
+    while (unlisted.text.size > 0) {
+        karl_value name = karl_value_of_str(karl_str_cut(&unlisted.text, ','));
+        if (!KARL_APPEND(&call->arena, &names, name)) {
+            return false;
+        }
+    }
+    karl_member options[] = {
+        {karl_value_of_str(KARL_STR("server_version")), *KARL_GET(data, "serverVersion")},
+        {karl_value_of_str(KARL_STR("unlisted_kinds")),
+         {KARL_LIST, .count = names.count, .items = names.items}},
+    };
+    karl_value map = {KARL_MAP, .count = KARL_COUNT(options), .members = options};
+    return karl_cluster_set_origin(call, loader->cluster, &map);
+}
