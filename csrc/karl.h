@@ -17,16 +17,17 @@
 #define KARL_FUNCTION(name, ...) void karl_##name(karl_call *call, karl_sink *result, __VA_ARGS__)
 typedef const karl_value *karl_arg;
 
-// `rules` is text or a file (see doc/input.h), or lists of these. `labels` maps strings to strings.
+// `rules` is text or a file (see doc/input.h), or lists of these.
+// `options` is a map. Each function lists the names that it takes beside its definition, and
+// refuses any other.
 
 // The pod-spec fragment.
-KARL_FUNCTION(compile, karl_arg rules, karl_arg labels, karl_arg match_labels);
+KARL_FUNCTION(compile, karl_arg rules, karl_arg options);
 // The value of its `affinity`.
-KARL_FUNCTION(affinity, karl_arg rules, karl_arg labels, karl_arg match_labels);
+KARL_FUNCTION(affinity, karl_arg rules, karl_arg options);
 // Either of those, as text.
-KARL_FUNCTION(to_json, karl_arg rules, karl_arg labels, karl_arg match_labels, karl_arg bare,
-              karl_arg indent);
-KARL_FUNCTION(to_yaml, karl_arg rules, karl_arg labels, karl_arg match_labels, karl_arg bare);
+KARL_FUNCTION(to_json, karl_arg rules, karl_arg options);
+KARL_FUNCTION(to_yaml, karl_arg rules, karl_arg options);
 
 // The canonical text of each rule, as it is or relaxed.
 KARL_FUNCTION(parse, karl_arg rules, karl_arg relax);
@@ -39,8 +40,8 @@ KARL_FUNCTION(format, karl_arg rules, karl_arg relax, karl_arg as_saved);
 // A map for each finding about rules or a source. See api/lint.c for the options.
 KARL_FUNCTION(lint, karl_arg subject, karl_arg options);
 
-// A `source` is text, a file, a map, or lists of these. From here on, `options` is a map that the
-// binding has checked for unknown keys. Its `name` and `at` choose among a source's workloads.
+// A `source` is text, a file, a map, or lists of these. The options `name` and `at` choose among
+// its workloads.
 
 // The canonical text of each rule of one workload.
 KARL_FUNCTION(decompile, karl_arg source, karl_arg options);

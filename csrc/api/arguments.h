@@ -6,12 +6,27 @@
 #include "kube/workload.h"
 #include "lang/program.h"
 
+// Among the names of options: those after it are for karl's own bindings and command, so no hint
+// offers them.
+#define KARL_INTERNAL ""
+
+// Fails unless `options` is left out, or is a map with no keys but `names`, which end with NULL.
+bool karl_check_options(karl_call *call, karl_arg options, const char *const *names);
+
+// Says that the argument of this name must be what is `expected`.
+static inline bool karl_fail_argument(karl_call *call, karl_arg argument, const char *name,
+                                      const char *expected) {
+    return karl_fail(call, KARL_INVALID_ARGUMENT, argument,
+                     KARL_ARGUMENT("%s") " must be %s, not %s", name, expected,
+                     karl_value_describe(call, argument));
+}
+
 // A flag that is left out is false.
 static inline bool karl_read_flag(karl_call *call, karl_arg argument, const char *name,
                                   bool *flag) {
     *flag = karl_value_is_true(argument);
     return argument->kind == KARL_BOOLEAN || argument->kind == KARL_NULL ||
-           karl_fail_type(call, KARL_INVALID_ARGUMENT, argument, name, "true or false");
+           karl_fail_argument(call, argument, name, "true or false");
 }
 
 // Leaves `*integer` as it is when the argument is left out.

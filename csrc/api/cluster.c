@@ -13,7 +13,7 @@
 
 bool karl_read_cluster(karl_call *call, karl_arg argument, const karl_cluster **cluster) {
     if (argument->kind != KARL_HANDLE) {
-        return karl_fail_type(call, KARL_INVALID_ARGUMENT, argument, "cluster", "a Cluster");
+        return karl_fail_argument(call, argument, "cluster", "a Cluster");
     }
     *cluster = (const karl_cluster *)argument->handle;
     return true;
@@ -30,6 +30,12 @@ static bool read_default_spreads(karl_call *call, karl_cluster *copy, karl_arg o
 }
 
 KARL_FUNCTION(cluster_add, karl_arg cluster, karl_arg sources, karl_arg options) {
+    static const char *const OPTIONS[] = {
+        "default_constraints", "progress",       KARL_INTERNAL, "default_namespace",
+        "unlisted_kinds",      "server_version", NULL};
+    if (!karl_check_options(call, options, OPTIONS)) {
+        return;
+    }
     karl_cluster *copy = cluster->kind == KARL_NULL ? karl_cluster_copy(call, NULL)
                                                     : karl_read_cluster_copy(call, cluster);
     if (karl_check_memory(
@@ -45,8 +51,8 @@ static bool read_size(karl_call *call, karl_arg options, const char *name, long 
     karl_arg given = karl_value_get(options, karl_str_of(name));
     long long number = *size;
     if (karl_value_to_integer(given, &number) && number > KARL_MAX_NODES) {
-        return karl_fail(call, KARL_LIMIT_EXCEEDED, given, "%s is past the limit of 100,000 nodes",
-                         name);
+        return karl_fail(call, KARL_LIMIT_EXCEEDED, given,
+                         KARL_ARGUMENT("%s") " is past the limit of 100,000 nodes", name);
     }
     bool is_read = karl_read_integer(call, given, name, least, KARL_MAX_NODES, &number);
     *size = (uint32_t)number;
@@ -92,8 +98,9 @@ static bool read_shape(karl_call *call, karl_arg options, karl_blueprint *bluepr
                          "there are more regions than zones, which counts those of all regions");
     }
     return blueprint->racks_per_zone <= blueprint->nodes_per_zone ||
-           karl_fail(call, KARL_INVALID_ARGUMENT, NULL,
-                     "racks_per_zone is more than nodes_per_zone");
+           karl_fail(
+               call, KARL_INVALID_ARGUMENT, NULL,
+               KARL_ARGUMENT("racks_per_zone") " is more than " KARL_ARGUMENT("nodes_per_zone"));
 }
 
 static bool read_capacity(karl_call *call, karl_cluster *copy, karl_arg options,
@@ -138,6 +145,13 @@ static bool generate(karl_call *call, karl_cluster *copy, karl_arg options) {
 }
 
 KARL_FUNCTION(cluster_generate, karl_arg options) {
+    static const char *const OPTIONS[] = {
+        "regions",  "zones",    "racks_per_zone", "nodes_per_zone",
+        "capacity", "max_pods", "labels",         "default_constraints",
+        NULL};
+    if (!karl_check_options(call, options, OPTIONS)) {
+        return;
+    }
     karl_cluster *copy = karl_cluster_copy(call, NULL);
     if (karl_check_memory(call, copy && generate(call, copy, options))) {
         karl_sink_handle(result, KARL_NO_NAME, &copy->handle);

@@ -122,8 +122,8 @@ static bool pick_own_pod(karl_call *call, const karl_cluster *cluster, karl_arg 
         if (karl_value_get(options, karl_str_of(FOR_NEW_PODS[i]))->kind != KARL_NULL) {
             karl_error_set(call, KARL_INVALID_ARGUMENT, NULL,
                            subject->kind == KARL_NULL
-                               ? "\"%s\" changes a workload, and none is given"
-                               : "\"%s\" can't change a pod of the cluster",
+                               ? KARL_ARGUMENT("%s") " changes a workload, and none is given"
+                               : KARL_ARGUMENT("%s") " can't change a pod of the cluster",
                            FOR_NEW_PODS[i]);
             return karl_hint(call,
                              "give a manifest, or the rules themselves, as the first argument");
@@ -164,7 +164,7 @@ bool karl_check_one_template(karl_call *call, const karl_cluster *cluster,
         karl_error_set(call, KARL_AMBIGUOUS, NULL, "there are %u placements: %s%s",
                        (unsigned)templates->count, karl_printable(call, karl_buffer_str(&list)),
                        templates->count > MOST_LISTED ? ", ..." : "");
-        return karl_hint(call, "choose one with \"name\" or \"at\"");
+        return karl_hint(call, "choose one with " KARL_ARGUMENT("name") " or " KARL_ARGUMENT("at"));
     }
     return templates->count == 1;
 }

@@ -14,11 +14,12 @@ typedef struct {
     bool bare; // only the affinity is wanted
 } compilation;
 
-static bool compile(karl_call *call, karl_arg rules, karl_arg labels, karl_arg match_labels,
-                    bool bare, compilation *out) {
+static bool compile(karl_call *call, karl_arg rules, karl_arg options, bool bare,
+                    compilation *out) {
     karl_selector self;
-    if (!karl_read_labels(call, labels, &self) ||
-        !karl_read_flag(call, match_labels, "match_labels", &out->match_labels)) {
+    if (!karl_read_labels(call, KARL_GET(options, "labels"), &self) ||
+        !karl_read_flag(call, KARL_GET(options, "match_labels"), "match_labels",
+                        &out->match_labels)) {
         return false;
     }
     out->bare = bare;
@@ -41,28 +42,33 @@ static void emit(karl_call *call, const compilation *compiled, karl_sink *sink) 
     }
 }
 
-KARL_FUNCTION(compile, karl_arg rules, karl_arg labels, karl_arg match_labels) {
+static const char *const COMPILE_OPTIONS[] = {"labels", "match_labels", NULL};
+
+KARL_FUNCTION(compile, karl_arg rules, karl_arg options) {
     compilation compiled;
-    if (compile(call, rules, labels, match_labels, false, &compiled)) {
+    if (karl_check_options(call, options, COMPILE_OPTIONS) &&
+        compile(call, rules, options, false, &compiled)) {
         emit(call, &compiled, result);
     }
 }
 
-KARL_FUNCTION(affinity, karl_arg rules, karl_arg labels, karl_arg match_labels) {
+KARL_FUNCTION(affinity, karl_arg rules, karl_arg options) {
     compilation compiled;
-    if (compile(call, rules, labels, match_labels, true, &compiled)) {
+    if (karl_check_options(call, options, COMPILE_OPTIONS) &&
+        compile(call, rules, options, true, &compiled)) {
         emit(call, &compiled, result);
     }
 }
 
-KARL_FUNCTION(to_json, karl_arg rules, karl_arg labels, karl_arg match_labels, karl_arg bare,
-              karl_arg indent) {
+KARL_FUNCTION(to_json, karl_arg rules, karl_arg options) {
+    static const char *const OPTIONS[] = {"labels", "match_labels", "bare", "indent", NULL};
     compilation compiled;
     bool is_bare = false;
     long long spaces = KARL_JSON_COMPACT;
-    if (karl_read_flag(call, bare, "bare", &is_bare) &&
-        karl_read_integer(call, indent, "indent", 0, MAX_INDENT, &spaces) &&
-        compile(call, rules, labels, match_labels, is_bare, &compiled)) {
+    if (karl_check_options(call, options, OPTIONS) &&
+        karl_read_flag(call, KARL_GET(options, "bare"), "bare", &is_bare) &&
+        karl_read_integer(call, KARL_GET(options, "indent"), "indent", 0, MAX_INDENT, &spaces) &&
+        compile(call, rules, options, is_bare, &compiled)) {
         karl_json_sink json;
         karl_json_sink_init(&json, &call->arena, (int)spaces);
         emit(call, &compiled, &json.sink);
@@ -70,11 +76,13 @@ KARL_FUNCTION(to_json, karl_arg rules, karl_arg labels, karl_arg match_labels, k
     }
 }
 
-KARL_FUNCTION(to_yaml, karl_arg rules, karl_arg labels, karl_arg match_labels, karl_arg bare) {
+KARL_FUNCTION(to_yaml, karl_arg rules, karl_arg options) {
+    static const char *const OPTIONS[] = {"labels", "match_labels", "bare", NULL};
     compilation compiled;
     bool is_bare = false;
-    if (karl_read_flag(call, bare, "bare", &is_bare) &&
-        compile(call, rules, labels, match_labels, is_bare, &compiled)) {
+    if (karl_check_options(call, options, OPTIONS) &&
+        karl_read_flag(call, KARL_GET(options, "bare"), "bare", &is_bare) &&
+        compile(call, rules, options, is_bare, &compiled)) {
         karl_yaml_sink yaml;
         karl_yaml_sink_begin(&yaml, &call->arena);
         emit(call, &compiled, &yaml.sink);

@@ -64,10 +64,15 @@ static void emit_text(karl_call *call, karl_text *text, const karl_draft *draft,
     }
 }
 
+#define EDIT_OPTIONS "mode", "name", "at", "labels", "match_labels"
+
 KARL_FUNCTION(apply, karl_arg manifest, karl_arg rules, karl_arg options) {
+    static const char *const OPTIONS[] = {EDIT_OPTIONS, KARL_INTERNAL, "only_affinity", "as_saved",
+                                          NULL};
     request asked;
     bool as_saved = false;
-    if (!karl_read_flag(call, KARL_GET(options, "as_saved"), "as_saved", &as_saved) ||
+    if (!karl_check_options(call, options, OPTIONS) ||
+        !karl_read_flag(call, KARL_GET(options, "as_saved"), "as_saved", &as_saved) ||
         !read_request(call, manifest, rules, options, &asked) ||
         !check_editable(call, manifest, &asked)) {
         return;
@@ -83,10 +88,13 @@ KARL_FUNCTION(apply, karl_arg manifest, karl_arg rules, karl_arg options) {
 }
 
 KARL_FUNCTION(patch, karl_arg manifest, karl_arg rules, karl_arg options) {
+    static const char *const OPTIONS[] = {EDIT_OPTIONS, "format", KARL_INTERNAL, "only_affinity",
+                                          NULL};
     static const char *const FORMATS[] = {"json", "merge", NULL};
     request asked;
     int is_merge = 0;
-    if (!karl_read_one_of(call, KARL_GET(options, "format"), "format", FORMATS, &is_merge) ||
+    if (!karl_check_options(call, options, OPTIONS) ||
+        !karl_read_one_of(call, KARL_GET(options, "format"), "format", FORMATS, &is_merge) ||
         !read_request(call, manifest, rules, options, &asked)) {
         return;
     }

@@ -38,11 +38,13 @@ static bool lower_side(karl_call *call, const karl_selector *labels, const side 
 }
 
 KARL_FUNCTION(equivalent, karl_arg first, karl_arg second, karl_arg options) {
+    static const char *const OPTIONS[] = {"labels", "name", "at", NULL};
     karl_selector labels;
     karl_choice choice;
     side a = {0};
     side b = {0};
-    if (karl_read_labels(call, KARL_GET(options, "labels"), &labels) &&
+    if (karl_check_options(call, options, OPTIONS) &&
+        karl_read_labels(call, KARL_GET(options, "labels"), &labels) &&
         karl_read_workload_choice(call, options, &choice) && read_side(call, first, choice, &a) &&
         read_side(call, second, choice, &b) && lower_side(call, &labels, &b, &a) &&
         lower_side(call, &labels, &a, &b)) {

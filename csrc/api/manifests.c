@@ -16,11 +16,14 @@ static bool read_rules(karl_call *call, const karl_workload *workload, karl_rule
     return true;
 }
 
+static const char *const OPTIONS[] = {"name", "at", NULL};
+
 KARL_FUNCTION(decompile, karl_arg source, karl_arg options) {
     karl_workload workload;
     karl_source objects;
     karl_rules rules = {0};
-    if (karl_read_one_workload(call, source, options, &objects, &workload) &&
+    if (karl_check_options(call, options, OPTIONS) &&
+        karl_read_one_workload(call, source, options, &objects, &workload) &&
         read_rules(call, &workload, &rules)) {
         karl_emit_rule_texts(&call->arena, &rules, KARL_NO_NAME, result);
     }
@@ -76,7 +79,8 @@ KARL_FUNCTION(workloads, karl_arg source, karl_arg options) {
     karl_choice choice;
     karl_source objects = {0};
     karl_workload_list workloads = {0};
-    if (!karl_read_workload_choice(call, options, &choice) ||
+    if (!karl_check_options(call, options, OPTIONS) ||
+        !karl_read_workload_choice(call, options, &choice) ||
         !karl_source_read(call, source, &objects) ||
         !karl_find_workloads(call, &objects, choice, &workloads)) {
         return;

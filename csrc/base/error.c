@@ -11,26 +11,77 @@ const char *karl_error_code_name(karl_error_code code) {
     return NAMES[code];
 }
 
-static const char *format_text(karl_call *call, const char *format, va_list arguments) {
+static karl_buffer format_text(karl_call *call, const char *format, va_list arguments) {
     karl_buffer text = karl_buffer_in(&call->arena);
-    karl_buffer_vprintf(&text, format, arguments);
-    return karl_buffer_text(&text);
+    va_list copy;
+    va_copy(copy, arguments);
+    karl_buffer_vprintf(&text, format, copy);
+    va_end(copy);
+    return text;
+}
+
+static const char *quote_marks(karl_call *call, const char *format) {
+    karl_buffer quoted = karl_buffer_in(&call->arena);
+    for (const char *byte = format; *byte; byte++) {
+        karl_buffer_add(&quoted, (karl_str){strchr(KARL_ARGUMENT(""), *byte) ? "\"" : byte, 1});
+    }
+    return call->arena.exhausted ? "" : karl_buffer_text(&quoted);
+}
+
+// The two texts differ at the format's marks and nowhere else, whatever bytes filled them.
+static void spell_as_options(karl_buffer *marked, karl_str quoted) {
+    char *name = NULL;
+    for (size_t i = 0; i < quoted.size; i++) {
+        char *byte = &marked->data[i];
+        if (*byte != quoted.data[i] && !name) {
+            name = byte + 1;
+        } else if (*byte != quoted.data[i]) {
+            memmove(name + 1, name, (size_t)(byte - name));
+            name[-1] = name[0] = '-';
+            name = NULL;
+        } else if (name && *byte == '_') {
+            *byte = '-';
+        }
+    }
+}
+
+static const char *format_sentence(karl_call *call, const char *format, va_list arguments,
+                                   const char **for_command) {
+    karl_buffer text = format_text(call, format, arguments);
+    *for_command = NULL;
+    if (!strpbrk(format, KARL_ARGUMENT(""))) {
+        return karl_buffer_text(&text);
+    }
+    karl_buffer quoted = format_text(call, quote_marks(call, format), arguments);
+    if (!call->arena.exhausted) {
+        spell_as_options(&text, karl_buffer_str(&quoted));
+        *for_command = karl_buffer_text(&text);
+    }
+    return karl_buffer_text(&quoted);
 }
 
 void karl_error_set(karl_call *call, karl_error_code code, karl_origin origin, const char *format,
                     ...) {
+    karl_error error = {.code = code, .origin = origin};
     va_list arguments;
     va_start(arguments, format);
-    const char *message = format_text(call, format, arguments);
+    error.message = format_sentence(call, format, arguments, &error.command_message);
     va_end(arguments);
-    call->error = (karl_error){.code = code, .message = message, .origin = origin};
+    call->error = error;
 }
 
 void karl_error_set_hint(karl_call *call, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    call->error.hint = format_text(call, format, arguments);
+    call->error.hint = format_sentence(call, format, arguments, &call->error.command_hint);
     va_end(arguments);
+}
+
+karl_error karl_error_for_command(const karl_error *error) {
+    karl_error shown = *error;
+    shown.message = error->command_message ? error->command_message : error->message;
+    shown.hint = error->command_hint ? error->command_hint : error->hint;
+    return shown;
 }
 
 static void add_escaped(karl_buffer *out, karl_str text, size_t most_characters) {

@@ -71,6 +71,9 @@ typedef struct {
     karl_error_code code;
     const char *message;
     const char *hint;
+    // The same two as the command shows them, or NULL where they name no KARL_ARGUMENT.
+    const char *command_message;
+    const char *command_hint;
     karl_origin origin;
     karl_place place;
 } karl_error;
@@ -101,9 +104,16 @@ static inline bool karl_call_recover(karl_call *call, karl_error *error) {
 
 const char *karl_error_code_name(karl_error_code code);
 
+// In the format of a message or a hint, the name of an argument, or "%s" for one. The bindings show
+// "max_surge", and the command --max-surge. It means nothing in the text that fills a format.
+#define KARL_ARGUMENT(name) "\x0e" name "\x0f"
+
 KARL_COLD KARL_PRINTF(4) void karl_error_set(karl_call *call, karl_error_code code,
                                              karl_origin origin, const char *format, ...);
 KARL_COLD KARL_PRINTF(2) void karl_error_set_hint(karl_call *call, const char *format, ...);
+
+// The error with its arguments spelt as the command's options.
+karl_error karl_error_for_command(const karl_error *error);
 
 static inline bool karl_false(void) {
     return false;

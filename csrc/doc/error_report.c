@@ -33,11 +33,17 @@ static void write_text(karl_sink *sink, karl_name key, const char *text) {
 void karl_report_error(karl_call *call, const karl_error *error, karl_name key, karl_sink *sink) {
     static const karl_error NO_MEMORY = {.code = KARL_OUT_OF_MEMORY, .message = "out of memory"};
     const char *text = call->arena.exhausted ? NULL : karl_error_text(&call->arena, error);
+    const char *command_text = NULL;
+    if (!call->arena.exhausted && (error->command_message || error->command_hint)) {
+        karl_error shown = karl_error_for_command(error);
+        command_text = karl_error_text(&call->arena, &shown);
+    }
     if (call->arena.exhausted) {
         error = &NO_MEMORY;
+        command_text = NULL;
         text = NO_MEMORY.message;
     }
-    karl_sink_open_map(sink, key, 8);
+    karl_sink_open_map(sink, key, 9);
     write_text(sink, KARL_NAME_CODE, karl_error_code_name(error->code));
     write_text(sink, KARL_NAME_MESSAGE, error->message);
     write_text(sink, KARL_NAME_HINT, error->hint);
@@ -48,5 +54,9 @@ void karl_report_error(karl_call *call, const karl_error *error, karl_name key, 
     }
     write_text(sink, KARL_NAME_PATH, error->place.path);
     write_text(sink, KARL_NAME_TEXT, text);
+    if (command_text) {
+        karl_sink_key(sink, KARL_STR("_command_text"));
+        karl_sink_string(sink, KARL_NO_NAME, karl_str_of(command_text));
+    }
     karl_sink_close(sink);
 }

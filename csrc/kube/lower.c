@@ -21,8 +21,8 @@ static bool add_self(lowering *lower, karl_origin origin, karl_selector *selecto
     if (lower->self->requirements.count == 0) {
         karl_error_set(lower->call, KARL_UNRESOLVED_SELF, origin,
                        "\"self\" stands for the workload's labels, and none are known");
-        return karl_hint(lower->call, "pass the pod's labels (labels=, or --labels in a shell), "
-                                      "or write them out, as in pods(app=web)");
+        return karl_hint(lower->call, "write the pod's labels out, as in pods(app=web), "
+                                      "or give them with " KARL_ARGUMENT("labels"));
     }
     return add_words(lower, karl_selector_word_count(lower->self), origin) &&
            karl_selector_extend(&lower->call->arena, selector, lower->self);
@@ -222,9 +222,9 @@ bool karl_check_only_affinity(karl_call *call, const karl_rules *rules) {
             karl_error_set(call, KARL_NOT_AFFINITY, rule->origin,
                            "%s sets %s, which is not in affinity", KARL_VERB_NAMES[rule->verb].data,
                            KARL_NAME_TEXTS[KARL_POD_SPEC_LAYOUT.fields[field]].data);
-            return karl_hint(call, "%sfor every placement field, use compile without \"bare\"",
-                             rule->verb == KARL_SELECT ? "REQUIRE nodes(...) is in affinity; "
-                                                       : "");
+            return karl_hint(
+                call, "%sfor every placement field, use compile without " KARL_ARGUMENT("bare"),
+                rule->verb == KARL_SELECT ? "REQUIRE nodes(...) is in affinity; " : "");
         }
     }
     return true;

@@ -23,7 +23,7 @@ end
 ---@param class table its metatable
 ---@return table fields
 function call.reported(fields, class)
-  reports[fields], fields.text = fields.text, nil
+  reports[fields], fields.text, fields._command_text = fields.text, nil, nil
   return setmetatable(fields, class)
 end
 
@@ -76,6 +76,20 @@ function call.copy(fields)
   for key, value in pairs(fields) do
     copy[key] = value
   end
+  return copy
+end
+
+--- A copy of the options with one set. Anything but a table goes through, for the core to refuse.
+---@param options any
+---@param name string
+---@param value any
+---@return any
+function call.with_option(options, name, value)
+  if options ~= nil and type(options) ~= "table" then
+    return options
+  end
+  local copy = call.copy(options or {})
+  copy[name] = value
   return copy
 end
 

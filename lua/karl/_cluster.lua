@@ -26,18 +26,6 @@ local Cluster = { __name = "karl.Cluster", __index = methods }
 ---@field labels? table<string, string>
 ---@field default_constraints? table[]
 
-local LOAD_OPTIONS = call.option_names("default_constraints", "progress")
-local GENERATE_OPTIONS = call.option_names(
-  "regions",
-  "zones",
-  "racks_per_zone",
-  "nodes_per_zone",
-  "capacity",
-  "max_pods",
-  "labels",
-  "default_constraints"
-)
-
 local function cluster_of(handle, report)
   return call.finish(handle and setmetatable({ _handle = handle }, Cluster), report)
 end
@@ -67,14 +55,10 @@ local function load_into(handle, ...)
   if is_options(sources[count]) then
     options, sources[count], count = sources[count], nil, count - 1
   end
-  local given, err = call.check_options(options, LOAD_OPTIONS)
-  if not given then
-    return nil, err
-  end
   for i = 1, count do
     sources[i] = sources[i] == nil and core.null or stream_of(sources[i])
   end
-  return cluster_of(core.cluster_add(handle, sources, given))
+  return cluster_of(core.cluster_add(handle, sources, options))
 end
 
 --- With more objects. Each replaces one of the same kind and name.
@@ -152,11 +136,7 @@ local constructor = setmetatable({}, {
 ---@return karl.Cluster?
 ---@return karl.Error?
 function constructor.generate(options)
-  local given, err = call.check_options(options, GENERATE_OPTIONS)
-  if not given then
-    return nil, err
-  end
-  return cluster_of(core.cluster_generate(given))
+  return cluster_of(core.cluster_generate(options))
 end
 
 return {

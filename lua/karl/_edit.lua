@@ -13,9 +13,6 @@ edit.null = core.null
 ---@class karl.PatchOptions: karl.EditOptions
 ---@field format? "json"|"merge"
 
-local APPLY_OPTIONS = call.option_names("mode", "name", "at", "labels", "match_labels")
-local PATCH_OPTIONS = call.option_names("mode", "name", "at", "labels", "match_labels", "format")
-
 --- A proxy is copied as the core reads it, through `__pairs`, which LuaJIT's `pairs` ignores.
 ---@param original table
 ---@return table
@@ -66,13 +63,7 @@ end
 ---@return T?
 ---@return karl.Error?
 function edit.apply(manifest, rules, options)
-  local given, err = call.check_options(options, APPLY_OPTIONS)
-  if not given then
-    return nil, err
-  end
-  given = copy_of(given)
-  given.as_saved = true
-  local result, report = core.apply(manifest, rules, given)
+  local result, report = core.apply(manifest, rules, call.with_option(options, "as_saved", true))
   return call.finish(type(result) == "table" and patched(manifest, result) or result, report)
 end
 
@@ -84,11 +75,7 @@ end
 ---@return table?
 ---@return karl.Error?
 function edit.patch(manifest, rules, options)
-  local given, err = call.check_options(options, PATCH_OPTIONS)
-  if not given then
-    return nil, err
-  end
-  return call.finish(core.patch(manifest, rules, given))
+  return call.finish(core.patch(manifest, rules, options))
 end
 
 return edit

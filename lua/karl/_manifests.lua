@@ -25,20 +25,13 @@ local manifests = {}
 ---@field rules? karl.Rules
 ---@field error? karl.Error
 
-local CHOICE = call.option_names("name", "at")
-local EQUIVALENT_OPTIONS = call.option_names("labels", "name", "at")
-
 --- The rules of one workload, pod spec, fragment or bare affinity.
 ---@param source karl.Source
 ---@param options? karl.Choice
 ---@return karl.Rules?
 ---@return karl.Error?
 function manifests.decompile(source, options)
-  local given, err = call.check_options(options, CHOICE)
-  if not given then
-    return nil, err
-  end
-  return rules.rules_of(core.decompile(source, given))
+  return rules.rules_of(core.decompile(source, options))
 end
 
 --- Each placement in the source. A bad one has an `error`, and does not hide the others.
@@ -47,11 +40,7 @@ end
 ---@return karl.Workload[]?
 ---@return karl.Error?
 function manifests.workloads(source, options)
-  local given, err = call.check_options(options, CHOICE)
-  if not given then
-    return nil, err
-  end
-  local found, report = core.workloads(source, given)
+  local found, report = core.workloads(source, options)
   for _, workload in ipairs(found or {}) do
     workload.rules, workload.error = rules.rules_of(workload.rules, workload.error)
   end
@@ -65,11 +54,7 @@ end
 ---@return boolean?
 ---@return karl.Error?
 function manifests.equivalent(a, b, options)
-  local given, err = call.check_options(options, EQUIVALENT_OPTIONS)
-  if not given then
-    return nil, err
-  end
-  return call.finish(core.equivalent(a, b, given))
+  return call.finish(core.equivalent(a, b, options))
 end
 
 return manifests

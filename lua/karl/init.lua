@@ -3,7 +3,7 @@ local call = require("karl._call")
 local core = require("karl._core")
 local rules = require("karl._rules")
 
-local check_options, finish = call.check_options, call.finish
+local finish = call.finish
 
 local karl = { version = core.VERSION, parse = rules.parse }
 
@@ -26,21 +26,13 @@ end
 ---@class karl.JsonOptions: karl.YamlOptions
 ---@field indent? integer spaces a level; without it the JSON is compact
 
-local COMPILE_OPTIONS = call.option_names("labels", "match_labels")
-local YAML_OPTIONS = call.option_names("labels", "match_labels", "bare")
-local JSON_OPTIONS = call.option_names("labels", "match_labels", "bare", "indent")
-
 --- The pod-spec fragment that the rules stand for.
 ---@param source karl.RulesLike
 ---@param options? karl.CompileOptions
 ---@return table? fragment
 ---@return karl.Error? err
 function karl.compile(source, options)
-  local given, err = check_options(options, COMPILE_OPTIONS)
-  if not given then
-    return nil, err
-  end
-  return finish(core.compile(source, given.labels, given.match_labels))
+  return finish(core.compile(source, options))
 end
 
 --- Like `compile`, but only the value of `affinity`. A rule for another field is an error.
@@ -49,11 +41,7 @@ end
 ---@return table? affinity
 ---@return karl.Error? err
 function karl.affinity(source, options)
-  local given, err = check_options(options, COMPILE_OPTIONS)
-  if not given then
-    return nil, err
-  end
-  return finish(core.affinity(source, given.labels, given.match_labels))
+  return finish(core.affinity(source, options))
 end
 
 ---@param source karl.RulesLike
@@ -61,11 +49,7 @@ end
 ---@return string? json
 ---@return karl.Error? err
 function karl.to_json(source, options)
-  local given, err = check_options(options, JSON_OPTIONS)
-  if not given then
-    return nil, err
-  end
-  return finish(core.to_json(source, given.labels, given.match_labels, given.bare, given.indent))
+  return finish(core.to_json(source, options))
 end
 
 ---@param source karl.RulesLike
@@ -73,11 +57,7 @@ end
 ---@return string? yaml
 ---@return karl.Error? err
 function karl.to_yaml(source, options)
-  local given, err = check_options(options, YAML_OPTIONS)
-  if not given then
-    return nil, err
-  end
-  return finish(core.to_yaml(source, given.labels, given.match_labels, given.bare))
+  return finish(core.to_yaml(source, options))
 end
 
 return karl

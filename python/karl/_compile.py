@@ -20,14 +20,19 @@ def compile(
     that the rules use. `labels` is what `self` means. With `match_labels`, `key=value` goes to
     `matchLabels`, not to `matchExpressions`.
     """
-    return _core.compile(rules, labels, match_labels)
+    # Here and below: a call is so short that making a dict of defaults would show.
+    if labels is None and match_labels is False:
+        return _core.compile(rules, None)
+    return _core.compile(rules, {"labels": labels, "match_labels": match_labels})
 
 
 def affinity(
     rules: RulesLike, *, labels: Labels | None = None, match_labels: bool = False
 ) -> dict[str, Any]:
     """Like `compile`, but only the value of `affinity`. A rule for another field is an error."""
-    return _core.affinity(rules, labels, match_labels)
+    if labels is None and match_labels is False:
+        return _core.affinity(rules, None)
+    return _core.affinity(rules, {"labels": labels, "match_labels": match_labels})
 
 
 def to_json(
@@ -42,7 +47,10 @@ def to_json(
 
     It is compact unless `indent` is given.
     """
-    return _core.to_json(rules, labels, match_labels, bare, indent)
+    if labels is None and match_labels is False and bare is False and indent is None:
+        return _core.to_json(rules, None)
+    options = {"labels": labels, "match_labels": match_labels, "bare": bare, "indent": indent}
+    return _core.to_json(rules, options)
 
 
 def to_yaml(
@@ -53,4 +61,4 @@ def to_yaml(
     bare: bool = False,
 ) -> str:
     """What `compile` gives, or with `bare` what `affinity` gives, as YAML."""
-    return _core.to_yaml(rules, labels, match_labels, bare)
+    return _core.to_yaml(rules, {"labels": labels, "match_labels": match_labels, "bare": bare})

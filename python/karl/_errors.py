@@ -17,6 +17,7 @@ class KarlError(ValueError):
     line: int | None = None
     column: int | None = None
     path: str | None = None
+    _command_text: str | None = None  # the report, with arguments spelt as options
 
 
 def invalid_argument(message: str) -> KarlError:

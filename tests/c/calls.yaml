@@ -124,10 +124,10 @@ inputs:
 
 calls:
   ok:
-    - [compile, *rules, *labels, true]
-    - [affinity, *affinity, *labels, null]
-    - [to_json, *rules, *labels, null, null, 4]
-    - [to_yaml, *rules, *labels, null, null]
+    - [compile, *rules, {labels: *labels, match_labels: true}]
+    - [affinity, *affinity, {labels: *labels}]
+    - [to_json, *rules, {labels: *labels, indent: 4}]
+    - [to_yaml, *rules, {labels: *labels}]
     - [parse, *rules, true]
     - [format, *rules, null, true]
     - - build
@@ -201,7 +201,10 @@ calls:
         {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {"uid": "1",
          "object": {"kind": "Pod", "metadata": {"annotations": {"karl/rules": "SELCT"}}}}}
   unknown-topology:
-    - [compile, AVOID pods(a=b) on zoen, null, null]
+    - [compile, AVOID pods(a=b) on zoen, null]
+    - [compile, AVOID pods(self) on zone, {match_labels: 1}]
+    - [compile, AVOID pods(self) on zone, {}]
+    - [compile, AVOID pods(self) on zone, {lables: {}}]
   ambiguous:
     - [decompile, *yaml, {}]
     - [cluster_capacity, *small, *others, {}]

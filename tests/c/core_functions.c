@@ -1,10 +1,10 @@
 #include "strict_host.h"
 
 #define FUNCTIONS(X)         \
-    X(compile, 3)            \
-    X(affinity, 3)           \
-    X(to_json, 5)            \
-    X(to_yaml, 4)            \
+    X(compile, 2)            \
+    X(affinity, 2)           \
+    X(to_json, 2)            \
+    X(to_yaml, 2)            \
     X(parse, 2)              \
     X(build, 1)              \
     X(format, 3)             \
@@ -32,7 +32,6 @@
 #define ARGUMENTS_2 ARGUMENTS_1, &a[1]
 #define ARGUMENTS_3 ARGUMENTS_2, &a[2]
 #define ARGUMENTS_4 ARGUMENTS_3, &a[3]
-#define ARGUMENTS_5 ARGUMENTS_4, &a[4]
 
 #define RUNNER(name, arity)                                                           \
     static void run_##name(karl_call *call, karl_sink *result, const karl_value *a) { \

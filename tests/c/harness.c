@@ -11,24 +11,29 @@
 
 static const karl_value ABSENT = {.kind = KARL_NULL};
 static const karl_value YES = {.kind = KARL_BOOLEAN, .boolean = true};
-static const karl_value TWO = {.kind = KARL_INTEGER, .integer = 2};
 static const karl_member OWN_LABEL = {STRING_VALUE("own"), STRING_VALUE("label")};
-static const karl_value LABELS = {.kind = KARL_MAP, .count = 1, .members = &OWN_LABEL};
+static const karl_member OPTIONS[] = {
+    {STRING_VALUE("labels"), {.kind = KARL_MAP, .count = 1, .members = &OWN_LABEL}},
+    {STRING_VALUE("match_labels"), {.kind = KARL_BOOLEAN, .boolean = true}},
+    {STRING_VALUE("indent"), {.kind = KARL_INTEGER, .integer = 2}},
+};
+static const karl_value ONLY_LABELS = {.kind = KARL_MAP, .count = 1, .members = OPTIONS};
+static const karl_value ALL_OPTIONS = {.kind = KARL_MAP, .count = 3, .members = OPTIONS};
 
 void call_compile(karl_call *call, karl_sink *result, karl_arg input) {
-    karl_compile(call, result, input, &LABELS, &ABSENT);
+    karl_compile(call, result, input, &ONLY_LABELS);
 }
 
 void call_affinity(karl_call *call, karl_sink *result, karl_arg input) {
-    karl_affinity(call, result, input, &LABELS, &ABSENT);
+    karl_affinity(call, result, input, &ONLY_LABELS);
 }
 
 void call_to_json(karl_call *call, karl_sink *result, karl_arg input) {
-    karl_to_json(call, result, input, &LABELS, &YES, &ABSENT, &TWO);
+    karl_to_json(call, result, input, &ALL_OPTIONS);
 }
 
 void call_to_yaml(karl_call *call, karl_sink *result, karl_arg input) {
-    karl_to_yaml(call, result, input, &LABELS, &ABSENT, &ABSENT);
+    karl_to_yaml(call, result, input, &ONLY_LABELS);
 }
 
 void call_parse(karl_call *call, karl_sink *result, karl_arg input) {

@@ -37,7 +37,15 @@ describe("workloads", function()
   end)
 
   it("refuses an unknown option", function()
-    assert.equal("invalid-argument", select(2, karl.workloads("{}", { nmae = "a" })).code)
+    local function error_of(options)
+      return select(2, karl.apply("{}", "", options))
+    end
+    local err = error_of({ nmae = "a" })
+    assert.same({ "invalid-argument", 'did you mean "name"?' }, { err.code, err.hint })
+    assert.equal("use mode, name, at, labels, match_labels", error_of({ [""] = 1 }).hint)
+    assert.matches("the options must be a mapping", error_of("name").message)
+    assert.same({ code = "invalid-argument", message = '"at" must be a string, not a list' },
+      error_of({ at = { 1 } }))
   end)
 end)
 

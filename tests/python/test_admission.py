@@ -106,7 +106,7 @@ PLAN = {"kind": "Plan", "metadata": {"annotations": {"karl/rules": ""}}, "spec":
     ("new", "says"),
     [
         (deployment('SELECT nodes(a="b\\c")'), "karl/rules:1:16: "),
-        (deployment(5), "karl/rules must be a string"),
+        (deployment(5), "must be a string, not the number 5"),
         (
             PLAN | {"metadata": {"annotations": {"karl/rules": "", "karl/at": "/x"}}},
             'hint: "at" can',

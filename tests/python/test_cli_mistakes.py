@@ -44,8 +44,14 @@ def files(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
         (["explain", "db-0", "--rules", APART, *ZONES], "--rules can't change a pod"),
         (["whatif", "rollout", "job.json", *ZONES], "add to it with --rules"),
         (["whatif", "rollout", "web.yaml", "--old", "old.json", *ZONES], "--old has no Deployment"),
-        (["compile", APART], "labels with --labels,"),
-        (["TOLERATE taints(a)"], 'use "karl compile" without --bare'),
+        (["compile", APART], "give them with --labels\n"),
+        (["TOLERATE taints(a)"], "use compile without --bare"),
+        (["place", APART, "--max-pods", "-1"], "--max-pods must be a whole number"),
+        (
+            ["place", APART, "--racks-per-zone", "4"],
+            "--racks-per-zone is more than --nodes-per-zone",
+        ),
+        (["decompile", "web.yaml", "--name", "\x0ea_b\x0f"], r'named "\x0ea_b\x0f"'),
         (["compile", "web.yaml"], "looks like a manifest"),
         (["fmt", "both.yaml"], "looks like a manifest"),
         (["relax", "web.json"], "looks like a manifest"),
@@ -64,6 +70,8 @@ def test_the_error_says_what_to_do(arguments: list[str | Path], said: str) -> No
 
 
 def test_slips_in_python() -> None:
+    with pytest.raises(karl.KarlError, match=r'^"max_pods" must be a whole number'):
+        karl.Cluster.generate(max_pods=-1)
     with pytest.raises(karl.KarlError, match="pass a path object"):
         karl.compile("rules/web.karl")
     with pytest.raises(karl.KarlError, match="look like rules"):

@@ -58,11 +58,11 @@ def _compile(line: Namespace) -> str:
     if not _core.parse(rules, False):
         hint = f'try karl "AVOID pods(app=web) on node", or {_SEE_HELP}'
         raise CommandError("empty-value", "no rule given", hint)
-    labels, match_labels, bare = None, True, True
+    settings: dict[str, object] = {"match_labels": True, "bare": True}
     if line.format == "yaml":
-        return _core.to_yaml(rules, labels, match_labels, bare)
+        return _core.to_yaml(rules, settings)
     indent = 2 if line.pretty else None
-    return _core.to_json(rules, labels, match_labels, bare, indent) + "\n"
+    return _core.to_json(rules, settings | {"indent": indent}) + "\n"
 
 
 def _refuse_stray_word(word: str) -> None:

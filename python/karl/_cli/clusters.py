@@ -88,7 +88,7 @@ def _live(arguments: Namespace, progress: Progress) -> Cluster:
         return Cluster.live(
             kubeconfig=arguments.kubeconfig, context=arguments.context, progress=progress
         )
-    except (ImportError, OSError) as cause:
+    except OSError as cause:
         raise CommandError("cannot-read", str(cause)) from cause
 
 

@@ -12,7 +12,6 @@ from karl._errors import KarlError
 # The core names a function's arguments, which here are options. Whole phrases, so that a workload
 # or a field of the same name is left alone.
 _AS_OPTIONS = {
-    'choose one with "name" or "at"': "choose one with --name or --at",
     'choose one with "name"': "choose one with --name",
     'choose one with "at"': "choose one with --at",
     '"name" and "at" can choose': "--name and --at can choose",
@@ -21,12 +20,6 @@ _AS_OPTIONS = {
     '"at" leads into': "--at leads into",
     '"old" has no Deployment': "--old has no Deployment",
     'to add to it as "rules"': "to add to it with --rules",
-    "(labels=, or --labels in a shell)": "with --labels",
-    'use compile without "bare"': 'use "karl compile" without --bare',
-    **{
-        f'"{name}" can\'t change a pod': f"--{name} can't change a pod"
-        for name in ("rules", "labels", "at", "requests")
-    },
 }
 
 
@@ -52,7 +45,8 @@ def cannot_write(name: str, cause: OSError, hint: str | None = None) -> CommandE
 def report(error: KarlError | CommandError) -> int:
     """Shows the error on standard error, and gives the exit status that it calls for."""
     label = f"error[{error.code}]:"
-    first, *rest = map(_name_options, str(error).split("\n"))
+    text = getattr(error, "_command_text", None) or str(error)
+    first, *rest = map(_name_options, text.split("\n"))
     if terminal.takes_colour(sys.stderr):
         label = terminal.paint(label, terminal.RED)
         first = terminal.paint(first, terminal.BOLD)

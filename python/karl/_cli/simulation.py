@@ -7,7 +7,6 @@ import re
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
-from importlib import import_module
 from typing import Any
 
 from karl._cli import clusters, inputs, options, output, pages, status, terminal
@@ -127,8 +126,7 @@ def _is_rule(operand: str) -> bool:
     return inputs.is_rule_text(operand) and not operand.endswith(inputs.MANIFEST_SUFFIXES)
 
 
-def show(report: Report, arguments: Namespace, view: str) -> None:
-    """`view` names the module of `views` that draws the report. It is loaded only for text."""
+def show(report: Report, arguments: Namespace) -> None:
     if arguments.html is not None:
         from karl._display import page
 
@@ -136,8 +134,7 @@ def show(report: Report, arguments: Namespace, view: str) -> None:
     if arguments.output == "json":
         output.write_json(report.to_dict())
         return
-    from karl._cli.views.screen import Screen
+    from karl._display.terminal import render  # which loads rich, and that is slow
 
-    screen = Screen(shows_all=arguments.all)
-    import_module(f"karl._cli.views.{view}").draw(screen, report)
-    screen.show()
+    colour = terminal.takes_colour(sys.stdout)
+    output.write_styled(render(report, shows_all=arguments.all, colour=colour))

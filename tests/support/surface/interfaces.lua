@@ -29,7 +29,7 @@ local function options_of(call, position, first)
   local arguments = { first }
   arguments[position] = { ["?"] = true, default_constraints = {} }
   local is_done, result, err = pcall(call, unpack(arguments, 1, position))
-  local known = tostring(is_done and err or result):match('unknown option ".*"; use (.*)')
+  local known = tostring(is_done and err or result):match('unknown option ".*".-use (.*)')
   local names = {}
   for name in (known or ""):gmatch("[%w_]+") do
     names[#names + 1] = name

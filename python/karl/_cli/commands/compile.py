@@ -22,9 +22,9 @@ def configure(parser: Parser) -> None:
 def run(arguments: Namespace) -> int:
     labels = options.read_labels(arguments.labels)
     rules = inputs.read_rules(arguments.operands)
-    match_labels, bare = arguments.match_labels, arguments.bare
+    settings = {"labels": labels, "match_labels": arguments.match_labels, "bare": arguments.bare}
     if arguments.output == "json":
-        output.write(_core.to_json(rules, labels, match_labels, bare, _JSON_INDENT) + "\n")
+        output.write(_core.to_json(rules, settings | {"indent": _JSON_INDENT}) + "\n")
     else:
-        output.write(_core.to_yaml(rules, labels, match_labels, bare))
+        output.write(_core.to_yaml(rules, settings))
     return status.OK

@@ -16,5 +16,5 @@ def run(arguments: Namespace) -> int:
     settings = simulation.read_pod_options(arguments)
     subject = simulation.read_subject_or_pod(arguments.operands)
     report = clusters.require(arguments).explain(subject, **settings)
-    simulation.show(report, arguments, "explanation")
+    simulation.show(report, arguments)
     return status.OK

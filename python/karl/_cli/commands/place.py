@@ -22,5 +22,5 @@ def run(arguments: Namespace) -> int:
     cluster = clusters.require(arguments)
     with Progress() as progress:
         report = cluster.place(subject, progress=progress, **settings)
-    simulation.show(report, arguments, "placement")
+    simulation.show(report, arguments)
     return status.OK

@@ -33,5 +33,5 @@ def run(arguments: Namespace) -> int:
     cluster = clusters.require(arguments)
     with Progress() as progress:
         report = cluster.drain(*nodes, progress=progress, **settings)
-    simulation.show(report, arguments, "whatifs")
+    simulation.show(report, arguments)
     return simulation.exit_status(arguments, passes=report.survives)

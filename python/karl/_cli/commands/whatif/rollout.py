@@ -34,7 +34,7 @@ def run(arguments: Namespace) -> int:
     cluster = clusters.require(arguments)
     with Progress() as progress:
         report = cluster.rollout(deployment, progress=progress, **settings)
-    simulation.show(report, arguments, "whatifs")
+    simulation.show(report, arguments)
     return simulation.exit_status(arguments, passes=report.finished)
 
 

@@ -17,5 +17,5 @@ def run(arguments: Namespace) -> int:
     settings = simulation.read_pod_options(arguments)
     subject = simulation.read_subject_or_pod(arguments.operands)
     report = clusters.require(arguments).suggest(subject, limit=arguments.limit, **settings)
-    simulation.show(report, arguments, "whatifs")
+    simulation.show(report, arguments)
     return status.OK

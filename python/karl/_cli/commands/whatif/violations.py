@@ -20,5 +20,5 @@ def run(arguments: Namespace) -> int:
     cluster = clusters.require(arguments)
     with Progress() as progress:
         report = cluster.violations(progress=progress)
-    simulation.show(report, arguments, "whatifs")
+    simulation.show(report, arguments)
     return simulation.exit_status(arguments, passes=not report.pods)

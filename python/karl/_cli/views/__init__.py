@@ -1,1 +1,0 @@
-"""Passes reports on to `karl._display.terminal`."""

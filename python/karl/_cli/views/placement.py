@@ -1,3 +1,0 @@
-from karl._cli.views.screen import draw
-
-__all__ = ["draw"]
