@@ -62,6 +62,18 @@ static inline karl_str karl_str_cut(karl_str *str, char mark) {
     return after;
 }
 
+// Returns what follows the last `mark`, and ends `str` before that mark. Without a mark, it returns
+// all of `str`, which is left empty.
+static inline karl_str karl_str_take_last(karl_str *str, char mark) {
+    size_t start = str->size;
+    while (start > 0 && str->data[start - 1] != mark) {
+        start--;
+    }
+    karl_str last = karl_str_from(*str, start);
+    str->size = start > 0 ? start - 1 : 0;
+    return last;
+}
+
 // Whether `str` is `keyword` in any case. The keyword must be all ASCII letters.
 static KARL_INLINE bool karl_str_is_keyword(karl_str str, karl_str keyword) {
     if (str.size != keyword.size) {

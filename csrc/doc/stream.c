@@ -1,10 +1,18 @@
 #include "doc/stream.h"
 
 #include "base/limits.h"
-#include "doc/json_reader.h"
+
+enum { PEEK_SIZE = 64 };
 
 bool karl_value_is_stream(const karl_value *value) {
     return karl_value_is_input(value) || KARL_GET(value, "$read")->kind == KARL_CALLBACK;
+}
+
+size_t karl_stream_size(const karl_value *value) {
+    const karl_value *given = KARL_GET(value, "$size");
+    return karl_value_str_or_empty(value).size +
+           karl_value_str_or_empty(KARL_GET(value, "$content")).size +
+           (given->kind == KARL_INTEGER && given->integer > 0 ? (size_t)given->integer : 0);
 }
 
 static void show(karl_stream *stream, karl_str text) {
@@ -12,222 +20,205 @@ static void show(karl_stream *stream, karl_str text) {
     stream->window.locator = (karl_locator){text, text.data, stream->line, stream->column};
 }
 
-bool karl_stream_open(karl_progress *progress, karl_arena *arena, const karl_value *value,
-                      karl_stream *stream) {
-    *stream = (karl_stream){progress, .buffer = karl_buffer_in(arena), .line = 1, .column = 1,
-                            .passed = progress->done};
-    karl_input *input = &stream->window.input;
-    if (!karl_value_is_input(value)) {
-        stream->reader = KARL_GET(value, "$read");
-        *input = (karl_input){KARL_STR(""), karl_value_str_or_empty(KARL_GET(value, "$file")),
-                              KARL_UTF8};
-    } else if (!karl_input_read(progress->call, value, input)) {
+static bool fail_in_file(karl_stream *stream) {
+    karl_call *call = stream->progress->call;
+    if (!call->arena.exhausted) {
+        call->error.place.file = karl_input_file(call, &stream->window.input);
+    }
+    return false;
+}
+
+// Adds the file's next piece to `bytes`.
+static bool read_piece(karl_stream *stream, karl_buffer *bytes) {
+    karl_str piece;
+    if (!karl_progress_read(stream->progress, stream->reader, &piece)) {
         return false;
     }
-    show(stream, input->text);
+    if (piece.size > KARL_MAX_TEXT_BYTES) {
+        return karl_fail_text_size(stream->progress->call);
+    }
+    karl_buffer_add(bytes, piece);
+    stream->bytes_read += piece.size;
+    stream->reader = piece.size > 0 ? stream->reader : NULL;
+    return !bytes->arena->exhausted;
+}
+
+static void drop_start(karl_buffer *buffer, size_t size) {
+    if (size > 0) {
+        buffer->size -= size;
+        memmove(buffer->data, buffer->data + size, buffer->size);
+    }
+}
+
+static bool decode_into_buffer(karl_stream *stream) {
+    karl_str bytes = karl_buffer_str(&stream->undecoded);
+    if (!karl_decode_utf16(stream->progress->call, stream->window.input.encoding, &bytes,
+                           !stream->reader, &stream->buffer)) {
+        return fail_in_file(stream);
+    }
+    drop_start(&stream->undecoded, stream->undecoded.size - bytes.size);
     return true;
 }
 
+// The byte order mark says how to read the rest.
+static bool read_start(karl_stream *stream) {
+    while (stream->reader && stream->undecoded.size < KARL_LONGEST_BOM) {
+        if (!read_piece(stream, &stream->undecoded)) {
+            return false;
+        }
+    }
+    karl_str bytes = karl_buffer_str(&stream->undecoded);
+    stream->window.input.encoding = karl_take_bom(&bytes);
+    drop_start(&stream->undecoded, stream->undecoded.size - bytes.size);
+    if (karl_is_utf16(stream->window.input.encoding)) {
+        return decode_into_buffer(stream);
+    }
+    stream->buffer = stream->undecoded;
+    stream->undecoded = (karl_buffer){0};
+    return true;
+}
+
+bool karl_stream_open(karl_progress *progress, karl_arena *arena, const karl_value *value,
+                      karl_stream *stream) {
+    *stream = (karl_stream){
+        .progress = progress,
+        .undecoded = karl_buffer_in(arena),
+        .buffer = karl_buffer_in(arena),
+        .line = 1,
+        .column = 1,
+        .bytes_read = progress->done,
+    };
+    karl_input *input = &stream->window.input;
+    if (karl_value_is_input(value)) {
+        stream->bytes_read += karl_stream_size(value);
+        bool is_read = karl_input_read(progress->call, value, input);
+        show(stream, input->text);
+        return is_read;
+    }
+    stream->reader = KARL_GET(value, "$read");
+    input->file = karl_value_str_or_empty(KARL_GET(value, "$file"));
+    bool is_read = read_start(stream);
+    show(stream, karl_buffer_str(&stream->buffer));
+    return is_read;
+}
+
 // How many bytes have these `bits` under the `mask`.
-static inline size_t count_bytes(const char *text, size_t size, unsigned char mask,
-                                 unsigned char bits) {
+static inline size_t count_bytes(karl_str text, unsigned char mask, unsigned char bits) {
     enum { RUN = 240 }; // a byte can count this many, which lets the compiler use wide vectors
     size_t count = 0;
-    for (size_t start = 0; start < size; start += RUN) {
-        size_t end = size - start < RUN ? size : start + RUN;
+    for (size_t start = 0; start < text.size; start += RUN) {
+        size_t end = text.size - start < RUN ? text.size : start + RUN;
         unsigned char in_run = 0;
         for (size_t i = start; i < end; i++) {
-            in_run = (unsigned char)(in_run + ((text[i] & mask) == bits));
+            in_run = (unsigned char)(in_run + ((text.data[i] & mask) == bits));
         }
         count += in_run;
     }
     return count;
 }
 
-static void drop_used_text(karl_stream *stream) {
-    karl_buffer *buffer = &stream->buffer;
-    size_t lines = count_bytes(buffer->data, stream->at, 0xFF, '\n');
-    size_t line_start = lines > 0 ? stream->at : 0;
-    while (line_start > 0 && buffer->data[line_start - 1] != '\n') {
-        line_start--;
+static void drop_released_text(karl_stream *stream) {
+    karl_str text = {karl_buffer_str(&stream->buffer).data, stream->kept};
+    size_t lines = count_bytes(text, 0xFF, '\n');
+    if (lines == 0 && karl_str_has(text, '\r')) {
+        lines = karl_line_breaks(text);
+    }
+    karl_str last_line = text;
+    if (lines > 0) {
+        last_line = karl_str_between(karl_line_start(text, karl_str_end(text)), karl_str_end(text));
+        stream->line += lines;
+        stream->column = 1;
     }
     // A column counts characters, so not the bytes that continue one.
-    size_t width = stream->at - line_start;
-    width -= count_bytes(buffer->data + line_start, width, 0xC0, 0x80);
-    stream->line += lines;
-    stream->column = (lines > 0 ? 1 : stream->column) + width;
-    stream->passed += stream->at;
-    buffer->size -= stream->at;
-    memmove(buffer->data, buffer->data + stream->at, buffer->size);
-    stream->at = 0;
+    stream->column += last_line.size - count_bytes(last_line, 0xC0, 0x80);
+    drop_start(&stream->buffer, stream->kept);
+    stream->at -= stream->kept;
+    stream->kept = 0;
 }
 
-// At least doubles the unused text, so that reading a long value again and again stays linear.
-static bool read_more(karl_stream *stream) {
-    karl_call *call = stream->progress->call;
+// At least doubles the kept text, so that reading a long value again and again stays linear.
+bool karl_stream_read_more(karl_stream *stream) {
     karl_buffer *buffer = &stream->buffer;
-    if (stream->may_drop && stream->at > 0) {
-        drop_used_text(stream);
+    if (stream->kept > 0) {
+        drop_released_text(stream);
     }
     if (buffer->size > KARL_MAX_TEXT_BYTES) {
-        karl_fail_text_size(call);
-        call->error.place.file = karl_input_file(call, &stream->window.input);
-        return false;
+        karl_fail_text_size(stream->progress->call);
+        return fail_in_file(stream);
     }
     size_t wanted = buffer->size < KARL_MAX_TEXT_BYTES / 2 ? buffer->size * 2 : KARL_MAX_TEXT_BYTES;
     while (stream->reader && buffer->size <= wanted) {
-        karl_str piece;
-        if (!karl_progress_read(stream->progress, stream->reader, &piece)) {
+        if (karl_is_utf16(stream->window.input.encoding)
+                ? !read_piece(stream, &stream->undecoded) || !decode_into_buffer(stream)
+                : !read_piece(stream, buffer)) {
             return false;
         }
-        if (piece.size > KARL_MAX_TEXT_BYTES) {
-            return karl_fail_text_size(call);
-        }
-        karl_buffer_add(buffer, piece);
-        if (buffer->arena->exhausted) {
-            return false;
-        }
-        stream->reader = piece.size > 0 ? stream->reader : NULL;
     }
     show(stream, karl_buffer_str(buffer));
     return true;
 }
 
-typedef bool reading(karl_stream *stream, karl_json_reader *json, karl_value *value);
-
-// Tries `read` until the window has been long enough for it.
-static bool attempt(karl_stream *stream, reading *read, karl_value *value) {
-    enum { LONGEST_TOKEN = 16 }; // an escape or a constant that is cut short fails at its start
-    karl_call *call = stream->progress->call;
+bool karl_stream_peek(karl_stream *stream, karl_str *text) {
     for (;;) {
-        karl_str text = stream->window.input.text;
-        karl_json_reader json = {.call = call, .text = text, .cursor = text.data + stream->at};
-        bool is_read = read(stream, &json, value);
-        if (call->arena.exhausted) {
-            return false;
+        *text = karl_stream_ahead(stream);
+        while (text->size > 0 &&
+               (*text->data == ' ' || *text->data == '\t' || karl_is_line_break(*text->data))) {
+            *text = karl_str_from(*text, 1);
         }
-        if (!stream->reader || karl_str_end(text) - json.cursor > LONGEST_TOKEN) {
-            stream->at = (size_t)(json.cursor - text.data);
-            stream->progress->done = stream->passed + stream->at;
-            return is_read;
+        if (text->size >= PEEK_SIZE || !stream->reader) {
+            return true;
         }
-        call->error.code = KARL_NO_ERROR;
-        if (!read_more(stream)) {
+        if (!karl_stream_read_more(stream)) {
             return false;
         }
     }
 }
 
-static bool read_key(karl_json_reader *json, karl_value *key) {
-    if (!karl_json_has_more(json) || *json->cursor != '"') {
-        return karl_json_expect(json, '"', "a key in double quotes");
-    }
-    return karl_json_read(json, key) && karl_json_expect(json, ':', "\":\"");
-}
-
-static bool items_have_kind(const karl_value *head, karl_json_reader *json) {
-    karl_str kind = karl_value_str_or_empty(KARL_GET(head, "kind"));
-    if (kind.size > 0 && !karl_str_equal(kind, KARL_STR("List"))) {
-        return karl_str_ends_with(kind, KARL_STR("List"));
-    }
-    const char *start = json->cursor;
-    karl_value item;
-    if (!karl_json_read(json, &item) || KARL_GET(&item, "kind")->kind != KARL_STRING) {
-        return false;
-    }
-    json->cursor = start;
-    return true;
-}
-
-// Text that is anything else is no error here.
-static bool read_head(karl_stream *stream, karl_json_reader *json, karl_value *head) {
-    (void)stream;
-    karl_arena *arena = &json->call->arena;
-    karl_values members = {0};
-    karl_value key = KARL_ABSENT;
-    karl_value value = KARL_ABSENT;
-    *head = KARL_ABSENT;
-    for (bool more = karl_json_accept(json, '{'); more && read_key(json, &key);) {
-        if (karl_value_is_text(&key, KARL_STR("items"))) {
-            value = (karl_value){.kind = KARL_MAP};
-            if (karl_tree_close(arena, &members, 0, &value) && karl_json_accept(json, '[') &&
-                items_have_kind(&value, json)) {
-                *head = value;
-            }
-            break;
+bool karl_stream_peek_line(karl_stream *stream, karl_str *line) {
+    for (;;) {
+        karl_str rest = karl_stream_ahead(stream);
+        const char *start = karl_line_take(&rest).data;
+        *line = karl_str_between(start, rest.data);
+        if (rest.size > 0 || !stream->reader) {
+            return true;
         }
-        more = karl_json_read(json, &value) && KARL_APPEND(arena, &members, key) &&
-               KARL_APPEND(arena, &members, value) && karl_json_accept(json, ',');
-    }
-    json->call->error.code = KARL_NO_ERROR;
-    return true;
-}
-
-bool karl_stream_enter_list(karl_stream *stream, karl_value *head) {
-    size_t start = stream->at;
-    stream->may_drop = false;
-    if (!attempt(stream, read_head, head)) {
-        return false;
-    }
-    stream->is_first = stream->may_drop = head->kind == KARL_MAP;
-    stream->at = head->kind == KARL_MAP ? stream->at : start;
-    return true;
-}
-
-// Gives a value without a span for the end of the list.
-static bool read_item(karl_stream *stream, karl_json_reader *json, karl_value *item) {
-    if (!karl_json_accept(json, ']')) {
-        return (stream->is_first || karl_json_expect(json, ',', "\",\" or \"]\"")) &&
-               karl_json_read(json, item);
-    }
-    while (karl_json_accept(json, ',')) {
-        if (!read_key(json, item)) {
-            return false;
-        }
-        if (karl_value_is_text(item, KARL_STR("items"))) {
-            return karl_fail(json->call, KARL_DUPLICATE_KEY, json->text.data + item->start,
-                             "\"items\" is given twice");
-        }
-        if (!karl_json_read(json, item)) {
+        if (!karl_stream_read_more(stream)) {
             return false;
         }
     }
-    *item = KARL_ABSENT;
-    return karl_json_expect(json, '}', "\",\" or \"}\"");
 }
 
-bool karl_stream_next_item(karl_stream *stream, karl_value *item, bool *is_over) {
-    if (attempt(stream, read_item, item)) {
-        stream->is_first = false;
-        *is_over = item->end == 0;
-        return true;
-    }
-    karl_call *call = stream->progress->call;
-    return karl_text_fail_at(call, &stream->window, call->error.origin);
-}
-
-bool karl_stream_rest(karl_stream *stream, karl_input *rest) {
-    while (stream->reader) {
-        if (!read_more(stream)) {
+bool karl_stream_skip_past(karl_stream *stream, karl_str mark, bool *is_found) {
+    for (;;) {
+        karl_str text = karl_stream_ahead(stream);
+        const char *found = karl_str_find(text, mark);
+        *is_found = found != NULL;
+        if (found || !stream->reader) {
+            stream->at += found ? (size_t)(found - text.data) + mark.size : text.size;
+            karl_stream_release(stream);
+            return true;
+        }
+        // The window's end may cut the mark in two.
+        stream->at += text.size > mark.size ? text.size - mark.size : 0;
+        karl_stream_release(stream);
+        if (!karl_stream_read_more(stream)) {
             return false;
         }
     }
-    *rest = stream->window.input;
-    stream->progress->done = stream->passed + rest->text.size;
-    rest->text = karl_str_between(rest->text.data + stream->at, karl_str_end(rest->text));
-    karl_call *call = stream->progress->call;
-    if (!karl_decode(call, &rest->text, &rest->encoding)) {
-        call->error.place.file = karl_input_file(call, rest);
-        return false;
-    }
-    return true;
 }
 
-void karl_stream_place_rest(karl_stream *stream, karl_place *place) {
+void karl_stream_release(karl_stream *stream) {
+    stream->kept = stream->at;
+    size_t ahead = karl_stream_ahead(stream).size;
+    stream->progress->done = stream->bytes_read > ahead ? stream->bytes_read - ahead : 0;
+}
+
+karl_text karl_stream_text_behind(karl_stream *stream, size_t size) {
+    karl_text text = {.input = stream->window.input};
+    karl_str part = {karl_stream_ahead(stream).data - size, size};
     karl_locator *locator = &stream->window.locator;
-    if (place->line > 0) {
-        karl_locator_move(locator, stream->window.input.text.data + stream->at);
-        place->column += place->line == 1 ? locator->column - 1 : 0;
-        place->line += locator->line - 1;
-    }
+    karl_locator_move(locator, part.data);
+    text.input.text = part;
+    text.locator = (karl_locator){part, part.data, locator->line, locator->column};
+    return text;
 }

@@ -64,11 +64,20 @@ static bool begins_with_curly_quote(karl_str text) {
            karl_character_is_curly_quote(karl_utf8_next(&cursor, karl_str_end(text)));
 }
 
+static bool read_yaml(karl_call *call, karl_text *text, karl_values *roots) {
+    karl_yaml yaml;
+    bool is_read = karl_yaml_read(call, text->input.text, text->locator.line, &yaml);
+    *roots = yaml.roots;
+    text->aliases = yaml.aliases;
+    text->has_anchors = yaml.has_anchors;
+    return is_read;
+}
+
 static bool read_roots(karl_call *call, karl_text *text, karl_values *roots) {
     karl_str content = text->input.text;
     karl_json_reader json = {.call = call, .text = content, .cursor = content.data};
     if (!karl_json_has_more(&json) || (*json.cursor != '{' && *json.cursor != '[')) {
-        return karl_yaml_read(call, content, roots, &text->aliases);
+        return read_yaml(call, text, roots);
     }
     text->is_json = read_json(&json, roots);
     karl_error json_error;
@@ -80,8 +89,7 @@ static bool read_roots(karl_call *call, karl_text *text, karl_values *roots) {
         call->error = json_error;
         return false;
     }
-    roots->count = 0;
-    if (karl_yaml_read(call, content, roots, &text->aliases)) {
+    if (read_yaml(call, text, roots)) {
         return true;
     }
     // If JSON got past a string, the text was meant to be JSON.
@@ -91,8 +99,19 @@ static bool read_roots(karl_call *call, karl_text *text, karl_values *roots) {
     return false;
 }
 
+bool karl_fail_joined_documents(karl_call *call, karl_text *text, const karl_value *key) {
+    karl_error_set(call, KARL_DUPLICATE_KEY, key, "%s is given twice",
+                   karl_quote(call, karl_value_str(key)));
+    call->error.place = karl_text_place(call, text, key);
+    return karl_hint(call, "put a line with \"---\" between two objects");
+}
+
 bool karl_text_read(karl_call *call, karl_text *text) {
     *text = (karl_text){.input = text->input, .locator = karl_locator_in(text->input.text)};
+    return karl_text_read_part(call, text);
+}
+
+bool karl_text_read_part(karl_call *call, karl_text *text) {
     karl_values roots = {0};
     if (!read_roots(call, text, &roots)) {
         return karl_text_fail_at(call, text, call->error.origin);

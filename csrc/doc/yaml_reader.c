@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     karl_call *call;
     karl_str text;
+    size_t first_line;
     yaml_parser_t parser;
     yaml_event_t event;
     // libyaml counts characters. This pair of a count and its byte moves along with it.
@@ -35,7 +36,7 @@ typedef struct {
     karl_intern anchor_names;
     KARL_ARRAY(uint32_t) newest_anchor; // by name, as a name may be used again
     KARL_ARRAY(anchor) anchors;
-    karl_aliases *aliases;
+    karl_yaml *result;
     size_t written_weight, aliased_weight;
     int depth, flow_depth;
 } reader;
@@ -104,7 +105,8 @@ KARL_COLD static bool fail_parsing(reader *in) {
     }
     karl_error_set(in->call, KARL_INVALID_DOCUMENT, at, "invalid YAML: %s", parser->problem);
     return parser->context && parser->context_mark.line != parser->problem_mark.line &&
-           karl_hint(in->call, "the fault may begin on line %zu", parser->context_mark.line + 1);
+           karl_hint(in->call, "the fault may begin on line %zu",
+                     in->first_line + parser->context_mark.line);
 }
 
 static bool next_event(reader *in) {
@@ -125,6 +127,7 @@ static bool begin_anchor(reader *in, const yaml_char_t *name, uint32_t *index) {
         return false;
     }
     in->newest_anchor.items[id] = *index;
+    in->result->has_anchors = true;
     return KARL_APPEND(arena, &in->anchors, (anchor){.is_complete = false});
 }
 
@@ -155,7 +158,7 @@ static bool read_alias(reader *in, karl_value *value, extent *size) {
     value->start = offset_of(in, in->event.start_mark);
     value->end = offset_of(in, in->event.end_mark);
     karl_alias use = {*value, target->value.start, target->value.end, in->flow_depth > 0};
-    return KARL_APPEND(&in->call->arena, in->aliases, use);
+    return KARL_APPEND(&in->call->arena, &in->result->aliases, use);
 }
 
 static bool has_tag(const yaml_event_t *event, const char *tag) {
@@ -261,7 +264,7 @@ static bool read_node(reader *in, bool is_key, karl_value *value, extent *size) 
     return true;
 }
 
-static bool read_documents(reader *in, karl_values *roots) {
+static bool read_documents(reader *in) {
     while (next_event(in) && in->event.type != YAML_STREAM_END_EVENT) {
         if (in->event.type != YAML_DOCUMENT_START_EVENT) {
             continue;
@@ -271,7 +274,7 @@ static bool read_documents(reader *in, karl_values *roots) {
         karl_value root;
         extent size;
         if (!next_event(in) || !read_node(in, false, &root, &size) ||
-            !KARL_APPEND(&in->call->arena, roots, root)) {
+            !KARL_APPEND(&in->call->arena, &in->result->roots, root)) {
             return false;
         }
     }
@@ -300,13 +303,15 @@ static bool check_tag_directives(karl_call *call, karl_str text) {
     return true;
 }
 
-bool karl_yaml_read(karl_call *call, karl_str text, karl_values *roots, karl_aliases *aliases) {
+bool karl_yaml_read(karl_call *call, karl_str text, size_t first_line, karl_yaml *yaml) {
+    *yaml = (karl_yaml){0};
     reader in = {
         .call = call,
         .text = text,
+        .first_line = first_line,
         .is_ascii = karl_utf8_length(text) == text.size,
         .byte = text.data,
-        .aliases = aliases,
+        .result = yaml,
     };
     if (!check_tag_directives(call, text)) {
         return false;
@@ -317,7 +322,7 @@ bool karl_yaml_read(karl_call *call, karl_str text, karl_values *roots, karl_ali
     }
     yaml_parser_set_encoding(&in.parser, YAML_UTF8_ENCODING);
     yaml_parser_set_input_string(&in.parser, (const unsigned char *)text.data, text.size);
-    bool is_read = read_documents(&in, roots);
+    bool is_read = read_documents(&in);
     yaml_event_delete(&in.event);
     yaml_parser_delete(&in.parser);
     return is_read;

@@ -13,8 +13,14 @@ typedef struct {
 
 typedef KARL_ARRAY(karl_alias) karl_aliases;
 
-// Adds the root of each document in `text`, and each alias. An alias shares the parts of its
-// anchor's value, so nothing is expanded. An error's origin is in the text.
-bool karl_yaml_read(karl_call *call, karl_str text, karl_values *roots, karl_aliases *aliases);
+typedef struct {
+    karl_values roots; // one for each document
+    karl_aliases aliases;
+    bool has_anchors;
+} karl_yaml;
+
+// An alias shares the parts of its anchor's value, so nothing is expanded. An error's origin is in
+// the text, which begins on `first_line` of its file.
+bool karl_yaml_read(karl_call *call, karl_str text, size_t first_line, karl_yaml *yaml);
 
 #endif

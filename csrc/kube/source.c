@@ -68,13 +68,28 @@ static bool check_one_object(karl_call *call, const karl_object *object) {
         const karl_value *key = &map->members[i].key;
         bool is_kind = karl_value_is_text(key, KARL_STR("kind"));
         if (is_kind && has_kind) {
-            karl_error_set(call, KARL_DUPLICATE_KEY, key, "\"kind\" is given twice");
-            call->error.place = karl_text_place(call, object->text, key);
-            return karl_hint(call, "put a line with \"---\" between two objects");
+            return karl_fail_joined_documents(call, object->text, key);
         }
         has_kind = has_kind || is_kind;
     }
     return true;
+}
+
+bool karl_fail_cut_short(karl_call *call, karl_text *text) {
+    karl_error_set(call, KARL_INVALID_DOCUMENT, NULL,
+                   "the list is cut short: it lacks the \"kind: List\" that kubectl writes last");
+    karl_value end = {.start = (uint32_t)text->input.text.size};
+    end.end = end.start;
+    call->error.place = karl_text_place(call, text, &end);
+    return karl_hint(call, "save it again; if it is whole, add that line");
+}
+
+// JSON that is cut short has a bracket open, but YAML may end after any line.
+static bool is_cut_short(const karl_object *object) {
+    const karl_value *map = object->path->value;
+    return object->text && !(map->style & KARL_FLOW) && !karl_value_find(map, KARL_STR("kind")) &&
+           karl_value_find(map, KARL_STR("apiVersion")) &&
+           karl_value_is_text(&map->members[map->count - 1].key, KARL_STR("items"));
 }
 
 static bool add_map(karl_call *call, const karl_object *context, const karl_path *path,
@@ -88,10 +103,16 @@ static bool add_map(karl_call *call, const karl_object *context, const karl_path
     if (!check_one_object(call, &object)) {
         return false;
     }
+    if (is_cut_short(&object)) {
+        return karl_fail_cut_short(call, object.text);
+    }
     bool is_typed = karl_str_ends_with(object.kind, KARL_STR("List"));
     if (!karl_value_is_list(KARL_GET(object.path->value, "items")) ||
         !(is_typed || object.kind.size == 0)) {
         return KARL_APPEND(&call->arena, &source->objects, object);
+    }
+    if (!KARL_APPEND(&call->arena, &source->lists, object.path->value)) {
+        return false;
     }
     object.kind.size -= is_typed ? strlen("List") : 0;
     object.has_group = object.has_group && object.kind.size > 0;

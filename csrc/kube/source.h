@@ -18,6 +18,7 @@ typedef struct {
 
 typedef struct {
     KARL_ARRAY(karl_object) objects;
+    KARL_ARRAY(const karl_value *) lists; // the mappings whose `items` were opened
     KARL_ARRAY(karl_text *) texts;
 } karl_source;
 
@@ -27,6 +28,9 @@ bool karl_source_read(karl_call *call, const karl_value *argument, karl_source *
 // name none.
 bool karl_source_add(karl_call *call, const karl_object *context, const karl_path *path,
                      karl_source *source);
+
+// For a YAML list that ends with `text`, before its kind.
+KARL_COLD bool karl_fail_cut_short(karl_call *call, karl_text *text);
 
 // "Deployment/web", safe to print. NULL for an object without a kind or name.
 const char *karl_object_title(karl_call *call, const karl_object *object);

@@ -74,6 +74,12 @@ static bool holds_placement(const karl_value *value) {
     return is_affinity(value) || karl_holds_placement_fields(value);
 }
 
+// The spec of a PersistentVolume has a nodeAffinity of its own, which places no pod.
+static bool is_volume_spec(const karl_value *spec) {
+    return karl_value_find(spec, KARL_STR("accessModes")) ||
+           karl_value_find(spec, KARL_STR("capacity"));
+}
+
 // A mapping without a kind: a fragment, an affinity, or a pod or template that leaves it out.
 static bool add_fragment(karl_call *call, const karl_object *object,
                          karl_workload_list *workloads) {
@@ -86,7 +92,8 @@ static bool add_fragment(karl_call *call, const karl_object *object,
         if (fragment.holder && fragment.holder->value == &KARL_ABSENT) {
             fragment.holder = fragment.holder->parent->parent;
             const karl_value *spec = fragment.holder->value;
-            if (!holds_placement(spec) && !(karl_value_is_map(spec) && spec->count == 0)) {
+            bool is_empty = karl_value_is_map(spec) && spec->count == 0;
+            if (is_volume_spec(spec) || (!holds_placement(spec) && !is_empty)) {
                 return true;
             }
         }
@@ -122,20 +129,9 @@ void karl_workload_add_at(karl_buffer *out, const karl_workload *workload) {
     }
 }
 
-// Takes the part after the last "/" off `rest`.
-static karl_str take_last_part(karl_str *rest) {
-    const char *end = karl_str_end(*rest);
-    const char *start = end;
-    while (start > rest->data && start[-1] != '/') {
-        start--;
-    }
-    *rest = karl_str_between(rest->data, start > rest->data ? start - 1 : start);
-    return karl_str_between(start, end);
-}
-
 static bool has_name(const karl_object *object, karl_str wanted) {
-    karl_str name = take_last_part(&wanted);
-    karl_str kind = take_last_part(&wanted);
+    karl_str name = karl_str_take_last(&wanted, '/');
+    karl_str kind = karl_str_take_last(&wanted, '/');
     return karl_str_equal(name, object->name) &&
            (kind.size == 0 || karl_str_is_keyword(kind, object->kind)) &&
            (wanted.size == 0 || karl_str_equal(wanted, object->namespace_name));

@@ -1,136 +1,53 @@
 #include "load/load.h"
 
 #include "doc/stream.h"
-#include "load/table.h"
+#include "load/dump.h"
+#include "load/folder.h"
 
-static bool load_objects(karl_loader *loader, const karl_source *source) {
-    karl_call *call = loader->call;
-    KARL_EACH (const karl_object, object, source->objects) {
-        karl_arena_mark mark = karl_arena_mark_here(&call->arena);
-        if (!karl_load_object(loader, object) || !karl_progress_step(&loader->progress)) {
-            if (call->error.code != KARL_NO_ERROR) {
-                karl_object_locate(call, object, object->path, &call->error);
-            }
+// Lists the dumps of a source in order. They are streams, or values that the host has made.
+static bool list_dumps(karl_loader *loader, const karl_value *source, bool is_top,
+                       karl_dump_files *dumps) {
+    if (karl_value_is_folder(source)) {
+        return karl_folder_choose(loader->call, loader->lasting, source, dumps);
+    }
+    if (!karl_value_is_list(source)) {
+        return KARL_APPEND(loader->lasting, dumps, ((karl_dump_file){source, KARL_STR("")}));
+    }
+    for (uint32_t i = 0; i < source->count; i++) {
+        // An empty document is a null in the list that a YAML library made.
+        bool is_empty = source->items[i].kind == KARL_NULL && !is_top;
+        if (!is_empty && !list_dumps(loader, &source->items[i], false, dumps)) {
             return false;
         }
-        if (karl_cluster_exhausted(loader->cluster) || call->arena.exhausted) {
-            return false;
-        }
-        karl_arena_rewind(&call->arena, mark);
     }
     return true;
 }
 
-static bool load_value(karl_loader *loader, const karl_object *context, const karl_value *value) {
-    karl_source source = {0};
-    karl_path root = {.value = value};
-    return karl_source_add(loader->call, context, &root, &source) && load_objects(loader, &source);
-}
-
-// The items of a PodList don't say that they are Pods.
-static karl_object context_of_list(karl_loader *loader, karl_text *window, const karl_value *head) {
-    karl_object context = {.text = window, .group = KARL_STR(""), .kind = KARL_STR("")};
-    karl_str kind = karl_value_str_or_empty(KARL_GET(head, "kind"));
-    if (kind.size > strlen("List")) {
-        context.kind =
-            karl_arena_copy(loader->lasting, (karl_str){kind.data, kind.size - strlen("List")});
-    }
-    return context;
-}
-
-static bool load_items(karl_loader *loader, karl_stream *stream, const karl_value *head) {
+static bool load_dumps(karl_loader *loader, const karl_dump_files *dumps) {
     karl_arena *scratch = &loader->call->arena;
-    karl_object context = context_of_list(loader, &stream->window, head);
-    for (bool is_over = false; !is_over;) {
+    karl_pages pages = {.arena = loader->lasting};
+    KARL_EACH (const karl_dump_file, dump, *dumps) {
+        loader->progress.total += karl_stream_size(dump->source);
+    }
+    KARL_EACH (const karl_dump_file, dump, *dumps) {
         karl_arena_mark mark = karl_arena_mark_here(scratch);
-        karl_value item;
-        if (!karl_stream_next_item(stream, &item, &is_over) ||
-            (item.kind != KARL_NULL && !load_value(loader, &context, &item))) {
+        if (karl_value_is_stream(dump->source)
+                ? !karl_load_dump(loader, &pages, dump->source, dump->kind)
+                : !karl_load_dump_value(loader, &pages, dump->source)) {
             return false;
         }
         karl_arena_rewind(scratch, mark);
     }
-    return true;
-}
-
-// YAML, tables, and JSON that is no list of objects are read whole.
-static bool load_rest(karl_loader *loader, karl_stream *stream) {
-    karl_text text;
-    if (!karl_stream_rest(stream, &text.input)) {
-        return false;
-    }
-    karl_object context = {.text = &text, .group = KARL_STR(""), .kind = KARL_STR("")};
-    if (karl_is_table(text.input.text)
-            ? karl_load_table(loader, &text.input)
-            : karl_text_read(loader->call, &text) && load_value(loader, &context, &text.roots)) {
-        return true;
-    }
-    karl_stream_place_rest(stream, &loader->call->error.place);
-    return false;
-}
-
-static bool load_stream(karl_loader *loader, const karl_value *value) {
-    karl_stream stream;
-    karl_arena *window = karl_arena_child(&loader->call->arena);
-    if (!window || !karl_stream_open(&loader->progress, window, value, &stream)) {
-        return false;
-    }
-    for (;;) {
-        karl_value head;
-        if (!karl_stream_enter_list(&stream, &head)) {
-            return false;
-        }
-        if (head.kind == KARL_NULL) {
-            return load_rest(loader, &stream);
-        }
-        if (!load_items(loader, &stream, &head)) {
-            return false;
-        }
-    }
-}
-
-static bool load_source(karl_loader *loader, const karl_value *source, bool is_top) {
-    if (source->kind == KARL_LIST) {
-        for (uint32_t i = 0; i < source->count; i++) {
-            // An empty document is a null in the list that a YAML library made.
-            bool is_empty = source->items[i].kind == KARL_NULL && !is_top;
-            if (!is_empty && !load_source(loader, &source->items[i], false)) {
-                return false;
-            }
-        }
-        return true;
-    }
-    karl_arena_mark mark = karl_arena_mark_here(&loader->call->arena);
-    karl_object context = {.group = KARL_STR(""), .kind = KARL_STR("")};
-    if (source->kind != KARL_EMPTY_TABLE &&
-        !(karl_value_is_stream(source) ? load_stream(loader, source)
-                                       : load_value(loader, &context, source))) {
-        return false;
-    }
-    karl_arena_rewind(&loader->call->arena, mark);
-    return true;
-}
-
-static size_t size_of(const karl_value *source) {
-    size_t size = 0;
-    for (uint32_t i = 0; source->kind == KARL_LIST && i < source->count; i++) {
-        size += size_of(&source->items[i]);
-    }
-    const karl_value *given = KARL_GET(source, "$size");
-    return size + karl_value_str_or_empty(source).size +
-           karl_value_str_or_empty(KARL_GET(source, "$content")).size +
-           (given->kind == KARL_INTEGER && given->integer > 0 ? (size_t)given->integer : 0);
+    return !loader->lasting->exhausted && karl_pages_check(loader->call, &pages);
 }
 
 bool karl_cluster_load(karl_call *call, karl_cluster *cluster, const karl_value *sources,
                        const karl_value *progress) {
     karl_loader loader = {call, cluster, karl_arena_child(&call->arena),
-                          .default_namespace = KARL_SYMBOL_DEFAULT};
-    if (!loader.lasting || !karl_progress_begin(call, progress, "load", &loader.progress)) {
-        return false;
-    }
-    loader.progress.total = size_of(sources);
-    if (!load_source(&loader, sources, true) || loader.lasting->exhausted) {
+                          .default_namespace = cluster->default_namespace};
+    karl_dump_files dumps = {0};
+    if (!loader.lasting || !karl_progress_begin(call, progress, "load", &loader.progress) ||
+        !list_dumps(&loader, sources, true, &dumps) || !load_dumps(&loader, &dumps)) {
         return false;
     }
     if (loader.used_count == 0 && loader.skipped_count > 0) {
@@ -139,5 +56,19 @@ bool karl_cluster_load(karl_call *call, karl_cluster *cluster, const karl_value 
         return karl_hint(call, "`kubectl get nodes,pods,namespaces -A -o json` prints them; to run "
                                "a workload, use place");
     }
-    return karl_cluster_seal(cluster) && karl_progress_end(&loader.progress);
+    if (!karl_cluster_seal(cluster)) {
+        return false;
+    }
+    if (sources->count > 0) {
+        cluster->lacks_nodes = cluster->nodes.count == 0;
+    }
+    return karl_progress_end(&loader.progress);
+}
+
+bool karl_check_has_nodes(karl_call *call, const karl_cluster *cluster) {
+    if (!cluster->lacks_nodes) {
+        return true;
+    }
+    karl_error_set(call, KARL_NOT_FOUND, NULL, "the cluster's dump has no node");
+    return karl_hint_at_dump(call);
 }

@@ -157,7 +157,9 @@ static bool has_finished(const karl_str *cells) {
 static bool load_pod(karl_loader *loader, const karl_str *cells) {
     karl_call *call = loader->call;
     karl_cluster *cluster = loader->cluster;
-    karl_str home = cells[NAMESPACE].size > 0 ? cells[NAMESPACE] : KARL_STR("default");
+    karl_str home = cells[NAMESPACE].size > 0
+                        ? cells[NAMESPACE]
+                        : karl_symbol_text(cluster, loader->default_namespace);
     karl_identity identity = {.namespace_name = karl_symbol(cluster, home)};
     karl_pod pod = KARL_BLANK_POD;
     pod.node_name = cells[NODE].size > 0 ? karl_symbol(cluster, cells[NODE]) : KARL_NO_ID;
@@ -187,18 +189,17 @@ static bool load_line(karl_loader *loader, heading *titles, karl_str line) {
            karl_progress_step(&loader->progress);
 }
 
-bool karl_load_table(karl_loader *loader, const karl_input *input) {
+bool karl_load_table(karl_loader *loader, karl_text *text) {
     karl_call *call = loader->call;
     heading titles = {{0}, {0}};
-    for (karl_str rest = input->text; rest.size > 0;) {
+    for (karl_str rest = text->input.text; rest.size > 0;) {
         karl_str line = karl_line_take(&rest);
         while (line.size > 0 && line.data[line.size - 1] == ' ') {
             line.size--;
         }
         karl_arena_mark mark = karl_arena_mark_here(&call->arena);
         if (line.size > 0 && !load_line(loader, &titles, line)) {
-            karl_text text = {*input, .locator = karl_locator_in(input->text)};
-            return karl_text_fail_at(call, &text, call->error.origin);
+            return karl_text_fail_at(call, text, call->error.origin);
         }
         karl_arena_rewind(&call->arena, mark);
     }

@@ -2,10 +2,10 @@
 #ifndef KARL_LOAD_TABLE_H
 #define KARL_LOAD_TABLE_H
 
-#include "load/load.h"
+#include "load/kinds.h"
 
 bool karl_is_table(karl_str text);
 // Takes several tables in one text too. An error has its place.
-bool karl_load_table(karl_loader *loader, const karl_input *input);
+bool karl_load_table(karl_loader *loader, karl_text *text);
 
 #endif

@@ -23,6 +23,8 @@ class Cluster(Convertible, Tabular):
 
     A source is what kubectl or the API prints as JSON or YAML, the same as dicts or client models,
     or the table of `kubectl get nodes --show-labels` or `kubectl get pods -o wide --show-labels`.
+    A path may lead to a folder, such as a support bundle. A dump that is empty, cut short or lacks
+    a page is an error, and so is a question on dumps that hold no node.
     Services, ReplicaSets, StatefulSets and ReplicationControllers count for the default spread
     only, and other kinds are passed over: to run a workload, use `place`.
 

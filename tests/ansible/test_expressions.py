@@ -8,6 +8,7 @@ import pytest
 import karl
 
 VARIABLES = Path(__file__).with_name("variables.yml")
+DUMP_FOLDER = Path(__file__).with_name("dump")
 SECRETS = {
     "secret_rule": "SELECT nodes(tenant=acme)",
     "secret": "acme",
@@ -61,7 +62,7 @@ RESULTS = {
     f"deployment is karl.k8s.schedulable(nodes[:2], rules='{APART}')": False,
     f"deployment is karl.k8s.schedulable(nodes, rules='{APART}', replicas='4')": False,
     "rule is karl.k8s.schedulable(nodes)": False,
-    "deployment is karl.k8s.schedulable([])": False,
+    f"deployment is karl.k8s.schedulable('{DUMP_FOLDER}', replicas=1)": True,
     "[rule, rule] | map('karl.k8s.compile')": [SSD, SSD],
     f"[rule, '{POOL}'] | select('karl.k8s.equivalent', deployment)": [POOL],
     # Text stays text.
@@ -157,6 +158,9 @@ FAILURES = {
     "plan | karl.k8s.decompile": "convertor",
     "{'changed': false, 'resources': [deployment]} | karl.k8s.patch(rule)": "pass its .resources",
     "{'changed': true, 'result': deployment} | karl.k8s.patch(rule)": "pass its .result",
+    "deployment is karl.k8s.schedulable([])": "has no node",
+    "deployment | karl.k8s.lint(cluster=[])": "has no node",
+    "deployment | karl.k8s.place('')": "the dump is empty",
     "rule is karl.k8s.schedulable({'changed': false, 'resources': nodes})": "pass its .resources",
     "rule | karl.k8s.lint(cluster={'changed': false, 'resources': nodes})": "pass its .resources",
 }

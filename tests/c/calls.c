@@ -55,13 +55,12 @@ static listed_call prepare(karl_arena *arena, const karl_value *written, karl_ha
 }
 
 listed_calls read_calls(karl_call *owner) {
-    karl_values roots = {0};
-    karl_aliases aliases = {0};
-    if (!karl_yaml_read(owner, read_file(&owner->arena, "tests/c/calls.yaml"), &roots, &aliases)) {
+    karl_yaml yaml;
+    if (!karl_yaml_read(owner, read_file(&owner->arena, "tests/c/calls.yaml"), 1, &yaml)) {
         fail_msg("calls.yaml: %s", owner->error.message);
     }
     listed_calls calls = {0};
-    const karl_value *groups = KARL_GET(roots.items, "calls");
+    const karl_value *groups = KARL_GET(yaml.roots.items, "calls");
     for (const karl_member *group = groups->members; group < groups->members + groups->count;
          group++) {
         for (uint32_t i = 0; i < group->value.count; i++) {

@@ -87,7 +87,8 @@ def test_an_error_after_a_list_has_its_line():
 def test_an_error_from_a_file_comes_through(tmp_path):
     with pytest.raises(FileNotFoundError):
         karl.Cluster(tmp_path / "absent")
-    with pytest.raises(IsADirectoryError):
+    (tmp_path / "nodes.json").symlink_to("absent")
+    with pytest.raises(FileNotFoundError):
         karl.Cluster(tmp_path)
 
 

@@ -88,6 +88,7 @@ options:
     description:
       - The nodes, and the pods on them, such as the C(resources) of M(kubernetes.core.k8s_info).
       - It may also be what C(kubectl get) prints as JSON or YAML.
+      - Or the path of a folder of dumps on the controller, such as a support bundle.
       - The workload's pods are placed beside these, so leave out any that they would replace.
     type: raw
     required: true

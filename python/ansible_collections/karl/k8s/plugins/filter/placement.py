@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any
 
-from ..plugin_utils.plugin import Function, as_filters
+from ..plugin_utils.plugin import Function, as_filters, cluster_source
 
 # ansible-doc works without it, and a call says how to get it.
 with suppress(ImportError):
@@ -38,12 +38,12 @@ def patch(manifest: Any, rules: Any, **options: Any) -> Any:
 
 def lint(source_or_rules: Any, **options: Any) -> list[dict[str, Any]]:
     if options.get("cluster") is not None:
-        options["cluster"] = karl.Cluster(options["cluster"])
+        options["cluster"] = karl.Cluster(cluster_source(options["cluster"]))
     return [finding.to_dict() for finding in karl.lint(source_or_rules, **options)]
 
 
 def place(source_or_rules: Any, cluster: Any, **options: Any) -> dict[str, Any]:
-    return karl.Cluster(cluster).place(source_or_rules, **options).to_dict()
+    return karl.Cluster(cluster_source(cluster)).place(source_or_rules, **options).to_dict()
 
 
 class FilterModule:

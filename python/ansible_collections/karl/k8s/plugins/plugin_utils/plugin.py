@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from ansible.errors import AnsibleFilterError
@@ -27,6 +29,11 @@ def as_filters(*functions: Function) -> dict[str, Function]:
 def as_tests(*functions: Function) -> dict[str, Function]:
     """A test has to answer, so to it an omitted input is an empty one."""
     return {each.__name__: _adapt(each, passes_omit_on=False) for each in functions}
+
+
+def cluster_source(cluster: Any) -> Any:
+    """Ansible has no path objects, so text that names a folder stands for that folder."""
+    return Path(cluster) if isinstance(cluster, str) and os.path.isdir(cluster) else cluster
 
 
 def _adapt(function: Function, *, passes_omit_on: bool) -> Function:

@@ -1,0 +1,5 @@
+apiVersion: v1
+kind: Node
+metadata:
+  name: a
+  labels: {pool: web}
