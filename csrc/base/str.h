@@ -79,15 +79,6 @@ static KARL_INLINE bool karl_str_is_keyword(karl_str str, karl_str keyword) {
     if (str.size != keyword.size) {
         return false;
     }
-    if (str.size >= 4 && str.size <= 8) {
-        // Two overlapping pieces cover the word without a loop.
-        uint32_t pieces[4];
-        memcpy(&pieces[0], str.data, 4);
-        memcpy(&pieces[1], keyword.data, 4);
-        memcpy(&pieces[2], str.data + str.size - 4, 4);
-        memcpy(&pieces[3], keyword.data + str.size - 4, 4);
-        return (((pieces[0] ^ pieces[1]) | (pieces[2] ^ pieces[3])) & ~0x20202020U) == 0;
-    }
     for (size_t i = 0; i < str.size; i++) {
         if ((str.data[i] | 0x20) != (keyword.data[i] | 0x20)) {
             return false;

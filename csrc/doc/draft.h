@@ -1,7 +1,7 @@
 // Changes to a read-only value. An edit is worked out once, as a draft, and then becomes a new
 // value, a patch, or splices of the text.
 //
-// Each function takes a NULL draft or value, which is what the one before gave if memory ran out.
+// A function gives NULL when memory runs out, and each accepts NULL, so calls can be chained.
 #ifndef KARL_DOC_DRAFT_H
 #define KARL_DOC_DRAFT_H
 
@@ -9,9 +9,9 @@
 #include "doc/path.h"
 
 typedef enum {
-    KARL_DRAFT_KEPT,
-    KARL_DRAFT_OPENED, // see its parts
-    KARL_DRAFT_SET,
+    KARL_DRAFT_KEPT,   // unchanged
+    KARL_DRAFT_OPENED, // a list or map whose changes are in its `parts`
+    KARL_DRAFT_SET,    // replaced as a whole
     KARL_DRAFT_REMOVED,
 } karl_draft_state;
 
@@ -24,8 +24,8 @@ typedef struct karl_draft {
     KARL_ARRAY(struct karl_draft *) parts;
     struct karl_draft_index *index; // of a map's parts, by key
     uint32_t position;              // the index of the old item that it is, or stands before
-    uint32_t serial;
-    bool is_pruned;
+    uint32_t serial;                // orders the items that are inserted at one position
+    bool is_pruned;                 // it is removed if the changes leave it empty
 } karl_draft;
 
 #define KARL_DRAFT_END UINT32_MAX

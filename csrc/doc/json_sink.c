@@ -8,7 +8,7 @@ KARL_NOINLINE static void break_line(karl_json_sink *json) {
     karl_buffer_repeat(&json->text, ' ', json->depth * (size_t)json->indent);
 }
 
-// Each name in quotes, padded so that one copy of a fixed size, which needs no call, serves all.
+// Each name in quotes, padded to one size. Copying a fixed size needs no call to memcpy().
 #define QUOTED(id, spelling) [id] = "\"" spelling "\"",
 static const char QUOTED_NAMES[KARL_NAME_COUNT][64] = {KARL_NAMES(QUOTED)};
 

@@ -84,7 +84,7 @@ static inline karl_str karl_value_str_or_empty(const karl_value *value) {
     return value->kind == KARL_STRING ? karl_value_str(value) : KARL_STR("");
 }
 
-// A null that stands in no tree, so it is no use as an origin.
+// What looking up a missing key gives. It is in no document, so an error can't point at it.
 extern const karl_value KARL_ABSENT;
 
 // The member with this key, or NULL. Of two, the last counts, as it does for kubectl.

@@ -5,9 +5,9 @@
 #include <limits.h>
 #include <math.h>
 
-// Whether `text` is one of the space-separated `words`.
-static bool is_among(karl_str text, const char *words) {
-    for (const char *word = words; *word;) {
+// Whether `text` is one of the space-separated `spellings`.
+static bool is_among(karl_str text, const char *spellings) {
+    for (const char *word = spellings; *word;) {
         size_t size = strcspn(word, " ");
         if (karl_str_equal(text, (karl_str){word, size})) {
             return true;
@@ -132,9 +132,9 @@ bool karl_yaml_key_keeps_text(karl_str text, const karl_value *resolved) {
 }
 
 // libyaml quotes only what would break the syntax, not `true` or `1.10`. Every number, date and
-// special value of YAML 1.1 and 1.2 is either one of these words or begins with no letter.
+// special value of YAML 1.1 and 1.2 is either one of these keywords or begins with no letter.
 bool karl_yaml_reads_as_string(karl_str text) {
-    static const karl_str WORDS[] = {
+    static const karl_str KEYWORDS[] = {
         KARL_STR_INIT("y"),    KARL_STR_INIT("n"),     KARL_STR_INIT("yes"),
         KARL_STR_INIT("no"),   KARL_STR_INIT("on"),    KARL_STR_INIT("off"),
         KARL_STR_INIT("true"), KARL_STR_INIT("false"), KARL_STR_INIT("null"),
@@ -142,8 +142,8 @@ bool karl_yaml_reads_as_string(karl_str text) {
     if (text.size == 0 || (text.data[0] | 0x20) < 'a' || (text.data[0] | 0x20) > 'z') {
         return false;
     }
-    for (size_t i = 0; i < KARL_COUNT(WORDS); i++) {
-        if (karl_str_is_keyword(text, WORDS[i])) {
+    for (size_t i = 0; i < KARL_COUNT(KEYWORDS); i++) {
+        if (karl_str_is_keyword(text, KEYWORDS[i])) {
             return false;
         }
     }

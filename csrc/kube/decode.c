@@ -293,7 +293,7 @@ static const karl_value *field_of(const karl_workload *workload, karl_field fiel
 
 bool karl_decode_placement(karl_call *call, const karl_workload *workload,
                            karl_placement *placement) {
-    karl_placement_clear(placement);
+    *placement = (karl_placement){0};
     const karl_layout *layout = workload->layout;
     const karl_value *affinity =
         layout->is_affinity ? workload->holder->value : field_of(workload, KARL_FIELD_AFFINITY);

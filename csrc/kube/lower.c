@@ -182,7 +182,7 @@ static inline bool lower_rule(lowering *lower, const karl_rule *rule) {
 
 bool karl_lower(karl_call *call, const karl_rules *rules, const karl_selector *self,
                 karl_placement *placement) {
-    karl_placement_clear(placement);
+    *placement = (karl_placement){0};
     lowering lower = {.call = call, .self = self, .placement = placement};
     KARL_EACH (const karl_rule, rule, *rules) {
         if (!lower_rule(&lower, rule)) {

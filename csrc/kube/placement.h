@@ -54,15 +54,6 @@ typedef struct {
     karl_spreads spreads;
 } karl_placement;
 
-// Part by part: for the whole, compilers choose an instruction that is slow to start.
-static inline void karl_placement_clear(karl_placement *placement) {
-    placement->node_selector = (karl_selector){0};
-    placement->required_nodes = placement->preferred_nodes = (karl_node_terms){0};
-    memset(placement->pod_terms, 0, sizeof placement->pod_terms);
-    placement->tolerations = (karl_tolerations){0};
-    placement->spreads = (karl_spreads){0};
-}
-
 static inline bool karl_placement_has_affinity(const karl_placement *placement) {
     uint32_t count = placement->required_nodes.count + placement->preferred_nodes.count;
     for (int verb = 0; verb < KARL_POD_VERB_COUNT; verb++) {

@@ -17,19 +17,15 @@ static karl_name resembled(const karl_value *key, const karl_name *names, size_t
         text = karl_str_between(text.data + (*text.data == ' ' ? 1 : KARL_NO_BREAK_SPACE.size),
                                 karl_str_end(text));
     }
-    for (size_t i = 0; i < count; i++) {
-        if (names[i] != KARL_NO_NAME && karl_str_equal(text, KARL_NAME_TEXTS[names[i]])) {
-            return names[i];
-        }
-    }
     for (size_t i = 0; i < count && text.size > 0; i++) {
         karl_str name = KARL_NAME_TEXTS[names[i]];
-        // Nearly every key fails here, before the costly part.
+        // A key that begins otherwise, or is much shorter or longer, is another word and no slip.
         if (text.size + 2 < name.size || text.size > name.size + 3 ||
             (text.data[0] | 0x20) != name.data[0]) {
             continue;
         }
-        if (karl_spelling_is_within(text, name, name.size > 8 ? 2 : 1)) {
+        if (karl_str_equal(text, name) ||
+            karl_spelling_is_within(text, name, name.size > 8 ? 2 : 1)) {
             return names[i];
         }
     }
@@ -61,12 +57,6 @@ bool karl_holds_affinity_fields(const karl_value *map) {
 }
 
 static bool is_placement_field(const karl_value *key) {
-    // They all begin with one of these, unless something that is no letter comes first.
-    karl_str text = karl_value_str_or_empty(key);
-    int first = text.size > 0 ? text.data[0] | 0x20 : 'z';
-    if (first > 'a' && first <= 'z' && first != 'n' && first != 'p' && first != 't') {
-        return false;
-    }
     return resembled(key, KARL_POD_SPEC_LAYOUT.fields, KARL_FIELD_COUNT) ||
            resembled(key, AFFINITY_FIELDS, KARL_COUNT(AFFINITY_FIELDS));
 }

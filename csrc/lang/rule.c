@@ -74,26 +74,18 @@ karl_rule *karl_rules_add(karl_call *call, karl_rules *rules, karl_verb verb, ka
     }
     karl_rule *rule = KARL_PUSH(&call->arena, rules);
     if (rule) {
-        // In halves: for the whole, compilers choose an instruction that is slow to start.
-        memset(rule, 0, sizeof *rule / 2);
-        memset((char *)rule + sizeof *rule / 2, 0, sizeof *rule / 2);
-        rule->verb = verb;
-        rule->origin = origin;
+        *rule = (karl_rule){.verb = verb, .origin = origin};
     }
     return rule;
 }
 
-// No two verbs or targets share their first and last letter. Those pick the one candidate without a
-// branch, which the processor would guess wrong for most rules.
-static KARL_INLINE size_t find_keyword(karl_str word, const karl_str *keywords, size_t count) {
-    size_t found = 0;
-    for (size_t i = 1; word.size > 0 && i < count; i++) {
-        karl_str keyword = keywords[i];
-        int difference = (word.data[0] ^ keyword.data[0]) |
-                         (word.data[word.size - 1] ^ keyword.data[keyword.size - 1]);
-        found += (difference & ~0x20) == 0 ? i : 0;
+// Gives `count` for a word that is none of them.
+static size_t find_keyword(karl_str word, const karl_str *keywords, size_t count) {
+    size_t index = 0;
+    while (index < count && !karl_str_is_keyword(word, keywords[index])) {
+        index++;
     }
-    return karl_str_is_keyword(word, keywords[found]) ? found : count;
+    return index;
 }
 
 karl_verb karl_verb_find(karl_str word) {
