@@ -95,8 +95,8 @@ static bool check_not_inside(karl_call *call, const karl_path *path) {
         !is_placement_field(&key)) {
         return true;
     }
-    karl_error_set(call, KARL_INVALID_ARGUMENT, path->value, "\"at\" leads into %s itself",
-                   karl_quote(call, path->key));
+    karl_error_set(call, KARL_INVALID_ARGUMENT, path->value,
+                   KARL_ARGUMENT("at") " leads into %s itself", karl_quote(call, path->key));
     return karl_hint(call, "point at the mapping that holds this field");
 }
 

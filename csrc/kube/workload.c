@@ -257,12 +257,16 @@ KARL_COLD static bool fail_not_found(karl_call *call, const karl_source *source,
     blame_file(call, source);
     if (candidates.count > 0) {
         bool needs_name = choice.name.data || source->objects.count > 1;
-        return karl_hint(call, "%s\"at\" can choose %s", needs_name ? "\"name\" and " : "",
+        return karl_hint(call,
+                         needs_name
+                             ? KARL_ARGUMENT("name") " and " KARL_ARGUMENT("at") " can choose %s"
+                             : KARL_ARGUMENT("at") " can choose %s",
                          list_choices(call, &candidates));
     }
-    return karl_hint(call, source->objects.count == 0
-                               ? "the input is empty"
-                               : "\"at\" takes a JSON Pointer to a mapping that exists");
+    return karl_hint(call,
+                     source->objects.count == 0
+                         ? "the input is empty"
+                         : KARL_ARGUMENT("at") " takes a JSON Pointer to a mapping that exists");
 }
 
 bool karl_find_workloads(karl_call *call, const karl_source *source, karl_choice choice,
@@ -287,7 +291,8 @@ bool karl_pick_workload(karl_call *call, const karl_source *source, karl_choice 
                        (unsigned)found.count, list_choices(call, &found));
         blame_file(call, source);
         bool is_one_object = found.items[0].object == found.items[found.count - 1].object;
-        return karl_hint(call, "choose one with \"%s\"", is_one_object ? "at" : "name");
+        return karl_hint(call, "choose one with " KARL_ARGUMENT("%s"),
+                         is_one_object ? "at" : "name");
     }
     *workload = *found.items;
     return true;

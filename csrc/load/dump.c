@@ -2,6 +2,7 @@
 
 #include "doc/stream_json.h"
 #include "doc/stream_yaml.h"
+#include "load/origin.h"
 #include "load/table.h"
 
 #define LIST_SUFFIX KARL_STR("List")
@@ -22,6 +23,9 @@ bool karl_hint_at_dump(karl_call *call) {
 static bool load_object(karl_loader *loader, const karl_object *object) {
     karl_call *call = loader->call;
     const karl_value *value = object->path->value;
+    if (karl_object_is_origin(object)) {
+        return karl_load_origin(loader, object);
+    }
     // What curl saves in place of a list that the server refuses to give.
     if (karl_object_is(object, "", "Status")) {
         return karl_fail(call, KARL_INVALID_DOCUMENT, value,

@@ -117,6 +117,21 @@ inputs:
     - |
       NAMESPACE   NAME   READY   STATUS    RESTARTS   AGE   IP       NODE   LABELS
       shop        p      1/1     Running   0          3s    <none>   t      app=web
+  - &info |
+    apiVersion: v1
+    items:
+    - {metadata: {name: i}, status: {nodeInfo: {}}}
+    - {metadata: &m {name: j}}
+    - {metadata: *m}
+    kind: NodeList
+    ==== START logs for a
+    {
+    ==== END logs for a
+    {"kind": "PodList", "items": [], "metadata": {"continue": "x"}}
+    {"items": [{"metadata": {"name": "i"}}], "kind": "PodList"}
+  - &bundle
+    $folder: b
+    $files: [{$file: b/cluster-resources/nodes.json, $read: {$callback: '[{"metadata": {"name": "n"}}]'}}]
   - &spreads [{maxSkew: 1, topologyKey: pool, whenUnsatisfiable: ScheduleAnyway}]
   - &small {$cluster: [cluster_add, null, [*dump, *pods], {}]}
   - &wide {$cluster: [cluster_generate, {zones: 3, nodes_per_zone: 7}]}
@@ -165,6 +180,7 @@ calls:
     - [cluster_add, *small, [*tables, {$read: {$callback: *others}}, *db], {}]
     - [cluster_add, *small, [], {default_namespace: shop, unlisted_kinds: [Service, Service]}]
     - [cluster_kinds, false]
+    - [cluster_add, null, [{$read: {$callback: *info}}, *bundle], {}]
     - - cluster_generate
       - {regions: [eu], zones: 2, racks_per_zone: 2, capacity: {cpu: 2}, labels: *labels}
     - [cluster_change, *small, label, [a, pod/db-0], [new=1, pool-]]
@@ -218,4 +234,7 @@ calls:
     - [decompile, '{"a": [', {}]
     - [decompile, "a: [b\n\tc", {}]
     - [cluster_add, *small, [{$read: {$callback: '{"kind": "NodeList", "items": [{"a" 1}]}'}}], {}]
+    - [cluster_add, null, ["apiVersion: v1\nitems:\n- {kind: A}\n- 'b"], {}]
+    - [cluster_add, null, ['{"items": [], "metadata": {"continue": "x"}}'], {}]
+    - [cluster_add, null, [{$file: f, $content: ""}], {}]
     - [review, "{}"]

@@ -87,7 +87,7 @@ def test_all_lists_every_node(command):
 
 @pytest.mark.parametrize("command", ["place", "explain"])
 def test_a_cluster_without_nodes(command):
-    status, out, _ = run(command, APART, "--cluster", "-", input=b'{"kind": "List", "items": []}')
+    status, out, _ = run(command, APART, "--nodes-per-zone", "0")
     assert status == 0
     assert "Pending" in out
 
@@ -164,7 +164,7 @@ def test_live_without_kubectl_says_so(tmp_path):
     [
         ([APART], 2, "no cluster given"),
         ([APART, "--cluster", "absent.json"], 2, "error[cannot-read]: absent.json"),
-        ([APART, "--cluster", ROOT / "examples"], 2, "error[cannot-read]"),
+        ([APART, "--cluster", ROOT / "csrc"], 1, "the folder has no .json"),
         ([APART, "--cluster", ROOT / "examples/plan.yaml"], 1, "found no Node"),
         ([APART, "--context", "x"], 2, "need --live"),
         ([APART, "--live", "--kubeconfig", "absent", "--zones", "1"], 2, "not both"),
