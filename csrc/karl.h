@@ -69,6 +69,9 @@ KARL_FUNCTION(cluster_add, karl_arg cluster, karl_arg sources, karl_arg options)
 // The `kind`, `group`, `version` and `resource` of each kind to list from a server: those that are
 // `essential` to any answer, or else the others.
 KARL_FUNCTION(cluster_kinds, karl_arg essential);
+// The items of a server's `page` of that `kind`, cut down to what a cluster reads. They are bytes,
+// ready to follow another item of a JSON list.
+KARL_FUNCTION(cluster_snapshot, karl_arg kind, karl_arg page);
 // Takes the options of load/generate.h, and `default_constraints`.
 KARL_FUNCTION(cluster_generate, karl_arg options);
 // `action` is "label", "taint", "cordon", "uncordon" or "remove"; see cluster/change.h.

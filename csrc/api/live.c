@@ -1,6 +1,6 @@
 // What a binding needs to read a running cluster.
 #include "api/arguments.h"
-#include "load/kinds.h"
+#include "load/snapshot.h"
 
 static void emit_text(karl_sink *sink, const char *key, const char *text) {
     karl_sink_key(sink, karl_str_of(key));
@@ -34,4 +34,20 @@ KARL_FUNCTION(cluster_kinds, karl_arg essential) {
         emit_kind(result, chosen[i]);
     }
     karl_sink_close(result);
+}
+
+KARL_FUNCTION(cluster_snapshot, karl_arg kind, karl_arg page) {
+    karl_object example = {0};
+    karl_str text = KARL_STR("");
+    karl_str items;
+    if (!karl_read_string(call, kind, "kind", &example.kind) ||
+        !karl_read_string(call, page, "page", &text)) {
+        return;
+    }
+    const karl_object_kind *found = karl_object_kind_of(&example);
+    if (!found) {
+        karl_error_set(call, KARL_INVALID_ARGUMENT, kind, "a cluster loads no such kind");
+    } else if (karl_check_memory(call, karl_snapshot_page(call, found, text, &items))) {
+        karl_sink_bytes(result, KARL_NO_NAME, items);
+    }
 }

@@ -62,9 +62,10 @@ bool karl_load_origin(karl_loader *loader, const karl_object *object) {
     if (!karl_read_word(call, KARL_GET(data, "unlistedKinds"), "unlistedKinds", &unlisted)) {
         return false;
     }
-    while (unlisted.text.size > 0) {
-        karl_value name = karl_value_of_str(karl_str_cut(&unlisted.text, ','));
-        if (!KARL_APPEND(&call->arena, &names, name)) {
+    for (karl_str rest = unlisted.text; rest.size > 0;) {
+        karl_str name = rest;
+        rest = karl_str_cut(&name, ',');
+        if (!KARL_APPEND(&call->arena, &names, karl_value_of_str(name))) {
             return false;
         }
     }

@@ -180,6 +180,13 @@ calls:
     - [cluster_add, *small, [*tables, {$read: {$callback: *others}}, *db], {}]
     - [cluster_add, *small, [], {default_namespace: shop, unlisted_kinds: [Service, Service]}]
     - [cluster_kinds, false]
+    - - cluster_snapshot
+      - Pod
+      - '{"kind": "PodList", "items": [{"spec": {"containers": [{"image": "a", "args": []}]}}, {}]}'
+    - - cluster_add
+      - *small
+      - [{kind: ConfigMap, metadata: {name: karl-snapshot}, data: {unlistedKinds: "Service,Other"}}, *pods]
+      - {}
     - [cluster_add, null, [{$read: {$callback: *info}}, *bundle], {}]
     - - cluster_generate
       - {regions: [eu], zones: 2, racks_per_zone: 2, capacity: {cpu: 2}, labels: *labels}

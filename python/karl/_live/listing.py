@@ -58,11 +58,13 @@ class Listing:
 
     def source(self) -> dict[str, object]:
         """The objects as a stream for the core, so that few pages are in memory at a time."""
-        return {"$file": "<live>", "$read": partial(next, self.pages(), b"")}
+        contents = (content for _, content in self.pages())
+        return {"$file": "<live>", "$read": partial(next, contents, b"")}
 
-    def pages(self) -> Iterator[bytes]:
-        for kind, content in self._short_lists.items():
-            yield from self._long_list(kind) if content is None else [content]
+    def pages(self) -> Iterator[tuple[Kind, bytes]]:
+        for kind, short_list in self._short_lists.items():
+            for content in self._long_list(kind) if short_list is None else [short_list]:
+                yield kind, content
 
     def _add(self, kind: Kind, page: Page | Failure) -> None:
         if isinstance(page, Page):

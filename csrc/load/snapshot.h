@@ -1,0 +1,12 @@
+// Cuts objects down to the `fields` of their kind, which is all that loading reads.
+#ifndef KARL_LOAD_SNAPSHOT_H
+#define KARL_LOAD_SNAPSHOT_H
+
+#include "load/kinds.h"
+
+// `page` is a list of that kind in JSON, as a server gives it. Sets `*items` to what is left of
+// its items: each as JSON, after a comma and a line break. An error does not quote the page.
+bool karl_snapshot_page(karl_call *call, const karl_object_kind *kind, karl_str page,
+                        karl_str *items);
+
+#endif
