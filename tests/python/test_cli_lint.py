@@ -41,6 +41,14 @@ def test_text() -> None:
     assert run("lint", ERROR, WARNING) == (1, f"{first}\n\n{second}\n\n1 error, 1 warning\n", "")
 
 
+def test_a_clean_run_says_what_it_checked(tmp_path: Path) -> None:
+    assert run("lint", tmp_path).err == "no findings in 0 files, 0 workloads, 0 rules; no cluster\n"
+    (tmp_path / "web.json").write_text(json.dumps(deployment()))
+    (tmp_path / "web.karl").write_text("REPEL pods(self) on node; PREFER nodes(has a)")
+    said = "no findings in 2 files, 1 workload, 2 rules; a cluster of 3 nodes and 0 pods\n"
+    assert run("lint", tmp_path, "-o", "json", "--node-labels", "a=b") == (0, "[]\n", said)
+
+
 def test_standard_input_with_added_rules() -> None:
     manifest = json.dumps(deployment()).encode()
     rules = ["--rules", "AVOID pods(self) on node"]

@@ -48,9 +48,9 @@ def take_from_operands(arguments: Namespace, words: list[str], *, takes_manifest
         if word == "--cluster":
             run = list(takewhile(lambda each: not each.startswith("-"), words[at + 2 :]))
             paths = list(takewhile(os.path.exists, run))
+            has_input = not takes_manifests or len(arguments.operands) > len(paths)
             # A dump that is named again is to be linted, as when pre-commit adds the files.
             paths = [each for each in paths if each not in arguments.cluster]
-            has_input = not takes_manifests or len(arguments.operands) > len(paths)
             for path in _dumps_among(paths, has_input=has_input, takes_manifests=takes_manifests):
                 arguments.operands.remove(path)
                 arguments.cluster.append(path)
