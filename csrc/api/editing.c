@@ -30,7 +30,7 @@ static bool read_request(karl_call *call, karl_arg manifest, karl_arg rules, kar
                          request *out) {
     static const char *const MODES[] = {"add", "replace", "remove", NULL};
     int mode = 0;
-    out->edit.program = &out->program;
+    out->edit = (karl_edit){.program = &out->program};
     if (!karl_read_one_of(call, KARL_GET(options, "mode"), "mode", MODES, &mode) ||
         !karl_read_labels(call, KARL_GET(options, "labels"), &out->edit.labels) ||
         !karl_read_flag(call, KARL_GET(options, "match_labels"), "match_labels",

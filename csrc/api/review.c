@@ -1,18 +1,20 @@
 // An AdmissionReview in, its answer out, both as JSON text.
-#include "api/admission.h"
 #include "api/arguments.h"
 #include "doc/error_report.h"
 #include "doc/json_reader.h"
 #include "doc/json_sink.h"
 #include "doc/patch.h"
+#include "kube/admission.h"
+#include "lint/lint.h"
+#include "lint/own_pods.h"
 
 #define API_VERSION "admission.k8s.io/v1"
 
 static bool read_review(karl_call *call, karl_arg body, karl_value *review) {
-    karl_str text = KARL_STR("");
-    if (!karl_read_string(call, body, "the body", &text)) {
-        return false;
+    if (body->kind != KARL_STRING) {
+        return karl_fail_type(call, KARL_INVALID_ARGUMENT, body, "the body", "a string");
     }
+    karl_str text = karl_value_str(body);
     karl_json_reader json = {.call = call, .text = text, .cursor = text.data};
     if (!karl_json_read(&json, review)) {
         return false;
@@ -68,18 +70,19 @@ static bool encode_patch(karl_call *call, const karl_draft *draft, karl_str *pat
     return true;
 }
 
-static void write_warnings(karl_arena *arena, const karl_admission *admission, karl_sink *sink) {
-    size_t count = admission->findings.count + (admission->warning != NULL);
+static void write_warnings(karl_arena *arena, const char *warning,
+                           const karl_report_entries *findings, karl_sink *sink) {
+    size_t count = findings->count + (warning != NULL);
     if (count == 0) {
         return;
     }
     karl_sink_key(sink, KARL_STR("warnings"));
     karl_sink_open_list(sink, KARL_NO_NAME, count);
-    if (admission->warning) {
-        karl_sink_string(sink, KARL_NO_NAME, karl_str_of(admission->warning));
+    if (warning) {
+        karl_sink_string(sink, KARL_NO_NAME, karl_str_of(warning));
     }
     karl_buffer line = karl_buffer_in(arena);
-    KARL_EACH (const karl_report_entry, finding, admission->findings) {
+    KARL_EACH (const karl_report_entry, finding, *findings) {
         const char *hint = finding->sentences.hint;
         const char *fix = finding->sentences.fix;
         const char *parts[] = {"karl ",
@@ -108,11 +111,19 @@ static void write_denial(karl_arena *arena, const karl_error *error, karl_sink *
     karl_sink_close(sink);
 }
 
+static bool lint_outcome(karl_call *call, const karl_subject *outcome,
+                         karl_report_entries *findings) {
+    karl_lint_options options = {.replicas = KARL_UNKNOWN_COUNT, .omits_places = true};
+    return !outcome->workload.object || karl_lint_subject(call, &options, outcome, findings);
+}
+
 static void write_response(karl_call *call, const karl_value *request, karl_sink *sink) {
     karl_admission admission = {0};
+    karl_report_entries findings = {0};
     karl_str patch = {0};
     karl_error denial;
     bool is_allowed = karl_admit(call, request, &admission) &&
+                      lint_outcome(call, &admission.outcome, &findings) &&
                       (!admission.draft || encode_patch(call, admission.draft, &patch));
     if (!is_allowed && !karl_call_recover(call, &denial)) {
         return;
@@ -128,7 +139,7 @@ static void write_response(karl_call *call, const karl_value *request, karl_sink
         write_text(sink, "patchType", KARL_STR("JSONPatch"));
         write_text(sink, "patch", patch);
     }
-    write_warnings(&call->arena, &admission, sink);
+    write_warnings(&call->arena, admission.warning, &findings, sink);
     karl_sink_close(sink);
 }
 

@@ -69,19 +69,18 @@ bool karl_read_subjects_and_source(karl_call *call, karl_arg argument, karl_arg 
     }
     karl_program added = {0};
     karl_choice choice;
-    karl_workload_list workloads = {0};
+    uint32_t first = subjects->count;
     if ((rules->kind != KARL_NULL && !karl_read_checked_rules(call, rules, &added)) ||
         !karl_read_workload_choice(call, options, &choice) ||
         !karl_source_read(call, argument, source) ||
-        !karl_find_workloads(call, source, choice, &workloads)) {
+        !karl_find_subjects(call, source, choice, subjects)) {
         return false;
     }
-    KARL_EACH (const karl_workload, workload, workloads) {
-        karl_subject subject = blank;
-        subject.workload = *workload;
-        if ((!read_workload(call, &added, rigour, &subject) &&
-             !karl_call_recover(call, &subject.error)) ||
-            !KARL_APPEND(&call->arena, subjects, subject)) {
+    for (uint32_t i = first; i < subjects->count; i++) {
+        karl_subject *subject = &subjects->items[i];
+        subject->given_labels = blank.given_labels;
+        if (subject->error.code == KARL_NO_ERROR && !read_workload(call, &added, rigour, subject) &&
+            !karl_call_recover(call, &subject->error)) {
             return false;
         }
     }

@@ -13,7 +13,8 @@ bool karl_argument_is_rules(karl_call *call, karl_arg argument, bool *is_rules);
 bool karl_read_bare_rules(karl_call *call, karl_arg rules, karl_arg more_rules, bool needs_self,
                           karl_subject *subject);
 
-// Adds one subject for rules, and one for each workload of a source. `options` is a map, of which
+// Adds one subject for rules, and one for each workload of a source, with the rules of its
+// annotations. `options` is a map, of which
 // these count: `rules` are added to each workload; `labels` say what `self` means, and are the
 // labels of bare rules; `name` and `at` choose workloads. A fault in one workload is kept in its
 // subject, and any other fails the call.

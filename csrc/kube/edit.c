@@ -2,6 +2,8 @@
 
 #include "doc/tree.h"
 #include "kube/emit.h"
+#include "kube/entries.h"
+#include "kube/lift.h"
 #include "kube/lower.h"
 #include "kube/read.h"
 
@@ -24,11 +26,12 @@ KARL_COLD static void name_the_unlabelled(karl_call *call, const karl_workload *
                             ? karl_object_title(call, workload->object)
                             : NULL;
     if (title) {
-        const char *hint = call->error.hint;
+        karl_error unnamed = call->error;
         karl_error_set(call, KARL_UNRESOLVED_SELF, call->error.origin,
                        "\"self\" stands for the labels of the pods of %s, and they have none",
                        title);
-        call->error.hint = hint;
+        call->error.hint = unnamed.hint;
+        call->error.command_hint = unnamed.command_hint;
     }
 }
 
@@ -115,8 +118,11 @@ karl_draft *karl_edit_workload(karl_call *call, const karl_edit *edit,
         .layout = workload->layout,
         .canon = {.arena = &call->arena},
     };
+    if (edit->placement) {
+        editor.old = *edit->placement;
+    }
     // An unsound rule that the API server stores must not stand in the way of its own replacement.
-    if (!karl_workload_read(call, workload, KARL_ACCEPTED, &editor.old) ||
+    if ((!edit->placement && !karl_workload_read(call, workload, KARL_ACCEPTED, &editor.old)) ||
         !karl_lower_for(call, edit->program, &edit->labels, workload, &editor.wanted)) {
         return NULL;
     }
@@ -164,4 +170,12 @@ const karl_draft *karl_edit_in_memory(karl_call *call, const karl_edit *edit,
     workload->object = object;
     workload->holder = holder;
     return draft;
+}
+
+bool karl_edit_entries(karl_call *call, karl_edit_mode mode, const karl_placement *entries,
+                       karl_workload *workload) {
+    karl_program program = {0};
+    karl_edit edit = {.program = &program, .mode = mode};
+    return karl_placement_is_empty(entries) ||
+           (karl_lift(call, entries, &program.rules) && karl_edit_in_memory(call, &edit, workload));
 }

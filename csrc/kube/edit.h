@@ -14,7 +14,8 @@ typedef struct {
     const karl_program *program;
     karl_selector labels; // what `self` means; without requirements, the workload's own selector
     karl_edit_mode mode;
-    bool match_labels; // write equalities as matchLabels
+    bool match_labels;               // write equalities as matchLabels
+    const karl_placement *placement; // the workload's, if the caller has read it already
 } karl_edit;
 
 // A settled draft of the value at `base`, which is a step on the way to the workload's object, or
@@ -24,6 +25,10 @@ karl_draft *karl_edit_workload(karl_call *call, const karl_edit *edit,
 // Points `workload` at an edited copy of its object, and gives the draft of that, or NULL.
 const karl_draft *karl_edit_in_memory(karl_call *call, const karl_edit *edit,
                                       karl_workload *workload);
+
+// The same, for the entries of a placement.
+bool karl_edit_entries(karl_call *call, karl_edit_mode mode, const karl_placement *entries,
+                       karl_workload *workload);
 
 // Lowers rules for a workload, whose own selector is `self` unless `labels` has requirements. An
 // error has its place.

@@ -16,6 +16,10 @@ static const karl_name KEYS[KARL_LIST_COUNT][5] = {
     [KARL_LIST_SPREADS] = {KARL_NAME_SPREAD_CONSTRAINTS},
 };
 
+const karl_name *karl_keys_of_list(karl_list_id list) {
+    return KEYS[list];
+}
+
 karl_field karl_field_of_list(karl_list_id list) {
     karl_field field = 0;
     while (field + 1 < KARL_FIELD_COUNT && KARL_POD_SPEC_LAYOUT.fields[field] != KEYS[list][0]) {

@@ -1,4 +1,4 @@
-// What the parts of an edit share. Private to kube/edit*.c.
+// What the parts of an edit share. Private to kube.
 #ifndef KARL_KUBE_EDITOR_H
 #define KARL_KUBE_EDITOR_H
 
@@ -16,6 +16,8 @@ typedef struct {
     const karl_value *wanted_fields; // as a pod-spec fragment
 } karl_editor;
 
+// The keys from a pod spec to a list, ended by KARL_NO_NAME.
+const karl_name *karl_keys_of_list(karl_list_id list);
 karl_field karl_field_of_list(karl_list_id list);
 // The draft of a list in the holder. It and its parents go if the edit leaves them empty.
 karl_draft *karl_editor_list(karl_editor *editor, karl_list_id list);

@@ -6,24 +6,24 @@
 #include "lang/program.h"
 
 typedef struct {
-    karl_workload workload;      // its object is NULL for bare rules
-    const karl_program *program; // NULL for a workload
-    karl_selector given_labels;  // the caller's `labels`, as equalities
+    karl_workload workload;       // its object is NULL for bare rules
+    const karl_program *program;  // NULL for a workload
+    karl_selector given_labels;   // the caller's `labels`, as equalities
+    const karl_value *annotation; // `karl/rules`, if those are in the workload
     karl_placement placement;
     karl_error error; // if its code is set, the placement is not to be used
 } karl_subject;
 
 typedef KARL_ARRAY(karl_subject) karl_subjects;
 
+// Adds a subject for each workload that fits the choice, with the rules of its annotations in it,
+// as the webhook would have them. The placement is not read yet. A fault in one workload is kept in
+// its subject.
+bool karl_find_subjects(karl_call *call, const karl_source *source, karl_choice choice,
+                        karl_subjects *subjects);
+
 // Gives an error, or a finding, the place of its origin.
-static inline void karl_subject_locate(karl_call *call, const karl_subject *subject,
-                                       karl_error *error) {
-    if (subject->program) {
-        karl_program_locate(call, subject->program, error);
-    } else {
-        karl_workload_locate(call, &subject->workload, error);
-    }
-}
+void karl_subject_locate(karl_call *call, const karl_subject *subject, karl_error *error);
 
 // Fails the call with the subject's error, if it has one.
 static inline bool karl_subject_check(karl_call *call, const karl_subject *subject) {

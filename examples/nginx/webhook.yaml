@@ -97,7 +97,14 @@ webhooks:
   failurePolicy: Fail
   matchConditions:
   - name: annotated
-    expression: has(object.metadata.annotations) && 'karl/rules' in object.metadata.annotations
+    expression: >-
+      [object.?metadata, oldObject == null ? optional.none() : oldObject.?metadata,
+       object.?spec.?template.?metadata, object.?spec.?jobTemplate.?metadata,
+       object.?spec.?jobTemplate.?spec.?template.?metadata]
+      .exists(metadata, metadata.?annotations[?'karl/rules'].hasValue())
+  # A Deployment's ReplicaSets only inherit its annotations.
+  - name: not-inherited
+    expression: request.resource.resource != 'replicasets' || !has(object.metadata.ownerReferences)
   clientConfig:
     service: {name: karl-webhook, namespace: karl-system, path: /karl}
   rules:
@@ -105,7 +112,7 @@ webhooks:
   - operations: [CREATE, UPDATE]
     apiGroups: [apps]
     apiVersions: [v1]
-    resources: [deployments, statefulsets, daemonsets]
+    resources: [deployments, statefulsets, daemonsets, replicasets]
   - {operations: [CREATE, UPDATE], apiGroups: [batch], apiVersions: [v1], resources: [jobs, cronjobs]}
   - operations: [CREATE, UPDATE]
     apiGroups: [kubevirt.io]

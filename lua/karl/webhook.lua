@@ -10,7 +10,6 @@ local webhook = {}
 
 -- A review holds two objects, and the API server takes none over 3 MiB.
 local DEFAULT_MAX_BYTES = 8 * 1024 * 1024
-local OPTIONS = call.option_names("max_bytes")
 
 --- Answers one AdmissionReview. A bad rule is a denial; only a malformed review is an error.
 ---@param body string JSON
@@ -57,8 +56,13 @@ end
 --- Serves the current request, in `content_by_lua`.
 ---@param options? { max_bytes?: integer } a larger body gets status 413; the default is 8 MiB
 function webhook.handle(options)
-  local given, err = call.check_options(options, OPTIONS)
-  local most = (given or error(tostring(err))).max_bytes or DEFAULT_MAX_BYTES
+  local most = DEFAULT_MAX_BYTES
+  for name, value in pairs(options or {}) do
+    if name ~= "max_bytes" then
+      error(("unknown option %q; use max_bytes"):format(tostring(name)), 2)
+    end
+    most = value
+  end
   if ngx.req.get_method() ~= "POST" then
     ngx.header.allow = "POST"
     return refuse(405, "an AdmissionReview is sent with POST")
@@ -67,8 +71,7 @@ function webhook.handle(options)
   if #body > most then
     return refuse(413, ("the review is past the limit of %d bytes"):format(most))
   end
-  local response
-  response, err = webhook.review(body)
+  local response, err = webhook.review(body)
   if response then
     return reply("application/json", response)
   end

@@ -1,13 +1,27 @@
-"""The webhook's answers, without nginx. tests/real asks a real one."""
+"""The webhook's answers, without nginx. tests/real asks a real one.
+
+An old object that has no `karl/added` is one that the first release stored.
+"""
 
 import base64
+import copy
 import json
 
 import jsonpatch
 import pytest
 
 import karl
-from support.reviews import cron_job, deployment, job, pod, review
+from support.reviews import (
+    LAST_APPLIED,
+    as_first_release,
+    cron_job,
+    deployment,
+    job,
+    pod,
+    review,
+    unrecorded,
+    workload,
+)
 
 SCRIPT = """local answer, err = require("karl.webhook").review(io.read("*a"))
 io.write(answer or ('{"response": "%s"}'):format(err.code))"""
@@ -40,7 +54,7 @@ def placed(rules, **pod_spec):
 def test_a_field_that_only_the_old_rules_used_is_removed(ask):
     old = placed("SELECT nodes(disk=ssd)")
     new = annotated(placed("SELECT nodes(disk=ssd)"), "TOLERATE taints(spot)")
-    assert patched(new, ask(new, old)) == placed("TOLERATE taints(spot)")
+    assert unrecorded(patched(new, ask(new, old))) == placed("TOLERATE taints(spot)")
 
 
 def test_rules_that_only_change_order_restart_no_pods(ask):
@@ -57,7 +71,7 @@ def test_rules_about_the_old_labels_do_not_pile_up(ask, rules):
     old = karl.apply(cron_job(APART, version="1"), APART)
     new = karl.apply(cron_job(rules, version="2"), karl.decompile(old))
     result = patched(new, ask(new, old))
-    assert result == karl.apply(cron_job(rules, version="2"), rules)
+    assert unrecorded(result) == karl.apply(cron_job(rules, version="2"), rules)
     assert "patch" not in ask(result, old)
 
 
@@ -75,7 +89,7 @@ def test_a_custom_resources_affinity_is_replaced_in_place(ask):
 
     before, after = "AVOID pods(a=b) on node", "PREFER nodes(disk=ssd)"
     new = resource(after, before)
-    assert patched(new, ask(new, resource(before, before))) == resource(after, after)
+    assert unrecorded(patched(new, ask(new, resource(before, before)))) == resource(after, after)
 
 
 def test_a_warning_carries_the_finding_and_its_fix(ask):
@@ -106,7 +120,7 @@ PLAN = {"kind": "Plan", "metadata": {"annotations": {"karl/rules": ""}}, "spec":
     ("new", "says"),
     [
         (deployment('SELECT nodes(a="b\\c")'), "karl/rules:1:16: "),
-        (deployment(5), "must be a string, not the number 5"),
+        (deployment(5), "karl/rules must be a string, not the number 5"),
         (
             PLAN | {"metadata": {"annotations": {"karl/rules": "", "karl/at": "/x"}}},
             'hint: "at" can',
@@ -138,3 +152,294 @@ def test_the_uid_comes_back_as_it_was(ask):
 
 def test_a_review_without_a_uid_is_an_error(ask):
     assert ask(deployment(None), uid=None) == "invalid-document"
+
+
+BLUE, GREEN = "SELECT nodes(pool=blue)", "REQUIRE nodes(pool=green)"
+ALLOWED = {"uid": "u-1", "allowed": True}
+
+
+@pytest.fixture
+def store(ask):
+    """What the API server would store. It may call the webhook again, which must change nothing."""
+
+    def stored(new, old=None, manager="kubectl-edit", **request):
+        request["options"] = {"fieldManager": manager} if manager else {}
+        response = ask(new, old, **request)
+        assert response["allowed"], response
+        result = patched(new, response) if "patch" in response else copy.deepcopy(new)
+        assert "patch" not in ask(result, old, **request)
+        result["metadata"]["uid"] = "1"
+        return result
+
+    return stored
+
+
+def edited(stored, rules):
+    return annotated(copy.deepcopy(stored), rules)
+
+
+def template_of(stored):
+    return stored["spec"]["template"]
+
+
+def record_of(owner):
+    return json.loads(owner["metadata"]["annotations"]["karl/added"])
+
+
+def placement(stored):
+    return str(karl.decompile(stored))
+
+
+def test_the_record_has_its_documented_format(store):
+    rules = "SELECT nodes(disk=ssd)  # fast\nAVOID pods(self) on node"
+    assert record_of(template_of(store(deployment(rules, nodeSelector={"disk": "hdd"})))) == {
+        "/spec/template/spec": {
+            "rules": rules,
+            "added": "SELECT nodes(disk=ssd)\nAVOID pods(app=web) on node",
+            "replaced": "SELECT nodes(disk=hdd)",
+        }
+    }
+
+
+@pytest.mark.parametrize(
+    ("by_hand", "rules"),
+    [
+        (BLUE, BLUE),
+        (BLUE, "SELECT nodes(pool=red, disk=ssd)"),
+        ("REQUIRE nodes(a=1)", "REQUIRE nodes(a=1, b=2)"),
+        ("REQUIRE nodes(a=1) OR nodes(c=1)", "REQUIRE nodes(a=1) OR nodes(b=1)"),
+        ("REQUIRE nodes(@name=n1)", "AVOID nodes(a=1)"),
+        ("PREFER nodes(a=1) weight=5", "PREFER nodes(a=1) weight=50"),
+        ("REPEL pods(a=b) on node weight=5", "REPEL pods(a=b) on node; AVOID pods(self) on zone"),
+        ("TOLERATE taints(a:NoExecute) seconds=5", "TOLERATE taints(a:NoExecute, b)"),
+        ("SPREAD pods(a=b) on zone maxSkew=3", "SPREAD pods(self) on zone"),
+    ],
+)
+def test_what_was_written_by_hand_is_there_after_the_rules(store, by_hand, rules):
+    first = store(deployment(rules, **karl.compile(by_hand)))
+    assert karl.equivalent(first, karl.apply(deployment(None, **karl.compile(by_hand)), rules))
+    assert karl.equivalent(store(edited(first, ""), first), by_hand)
+
+
+def test_rules_come_out_of_node_terms_that_were_edited_around_them(store):
+    first = store(deployment(GREEN, **karl.compile("REQUIRE nodes(a=1)")))
+    new = karl.apply(edited(first, BLUE), "REQUIRE nodes(a=2, pool=green)", mode="replace")
+    assert placement(store(new, first)) == f"{BLUE}\nREQUIRE nodes(a=2)"
+
+
+def test_rules_come_out_of_node_terms_that_no_rule_can_say(store):
+    affinity = json.loads(json.dumps(karl.affinity("REQUIRE nodes(a>7)")).replace("7", "x"))
+    first = store(deployment(GREEN, affinity=affinity))
+    assert template_of(store(edited(first, ""), first))["spec"]["affinity"] == affinity
+
+
+def test_a_rule_that_the_applied_manifest_has_gained_stays(store):
+    first = store(deployment(BLUE))
+    new = edited(first, GREEN)
+    manifest = deployment(GREEN, nodeSelector={"pool": "blue"})
+    new["metadata"]["annotations"][LAST_APPLIED] = json.dumps(manifest)
+    assert placement(store(new, first)) == f"{BLUE}\n{GREEN}"
+
+
+@pytest.mark.parametrize("manifest", ["saved", "not JSON"])
+def test_a_manifest_that_was_saved_from_the_cluster_is_not_by_hand(store, manifest):
+    first = store(deployment(BLUE))
+    new = edited(first, GREEN)
+    new["metadata"]["annotations"][LAST_APPLIED] = json.dumps(new) if manifest == "saved" else "{"
+    second = store(new, first)
+    assert placement(second) == GREEN
+    assert template_of(store(new, second)) == template_of(second)
+    assert placement(store(new)) == GREEN
+
+
+def test_a_first_release_object_that_is_saved_edited_and_replaced(store):
+    first = as_first_release(deployment(BLUE))
+    first["metadata"]["uid"] = "1"
+    new = edited(first, GREEN)
+    new["metadata"]["annotations"][LAST_APPLIED] = json.dumps(new)
+    assert placement(store(new, first)) == GREEN
+
+
+@pytest.mark.parametrize(("manager", "kept"), [("ci", 2), ("another", 0)])
+def test_what_a_server_side_apply_has_just_set_stays(store, manager, kept):
+    rules = ["TOLERATE taints(a)", "SPREAD pods(app=web) on zone", "SPREAD pods(app=web) on node"]
+    first = store(deployment("; ".join(rules)))
+    zone = 'k:{"topologyKey":"topology.kubernetes.io/zone","whenUnsatisfiable":"DoNotSchedule"}'
+    owned = {"f:affinity": {}, "f:tolerations": {}, "f:topologySpreadConstraints": {zone: {}}}
+    fields = {"f:spec": {"f:template": {"f:spec": owned}}}
+    new = edited(first, "")
+    new["metadata"]["managedFields"] = [{"manager": "ci", "operation": "Apply", "fieldsV1": fields}]
+    assert placement(store(new, first, manager)).splitlines() == rules[:kept]
+
+
+@pytest.mark.parametrize("is_recorded", [True, False])
+def test_the_same_placement_leaves_the_template_alone(store, is_recorded):
+    manifest = deployment("TOLERATE taints(a); TOLERATE taints(b)")
+    first = store(manifest) if is_recorded else as_first_release(manifest)
+    reworded = "# why\nTOLERATE taints(b, a)"
+    for new in first, manifest, edited(first, reworded), deployment(reworded):
+        assert template_of(store(new, first)) == template_of(first)
+
+
+def test_annotating_what_holds_by_hand_leaves_the_template_alone(store):
+    plain = deployment(None, nodeSelector={"pool": "blue"})
+    first = store(deployment(BLUE, nodeSelector={"pool": "blue"}), plain)
+    assert template_of(first) == template_of(plain)
+    second = store(edited(first, GREEN), first)
+    assert placement(second) == f"{BLUE}\n{GREEN}"
+    assert "karl/added" not in second["metadata"]["annotations"]
+
+
+@pytest.mark.parametrize("is_recorded", [True, False])
+def test_a_deleted_annotation_is_remembered(store, is_recorded):
+    first = store(deployment(BLUE)) if is_recorded else as_first_release(deployment(BLUE))
+    bare = copy.deepcopy(first)
+    del bare["metadata"]["annotations"]["karl/rules"]
+    bare = store(bare, first)
+    assert template_of(bare) == template_of(first)
+    assert placement(store(edited(bare, GREEN), bare)) == GREEN
+
+
+def undone(stored, revision, by=None):
+    new = copy.deepcopy(stored)
+    new["spec"]["template"] = template_of(revision)
+    new["metadata"]["managedFields"] = [{"manager": by, "operation": "Update"}]
+    return new
+
+
+@pytest.mark.parametrize("recorded", [0, 1, 2], ids=["neither", "the later", "both"])
+def test_an_undo_takes_the_annotation_back_too(store, recorded):
+    blue, green = (workload("DaemonSet", rules, nodeSelector={"a": "b"}) for rules in (BLUE, GREEN))
+    first = store(blue) if recorded == 2 else as_first_release(blue)
+    second = store(edited(first, GREEN), first) if recorded else as_first_release(green)
+    second["metadata"]["uid"] = "1"
+    third = store(undone(second, first, by="kubectl"), second, manager=None)
+    assert template_of(third) == template_of(first)
+    assert third["metadata"]["annotations"]["karl/rules"] == BLUE
+    assert placement(store(edited(third, GREEN), third)) == f"SELECT nodes(a=b)\n{GREEN}"
+
+
+@pytest.mark.parametrize(
+    ("was_plain", "user", "expected"),
+    [(True, "ann", ""), (True, "system:serviceaccount:ops:operator", BLUE), (False, "ann", BLUE)],
+)
+def test_a_bare_template_is_an_undo_only_where_it_can_be(store, was_plain, user, expected):
+    plain = workload("DaemonSet", None)
+    first = store(workload("DaemonSet", BLUE), plain if was_plain else None)
+    second = store(undone(first, plain), first, manager=None, userInfo={"username": user})
+    assert placement(second) == expected
+
+
+def test_each_placement_of_a_plan_has_its_own_record(store):
+    stored = None
+    for at, rules in ("target", BLUE), ("convertor", BLUE), ("target", GREEN):
+        new = copy.deepcopy(stored or PLAN)
+        new["metadata"]["annotations"] |= {"karl/at": at, "karl/rules": rules}
+        stored = store(new, stored)
+    assert set(record_of(stored)) == {"target", "convertor"}
+    assert [str(each.rules) for each in karl.workloads(stored)] == [GREEN, BLUE]
+
+
+def test_an_inherited_record_is_not_ones_own(store):
+    made = store(cron_job(BLUE))["spec"]["jobTemplate"]["spec"]
+    assert placement(store(job(GREEN) | {"spec": made})) == f"{BLUE}\n{GREEN}"
+    template = template_of(store(deployment(BLUE)))
+    new = annotated({"kind": "Pod", **template}, GREEN)
+    assert placement(store(new)) == f"{BLUE}\n{GREEN}"
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        "",
+        "[]",
+        "{} {}",
+        '{"/spec/template/spec": {}}',
+        '{"/spec/template/spec": {"rules": "", "added": "x"}}',
+    ],
+)
+def test_a_damaged_record_is_denied(ask, record):
+    new = deployment(BLUE)
+    template_of(new)["metadata"]["annotations"] = {"karl/added": record}
+    assert "karl/added is not as the webhook wrote it" in ask(new)["status"]["message"]
+
+
+def test_a_template_that_cannot_hold_a_record_is_denied(ask):
+    new = deployment(BLUE)
+    template_of(new)["metadata"]["annotations"] = ["a"]
+    assert "annotations must be a mapping" in ask(new)["status"]["message"]
+
+
+def on_template(rules, manifest=None, **more):
+    manifest = manifest or deployment(None)
+    template_of(manifest)["metadata"]["annotations"] = {"karl/rules": rules, **more}
+    return manifest
+
+
+def test_rules_on_a_template_are_checked_and_left_for_its_pods(ask):
+    assert ask(on_template(BLUE)) == ALLOWED
+    assert ask(on_template(BLUE, **{"karl/at": "/spec"})) == ALLOWED
+    assert "needs no karl/at" in ask(on_template(BLUE, **{"karl/at": "x"}))["status"]["message"]
+    message = ask(on_template("AVOID pods(self) on zoen"))["status"]["message"]
+    assert message.startswith('karl/rules:1:21: unknown topology "zoen"')
+    assert "spec.template.metadata.annotations" in message
+    (warning,) = ask(on_template("REQUIRE nodes(pool=green)", deployment(BLUE)))["warnings"]
+    assert warning.startswith("karl contradictory-")
+
+
+def test_a_bad_rule_that_is_stored_on_a_template_does_not_stop_scaling(ask):
+    old = on_template("nonsense")
+    assert ask(on_template("nonsense", deployment(None, replicas=0)), old) == ALLOWED
+    assert not ask(on_template("nonsense", deployment(None, hostname="new")), old)["allowed"]
+
+
+@pytest.mark.parametrize("kind", ["Job", "Custom"])
+def test_self_on_a_template_may_rest_on_labels_that_a_controller_adds(ask, kind):
+    new = on_template("REPEL pods(self) on node", job(None) | {"kind": kind})
+    del template_of(new)["metadata"]["labels"]
+    assert ask(new)["allowed"]
+
+
+def suspended(rules):
+    manifest = job(rules)
+    manifest["spec"]["suspend"] = True
+    return manifest
+
+
+def test_a_suspended_job_changes_what_kubernetes_lets_it(store, ask):
+    first = store(suspended(f"{APART}; {BLUE}"))
+    first["spec"]["selector"] = {"matchLabels": {"batch.kubernetes.io/controller-uid": "1"}}
+    template_of(first)["metadata"]["labels"] |= {"job-name": "web", "controller-uid": "1"}
+    second = store(edited(first, f"{APART}; {GREEN}"), first)
+    assert karl.equivalent(second, f"{APART}; {GREEN}", labels={"app": "web"})
+    assert "lets no Job change" in ask(edited(first, BLUE), first)["status"]["message"]
+    first["status"] = {"startTime": "2030-01-01T00:00:00Z"}
+    assert "has no effect" in ask(edited(first, GREEN), first)["warnings"][0]
+
+
+def test_a_started_job_can_be_applied_again(store):
+    by_hand = karl.compile("TOLERATE taints(a)")
+    first = store(karl.apply(job("TOLERATE taints(b)"), "TOLERATE taints(a)"))
+    new = copy.deepcopy(first)
+    template_of(new)["spec"] |= by_hand
+    assert store(new, first) == first
+
+
+NOT_READY, UNREACHABLE = (
+    f"TOLERATE taints(node.kubernetes.io/{key}:NoExecute) seconds=300"
+    for key in ("not-ready", "unreachable")
+)
+
+
+@pytest.mark.parametrize(
+    ("rules", "defaults"),
+    [
+        ("TOLERATE taints(*)", []),
+        ("TOLERATE taints(node.kubernetes.io/unreachable)", [NOT_READY]),
+        ("TOLERATE taints(node.kubernetes.io/not-ready:NoExecute) seconds=5", [UNREACHABLE]),
+        ("TOLERATE taints(spot)", [NOT_READY, UNREACHABLE]),
+    ],
+)
+def test_the_api_servers_tolerations_hide_no_rule(store, rules, defaults):
+    sent = karl.apply(pod(rules), [NOT_READY, UNREACHABLE])
+    assert placement(store(sent)).splitlines() == [rules, *defaults]

@@ -11,7 +11,7 @@ import yaml
 
 import karl
 from support import ROOT
-from support.reviews import review
+from support.reviews import review, unrecorded
 
 STORED = ROOT / "tests/compatibility/format-1"
 LABELS = {"app": "web"}
@@ -76,7 +76,7 @@ def test_annotated_manifests_in_the_webhook(path, lua):
     script = 'print(assert(require("karl.webhook").review(io.read("*a"))))'
     response = json.loads(lua.run("-e", script, stdin=json.dumps(review(manifest))))["response"]
     patch = json.loads(base64.b64decode(response["patch"]))
-    assert jsonpatch.apply_patch(manifest, patch) == expected_of(path)
+    assert unrecorded(jsonpatch.apply_patch(manifest, patch)) == expected_of(path)
     assert "deprecated-label" not in json.dumps(response)
 
 

@@ -9,10 +9,19 @@ import yaml
 import karl
 from support import nginx
 from support.control_plane import HOST, ControlPlane
-from support.reviews import cron_job, deployment, job, pod
+from support.reviews import as_first_release, cron_job, deployment, job, pod, workload
 
 MANIFESTS = list(yaml.safe_load_all((nginx.EXAMPLES / "webhook.yaml").read_text()))
 DEPLOYMENTS = "/apis/apps/v1/namespaces/default/deployments"
+BLUE, GREEN = "SELECT nodes(pool=blue)", "REQUIRE nodes(pool=green)"
+GPU = "TOLERATE taints(gpu)"
+KINDS = ["Deployment", "DaemonSet", "StatefulSet"]
+# The flags of each way to write a manifest.
+WAYS = {
+    "apply": ["apply"],
+    "server-side": ["apply", "--server-side", "--force-conflicts"],
+    "replace": ["replace"],
+}
 DISKS = {"n1": "ssd", "n2": "ssd", "n3": "hdd", "n4": "hdd"}
 
 
@@ -26,6 +35,9 @@ def cluster():
             "url": f"https://{HOST}:{server.port}/karl",
             "caBundle": base64.b64encode(server.certificate.read_bytes()).decode(),
         }
+        registration["webhooks"][0]["matchConditions"].append(
+            {"name": "upgraded", "expression": "request.userInfo.username != 'first-release'"}
+        )
         assert apply(kube, registration).returncode == 0
         room = {"pods": "20", "cpu": "4", "memory": "8Gi"}
         for name, disk in DISKS.items():
@@ -120,3 +132,172 @@ def test_the_shipped_manifests_are_valid(cluster):
     )
     assert (result.returncode, len(result.stdout.splitlines())) == (0, 4), result.stderr
     assert karl.lint(MANIFESTS) == []
+
+
+class Story:
+    """One workload, in a namespace of its own. Its manifest has a toleration by hand."""
+
+    def __init__(self, kube, kind, way="apply"):
+        self.kube, self.kind, self.way = kube, kind, way
+        self.namespace = kube.create_namespace()
+        self.apps = f"/apis/apps/v1/namespaces/{self.namespace}"
+        self.path = f"{self.apps}/{kind.lower()}s/web"
+
+    def manifest(self, rules, by_hand=GPU):
+        manifest = workload(self.kind, rules, **karl.compile(by_hand))
+        if "replicas" in manifest["spec"]:
+            manifest["spec"]["replicas"] = 1
+        return manifest
+
+    def run(self, *arguments, stdin=""):
+        """Gives the pod template, once the controller has made a revision of it."""
+        done = self.kube.kubectl("-n", self.namespace, *arguments, stdin=stdin)
+        assert done.returncode == 0, done.stderr
+
+        def observed():
+            stored = self.kube.expect("GET", self.path)
+            is_seen = stored["status"].get("observedGeneration") == stored["metadata"]["generation"]
+            return is_seen and stored["spec"]["template"]
+
+        return self.kube.wait_for(observed, "the controller")
+
+    def is_new(self):
+        return self.kube.request("GET", self.path).status == 404
+
+    def write(self, rules, by_hand=GPU):
+        command = ["create"] if self.way == "replace" and self.is_new() else WAYS[self.way]
+        return self.run(*command, "-f-", stdin=json.dumps(self.manifest(rules, by_hand)))
+
+    def write_with_first_release(self, rules):
+        collection = self.path.removesuffix("/web")
+        verb, path = ("create", collection) if self.is_new() else ("replace", self.path)
+        command = [verb, "--raw", path, "-f-"]
+        past_the_webhook = ["--as=first-release", "--as-group=system:masters"]
+        stored = as_first_release(self.manifest(rules))
+        return self.run(*command, *past_the_webhook, stdin=json.dumps(stored))
+
+    def undo(self, *flags):
+        return self.run("rollout", "undo", f"{self.kind}/web", *flags)
+
+    def annotate(self, change):
+        return self.run("annotate", "--overwrite", f"{self.kind}/web", change)
+
+
+def rules_in(template):
+    return {str(rule) for rule in karl.decompile(template)}
+
+
+@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("kind", KINDS)
+def test_an_undo_gives_the_old_placement_and_the_next_apply_the_new(cluster, kind, way):
+    story = Story(cluster, kind, way)
+    blue = story.write(f"{BLUE}; TOLERATE taints(spot)")
+    assert rules_in(blue) == {BLUE, GPU, "TOLERATE taints(spot)"}
+    assert story.write(f"TOLERATE taints(spot); {BLUE}") == blue
+    green = story.write(GREEN)
+    assert rules_in(green) == {GREEN, GPU}
+    assert story.undo() == blue
+    assert story.annotate("team=shop") == blue
+    assert story.write(GREEN) == green
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_an_undo_to_before_the_annotation(cluster, kind):
+    story = Story(cluster, kind)
+    plain = story.write(None)
+    blue = story.write(BLUE)
+    assert story.undo() == plain
+    assert rules_in(story.write(BLUE)) == rules_in(blue) == {BLUE, GPU}
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_a_rule_that_moves_into_the_manifest_stays(cluster, way):
+    story = Story(cluster, "Deployment", way)
+    story.write(f"{BLUE}; SPREAD pods(self) on zone; AVOID pods(self) on node")
+    spread = "SPREAD pods(app=web) on zone"
+    assert rules_in(story.write(GREEN, f"{BLUE}; {spread}")) == {BLUE, GREEN, spread}
+    assert rules_in(story.annotate("karl/rules=")) == {BLUE, spread}
+
+
+@pytest.mark.parametrize("is_recorded", [True, False])
+def test_deleting_the_annotation_and_adding_another(cluster, is_recorded):
+    story = Story(cluster, "Deployment")
+    blue = story.write(BLUE) if is_recorded else story.write_with_first_release(BLUE)
+    assert story.write(None) == blue
+    assert rules_in(story.write(GREEN)) == {GREEN, GPU}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_what_the_first_release_stored(cluster, kind):
+    story = Story(cluster, kind)
+    blue = story.write_with_first_release(BLUE)
+    green = story.write_with_first_release(GREEN)
+    assert story.undo() == blue
+    assert rules_in(story.write(GREEN)) == {GREEN, GPU}
+    assert rules_in(story.write("SELECT nodes(disk=ssd)")) == {"SELECT nodes(disk=ssd)", GPU}
+    assert story.undo("--to-revision=2") == green
+    assert rules_in(story.write(BLUE)) == {BLUE, GPU}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_upgrading_the_webhook_restarts_no_pod(cluster, kind):
+    story = Story(cluster, kind)
+    rules = f"{BLUE}; TOLERATE taints(spot); REPEL pods(self) on node"
+    template = story.write_with_first_release(rules)
+    assert story.annotate("team=shop") == template
+    for story.way in WAYS:
+        assert story.write(rules) == template
+
+
+def test_rules_on_a_template_join_those_on_the_workload(cluster):
+    manifest = deployment("SELECT nodes(disk=ssd)", "both", 1)
+    manifest["spec"]["template"]["metadata"]["annotations"] = {"karl/rules": "TOLERATE taints(*)"}
+    assert apply(cluster, manifest).returncode == 0
+    (made,) = cluster.wait_for(lambda: pods_of(cluster, "both"), "its pod")
+    assert str(karl.decompile(made)) == "SELECT nodes(disk=ssd)\nTOLERATE taints(*)"
+
+
+@pytest.mark.parametrize(
+    ("manifest", "keys"),
+    [
+        (deployment(None, "typo"), ["template"]),
+        (workload("ReplicaSet", None, "typo"), ["template"]),
+        (cron_job(None, "typo"), ["jobTemplate"]),
+        (cron_job(None, "typo"), ["jobTemplate", "template"]),
+    ],
+)
+def test_a_bad_rule_on_a_template_is_refused_at_once(cluster, manifest, keys):
+    template = manifest
+    for key in keys:
+        template = template["spec"][key]
+    template.setdefault("metadata", {})["annotations"] = {"karl/rules": "AVOID pods(self) on zoen"}
+    result = apply(cluster, manifest)
+    assert result.returncode == 1
+    assert 'unknown topology "zoen"' in result.stderr
+
+
+def test_a_suspended_jobs_new_rules_take_effect(cluster):
+    for disk in "ssd", "hdd":
+        manifest = job(f"REPEL pods(self) on node; REQUIRE nodes(disk={disk})", "later")
+        manifest["spec"]["suspend"] = True
+        result = apply(cluster, manifest)
+        assert result.returncode == 0, result.stderr
+    manifest["spec"]["suspend"] = False
+    assert apply(cluster, manifest).returncode == 0
+    node = cluster.wait_for(
+        lambda: next((each["spec"].get("nodeName") for each in pods_of(cluster, "later")), None),
+        "its pod to be placed",
+    )
+    assert DISKS[node] == "hdd"
+
+
+@pytest.mark.parametrize(
+    "taints",
+    ["*", "spot", "node.kubernetes.io/unreachable", "node.kubernetes.io/not-ready:NoExecute"],
+)
+def test_tolerations_are_those_of_karl_apply(cluster, taints):
+    rules, path = f"TOLERATE taints({taints})", "/api/v1/namespaces/default/pods?dryRun=All"
+    applied = karl.apply(pod(rules, "tolerant"), rules)
+    applied["metadata"]["annotations"] = {}
+    expected = cluster.expect("POST", path, applied)["spec"]["tolerations"]
+    assert cluster.expect("POST", path, pod(rules, "tolerant"))["spec"]["tolerations"] == expected

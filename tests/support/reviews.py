@@ -1,8 +1,14 @@
 """AdmissionReviews, as the API server sends them."""
 
+import copy
+import json
 from typing import Any
 
+import karl
+
 Json = dict[str, Any]
+
+LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 
 
 def deployment(rules: str | None, name: str = "web", replicas: int = 2, **pod_spec: Any) -> Json:
@@ -21,6 +27,29 @@ def deployment(rules: str | None, name: str = "web", replicas: int = 2, **pod_sp
             },
         },
     }
+
+
+def workload(kind: str, rules: str | None, name: str = "web", **pod_spec: Any) -> Json:
+    """A Deployment, a DaemonSet or a StatefulSet."""
+    manifest = deployment(rules, name, **pod_spec) | {"kind": kind}
+    if kind == "DaemonSet":
+        del manifest["spec"]["replicas"]
+    return manifest
+
+
+def as_first_release(manifest: Json) -> Json:
+    """As `kubectl apply` and the first release's webhook stored it: with no record."""
+    stored = karl.apply(copy.deepcopy(manifest), manifest["metadata"]["annotations"]["karl/rules"])
+    stored["metadata"]["annotations"][LAST_APPLIED] = json.dumps(manifest)
+    return stored
+
+
+def unrecorded(value: Any) -> Any:
+    """A copy without `karl/added`, and without the mappings that held only that."""
+    if not isinstance(value, dict):
+        return value
+    rest = {key: unrecorded(item) for key, item in value.items() if key != "karl/added"}
+    return {key: item for key, item in rest.items() if item != {} or value[key] == {}}
 
 
 def pod(rules: str, name: str = "web") -> Json:

@@ -1,14 +1,14 @@
 // Decides one request to a mutating admission webhook.
-#ifndef KARL_API_ADMISSION_H
-#define KARL_API_ADMISSION_H
+#ifndef KARL_KUBE_ADMISSION_H
+#define KARL_KUBE_ADMISSION_H
 
 #include "doc/draft.h"
-#include "lint/report.h"
+#include "kube/subject.h"
 
 typedef struct {
     const karl_draft *draft; // of the object; NULL leaves it alone
     const char *warning;     // or NULL
-    karl_report_entries findings;
+    karl_subject outcome;    // what its pods will get; without an object if that is not new
 } karl_admission;
 
 // `request` is that of an AdmissionReview, and `admission` starts as zeros. A failure is a denial.

@@ -1,0 +1,415 @@
+#include "kube/admission.h"
+
+#include "kube/applied.h"
+#include "kube/default_tolerations.h"
+#include "kube/entries.h"
+#include "kube/update.h"
+
+static const char HAS_NO_EFFECT[] =
+    "karl: this object has been placed already, so the new " KARL_RULES_KEY " has no effect";
+
+static bool is_annotated_alike(const karl_value *request, karl_str key) {
+    return karl_value_equal(karl_annotation(KARL_GET(request, "oldObject"), key),
+                            karl_annotation(KARL_GET(request, "object"), key));
+}
+
+static bool keeps_rules(const karl_value *request) {
+    return is_annotated_alike(request, KARL_STR(KARL_RULES_KEY));
+}
+
+static bool is_update(const karl_value *request) {
+    return KARL_GET(request, "oldObject")->kind != KARL_NULL;
+}
+
+// Sets each placement field of `workload` that differs in `holder`.
+static void draft_fields(karl_arena *arena, const karl_workload *workload, const karl_value *holder,
+                         karl_draft *object) {
+    const karl_layout *layout = workload->layout;
+    karl_draft *draft = karl_draft_at(arena, object, workload->object->path, workload->holder);
+    if (layout->is_affinity && !karl_value_equal(workload->holder->value, holder)) {
+        karl_draft_set(draft, holder);
+    }
+    for (karl_field field = 0; field < KARL_FIELD_COUNT && !layout->is_affinity; field++) {
+        karl_str key = KARL_NAME_TEXTS[layout->fields[field]];
+        const karl_value *value = karl_value_get(holder, key);
+        if (!karl_value_equal(karl_value_get(workload->holder->value, key), value)) {
+            karl_draft *part = karl_draft_field(arena, draft, key);
+            karl_draft_set(part, value);
+            if (value == &KARL_ABSENT) {
+                karl_draft_remove(part);
+            }
+        }
+    }
+}
+
+static bool admit_pod(karl_call *call, const karl_object *object, karl_draft *draft,
+                      karl_admission *admission) {
+    karl_recorded pod;
+    if (!karl_pick_annotated(call, object, &pod.workload) ||
+        !karl_workload_read(call, &pod.workload, KARL_ACCEPTED, &pod.placement)) {
+        return false;
+    }
+    karl_recorded placed = pod;
+    if (!karl_add_rules_before_defaults(call, &placed)) {
+        return false;
+    }
+    if (!karl_placements_equivalent(&call->arena, &pod.placement, &placed.placement)) {
+        draft_fields(&call->arena, &pod.workload, placed.workload.holder->value, draft);
+    }
+    admission->outcome.workload = placed.workload;
+    admission->outcome.placement = placed.placement;
+    return true;
+}
+
+// Reads the same placement of the stored object. One that can't be read tells nothing.
+static bool read_old(karl_call *call, karl_update *update, karl_admission *admission) {
+    const karl_value *old = KARL_GET(update->request, "oldObject");
+    karl_buffer at = karl_buffer_in(&call->arena);
+    karl_workload_add_at(&at, &update->sent.workload);
+    karl_source source = {0};
+    karl_error error;
+    update->has_old = karl_source_read(call, old, &source) &&
+                      karl_pick_workload(call, &source, (karl_choice){.at = karl_buffer_str(&at)},
+                                         &update->old.workload) &&
+                      karl_recorded_read(call, &update->old);
+    if (!update->has_old) {
+        return karl_call_recover(call, &error);
+    }
+    if (update->old.record.home == KARL_UNRECORDED &&
+        karl_annotated_rules(old)->kind != KARL_NULL &&
+        is_annotated_alike(update->request, KARL_STR(KARL_AT_KEY)) &&
+        !karl_assume_record(call, &update->old)) {
+        admission->warning =
+            "karl: the rules of the previous " KARL_RULES_KEY " could not be taken out";
+        return karl_call_recover(call, &error);
+    }
+    return true;
+}
+
+// Gives an object that comes without a record the stored one's, if it has the same entries in it.
+static void inherit_record(karl_arena *arena, karl_update *update) {
+    if (update->has_old && update->sent.record.home == KARL_UNRECORDED &&
+        (update->old.record.home == KARL_RECORD_ASSUMED ||
+         (update->keeps_annotations &&
+          karl_placements_equivalent(arena, &update->sent.placement, &update->old.placement)))) {
+        update->sent.record = update->old.record;
+    }
+}
+
+// Takes out the recorded entries and adds the annotation's, which are then the recorded ones.
+static bool place(karl_call *call, const karl_placement *by_hand, karl_recorded *recorded) {
+    if (!karl_take_out_recorded(call, by_hand, recorded)) {
+        return false;
+    }
+    karl_placement before = recorded->placement;
+    if (!karl_add_object_rules(call, &recorded->workload, &recorded->placement)) {
+        return false;
+    }
+    recorded->record.rules =
+        karl_value_str(karl_annotated_rules(recorded->workload.object->path->value));
+    return karl_record_difference(call, &before, &recorded->placement, &recorded->record);
+}
+
+// A manifest may have gained by hand an entry that the webhook added earlier. That is asked only
+// if the placement changes, and so never of an object that comes from the webhook itself.
+static bool place_as_applied(karl_call *call, const karl_update *update, karl_recorded *placed) {
+    const karl_recorded *sent = &update->sent;
+    karl_placement by_hand = {0};
+    *placed = *sent;
+    if (!place(call, &by_hand, placed)) {
+        return false;
+    }
+    if (!update->has_old || sent->record.home == KARL_UNRECORDED ||
+        karl_placements_equivalent(&call->arena, &sent->placement, &placed->placement)) {
+        return true;
+    }
+    *placed = *sent;
+    return karl_read_applied_entries(call, sent, update->manager, &by_hand) &&
+           place(call, &by_hand, placed);
+}
+
+static bool says_the_same(karl_arena *arena, const karl_record *a, const karl_record *b) {
+    return a->home != KARL_UNRECORDED && karl_placements_equivalent(arena, &a->added, &b->added) &&
+           karl_placements_equivalent(arena, &a->replaced, &b->replaced);
+}
+
+typedef struct {
+    bool is_edited; // the placement differs from the one that was sent
+    bool is_new;    // it differs from the stored one, so the pods restart anyway
+} changes;
+
+// Any change of a pod template restarts the pods. So a record that still holds keeps its spelling,
+// and a template gains its first one only together with a new placement.
+static const karl_record *choose_record(karl_arena *arena, const karl_update *update, changes is,
+                                        karl_record *fresh) {
+    const karl_record *sent = &update->sent.record;
+    const karl_record *old = update->has_old ? &update->old.record : &(const karl_record){0};
+    if (!is.is_new && says_the_same(arena, old, fresh)) {
+        return &update->old.record;
+    }
+    if (says_the_same(arena, sent, fresh) &&
+        (sent->home == KARL_RECORD_ON_TEMPLATE || !is.is_edited)) {
+        return sent;
+    }
+    // The undo of a Deployment brings back a template together with its annotations.
+    if (!is.is_edited && is.is_new && sent->home <= KARL_RECORD_ASSUMED &&
+        update->manager.size == 0 && karl_update_is_of_stored(update) &&
+        old->home != KARL_UNRECORDED) {
+        return sent;
+    }
+    bool was_on_template = old->home == KARL_RECORD_ON_TEMPLATE;
+    bool is_on_template = karl_record_template(&update->sent.workload) &&
+                          (is.is_new || was_on_template || sent->home == KARL_RECORD_ON_TEMPLATE);
+    fresh->home = is_on_template ? KARL_RECORD_ON_TEMPLATE : KARL_RECORD_ON_OBJECT;
+    fresh->follows_unrecorded =
+        is_on_template && update->has_old && (!was_on_template || old->follows_unrecorded);
+    return fresh;
+}
+
+static bool is_job_update(const karl_update *update) {
+    const karl_kind_info *kind = update->sent.workload.kind;
+    return is_update(update->request) && kind && karl_str_equal(kind->kind, KARL_STR("Job"));
+}
+
+static bool has_never_started(const karl_value *job) {
+    return karl_value_is_true(KARL_GET(KARL_GET(job, "spec"), "suspend")) &&
+           KARL_GET(KARL_GET(job, "status"), "startTime")->kind == KARL_NULL;
+}
+
+// Even a suspended Job can change only its rules about nodes and taints.
+static bool check_job_change(karl_call *call, const karl_update *update,
+                             const karl_placement *placement) {
+    karl_canon canon = {.arena = &call->arena};
+    for (karl_list_id list = 0; list < KARL_LIST_COUNT; list++) {
+        if (((int)list < KARL_POD_VERB_COUNT || list == KARL_LIST_SPREADS) &&
+            !karl_lists_equivalent(&canon, &update->old.placement, placement, list)) {
+            karl_error_set(call, KARL_CANNOT_EDIT, NULL,
+                           "Kubernetes lets no Job change its rules about pods, even while it is "
+                           "suspended");
+            return karl_hint(call, "change only rules about nodes and taints, or create it anew");
+        }
+    }
+    return true;
+}
+
+static bool admit_undo(karl_call *call, const karl_update *update, const karl_record *record,
+                       karl_draft *draft, karl_admission *admission) {
+    const karl_workload *workload = &update->sent.workload;
+    karl_value rules = karl_value_of_str(record->rules);
+    admission->warning =
+        "karl: " KARL_RULES_KEY " went back with the pod template; the next apply sets it again";
+    return karl_draft_annotation(call, workload->object, draft, workload->object->path,
+                                 KARL_STR(KARL_RULES_KEY), &rules) &&
+           karl_record_write(call, record, workload, draft);
+}
+
+static bool admit_placement(karl_call *call, const karl_update *update, karl_draft *draft,
+                            karl_admission *admission) {
+    karl_arena *arena = &call->arena;
+    const karl_recorded *sent = &update->sent;
+    karl_recorded placed;
+    if (!place_as_applied(call, update, &placed)) {
+        return false;
+    }
+    changes is = {
+        .is_edited = !karl_placements_equivalent(arena, &sent->placement, &placed.placement),
+        .is_new = !update->has_old ||
+                  !karl_placements_equivalent(arena, &update->old.placement, &placed.placement),
+    };
+    if (is_job_update(update) && is.is_new && !check_job_change(call, update, &placed.placement)) {
+        return false;
+    }
+    if (is.is_edited) {
+        // The same entries in another order would restart the pods.
+        const karl_workload *source = is.is_new ? &placed.workload : &update->old.workload;
+        draft_fields(arena, &sent->workload, source->holder->value, draft);
+    }
+    admission->outcome.workload = placed.workload;
+    admission->outcome.placement = placed.placement;
+    const karl_record *record = choose_record(arena, update, is, &placed.record);
+    return record->home <= KARL_RECORD_ASSUMED ||
+           karl_record_write(call, record, &sent->workload, draft);
+}
+
+// An apply resets the lists that its manifest has. Only with the recorded entries back in them
+// does the API server take the update.
+static bool admit_fixed_job(karl_call *call, const karl_update *update, karl_draft *draft,
+                            karl_admission *admission) {
+    admission->warning = keeps_rules(update->request) ? NULL : HAS_NO_EFFECT;
+    if (!update->has_old) {
+        return true;
+    }
+    karl_arena *arena = &call->arena;
+    const karl_recorded *old = &update->old;
+    karl_placement lost = karl_entries_without(arena, &old->placement, &update->sent.placement);
+    karl_placement gained = karl_entries_without(arena, &update->sent.placement, &old->placement);
+    lost = karl_entries_without(arena, &lost, &old->record.added);
+    gained = karl_entries_without(arena, &gained, &old->record.replaced);
+    if (karl_placement_is_empty(&lost) && karl_placement_is_empty(&gained)) {
+        draft_fields(arena, &update->sent.workload, old->workload.holder->value, draft);
+    }
+    return true;
+}
+
+static bool is_fixed_job(karl_arena *arena, const karl_update *update) {
+    return is_job_update(update) &&
+           (!update->has_old || !has_never_started(KARL_GET(update->request, "oldObject")) ||
+            (update->keeps_annotations &&
+             karl_placements_equivalent(arena, &update->sent.placement, &update->old.placement)));
+}
+
+static bool admit_workload(karl_call *call, const karl_object *object, karl_update *update,
+                           karl_draft *draft, karl_admission *admission) {
+    if (!karl_pick_annotated(call, object, &update->sent.workload) ||
+        !karl_recorded_read(call, &update->sent) ||
+        (is_update(update->request) && !read_old(call, update, admission))) {
+        return false;
+    }
+    if (is_fixed_job(&call->arena, update)) {
+        return admit_fixed_job(call, update, draft, admission);
+    }
+    karl_record undone;
+    if (!karl_recognize_undo(call, update, &undone)) {
+        return false;
+    }
+    if (undone.home != KARL_UNRECORDED) {
+        return admit_undo(call, update, &undone, draft, admission);
+    }
+    inherit_record(&call->arena, update);
+    return admit_placement(call, update, draft, admission);
+}
+
+// The placement stays when its annotation is deleted. Where that annotation was all the record
+// there was, one is written now, for the next annotation to go by.
+static bool admit_deleted_annotation(karl_call *call, karl_update *update,
+                                     const karl_object *object, karl_draft *draft) {
+    karl_source source = {0};
+    karl_recorded *old = &update->old;
+    karl_buffer at = karl_buffer_in(&call->arena);
+    if (!karl_source_read(call, KARL_GET(update->request, "oldObject"), &source) ||
+        source.objects.count != 1 || !karl_object_is_annotated(source.objects.items) ||
+        !karl_pick_annotated(call, source.objects.items, &old->workload) ||
+        !karl_recorded_read(call, old) || old->record.home != KARL_UNRECORDED ||
+        !karl_assume_record(call, old)) {
+        return false;
+    }
+    karl_workload_add_at(&at, &old->workload);
+    karl_recorded *sent = &update->sent;
+    old->record.home = KARL_RECORD_ON_OBJECT;
+    return karl_pick_in_object(call, object, karl_buffer_str(&at), &sent->workload) &&
+           karl_recorded_read(call, sent) && sent->record.home == KARL_UNRECORDED &&
+           karl_placements_equivalent(&call->arena, &sent->placement, &old->placement) &&
+           karl_record_write(call, &old->record, &sent->workload, draft);
+}
+
+static bool admit_object(karl_call *call, const karl_value *request, const karl_object *object,
+                         karl_draft *draft, karl_admission *admission) {
+    bool is_annotated = karl_object_is_annotated(object);
+    if (karl_object_is_placed_once(object)) {
+        if (is_annotated && is_update(request) && !keeps_rules(request)) {
+            admission->warning = HAS_NO_EFFECT;
+        }
+        return !is_annotated || is_update(request) || admit_pod(call, object, draft, admission);
+    }
+    karl_update update;
+    update.request = request;
+    update.manager =
+        karl_value_str_or_empty(KARL_GET(KARL_GET(request, "options"), "fieldManager"));
+    update.has_old = false;
+    update.keeps_annotations =
+        keeps_rules(request) && is_annotated_alike(request, KARL_STR(KARL_AT_KEY));
+    if (is_annotated) {
+        return admit_workload(call, object, &update, draft, admission);
+    }
+    karl_error error;
+    return !is_update(request) || admit_deleted_annotation(call, &update, object, draft) ||
+           karl_call_recover(call, &error);
+}
+
+// Whether the update leaves alone all that the pods are made from.
+static bool keeps_template(karl_call *call, const karl_value *request,
+                           const karl_workload *workload) {
+    const karl_path *root = workload->object->path;
+    const karl_path *template = workload->holder;
+    while (template != root && template->parent != root && template->parent->parent != root) {
+        template = template->parent;
+    }
+    karl_buffer pointer = karl_buffer_in(&call->arena);
+    karl_path_add_pointer(&pointer, root, template);
+    const karl_path *old = NULL;
+    return karl_path_follow(call, &(karl_path){.value = KARL_GET(request, "oldObject")},
+                            karl_buffer_str(&pointer), &old) &&
+           old && karl_value_equal(old->value, template->value);
+}
+
+// Rules on a template are added to each pod as it is created. A bad one would leave the workload
+// without pods, with nobody there to be told.
+static bool check_template(karl_call *call, const karl_value *request, const karl_workload *sent,
+                           karl_subject *outcome) {
+    const karl_workload *placed = &outcome->workload;
+    bool is_placed = placed->object && karl_is_same_place(placed, sent);
+    karl_workload workload = is_placed ? *placed : *sent;
+    const karl_value *annotation = NULL;
+    if (!karl_add_template_rules(call, &workload, &annotation)) {
+        // One that is stored already must not stand in the way of scaling down.
+        karl_error error;
+        return keeps_template(call, request, sent) && karl_call_recover(call, &error);
+    }
+    if (!annotation || (placed->object && !is_placed)) {
+        return true;
+    }
+    outcome->workload = workload;
+    return karl_workload_read(call, &workload, KARL_ACCEPTED, &outcome->placement);
+}
+
+static bool check_templates(karl_call *call, const karl_value *request, const karl_source *source,
+                            karl_subject *outcome) {
+    karl_workload_list workloads = {0};
+    if (!karl_find_workloads(call, source, (karl_choice){0}, &workloads)) {
+        return false;
+    }
+    KARL_EACH (const karl_workload, workload, workloads) {
+        if (!check_template(call, request, workload, outcome)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// A denial has no file, so an error within the object's own rules is named after the annotation.
+static bool name_the_annotation(karl_call *call, const karl_object *object) {
+    karl_place *place = &call->error.place;
+    if (!call->arena.exhausted && place->line > 0) {
+        place->file = KARL_RULES_KEY;
+        if (call->error.origin == karl_annotated_rules(object->path->value)) {
+            place->object = place->path = NULL;
+        }
+    }
+    return false;
+}
+
+bool karl_admit(karl_call *call, const karl_value *request, karl_admission *admission) {
+    const karl_value *value = KARL_GET(request, "object");
+    // Denying an update of what is being deleted would keep its finalizers there.
+    if (value->kind == KARL_NULL ||
+        karl_value_str_or_empty(KARL_GET(request, "subResource")).size > 0 ||
+        KARL_GET(KARL_GET(value, "metadata"), "deletionTimestamp")->kind != KARL_NULL) {
+        return true;
+    }
+    karl_source source = {0};
+    if (!karl_source_read(call, value, &source)) {
+        return false;
+    }
+    if (source.objects.count != 1) {
+        return true;
+    }
+    const karl_object *object = source.objects.items;
+    karl_draft *draft = karl_draft_of(&call->arena, object->path->value);
+    if (!draft || !admit_object(call, request, object, draft, admission) ||
+        !check_templates(call, request, &source, &admission->outcome) ||
+        !karl_draft_settle(&call->arena, draft)) {
+        return name_the_annotation(call, object);
+    }
+    admission->draft = draft->state == KARL_DRAFT_KEPT ? NULL : draft;
+    return true;
+}

@@ -1,0 +1,53 @@
+// The annotations `karl/rules` and `karl/at`, as the webhook, lint and the simulator all read them.
+#ifndef KARL_KUBE_ANNOTATION_H
+#define KARL_KUBE_ANNOTATION_H
+
+#include "doc/draft.h"
+#include "kube/read.h"
+
+#define KARL_RULES_KEY "karl/rules"
+#define KARL_AT_KEY "karl/at"
+
+// `owner` is an object or a template. KARL_ABSENT if it has no such annotation.
+static inline const karl_value *karl_annotation(const karl_value *owner, karl_str key) {
+    return karl_value_get(KARL_GET(KARL_GET(owner, "metadata"), "annotations"), key);
+}
+
+static inline const karl_value *karl_annotated_rules(const karl_value *owner) {
+    return karl_annotation(owner, KARL_STR(KARL_RULES_KEY));
+}
+
+bool karl_object_has_owner(const karl_object *object);
+// Whether the object has `karl/rules` that are meant for it.
+bool karl_object_is_annotated(const karl_object *object);
+// Whether it is a pod or the like, whose placement can't change once it is stored.
+bool karl_object_is_placed_once(const karl_object *object);
+
+// The placement of the object that its `karl/rules` are about. An error has its place.
+bool karl_pick_annotated(karl_call *call, const karl_object *object, karl_workload *workload);
+
+// The one that `at` names.
+bool karl_pick_in_object(karl_call *call, const karl_object *object, karl_str at,
+                         karl_workload *workload);
+// Whether the two are the same placement, of one object or of copies of it.
+bool karl_is_same_place(const karl_workload *a, const karl_workload *b);
+
+// Sets an annotation of `owner`, which is the object or a template in it, in a draft of the object.
+// KARL_ABSENT removes it.
+bool karl_draft_annotation(karl_call *call, const karl_object *object, karl_draft *draft,
+                           const karl_path *owner, karl_str key, const karl_value *value);
+
+// What the object's own annotation asks of the workload.
+bool karl_lower_object_rules(karl_call *call, const karl_workload *workload,
+                             karl_placement *placement);
+
+// Each of these points `workload` at an edited copy of its object. An error has its place.
+
+// Adds the rules of the object's own annotation. `placement` is the workload's, before and after.
+bool karl_add_object_rules(karl_call *call, karl_workload *workload, karl_placement *placement);
+// Adds those on the templates around the pod spec, which each Job or pod gets as it is created.
+// Sets `*annotation` to the last that it finds.
+bool karl_add_template_rules(karl_call *call, karl_workload *workload,
+                             const karl_value **annotation);
+
+#endif

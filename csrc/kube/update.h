@@ -1,0 +1,27 @@
+// One request to the webhook. Private to kube/admission.c and kube/undo.c.
+#ifndef KARL_KUBE_UPDATE_H
+#define KARL_KUBE_UPDATE_H
+
+#include "kube/record.h"
+
+typedef struct {
+    const karl_value *request;
+    karl_str manager;   // the field manager that the client names, or empty
+    karl_recorded sent; // the object that is to be stored
+    karl_recorded old;  // the one that is stored now, if `has_old`
+    bool has_old;
+    bool keeps_annotations; // `karl/rules` and `karl/at` are as they were
+} karl_update;
+
+// `kubectl rollout undo` gives a DaemonSet or a StatefulSet an earlier pod template, but leaves it
+// the later `karl/rules`. If the update is such, sets `record` to that of the earlier template;
+// else its `home` is KARL_UNRECORDED.
+bool karl_recognize_undo(karl_call *call, const karl_update *update, karl_record *record);
+
+// Whether the object was made by changing the stored one, and not from a manifest.
+static inline bool karl_update_is_of_stored(const karl_update *update) {
+    const karl_value *metadata = KARL_GET(KARL_GET(update->request, "object"), "metadata");
+    return update->has_old && KARL_GET(metadata, "uid")->kind != KARL_NULL;
+}
+
+#endif
