@@ -9,30 +9,41 @@
 #include "base/label.h"
 #include "lint/silence.h"
 #include "lint/survey.h"
+#include "load/kinds.h"
 
-static bool read_input(karl_call *call, karl_arg input, karl_arg options, karl_subjects *subjects) {
+// What is read of the inputs.
+typedef struct {
+    karl_subjects subjects;
+    karl_cluster *copy; // of the given cluster, which gets their other objects; NULL without one
+    karl_id home;       // the namespace of those that name none
+} inputs;
+
+static bool read_input(karl_call *call, karl_arg input, karl_arg options, inputs *read) {
     bool is_rules = false;
     if (!karl_argument_is_rules(call, input, &is_rules)) {
         return false;
     }
     if (!is_rules) {
-        return karl_read_subjects(call, input, options, KARL_ACCEPTED, subjects);
+        karl_source source = {0};
+        return karl_read_subjects_and_source(call, input, options, KARL_ACCEPTED, &read->subjects,
+                                             &source) &&
+               (!read->copy || karl_check_memory(call, karl_load_beside_workloads(
+                                                           call, read->copy, &source, read->home)));
     }
     // Unlike other calls, lint can do without knowing what `self` means.
     karl_subject subject = {0};
     return karl_read_labels(call, KARL_GET(options, "labels"), &subject.given_labels) &&
            karl_read_bare_rules(call, input, KARL_GET(options, "rules"), false, &subject) &&
-           KARL_APPEND(&call->arena, subjects, subject);
+           KARL_APPEND(&call->arena, &read->subjects, subject);
 }
 
 // An input that can't be read leaves a subject that has nothing but an error.
-static bool read_separately(karl_call *call, karl_arg inputs, karl_arg options,
-                            karl_subjects *subjects) {
-    for (uint32_t i = 0; inputs->kind == KARL_LIST && i < inputs->count; i++) {
+static bool read_separately(karl_call *call, karl_arg list, karl_arg options, inputs *read) {
+    for (uint32_t i = 0; list->kind == KARL_LIST && i < list->count; i++) {
         karl_subject unread = {0};
-        if (!read_input(call, &inputs->items[i], options, subjects) &&
+        if (!read_input(call, &list->items[i], options, read) &&
             !(karl_call_recover(call, &unread.error) &&
-              KARL_APPEND(&call->arena, subjects, unread))) {
+              KARL_APPEND(&call->arena, &read->subjects, unread))) {
             return false;
         }
     }
@@ -75,16 +86,28 @@ static bool read_home(karl_call *call, karl_arg argument, karl_str *home) {
            (!home->data || karl_check_namespace(call, &(karl_word){*home, argument}));
 }
 
-static bool survey_cluster(karl_call *call, karl_arg argument, const karl_subjects *subjects,
-                           karl_lint_options *options) {
+static bool read_cluster(karl_call *call, karl_arg argument, karl_lint_options *options,
+                         inputs *read) {
+    const karl_cluster *given = NULL;
     if (argument->kind == KARL_NULL) {
         return true;
     }
-    const karl_cluster *cluster = NULL;
-    options->home = options->home.size > 0 ? options->home : KARL_STR("default");
+    if (!karl_read_cluster(call, argument, &given) ||
+        !(read->copy = karl_cluster_copy(call, given))) {
+        return false;
+    }
+    if (options->home.size == 0) {
+        options->home = karl_symbol_text(given, given->default_namespace);
+    }
+    read->home = karl_symbol(read->copy, options->home);
+    return true;
+}
+
+static bool survey_cluster(karl_call *call, const inputs *read, karl_lint_options *options) {
     options->survey = KARL_NEW(&call->arena, karl_survey, 1);
-    return options->survey && karl_read_cluster(call, argument, &cluster) &&
-           karl_survey_init(&call->arena, options->survey, cluster, subjects, options->home);
+    return options->survey &&
+           karl_check_memory(call, karl_survey_init(call, options->survey, read->copy,
+                                                    &read->subjects, options->home));
 }
 
 static void emit_total(karl_sink *sink, const char *key, long long total) {
@@ -108,6 +131,12 @@ static void emit(karl_call *call, const karl_report_entries *report,
 }
 
 KARL_FUNCTION(lint, karl_arg subject, karl_arg options) {
+    static const char *const OPTIONS[] = {"rules",       "replicas",   "cluster", "labels",
+                                          "namespace",   "name",       "at",      "ignore",
+                                          KARL_INTERNAL, "separately", "totals",  NULL};
+    if (!karl_check_options(call, options, OPTIONS)) {
+        return;
+    }
     karl_lint_options settings = {.replicas = KARL_UNKNOWN_COUNT};
     karl_arg rules = KARL_GET(options, "rules");
     karl_subject added = {0};
@@ -126,13 +155,15 @@ KARL_FUNCTION(lint, karl_arg subject, karl_arg options) {
     }
     karl_lint_totals checked = {0};
     settings.checked = wants_totals ? &checked : NULL;
-    karl_subjects subjects = {0};
+    inputs read = {0};
     karl_report_entries report = {0};
-    if ((separately ? read_separately : read_input)(call, subject, options, &subjects) &&
-        survey_cluster(call, KARL_GET(options, "cluster"), &subjects, &settings) &&
-        (rules->kind == KARL_NULL || !has_workload(&subjects) ||
+    if (read_cluster(call, KARL_GET(options, "cluster"), &settings, &read) &&
+        (separately ? read_separately : read_input)(call, subject, options, &read) &&
+        (!read.copy || survey_cluster(call, &read, &settings)) &&
+        (settings.scratch = karl_cluster_copy(call, NULL)) &&
+        (rules->kind == KARL_NULL || !has_workload(&read.subjects) ||
          karl_lint_added_rules(call, &settings, &added, &report)) &&
-        lint_each(call, &settings, &subjects, separately, &report)) {
+        lint_each(call, &settings, &read.subjects, separately, &report)) {
         emit(call, &report, settings.checked, result);
     }
 }

@@ -2,13 +2,17 @@
 #ifndef KARL_LINT_CHECKS_H
 #define KARL_LINT_CHECKS_H
 
+#include "cluster/cluster.h"
 #include "lint/linter.h"
+
+// Reads the workload's pods into `scratch`, which is good for nothing else.
+void karl_lint_refusals(karl_linter *linter, karl_cluster *scratch);
 
 // Marks the rules that it reports as void.
 void karl_lint_void_rules(karl_linter *linter);
 void karl_lint_pod_rules(karl_linter *linter);
 
-// With a cluster. Each builds on the one before, and the checks below use what they learn.
+// In a trial. Each builds on the one before, and the checks below use what they learn.
 void karl_lint_cluster_nodes(karl_linter *linter);
 void karl_lint_cluster_room(karl_linter *linter);
 void karl_lint_cluster_pods(karl_linter *linter);

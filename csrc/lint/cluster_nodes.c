@@ -4,49 +4,50 @@
 #include "lint/checks.h"
 #include "lint/fix.h"
 #include "lint/known_keys.h"
-#include "lint/survey.h"
+#include "lint/trial.h"
 #include "sched/reasons.h"
 
 // For a key that no node has: one with the same name behind another prefix, or else spelt alike.
 // Empty if there is none.
-static karl_str nearest_key(const karl_survey *survey, karl_str key) {
-    const karl_cluster *cluster = survey->cluster;
+static karl_str nearest_key(karl_linter *linter, karl_str key) {
+    const karl_cluster *cluster = linter->survey->given;
+    karl_arena *arena = &linter->call->arena;
+    karl_arena_mark mark = karl_arena_mark_here(arena);
+    karl_bits seen = KARL_ZEROS(arena, uint64_t, karl_bits_words(cluster->symbols.strings.count));
     karl_spelling spelling = {.written = key};
-    karl_str namesake = {0};
-    for (int is_clearing = 0; is_clearing < 2; is_clearing++) {
-        KARL_EACH (const karl_node, node, cluster->nodes) {
-            KARL_EACH (const karl_label, label, node->labels) {
-                bool is_new = !is_clearing && !survey->marks[label->key];
-                survey->marks[label->key] = !is_clearing;
-                karl_str other = karl_symbol_text(cluster, label->key);
-                if (is_new &&
-                    karl_str_equal(karl_key_split(other).name, karl_key_split(key).name)) {
-                    // Of several, the shortest is the least likely to be deprecated.
-                    namesake = namesake.size == 0 || other.size < namesake.size ? other : namesake;
-                } else if (is_new) {
-                    karl_spelling_consider(&spelling, other);
-                }
+    karl_str same_name = {0};
+    KARL_EACH (const karl_node, node, cluster->nodes) {
+        KARL_EACH (const karl_label, label, node->labels) {
+            if (!seen || karl_bits_has(seen, label->key)) {
+                continue;
+            }
+            karl_bits_put(seen, label->key, true);
+            karl_str other = karl_symbol_text(cluster, label->key);
+            if (!karl_str_equal(karl_key_split(other).name, karl_key_split(key).name)) {
+                karl_spelling_consider(&spelling, other);
+            } else if (same_name.size == 0 || other.size < same_name.size) {
+                same_name = other; // the shortest is the least likely to be deprecated
             }
         }
     }
+    karl_arena_rewind(arena, mark);
     // A long prefix in common makes the zone and the rack look alike.
-    return namesake.size > 0 || spelling.distance > 2 ? namesake : spelling.best;
+    return same_name.size > 0 || spelling.distance > 2 ? same_name : spelling.best;
 }
 
 // The first few values that nodes have for the key.
 static karl_str list_values(karl_linter *linter, karl_str key) {
     enum { MOST_LISTED = 8 };
-    const karl_survey *survey = linter->survey;
-    karl_id symbol = karl_survey_symbol(survey, key);
+    const karl_cluster *cluster = linter->survey->given;
+    karl_id symbol = karl_survey_symbol(linter->survey, key);
     karl_intern seen = {0};
     karl_buffer list = karl_buffer_in(&linter->call->arena);
-    for (karl_id node = 0; node < survey->cluster->nodes.count; node++) {
+    KARL_EACH (const karl_node, node, cluster->nodes) {
         karl_id value = karl_str_equal(key, KARL_NODE_NAME_KEY)
-                            ? survey->cluster->nodes.items[node].name
-                            : karl_survey_domain(survey, node, symbol);
+                            ? node->name
+                            : karl_label_value(&node->labels, symbol);
         karl_id new_id = seen.strings.count;
-        karl_str text =
-            value == KARL_NO_ID ? KARL_STR("") : karl_symbol_text(survey->cluster, value);
+        karl_str text = value == KARL_NO_ID ? KARL_STR("") : karl_symbol_text(cluster, value);
         if (value == KARL_NO_ID || karl_intern_add(list.arena, &seen, text) != new_id) {
             continue;
         }
@@ -63,88 +64,77 @@ static bool is_negated(const karl_lint_rule *rule) {
     return rule->rule->verb == KARL_AVOID || rule->rule->verb == KARL_REPEL;
 }
 
-static bool is_in_any(const karl_survey *survey, const karl_node *node,
-                      const karl_selector_sets *sets) {
-    KARL_EACH (const karl_selector_set, set, *sets) {
-        if (karl_node_is_in(survey, node, set)) {
-            return true;
+// The nodes that match any of the selectors. NULL when memory ran out.
+static karl_bits nodes_matching(karl_linter *linter, const karl_selectors *selectors) {
+    karl_state *state = linter->survey->state;
+    karl_bits any = KARL_ZEROS(&linter->call->arena, uint64_t, (size_t)state->words * 3);
+    KARL_EACH (const karl_selector, selector, *selectors) {
+        karl_matcher matcher;
+        if (!any || !karl_matcher_make(state->cluster, selector, &matcher) ||
+            !karl_state_select_nodes(state, &matcher, any + state->words,
+                                     any + (size_t)state->words * 2)) {
+            return NULL;
         }
+        karl_bits_add(any, any + state->words, state->words);
     }
-    return false;
+    return any;
 }
 
-static karl_advice advice_for(const karl_cluster *cluster, const karl_node *node);
-
-// Of the nodes that the rule is content with, one that stands at least at `least`. Or NULL.
-static const karl_node *find_node(const karl_survey *survey, const karl_lint_rule *rule,
-                                  karl_standing least) {
-    const karl_node *found = NULL;
-    for (karl_id id = 0; id < survey->cluster->nodes.count; id++) {
-        const karl_node *node = &survey->cluster->nodes.items[id];
-        if (survey->standings[id] >= least &&
-            (!rule || is_in_any(survey, node, &rule->alternatives) != is_negated(rule))) {
-            if (advice_for(survey->cluster, node) == KARL_ADVICE_USUAL) {
-                return node;
-            }
-            found = found ? found : node;
-        }
+// The nodes that a rule about nodes allows, or favours. NULL when memory ran out.
+static karl_bits nodes_for(karl_linter *linter, const karl_lint_rule *rule) {
+    karl_bits nodes = nodes_matching(linter, &rule->rule->alternatives);
+    for (uint32_t i = 0; nodes && is_negated(rule) && i < linter->survey->state->words; i++) {
+        nodes[i] = ~nodes[i];
     }
-    return found;
+    return nodes;
 }
 
-// A test of the rule that no node passes, even on its own. Or NULL.
-static const karl_range *hopeless_test(const karl_survey *survey, const karl_lint_rule *rule) {
-    if (is_negated(rule) || rule->alternatives.count == 0) {
-        return NULL;
+// The key of a test in the rule that no node passes, even on its own. Empty if there is none.
+static karl_str key_that_no_node_passes(karl_linter *linter, const karl_lint_rule *rule) {
+    if (is_negated(rule) || rule->rule->alternatives.count == 0) {
+        return KARL_STR("");
     }
-    KARL_EACH (const karl_range, range, rule->alternatives.items->ranges) {
-        bool is_passed = false;
-        KARL_EACH (const karl_node, node, survey->cluster->nodes) {
-            is_passed = is_passed || karl_node_passes(survey, node, range);
-        }
-        if (!is_passed) {
-            return range;
+    KARL_EACH (karl_requirement, test, rule->rule->alternatives.items->requirements) {
+        karl_selector alone = {.requirements = {test, 1, 1}};
+        karl_bits passing = nodes_matching(linter, &(karl_selectors){&alone, 1, 1});
+        if (passing && karl_survey_count(linter->survey, passing) == 0) {
+            return test->on_name ? KARL_NODE_NAME_KEY : test->key.text;
         }
     }
-    return NULL;
+    return KARL_STR("");
 }
 
 static void report_unmatched(karl_linter *linter, const karl_lint_rule *rule, karl_fault fault) {
-    const karl_range *test = hopeless_test(linter->survey, rule);
-    karl_finding finding = {.fault = fault};
-    if (test) {
-        karl_str values = list_values(linter, test->key);
-        karl_str meant = values.size > 0 ? values : nearest_key(linter->survey, test->key);
-        finding.words[0] = test->key;
-        finding.words[1] = meant;
-        finding.advice = values.size > 0  ? KARL_ADVICE_KNOWN_VALUES
-                         : meant.size > 0 ? KARL_ADVICE_NEAREST_KEY
-                                          : KARL_ADVICE_UNKNOWN_KEY;
+    karl_str key = key_that_no_node_passes(linter, rule);
+    karl_finding finding = {fault, .words = {key}};
+    if (key.size > 0) {
+        karl_str values = list_values(linter, key);
+        finding.words[1] = values.size > 0 ? values : nearest_key(linter, key);
+        finding.advice = values.size > 0             ? KARL_ADVICE_KNOWN_VALUES
+                         : finding.words[1].size > 0 ? KARL_ADVICE_NEAREST_KEY
+                                                     : KARL_ADVICE_UNKNOWN_KEY;
     }
     if (finding.advice == KARL_ADVICE_NEAREST_KEY && !rule->is_void) {
-        finding.fix =
-            karl_fix_rename(&linter->call->arena, rule->rule, test->key, finding.words[1]);
+        finding.fix = karl_fix_rename(&linter->call->arena, rule->rule, key, finding.words[1]);
     }
     karl_lint_report(linter, rule, finding);
 }
 
 // The rule that tolerates every taint that keeps the pods off the node.
 static const karl_rule *toleration_for(karl_linter *linter, const karl_node *node) {
-    const karl_cluster *cluster = linter->survey->cluster;
     karl_arena *arena = &linter->call->arena;
     karl_rule *rule = KARL_NEW(arena, karl_rule, 1);
     if (!rule) {
         return NULL;
     }
     *rule = (karl_rule){.verb = KARL_TOLERATE, .target = KARL_TAINTS};
-    karl_node rest = *node;
-    for (const karl_taint *taint; (taint = karl_untolerated_taint(linter, &rest));) {
-        if (!KARL_APPEND(arena, &rule->taints, karl_taint_as_pattern(cluster, taint))) {
+    KARL_EACH (const karl_taint, taint, node->taints) {
+        if (taint->effect != KARL_NAME_PREFER_NO_SCHEDULE &&
+            karl_find_toleration(linter->trial->rules, taint) == KARL_NO_ID &&
+            !KARL_APPEND(arena, &rule->taints,
+                         karl_taint_as_pattern(linter->survey->given, taint))) {
             return NULL;
         }
-        uint32_t passed = (uint32_t)(taint - rest.taints.items) + 1;
-        rest.taints.items += passed;
-        rest.taints.count -= passed;
     }
     return rule;
 }
@@ -161,93 +151,84 @@ static karl_advice advice_for(const karl_cluster *cluster, const karl_node *node
     return KARL_ADVICE_USUAL;
 }
 
-static void report_tainted(karl_linter *linter, const karl_lint_rule *rule, const karl_node *node,
+// For `wanted` nodes of which none is open: reports one that the node rules select, and so only a
+// taint or a cordon closes. Returns whether there is one.
+static bool report_tainted(karl_linter *linter, const karl_lint_rule *rule, const uint64_t *wanted,
                            karl_fault fault) {
-    const karl_cluster *cluster = linter->survey->cluster;
-    karl_advice advice = advice_for(cluster, node);
-    karl_lint_report(
-        linter, rule,
-        (karl_finding){fault, .words = {karl_symbol_text(cluster, node->name)}, .advice = advice,
-                       .fix = advice == KARL_ADVICE_USUAL ? toleration_for(linter, node) : NULL});
-}
-
-static void rank_nodes(karl_linter *linter) {
-    karl_survey *survey = linter->survey;
-    bool minds_cordon = !karl_tolerates_cordon(linter);
-    survey->open_count = survey->cluster->nodes.count;
-    for (karl_id id = 0; id < survey->cluster->nodes.count; id++) {
-        const karl_node *node = &survey->cluster->nodes.items[id];
-        survey->standings[id] = KARL_NODE_OPEN;
-        if (!karl_node_is_in(survey, node, &linter->selected) ||
-            !is_in_any(survey, node, &linter->live_terms)) {
-            karl_survey_close(survey, id, KARL_NODE_UNSELECTED);
-        } else if ((node->is_cordoned && minds_cordon) || karl_untolerated_taint(linter, node)) {
-            karl_survey_close(survey, id, KARL_NODE_TAINTED);
+    const karl_cluster *cluster = linter->survey->given;
+    const karl_node *example = NULL;
+    karl_advice advice = KARL_ADVICE_COUNT;
+    // The best example is one that a toleration would open.
+    for (karl_id id = 0; id < cluster->nodes.count && advice != KARL_ADVICE_USUAL; id++) {
+        const karl_node *node = &cluster->nodes.items[id];
+        if (karl_bits_has(wanted, id) && karl_bits_has(linter->trial->selected, id) &&
+            (!example || advice_for(cluster, node) == KARL_ADVICE_USUAL)) {
+            example = node;
+            advice = advice_for(cluster, node);
         }
     }
+    if (example) {
+        const karl_rule *fix = advice == KARL_ADVICE_USUAL ? toleration_for(linter, example) : NULL;
+        karl_lint_report(linter, rule,
+                         (karl_finding){fault, .words = {karl_symbol_text(cluster, example->name)},
+                                        .advice = advice, .fix = fix});
+    }
+    return example != NULL;
 }
 
 static void report_no_node(karl_linter *linter) {
-    const karl_survey *survey = linter->survey;
     const karl_lint_rule *last = NULL;
     KARL_EACH (const karl_lint_rule, rule, linter->rules) {
         if (!karl_lint_is_hard_node_rule(rule)) {
             continue;
         }
-        if (!find_node(survey, rule, KARL_NODE_UNSELECTED)) {
+        karl_bits allowed = nodes_for(linter, rule);
+        if (allowed && karl_survey_count(linter->survey, allowed) == 0) {
             report_unmatched(linter, rule, KARL_FAULT_NO_NODE);
             return;
         }
         last = rule;
     }
-    const karl_node *tainted = find_node(survey, NULL, KARL_NODE_TAINTED);
-    if (tainted) {
-        report_tainted(linter, last, tainted, KARL_FAULT_ALL_TAINTED);
-    } else if (last) {
+    if (!report_tainted(linter, last, linter->trial->selected, KARL_FAULT_ALL_TAINTED) && last) {
         karl_lint_report(linter, last, (karl_finding){.fault = KARL_FAULT_NO_NODE_FOR_ALL});
     }
 }
 
 static void check_preference(karl_linter *linter, const karl_lint_rule *rule) {
-    const karl_survey *survey = linter->survey;
-    if (find_node(survey, rule, KARL_NODE_OPEN)) {
-        return;
-    }
-    const karl_node *tainted = find_node(survey, rule, KARL_NODE_TAINTED);
-    if (tainted) {
-        report_tainted(linter, rule, tainted, KARL_FAULT_PREFERRED_TAINTED);
-    } else {
+    karl_bits favoured = nodes_for(linter, rule);
+    if (favoured &&
+        karl_bits_count_common(favoured, linter->trial->open, linter->survey->state->words) == 0 &&
+        !report_tainted(linter, rule, favoured, KARL_FAULT_PREFERRED_TAINTED)) {
         report_unmatched(linter, rule, KARL_FAULT_NO_PREFERRED_NODE);
     }
 }
 
-// REQUIRE and SPREAD close the nodes that lack their label.
+static bool rejects_unlabelled_nodes(const karl_lint_rule *rule) {
+    return rule->rule->verb == KARL_REQUIRE || rule->rule->verb == KARL_SPREAD;
+}
+
 static void check_topology(karl_linter *linter, const karl_lint_rule *rule) {
-    karl_survey *survey = linter->survey;
+    karl_state *state = linter->survey->state;
+    karl_bits open = linter->trial->open;
     karl_str key = rule->rule->topology.key.text;
-    karl_id symbol = karl_survey_symbol(survey, key);
-    bool rejects = rule->rule->verb == KARL_REQUIRE || rule->rule->verb == KARL_SPREAD;
-    karl_finding finding = {.words = {key}, .numbers = {0, survey->open_count}};
-    for (karl_id id = 0; id < survey->cluster->nodes.count; id++) {
-        if (survey->standings[id] == KARL_NODE_OPEN &&
-            karl_survey_domain(survey, id, symbol) == KARL_NO_ID) {
-            finding.numbers[0]++;
-            finding.words[2] =
-                karl_symbol_text(survey->cluster, survey->cluster->nodes.items[id].name);
-            if (rejects) {
-                karl_survey_close(survey, id, KARL_NODE_UNLABELLED);
-            }
-        }
-    }
-    if (finding.numbers[0] == 0) {
+    const karl_domains *domains = karl_state_domains(state, karl_trial_term(linter, rule).key);
+    uint32_t lacking = domains ? karl_bits_count_common(open, domains->lacking, state->words) : 0;
+    if (lacking == 0) {
         return;
     }
-    finding.fault = !rejects                  ? KARL_FAULT_UNPROTECTED_NODES
-                    : survey->open_count == 0 ? KARL_FAULT_NO_LABELLED_NODE
-                                              : KARL_FAULT_REJECTED_NODES;
-    finding.origin = rule->rule->topology.key.origin;
-    finding.words[1] =
-        karl_survey_has_node_label(survey, key) ? KARL_STR("") : nearest_key(survey, key);
+    uint32_t usable = karl_survey_count(linter->survey, open);
+    karl_id example = karl_survey_first_node(linter->survey, open, domains->lacking);
+    karl_finding finding = {
+        KARL_FAULT_UNPROTECTED_NODES, rule->rule->topology.key.origin,
+        .words = {[0] = key,
+                  [2] =
+                      karl_symbol_text(state->cluster, state->cluster->nodes.items[example].name)},
+        .numbers = {lacking, usable}};
+    if (rejects_unlabelled_nodes(rule)) {
+        karl_bits_remove(open, domains->lacking, state->words);
+        finding.fault = lacking == usable ? KARL_FAULT_NO_LABELLED_NODE : KARL_FAULT_REJECTED_NODES;
+    }
+    finding.words[1] = domains->count > 0 ? KARL_STR("") : nearest_key(linter, key);
     if (finding.words[1].size > 0) {
         finding.advice = KARL_ADVICE_NEAREST_KEY;
         finding.fix = karl_fix_rename(&linter->call->arena, rule->rule, key, finding.words[1]);
@@ -255,27 +236,29 @@ static void check_topology(karl_linter *linter, const karl_lint_rule *rule) {
     karl_lint_report(linter, rule, finding);
 }
 
+static void check_topologies(karl_linter *linter, bool those_that_reject) {
+    KARL_EACH (const karl_lint_rule, rule, linter->rules) {
+        if (karl_lint_is_live(rule, KARL_PODS) &&
+            rejects_unlabelled_nodes(rule) == those_that_reject) {
+            check_topology(linter, rule);
+        }
+    }
+}
+
 void karl_lint_cluster_nodes(karl_linter *linter) {
-    rank_nodes(linter);
-    if (linter->survey->open_count == 0) {
-        if (linter->live_terms.count > 0 && linter->survey->cluster->nodes.count > 0) {
+    linter->usable_nodes = karl_survey_count(linter->survey, linter->trial->open);
+    if (linter->usable_nodes == 0) {
+        if (linter->live_terms.count > 0 && linter->survey->given->nodes.count > 0) {
             report_no_node(linter);
         }
         return;
     }
-    linter->usable_nodes = linter->survey->open_count;
     KARL_EACH (const karl_lint_rule, rule, linter->rules) {
         if (karl_lint_is_live(rule, KARL_NODES) && !karl_lint_is_hard_node_rule(rule)) {
             check_preference(linter, rule);
         }
     }
     // The rules that close nodes go first: the others need not protect those.
-    for (int pass = 0; pass < 2; pass++) {
-        KARL_EACH (const karl_lint_rule, rule, linter->rules) {
-            bool rejects = rule->rule->verb == KARL_REQUIRE || rule->rule->verb == KARL_SPREAD;
-            if (karl_lint_is_live(rule, KARL_PODS) && rejects == (pass == 0)) {
-                check_topology(linter, rule);
-            }
-        }
-    }
+    check_topologies(linter, true);
+    check_topologies(linter, false);
 }

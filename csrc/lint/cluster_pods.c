@@ -2,11 +2,17 @@
 #include "lint/checks.h"
 #include "lint/fix.h"
 #include "lint/input_index.h"
+#include "lint/trial.h"
 
 enum { MOST_LISTED = 8, MOST_COUNTED = 100 };
 
+static void match_pods(karl_linter *linter, const karl_lint_rule *rule, bool narrows) {
+    karl_affinity_term term = karl_trial_term(linter, rule);
+    karl_survey_match(linter->survey, &term, narrows);
+}
+
 static bool has_matched_pod(const karl_survey *survey) {
-    KARL_EACH (const karl_pod, pod, survey->cluster->pods) {
+    KARL_EACH (const karl_pod, pod, survey->given->pods) {
         if (karl_survey_is_matched(survey, pod)) {
             return true;
         }
@@ -14,8 +20,8 @@ static bool has_matched_pod(const karl_survey *survey) {
     return false;
 }
 
-// Bare rules without labels are taken at their word; a workload's operator gets the benefit of
-// doubt.
+// An operator may give its pods any label, so it is enough that they might match. For bare rules
+// without labels that would silence every finding, so there they must match for sure.
 static bool may_match_own(const karl_linter *linter, const karl_lint_rule *rule) {
     const karl_object *object = linter->subject->workload.object;
     bool is_anonymous = (!object || object->kind.size == 0) && linter->own.labels.ranges.count == 0;
@@ -23,30 +29,37 @@ static bool may_match_own(const karl_linter *linter, const karl_lint_rule *rule)
             karl_set_range(&rule->pods, KARL_SELF_KEY));
 }
 
-static karl_answer matches_input(const karl_linter *linter, const karl_lint_rule *rule,
-                                 const karl_scope *scope, const karl_input_pods *input) {
-    return input->subject != linter->subject &&
-                   (!scope || karl_scope_holds(linter->survey, scope, input->pods.namespace_name))
-               ? karl_own_matches(&input->pods, &rule->pods)
-               : KARL_NO;
+static bool names_namespaces(const karl_lint_rule *rule) {
+    return rule->term && (rule->term->namespaces.count > 0 || rule->term->namespace_selector);
 }
 
-static karl_scope scope_of(const karl_linter *linter, const karl_lint_rule *rule) {
-    return karl_scope_of(&linter->call->arena, rule->term, linter->own.namespace_name, true);
+// At least the workloads of the input for which matches_input() answers `least` or surer.
+static karl_ids inputs_near(karl_linter *linter, const karl_lint_rule *rule, karl_answer least) {
+    return karl_inputs_near(linter, &rule->pods,
+                            names_namespaces(rule) ? NULL : &linter->own.namespace_name, least);
+}
+
+static karl_answer matches_input(const karl_linter *linter, const karl_lint_rule *rule,
+                                 const karl_input_pods *input) {
+    karl_affinity_term term = karl_trial_term(linter, rule);
+    bool is_in_reach = karl_affinity_term_reaches(linter->survey->state->cluster, &term,
+                                                  input->namespace_name, true);
+    return is_in_reach && input->subject != linter->subject
+               ? karl_own_matches(&input->pods, &rule->pods)
+               : KARL_NO;
 }
 
 static bool matches_someone(karl_linter *linter, const karl_lint_rule *rule) {
     if (may_match_own(linter, rule)) {
         return true;
     }
-    karl_survey_match_rule(linter, rule, false);
-    karl_scope scope = scope_of(linter, rule);
-    karl_ids near = karl_inputs_near(linter, &rule->pods, &scope, KARL_PERHAPS);
+    karl_ids near = inputs_near(linter, rule, KARL_PERHAPS);
     KARL_EACH (const karl_id, id, near) {
-        if (matches_input(linter, rule, &scope, &linter->survey->inputs.items[*id]) != KARL_NO) {
+        if (matches_input(linter, rule, &linter->survey->inputs.items[*id]) != KARL_NO) {
             return true;
         }
     }
+    match_pods(linter, rule, false);
     return has_matched_pod(linter->survey);
 }
 
@@ -55,17 +68,19 @@ typedef struct {
     karl_arena *arena;
     karl_intern names;
     KARL_ARRAY(long long) counts;
-    karl_str best;
+    karl_str fullest;
     long long most;
-} namespace_poll;
+} namespace_counts;
 
-static void vote(namespace_poll *poll, karl_str name, long long count) {
-    karl_id id = karl_intern_add(poll->arena, &poll->names, name);
-    if (id < poll->counts.count ||
-        (id == poll->counts.count && KARL_APPEND(poll->arena, &poll->counts, 0))) {
-        poll->counts.items[id] += count;
-        poll->best = poll->counts.items[id] > poll->most ? name : poll->best;
-        poll->most = poll->counts.items[id] > poll->most ? poll->counts.items[id] : poll->most;
+static void count_in(namespace_counts *found, karl_str name, long long count) {
+    karl_id id = karl_intern_add(found->arena, &found->names, name);
+    if (id < found->counts.count ||
+        (id == found->counts.count && KARL_APPEND(found->arena, &found->counts, 0))) {
+        found->counts.items[id] += count;
+        if (found->counts.items[id] > found->most) {
+            found->most = found->counts.items[id];
+            found->fullest = name;
+        }
     }
 }
 
@@ -75,39 +90,42 @@ static bool is_separating(const karl_lint_rule *rule) {
 
 // Returns whether the pods are in another namespace.
 static bool check_other_namespaces(karl_linter *linter, const karl_lint_rule *rule) {
-    const karl_cluster *cluster = linter->survey->cluster;
-    namespace_poll poll = {.arena = &linter->call->arena};
-    karl_survey_match(linter->survey, &rule->pods, NULL, false);
+    const karl_cluster *cluster = linter->survey->given;
+    namespace_counts found = {.arena = &linter->call->arena};
+    karl_affinity_term anywhere = karl_trial_term(linter, rule);
+    anywhere.namespace_selector = (karl_matcher){0};
+    karl_survey_match(linter->survey, &anywhere, false);
     KARL_EACH (const karl_pod, pod, cluster->pods) {
         if (karl_survey_is_matched(linter->survey, pod)) {
-            vote(&poll, karl_symbol_text(cluster, karl_namespace_of(cluster, pod)), 1);
+            count_in(&found, karl_symbol_text(cluster, karl_namespace_of(cluster, pod)), 1);
         }
     }
-    bool is_running = poll.most > 0;
+    bool is_running = found.most > 0;
     karl_ids near = karl_inputs_near(linter, &rule->pods, NULL, KARL_YES);
     KARL_EACH (const karl_id, id, near) {
         const karl_input_pods *input = &linter->survey->inputs.items[*id];
-        if (!is_running && matches_input(linter, rule, NULL, input) == KARL_YES) {
-            vote(&poll, input->pods.namespace_name,
-                 input->pods.replicas > 0 ? input->pods.replicas : 1);
+        if (!is_running && input->subject != linter->subject &&
+            karl_own_matches(&input->pods, &rule->pods) == KARL_YES) {
+            count_in(&found, input->pods.namespace_name,
+                     input->pods.replicas > 0 ? input->pods.replicas : 1);
         }
     }
-    if (poll.most == 0) {
+    if (found.most == 0) {
         return false;
     }
-    bool is_at_home = !scope_of(linter, rule).names;
-    karl_rule *fix = karl_fix_copy(poll.arena, rule->rule);
+    bool is_at_home = !names_namespaces(rule);
+    karl_rule *fix = karl_fix_copy(found.arena, rule->rule);
     // Naming any namespace leaves the workload's own out, where it must still keep its distance.
     if (is_at_home && is_separating(rule)) {
         fix =
-            karl_fix_add_word(poll.arena, fix, KARL_OPTION_NAMESPACES, linter->own.namespace_name);
+            karl_fix_add_word(found.arena, fix, KARL_OPTION_NAMESPACES, linter->own.namespace_name);
     }
-    fix = karl_fix_add_word(poll.arena, fix, KARL_OPTION_NAMESPACES, poll.best);
+    fix = karl_fix_add_word(found.arena, fix, KARL_OPTION_NAMESPACES, found.fullest);
     karl_str here =
         is_at_home ? linter->own.namespace_name : KARL_STR("the namespaces that it names");
     karl_lint_report(linter, rule,
-                     (karl_finding){KARL_FAULT_OTHER_NAMESPACE, .words = {here, poll.best},
-                                    .numbers = {poll.most}, .fix = fix});
+                     (karl_finding){KARL_FAULT_OTHER_NAMESPACE, .words = {here, found.fullest},
+                                    .numbers = {found.most}, .fix = fix});
     return true;
 }
 
@@ -122,11 +140,9 @@ static void report_unmatched(karl_linter *linter, const karl_lint_rule *rule) {
 
 static bool input_matches_all_required(karl_linter *linter, const karl_input_pods *input) {
     KARL_EACH (const karl_lint_rule, rule, linter->rules) {
-        if (karl_lint_is_pod_rule(rule, KARL_REQUIRE)) {
-            karl_scope scope = scope_of(linter, rule);
-            if (matches_input(linter, rule, &scope, input) == KARL_NO) {
-                return false;
-            }
+        if (karl_lint_is_pod_rule(rule, KARL_REQUIRE) &&
+            matches_input(linter, rule, input) == KARL_NO) {
+            return false;
         }
     }
     return true;
@@ -153,13 +169,12 @@ static void check_required_together(karl_linter *linter) {
     bool narrows = false;
     KARL_EACH (const karl_lint_rule, rule, linter->rules) {
         if (karl_lint_is_pod_rule(rule, KARL_REQUIRE)) {
-            karl_survey_match_rule(linter, rule, narrows);
+            match_pods(linter, rule, narrows);
             narrows = true;
         }
     }
     is_met = has_matched_pod(linter->survey);
-    karl_scope scope = scope_of(linter, last);
-    karl_ids near = karl_inputs_near(linter, &last->pods, &scope, KARL_PERHAPS);
+    karl_ids near = inputs_near(linter, last, KARL_PERHAPS);
     for (uint32_t i = 0; !is_met && i < near.count; i++) {
         is_met = input_matches_all_required(linter, &linter->survey->inputs.items[near.items[i]]);
     }
@@ -168,17 +183,18 @@ static void check_required_together(karl_linter *linter) {
     }
 }
 
+// Counts different workloads, and names the first few.
 typedef struct {
     karl_call scratch; // for the titles, which the finding need not keep
     karl_intern titles;
     karl_buffer list;
-} roll;
+} workload_list;
 
-static bool is_full(const roll *others) {
+static bool is_full(const workload_list *others) {
     return others->titles.strings.count == MOST_COUNTED;
 }
 
-static void enrol(roll *others, karl_str title) {
+static void add_workload(workload_list *others, karl_str title) {
     karl_id new_id = others->titles.strings.count;
     if (karl_intern_add(&others->scratch.arena, &others->titles, title) == new_id &&
         new_id <= MOST_LISTED) {
@@ -187,28 +203,28 @@ static void enrol(roll *others, karl_str title) {
     }
 }
 
-static void check_breadth(karl_linter *linter, const karl_lint_rule *rule) {
-    const karl_cluster *cluster = linter->survey->cluster;
-    roll others = {.list = karl_buffer_in(&linter->call->arena)};
+static void check_too_broad(karl_linter *linter, const karl_lint_rule *rule) {
+    const karl_cluster *cluster = linter->survey->given;
+    workload_list others = {.list = karl_buffer_in(&linter->call->arena)};
     karl_call_init(&others.scratch, NULL, 0);
     others.scratch.arena.served = &linter->call->arena;
-    karl_survey_match_rule(linter, rule, false);
+    match_pods(linter, rule, false);
     for (karl_id id = 0; id < cluster->pods.count && !is_full(&others); id++) {
         const karl_pod *pod = &cluster->pods.items[id];
-        if (karl_survey_is_matched(linter->survey, pod) && !karl_is_own_pod(linter, pod)) {
-            enrol(&others, pod->workload != KARL_NO_ID ? karl_symbol_text(cluster, pod->workload)
-                                                       : karl_pod_name(cluster, id));
+        if (karl_survey_is_matched(linter->survey, pod) && !karl_trial_replaces(linter, pod)) {
+            add_workload(&others, pod->workload != KARL_NO_ID
+                                      ? karl_symbol_text(cluster, pod->workload)
+                                      : karl_pod_name(cluster, id));
         }
     }
-    karl_scope scope = scope_of(linter, rule);
-    karl_ids near = karl_inputs_near(linter, &rule->pods, &scope, KARL_YES);
+    karl_ids near = inputs_near(linter, rule, KARL_YES);
     for (uint32_t i = 0; i < near.count && !is_full(&others); i++) {
         const karl_input_pods *input = &linter->survey->inputs.items[near.items[i]];
         const karl_object *object = input->subject->workload.object;
         if (object != linter->subject->workload.object && object->name.size > 0 &&
-            matches_input(linter, rule, &scope, input) == KARL_YES) {
+            matches_input(linter, rule, input) == KARL_YES) {
             const char *title = karl_object_title(&others.scratch, object);
-            enrol(&others, karl_str_of(title ? title : ""));
+            add_workload(&others, karl_str_of(title ? title : ""));
         }
     }
     karl_arena_free(&others.scratch.arena);
@@ -233,7 +249,7 @@ void karl_lint_cluster_pods(karl_linter *linter) {
         // For a single pod, others are all that there is to be kept from.
         if (is_separating(rule) && !linter->own.is_single && rule->matches_own == KARL_YES &&
             !rule->may_be_narrower && !karl_set_range(&rule->pods, KARL_SELF_KEY)) {
-            check_breadth(linter, rule);
+            check_too_broad(linter, rule);
         }
     }
     check_required_together(linter);

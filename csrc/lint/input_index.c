@@ -10,8 +10,8 @@ enum { MOST_KEYS = 64 };
 
 typedef struct {
     karl_intern values;
-    KARL_ARRAY(karl_ids) holders; // by value
-    karl_ids doubtful;            // may have any value
+    KARL_ARRAY(karl_ids) inputs_with; // by value
+    karl_ids unknown;                 // may have any value
 } key_index;
 
 typedef struct karl_input_index {
@@ -28,12 +28,12 @@ static void fill(const karl_survey *survey, karl_str key, key_index *index) {
         karl_answer has =
             karl_str_equal(key, NAMESPACE_KEY) ? KARL_YES : karl_own_label(pods, key, &value);
         if (has == KARL_PERHAPS) {
-            (void)KARL_APPEND(arena, &index->doubtful, input);
+            (void)KARL_APPEND(arena, &index->unknown, input);
         } else if (has == KARL_YES) {
             karl_id id = karl_intern_add(arena, &index->values, value);
-            (void)((id < index->holders.count ||
-                    (id != KARL_NO_ID && KARL_APPEND(arena, &index->holders, (karl_ids){0}))) &&
-                   KARL_APPEND(arena, &index->holders.items[id], input));
+            (void)((id < index->inputs_with.count ||
+                    (id != KARL_NO_ID && KARL_APPEND(arena, &index->inputs_with, (karl_ids){0}))) &&
+                   KARL_APPEND(arena, &index->inputs_with.items[id], input));
         }
     }
 }
@@ -64,15 +64,16 @@ static const key_index *index_of_key(karl_survey *survey, karl_str key) {
 typedef struct {
     KARL_ARRAY(karl_ids) lists;
     size_t size;
-} choice;
+} candidates;
 
-static void add_list(karl_arena *arena, choice *chosen, karl_ids list) {
+static void add_list(karl_arena *arena, candidates *chosen, karl_ids list) {
     if (list.count > 0 && KARL_APPEND(arena, &chosen->lists, list)) {
         chosen->size += list.count;
     }
 }
 
-static void narrow(karl_linter *linter, const karl_range *range, karl_answer least, choice *best) {
+static void narrow(karl_linter *linter, const karl_range *range, karl_answer least,
+                   candidates *best) {
     karl_arena *arena = &linter->call->arena;
     bool needs_value =
         range->is_listed && !range->may_be_absent && !karl_str_equal(range->key, KARL_SELF_KEY);
@@ -80,16 +81,16 @@ static void narrow(karl_linter *linter, const karl_range *range, karl_answer lea
     if (!index) {
         return;
     }
-    choice chosen = {0};
+    candidates chosen = {0};
     KARL_EACH (const karl_str, value, range->values) {
         karl_id id = karl_intern_find(&index->values, *value);
-        add_list(arena, &chosen, id == KARL_NO_ID ? (karl_ids){0} : index->holders.items[id]);
+        add_list(arena, &chosen, id == KARL_NO_ID ? (karl_ids){0} : index->inputs_with.items[id]);
     }
-    add_list(arena, &chosen, least == KARL_YES ? (karl_ids){0} : index->doubtful);
+    add_list(arena, &chosen, least == KARL_YES ? (karl_ids){0} : index->unknown);
     *best = chosen.size < best->size ? chosen : *best;
 }
 
-static karl_ids join(karl_arena *arena, const choice *chosen) {
+static karl_ids join(karl_arena *arena, const candidates *chosen) {
     if (chosen->lists.count == 1) {
         return *chosen->lists.items;
     }
@@ -105,20 +106,20 @@ static karl_ids join(karl_arena *arena, const choice *chosen) {
     return joined;
 }
 
-karl_ids karl_inputs_near(karl_linter *linter, const karl_selector_set *set,
-                          const karl_scope *scope, karl_answer least) {
+karl_ids karl_inputs_near(karl_linter *linter, const karl_selector_set *set, const karl_str *home,
+                          karl_answer least) {
     karl_arena *arena = &linter->call->arena;
     const karl_input_index *index = index_of(linter->survey);
-    choice best = {0};
+    candidates best = {0};
     if (index) {
         add_list(arena, &best, index->all);
         KARL_EACH (const karl_range, range, set->ranges) {
             narrow(linter, range, least, &best);
         }
     }
-    if (index && scope && !scope->names) {
-        karl_str home = scope->home;
-        narrow(linter, &(karl_range){NAMESPACE_KEY, {&home, 1, 1}, .is_listed = true}, least,
+    if (index && home) {
+        karl_str name = *home;
+        narrow(linter, &(karl_range){NAMESPACE_KEY, {&name, 1, 1}, .is_listed = true}, least,
                &best);
     }
     return join(arena, &best);

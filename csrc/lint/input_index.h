@@ -4,9 +4,10 @@
 
 #include "lint/survey.h"
 
-// Places in the survey's `inputs`, in order: at least those in `scope`, which may be NULL, whose
-// answer to `set` is `least` or surer. A lack of memory shows in the call's arena.
-karl_ids karl_inputs_near(karl_linter *linter, const karl_selector_set *set,
-                          const karl_scope *scope, karl_answer least);
+// Places in the survey's `inputs`, in order: at least those whose answer to `set` is `least` or
+// surer, in the namespace `home`, or in any if that is NULL. A lack of memory shows in the call's
+// arena.
+karl_ids karl_inputs_near(karl_linter *linter, const karl_selector_set *set, const karl_str *home,
+                          karl_answer least);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "lint/checks.h"
 #include "lint/silence.h"
+#include "lint/trial.h"
 
 static karl_linter linter_for(karl_call *call, const karl_lint_options *options,
                               const karl_subject *subject) {
@@ -33,12 +34,17 @@ static bool is_bound(const karl_subject *subject) {
 }
 
 static void run_checks(karl_linter *linter, const karl_lint_options *options) {
+    if (options->scratch) {
+        karl_lint_refusals(linter, options->scratch);
+    }
     karl_lint_void_rules(linter);
     karl_lint_pod_rules(linter);
-    if (linter->survey && !is_bound(linter->subject)) {
+    karl_trial trial;
+    if (linter->survey && !is_bound(linter->subject) && karl_trial_begin(linter, &trial)) {
         karl_lint_cluster_nodes(linter);
         karl_lint_cluster_room(linter);
         karl_lint_cluster_pods(linter);
+        karl_trial_end(linter);
     }
     karl_lint_node_rules(linter);
     karl_lint_near_misses(linter);

@@ -31,6 +31,13 @@ void karl_lint_report(karl_linter *linter, const karl_lint_rule *rule, karl_find
     karl_lint_report_pair(linter, rule, NULL, finding);
 }
 
+const karl_error *karl_lint_take_error(karl_linter *linter) {
+    karl_error error;
+    return karl_call_recover(linter->call, &error)
+               ? karl_array_copy(&linter->call->arena, &error, sizeof error)
+               : NULL;
+}
+
 karl_answer karl_lint_looks_at_home(const karl_linter *linter, const karl_pod_term *term) {
     const karl_selector *selector = term->namespace_selector;
     karl_str home = linter->own.namespace_name;
@@ -44,9 +51,8 @@ karl_answer karl_lint_looks_at_home(const karl_linter *linter, const karl_pod_te
 static karl_selector_set self_of(karl_linter *linter) {
     const karl_workload *workload = &linter->subject->workload;
     karl_selector self = {0};
-    karl_error ignored;
     if (workload->object && !karl_workload_self(linter->call, workload, &self)) {
-        karl_call_recover(linter->call, &ignored);
+        karl_lint_take_error(linter);
     }
     return self.requirements.count > 0 ? karl_set_of(&linter->call->arena, &self)
                                        : linter->own.labels;
@@ -85,7 +91,7 @@ static void narrow(karl_linter *linter, karl_lint_rule *rule, const karl_words *
         if (has == KARL_PERHAPS) {
             rule->may_be_narrower = true;
             bool is_shared = op == KARL_IN && names_revision(key->text);
-            rule->matches_own = is_shared ? rule->matches_own : KARL_PERHAPS;
+            rule->matches_own_labels = is_shared ? rule->matches_own_labels : KARL_PERHAPS;
         }
     }
 }
@@ -97,17 +103,16 @@ static void read_pod_rule(karl_linter *linter, karl_lint_rule *rule, const karl_
 
     rule->selector = (karl_selector){.origin = written->origin, .is_none = written->is_none};
     karl_selector_extend(arena, &rule->selector, written);
-    rule->matches_own = KARL_YES;
+    rule->matches_own_labels = KARL_YES;
     narrow(linter, rule, match_keys, KARL_IN);
     if (term) {
         narrow(linter, rule, &term->mismatch_label_keys, KARL_NOT_IN);
     }
     rule->pods = karl_set_of(arena, &rule->selector);
-    karl_answer answers[] = {karl_own_matches(&linter->own, &rule->pods),
-                             term ? karl_lint_looks_at_home(linter, term) : KARL_YES};
-    for (size_t i = 0; i < KARL_COUNT(answers); i++) {
-        rule->matches_own = answers[i] < rule->matches_own ? answers[i] : rule->matches_own;
-    }
+    rule->matches_own_labels =
+        karl_both(rule->matches_own_labels, karl_own_matches(&linter->own, &rule->pods));
+    rule->matches_own = karl_both(rule->matches_own_labels,
+                                  term ? karl_lint_looks_at_home(linter, term) : KARL_YES);
     linter->effort += EFFORT_PER_WORD * rule->pods.size;
 }
 

@@ -20,16 +20,17 @@ typedef struct {
     // A rule about pods has a term or a spread.
     const karl_pod_term *term;
     const karl_spread *spread;
-    karl_selector selector;   // with `self` resolved, and narrowed by the pods' own label values
-    karl_selector_set pods;   // that selector
-    bool may_be_narrower;     // by label keys whose values are unknown
-    karl_answer matches_own;  // whether the replicas match each other
-    bool has_no_spare_domain; // for an update, under an AVOID of its own pods
+    karl_selector selector;  // with `self` resolved, and narrowed by the pods' own label values
+    karl_selector_set pods;  // that selector
+    bool may_be_narrower;    // by label keys whose values are unknown
+    karl_answer matches_own; // whether the replicas match each other
+    karl_answer matches_own_labels; // the same, whichever namespaces it looks in
+    bool has_no_spare_domain;       // for an update, under an AVOID of its own pods
 
     // What the cluster has shown.
     bool matches_nobody;
-    long long open_domains; // under an AVOID of its own pods; 0 if they set no bound
-    bool lacks_domains;     // for its minDomains, as has been reported
+    long long room; // for its own pods under an AVOID, up to one past the replicas; 0 if unknown
+    bool lacks_domains; // for its minDomains, as has been reported
 } karl_lint_rule;
 
 typedef struct karl_linter {
@@ -37,6 +38,7 @@ typedef struct karl_linter {
     const karl_subject *subject;
     karl_own_pods own;
     struct karl_survey *survey; // NULL without a cluster
+    struct karl_trial *trial;   // set while the checks with a cluster run
     KARL_ARRAY(karl_lint_rule) rules;
     karl_selector_set selected; // the nodeSelector
     karl_selector_sets
@@ -61,6 +63,9 @@ void karl_lint_report(karl_linter *linter, const karl_lint_rule *rule, karl_find
 // The same, for a fault of two rules.
 void karl_lint_report_pair(karl_linter *linter, const karl_lint_rule *rule,
                            const karl_lint_rule *other, karl_finding finding);
+
+// Takes the error out of the call, to be the cause of a finding. NULL when memory ran out.
+const karl_error *karl_lint_take_error(karl_linter *linter);
 
 // Takes the cost of comparing two sets off the effort. Once that is spent, pairs go unchecked,
 // which keeps the time linear in the input.

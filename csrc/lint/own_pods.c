@@ -6,9 +6,13 @@ bool karl_is_plan_target(const karl_subject *subject) {
     return subject->workload.layout == &KARL_PLAN_LAYOUTS[0];
 }
 
-bool karl_is_forklift_label(karl_str key) {
-    return karl_str_equal(key, KARL_STR("app")) || karl_str_equal(key, KARL_STR("migration")) ||
-           karl_str_equal(key, KARL_STR("plan")) || karl_str_equal(key, KARL_STR("vmID"));
+bool karl_controller_sets(const karl_controller *controller, karl_str key) {
+    for (const karl_added_label *label = controller->labels; label->key; label++) {
+        if (karl_str_equal(key, karl_str_of(label->key))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 // A label that the pods can have although their template does not.
@@ -16,13 +20,9 @@ static bool may_be_added(const karl_own_pods *own, karl_str key) {
     if (!own->controller) {
         return karl_is_controller_label(key);
     }
-    for (const karl_added_label *label = own->controller->labels; label->key; label++) {
-        if (karl_str_equal(key, karl_str_of(label->key))) {
-            return true;
-        }
-    }
-    // These come only with some settings.
-    return karl_str_equal(key, KARL_STR("batch.kubernetes.io/job-completion-index")) ||
+    // The last two come only with some settings, so the simulator does not add them.
+    return karl_controller_sets(own->controller, key) ||
+           karl_str_equal(key, KARL_STR("batch.kubernetes.io/job-completion-index")) ||
            (own->is_vm && karl_str_contains(key, KARL_STR("kubevirt.io")));
 }
 
@@ -33,7 +33,8 @@ static karl_selector labels_of(karl_arena *arena, const karl_subject *subject) {
         const karl_member *member = &map->members[i];
         karl_word key = {karl_value_str_or_empty(&member->key), &member->key};
         if (member->value.kind != KARL_STRING ||
-            (karl_is_plan_target(subject) && karl_is_forklift_label(key.text))) {
+            (karl_is_plan_target(subject) &&
+             karl_controller_sets(karl_controller_of(&subject->workload), key.text))) {
             continue;
         }
         karl_requirement *label = karl_selector_add(arena, &labels, key, KARL_EQUALS);
@@ -123,8 +124,7 @@ karl_answer karl_own_passes(const karl_own_pods *own, const karl_range *range) {
 karl_answer karl_own_matches(const karl_own_pods *own, const karl_selector_set *set) {
     karl_answer answer = set->is_empty ? KARL_NO : KARL_YES;
     KARL_EACH (const karl_range, range, set->ranges) {
-        karl_answer passes = karl_own_passes(own, range);
-        answer = passes < answer ? passes : answer;
+        answer = karl_both(answer, karl_own_passes(own, range));
     }
     return answer;
 }

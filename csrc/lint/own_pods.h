@@ -5,8 +5,11 @@
 #include "kube/subject.h"
 #include "lint/selector_set.h"
 
-// In order, so that the lesser of two answers is the answer to both.
 typedef enum { KARL_NO, KARL_PERHAPS, KARL_YES } karl_answer;
+
+static inline karl_answer karl_both(karl_answer a, karl_answer b) {
+    return a < b ? a : b;
+}
 
 enum { KARL_UNKNOWN_COUNT = -1 };
 
@@ -34,7 +37,7 @@ karl_answer karl_own_matches(const karl_own_pods *own, const karl_selector_set *
 
 // Whether this is the placement of a Forklift Plan's migrated VMs.
 bool karl_is_plan_target(const karl_subject *subject);
-// Whether Forklift sets this label on those VMs, whatever the Plan says.
-bool karl_is_forklift_label(karl_str key);
+// Whether it sets this label on its pods, whatever their template says.
+bool karl_controller_sets(const struct karl_controller *controller, karl_str key);
 
 #endif

@@ -29,7 +29,7 @@ static void report_cap(karl_linter *linter, const karl_lint_rule *avoid, karl_fi
 
 static void check_count(karl_linter *linter, karl_lint_rule *avoid) {
     const karl_topology *topology = &avoid->term->topology;
-    long long domains = avoid->open_domains;
+    long long domains = avoid->room;
     // A node that lacks the label takes any number of replicas, but none lacks its hostname.
     if (domains == 0 && (topology->well_known == KARL_NAME_HOSTNAME_LABEL ||
                          karl_lint_most_values(linter, topology->key.text) > 0)) {

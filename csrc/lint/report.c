@@ -42,10 +42,11 @@ bool karl_report_add_finding(karl_call *call, karl_report_entries *report,
 
 bool karl_report_add_error(karl_call *call, karl_report_entries *report,
                            const karl_subject *subject, const karl_error *error) {
+    karl_error worded = karl_error_for_command(error);
     return add_entry(call, report, subject,
                      (karl_report_entry){.code = karl_str_of(karl_error_code_name(error->code)),
                                          .level = KARL_LEVEL_ERROR,
-                                         .sentences = {error->message, error->hint, NULL},
+                                         .sentences = {worded.message, worded.hint, NULL},
                                          .place = error->place});
 }
 

@@ -20,7 +20,8 @@ typedef KARL_ARRAY(karl_report_entry) karl_report_entries;
 // Without `subject`, the finding gets no place.
 bool karl_report_add_finding(karl_call *call, karl_report_entries *report,
                              const karl_subject *subject, const karl_finding *finding);
-// Adds an error that has its place, under the error's own code. `subject` may be NULL.
+// Adds an error that has its place, under the error's own code and in the command's words.
+// `subject` may be NULL.
 bool karl_report_add_error(karl_call *call, karl_report_entries *report,
                            const karl_subject *subject, const karl_error *error);
 // Orders the entries from `first` on by line, and within a line the gravest first.

@@ -4,8 +4,9 @@
 static void check_reserved_labels(karl_linter *linter, const karl_lint_rule *rule) {
     const karl_value *labels = karl_workload_labels(&linter->subject->workload);
     KARL_EACH (const karl_range, test, rule->pods.ranges) {
-        const karl_value *given =
-            karl_is_forklift_label(test->key) ? karl_value_get(labels, test->key) : &KARL_ABSENT;
+        const karl_value *given = karl_controller_sets(linter->own.controller, test->key)
+                                      ? karl_value_get(labels, test->key)
+                                      : &KARL_ABSENT;
         if (given->kind == KARL_STRING && test->is_listed &&
             karl_range_admits(test, karl_value_str(given))) {
             karl_lint_report(linter, rule,

@@ -10,11 +10,9 @@ static karl_str consequence(const karl_rule *rule) {
 
 // Reports the error that a validator has just left in the call.
 static void report_unevaluable(karl_linter *linter, const karl_lint_rule *rule, karl_fault fault) {
-    karl_error error;
-    karl_error *cause = KARL_NEW(&linter->call->arena, karl_error, 1);
-    if (karl_call_recover(linter->call, &error) && cause) {
-        *cause = error;
-        karl_lint_report(linter, rule, (karl_finding){fault, error.origin, .cause = cause});
+    const karl_error *cause = karl_lint_take_error(linter);
+    if (cause) {
+        karl_lint_report(linter, rule, (karl_finding){fault, cause->origin, .cause = cause});
     }
 }
 

@@ -176,7 +176,7 @@ static const wording WORDINGS[KARL_FAULT_COUNT] = {
           "$r matches the workload and at least $x others: $a",
           "if it need not be kept from those, select only its own replicas with pods(self)"),
     FAULT(AVOIDED_ON_EVERY_NODE, BLOCKED_BY_EXISTING_POD, ERROR,
-          "running pods close every node that the pods may use, so none can run: $a has $o",
+          "running pods close every node that the pods may use, so none can run: $a has $b",
           "a running pod's AVOID binds new pods too; narrow it, or change these pods' labels"),
     FAULT(AVOIDS_EVERY_NODE, BLOCKED_BY_EXISTING_POD, ERROR,
           "running pods close every node that the pods may use, so none can run: $r matches $a",

@@ -29,9 +29,6 @@ local lint = {}
 ---@field namespace? string
 ---@field at? string
 
-local OPTIONS =
-  call.option_names("rules", "replicas", "cluster", "labels", "namespace", "name", "at", "ignore")
-
 local Finding = { __name = "karl.Finding", __tostring = call.report_of }
 
 --- The mistakes in rules, or in each workload of a source.
@@ -40,13 +37,8 @@ local Finding = { __name = "karl.Finding", __tostring = call.report_of }
 ---@return karl.Finding[]?
 ---@return karl.Error?
 function lint.lint(source_or_rules, options)
-  local given, err = call.check_options(options, OPTIONS)
-  if not given then
-    return nil, err
-  end
-  local plain = call.copy(given)
-  plain.cluster = handle_of(given.cluster)
-  local findings, report = core.lint(source_or_rules, plain)
+  local cluster = type(options) == "table" and handle_of(options.cluster) or nil
+  local findings, report = core.lint(source_or_rules, call.with_option(options, "cluster", cluster))
   for _, finding in ipairs(findings or {}) do
     call.reported(finding, Finding)
   end

@@ -233,3 +233,63 @@ def test_a_finding_without_a_rule_has_a_line() -> None:
     (finding,) = karl.lint(text, cluster=karl.Cluster(guarded_nodes()))
     assert finding.path == "spec.template.spec"
     assert finding.line
+
+
+def with_taint(key: str, effect: str) -> karl.Cluster:
+    return karl.Cluster(node("n1") | {"spec": {"taints": [{"key": key, "effect": effect}]}})
+
+
+def test_the_tolerations_that_kubernetes_adds_count_and_no_others() -> None:
+    not_ready = with_taint("node.kubernetes.io/not-ready", "NoExecute")
+    assert karl.lint(deployment(), cluster=not_ready) == []
+    agent = deployment(kind="DaemonSet")
+    gone = with_taint("node.kubernetes.io/out-of-service", "NoExecute")
+    assert levels(karl.lint(agent, cluster=gone)) == ["error no-matching-node"]
+    offline = with_taint("node.kubernetes.io/network-unavailable", "NoSchedule")
+    assert levels(karl.lint(agent, cluster=offline)) == ["error no-matching-node"]
+    assert karl.lint(deployment(kind="DaemonSet", pod={"hostNetwork": True}), cluster=offline) == []
+
+
+def test_one_workload_leaves_the_cluster_as_it_was_for_the_next() -> None:
+    web = deployment(
+        3, pod=karl.compile("AVOID pods(app=web) on node"), strategy={"type": "Recreate"}
+    )
+    shy = deployment(1, name="shy", pod=karl.compile("AVOID pods(app=web) on node"))
+    assert karl.lint([web, shy], cluster=karl.Cluster(THREE)) == []
+    findings = karl.lint([web, shy], cluster=karl.Cluster(RUNNING))
+    assert [(each.name, each.code) for each in findings] == [("shy", "blocked-by-existing-pod")]
+
+
+def test_a_terminating_pod_blocks_nothing() -> None:
+    *objects, guard = guarded_nodes()
+    guard["metadata"]["deletionTimestamp"] = "2025-01-01T00:00:00Z"
+    assert karl.lint(deployment(), cluster=karl.Cluster([*objects, guard])) == []
+
+
+def test_a_namespace_of_the_input_has_its_labels() -> None:
+    web = deployment(pod=karl.compile("REQUIRE pods(app=db) on node namespaceSelector=(team=a)"))
+    data = {
+        "apiVersion": "v1",
+        "kind": "Namespace",
+        "metadata": {"name": "data", "labels": {"team": "a"}},
+    }
+    assert karl.lint([data, web], cluster=karl.Cluster(DB_IN_DATA)) == []
+    assert "error no-matching-pod" in levels(karl.lint(web, cluster=karl.Cluster(DB_IN_DATA)))
+
+
+def test_self_is_counted_without_labels() -> None:
+    findings = karl.lint("AVOID pods(self) on node", replicas=7, cluster=karl.Cluster(ZONES))
+    assert levels(findings) == ["error replicas-exceed-domains"]
+    guard = pod("guard", "n1", "AVOID pods(not has trusted) on node")
+    assert karl.lint("", cluster=karl.Cluster([node("n1"), guard])) == []
+
+
+def test_replicas_past_counting_cost_little() -> None:
+    rules = "AVOID pods(self) on zone"
+    findings = karl.lint(rules, replicas=2**31 - 1, cluster=karl.Cluster(LOOSE), ignore=ADVICE)
+    assert levels(findings) == ["warning topology-key-missing"]
+
+
+def test_helm_values_are_checked_for_their_placement_alone() -> None:
+    values = {"resources": {"limits": {"cpu": ""}}, "nodeSelector": {"disk": "ssd"}}
+    assert levels(karl.lint(values, cluster=karl.Cluster(ZONES))) == ["error no-matching-node"]

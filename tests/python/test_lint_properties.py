@@ -1,4 +1,4 @@
-"""Seeded properties: what lint calls impossible, the simulator never places."""
+"""Seeded properties: lint and the simulator never contradict each other."""
 
 import itertools
 import re
@@ -23,7 +23,25 @@ SCOPES = [""] * 6 + [
     "namespaceSelector=(kubernetes.io/metadata.name!=data)",
     "matchLabelKeys=[pod-template-hash]",
     "mismatchLabelKeys=[tier]",
+    "matchLabelKeys=[apps.kubernetes.io/pod-index]",
 ]
+NODE_SPECS = [
+    *[{}] * 14,
+    *[{"taints": [{"key": "special", "effect": "NoSchedule"}]}] * 4,
+    {"taints": [{"key": "special", "effect": "PreferNoSchedule"}]},
+    {"unschedulable": True},
+    *(
+        {"taints": [{"key": f"node.kubernetes.io/{condition}", "effect": effect}]}
+        for condition, effect in [
+            ("not-ready", "NoExecute"),
+            ("not-ready", "NoSchedule"),
+            ("out-of-service", "NoExecute"),
+            ("disk-pressure", "NoSchedule"),
+            ("network-unavailable", "NoSchedule"),
+        ]
+    ),
+]
+KINDS = ["Deployment", "Deployment", "Deployment", "StatefulSet", "DaemonSet"]
 # Errors that say nothing about how many pods run.
 OTHER_ERRORS = {"rollout-deadlock", "spread-counts-nothing"}
 
@@ -76,8 +94,9 @@ def some_of(random: Random, labels: dict[str, list[str]]) -> dict[str, Any]:
 
 def cluster_of(random: Random) -> karl.Cluster:
     names = [f"n{index}" for index in range(random.randint(1, 5))]
-    taints = [None, None, None, "special"]
-    objects = [node(n, taint=random.choice(taints), **some_of(random, NODE_LABELS)) for n in names]
+    objects = [node(name, **some_of(random, NODE_LABELS)) for name in names]
+    for each in objects:
+        each["spec"] = random.choice(NODE_SPECS)
     for index in range(random.randint(0, 5)):
         rules = random.choice(["", "", pod_rule(random, "AVOID")])
         home = random.choice(["default", "default", "data"])
@@ -96,22 +115,52 @@ def most_running(finding: karl.Finding) -> int | None:
     return int(bound[1].replace("one", "1")) if bound else 0
 
 
+def workload(random: Random, rules: list[str]) -> dict[str, Any] | None:
+    try:
+        spec = karl.compile(rules) | {"hostNetwork": random.random() < 0.3}
+    except karl.KarlError as error:
+        if error.code != "conflict":  # two spread rules on one topology
+            raise
+        return None
+    labels = {"app": "web", "tier": "front", "track": "new"}  # so no running pod is its own
+    return deployment(random.randint(1, 6), kind=random.choice(KINDS), labels=labels, pod=spec)
+
+
+def running_pods(cluster: karl.Cluster, source: Any, seed: int) -> int:
+    return sum(p["node"] is not None for p in cluster.place(source, seed=seed).to_dict()["pods"])
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_lint_finds_an_error_wherever_one_rule_leaves_a_pod_pending(seed: int) -> None:
+    random = Random(seed)
+    verdicts = Counter[bool]()
+    for _ in range(1500):
+        rules = [rule(random) for _ in range(random.randint(0, 3))]
+        rules = [each for each in rules if not each.startswith(("REQUIRE pods", "SPREAD"))]
+        # Two such rules can leave more pods Pending together than either does alone.
+        web = workload(random, rules) if sum("pods(" in each for each in rules) < 2 else None
+        if not web or "matchLabelKeys" in str(web):
+            continue
+        cluster = cluster_of(random)
+        running = running_pods(cluster, web, seed)
+        wanted = 1 if web["kind"] == "DaemonSet" else web["spec"]["replicas"]
+        bounds = [most_running(each) for each in karl.lint(web, cluster=cluster)]
+        said = min((each for each in bounds if each is not None), default=wanted)
+        assert said == min(running, wanted), (rules, web["kind"])
+        verdicts[running < wanted] += 1
+    assert min(verdicts[True], verdicts[False]) > 200
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_the_simulator_never_beats_lint(seed: int) -> None:
     random = Random(seed)
     confirmed = Counter[str]()
     for _ in range(1500):
         rules = [rule(random) for _ in range(random.randint(1, 4))]
-        labels = {"app": "web", "tier": "front"}
-        try:
-            web = deployment(random.randint(1, 6), labels=labels, pod=karl.compile(rules))
-        except karl.KarlError as error:
-            if error.code != "conflict":  # two spread rules on one topology
-                raise
+        if not (web := workload(random, rules)):
             continue
         cluster = cluster_of(random)
-        pods = cluster.place(web, seed=seed).to_dict()["pods"]
-        running = sum(each["node"] is not None for each in pods)
+        running = running_pods(cluster, web, seed)
         for finding in karl.lint(web) + karl.lint(web, cluster=cluster):
             if (most := most_running(finding)) is not None:
                 assert running <= most, (rules, str(finding))
