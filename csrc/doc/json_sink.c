@@ -20,14 +20,31 @@ static KARL_INLINE void add_name(karl_json_sink *json, karl_name name) {
     }
 }
 
+static inline bool needs_no_escape(char byte) {
+    return KARL_BYTE_CLASS[(unsigned char)byte] ||
+           (byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\');
+}
+
+// Copies bytes for as long as they need no escape, and says where that ended.
+static const char *add_run(karl_buffer *out, const char *start, const char *end) {
+    const char *cursor = start;
+    while (cursor < end && needs_no_escape(*cursor)) {
+        cursor++;
+    }
+    karl_buffer_add(out, karl_str_between(start, cursor));
+    return cursor;
+}
+
 void karl_json_add_string(karl_buffer *out, karl_str text) {
     karl_buffer_add_byte(out, '"');
-    for (const char *cursor = text.data; cursor < karl_str_end(text);) {
+    const char *cursor = text.data;
+    while ((cursor = add_run(out, cursor, karl_str_end(text))) < karl_str_end(text)) {
         int32_t character = karl_utf8_next(&cursor, karl_str_end(text));
         if (character == KARL_NOT_A_CHARACTER) {
             karl_utf8_add(out, KARL_REPLACEMENT_CHARACTER);
         } else if (character == '"' || character == '\\') {
-            karl_buffer_printf(out, "\\%c", (char)character);
+            karl_buffer_add_byte(out, '\\');
+            karl_buffer_add_byte(out, (char)character);
         } else if (character == '\n') {
             karl_buffer_add_text(out, "\\n");
         } else if (!karl_character_is_printable(character) || character == 0xFFFE ||
@@ -53,8 +70,7 @@ static void add_string(karl_json_sink *json, karl_str text) {
     }
     for (size_t i = copied; i < text.size; i++) {
         char byte = text.data[i];
-        if (!KARL_BYTE_CLASS[(unsigned char)byte] &&
-            (byte < ' ' || byte > '~' || byte == '"' || byte == '\\')) {
+        if (!needs_no_escape(byte)) {
             karl_json_add_string(&json->text, text);
             return;
         }
