@@ -1,9 +1,9 @@
 #include "kube/admission.h"
 
+#include "kube/admission_update.h"
 #include "kube/applied.h"
 #include "kube/default_tolerations.h"
 #include "kube/entries.h"
-#include "kube/update.h"
 
 static const char HAS_NO_EFFECT[] =
     "karl: this object has been placed already, so the new " KARL_RULES_KEY " has no effect";
@@ -64,14 +64,8 @@ static bool admit_pod(karl_call *call, const karl_object *object, karl_draft *dr
 // Reads the same placement of the stored object. One that can't be read tells nothing.
 static bool read_old(karl_call *call, karl_update *update, karl_admission *admission) {
     const karl_value *old = KARL_GET(update->request, "oldObject");
-    karl_buffer at = karl_buffer_in(&call->arena);
-    karl_workload_add_at(&at, &update->sent.workload);
-    karl_source source = {0};
     karl_error error;
-    update->has_old = karl_source_read(call, old, &source) &&
-                      karl_pick_workload(call, &source, (karl_choice){.at = karl_buffer_str(&at)},
-                                         &update->old.workload) &&
-                      karl_recorded_read(call, &update->old);
+    update->has_old = karl_recorded_read_in(call, old, &update->sent.workload, &update->old);
     if (!update->has_old) {
         return karl_call_recover(call, &error);
     }
@@ -166,32 +160,6 @@ static const karl_record *choose_record(karl_arena *arena, const karl_update *up
     return fresh;
 }
 
-static bool is_job_update(const karl_update *update) {
-    const karl_kind_info *kind = update->sent.workload.kind;
-    return is_update(update->request) && kind && karl_str_equal(kind->kind, KARL_STR("Job"));
-}
-
-static bool has_never_started(const karl_value *job) {
-    return karl_value_is_true(KARL_GET(KARL_GET(job, "spec"), "suspend")) &&
-           KARL_GET(KARL_GET(job, "status"), "startTime")->kind == KARL_NULL;
-}
-
-// Even a suspended Job can change only its rules about nodes and taints.
-static bool check_job_change(karl_call *call, const karl_update *update,
-                             const karl_placement *placement) {
-    karl_canon canon = {.arena = &call->arena};
-    for (karl_list_id list = 0; list < KARL_LIST_COUNT; list++) {
-        if (((int)list < KARL_POD_VERB_COUNT || list == KARL_LIST_SPREADS) &&
-            !karl_lists_equivalent(&canon, &update->old.placement, placement, list)) {
-            karl_error_set(call, KARL_CANNOT_EDIT, NULL,
-                           "Kubernetes lets no Job change its rules about pods, even while it is "
-                           "suspended");
-            return karl_hint(call, "change only rules about nodes and taints, or create it anew");
-        }
-    }
-    return true;
-}
-
 static bool admit_undo(karl_call *call, const karl_update *update, const karl_record *record,
                        karl_draft *draft, karl_admission *admission) {
     const karl_workload *workload = &update->sent.workload;
@@ -216,7 +184,7 @@ static bool admit_placement(karl_call *call, const karl_update *update, karl_dra
         .is_new = !update->has_old ||
                   !karl_placements_equivalent(arena, &update->old.placement, &placed.placement),
     };
-    if (is_job_update(update) && is.is_new && !check_job_change(call, update, &placed.placement)) {
+    if (is.is_new && !karl_check_job_change(call, update, &placed.placement)) {
         return false;
     }
     if (is.is_edited) {
@@ -231,31 +199,23 @@ static bool admit_placement(karl_call *call, const karl_update *update, karl_dra
            karl_record_write(call, record, &sent->workload, draft);
 }
 
-// An apply resets the lists that its manifest has. Only with the recorded entries back in them
-// does the API server take the update.
-static bool admit_fixed_job(karl_call *call, const karl_update *update, karl_draft *draft,
-                            karl_admission *admission) {
-    admission->warning = keeps_rules(update->request) ? NULL : HAS_NO_EFFECT;
-    if (!update->has_old) {
-        return true;
-    }
-    karl_arena *arena = &call->arena;
-    const karl_recorded *old = &update->old;
-    karl_placement lost = karl_entries_without(arena, &old->placement, &update->sent.placement);
-    karl_placement gained = karl_entries_without(arena, &update->sent.placement, &old->placement);
+static bool lacks_only_recorded(karl_arena *arena, const karl_placement *sent,
+                                const karl_recorded *old) {
+    karl_placement lost = karl_entries_without(arena, &old->placement, sent);
+    karl_placement gained = karl_entries_without(arena, sent, &old->placement);
     lost = karl_entries_without(arena, &lost, &old->record.added);
     gained = karl_entries_without(arena, &gained, &old->record.replaced);
-    if (karl_placement_is_empty(&lost) && karl_placement_is_empty(&gained)) {
-        draft_fields(arena, &update->sent.workload, old->workload.holder->value, draft);
-    }
-    return true;
+    return karl_placement_is_empty(&lost) && karl_placement_is_empty(&gained);
 }
 
-static bool is_fixed_job(karl_arena *arena, const karl_update *update) {
-    return is_job_update(update) &&
-           (!update->has_old || !has_never_started(KARL_GET(update->request, "oldObject")) ||
-            (update->keeps_annotations &&
-             karl_placements_equivalent(arena, &update->sent.placement, &update->old.placement)));
+static void admit_fixed_job(karl_arena *arena, const karl_update *update, karl_draft *draft,
+                            karl_admission *admission) {
+    admission->warning = keeps_rules(update->request) ? NULL : HAS_NO_EFFECT;
+    // An apply resets the lists that its manifest has. Only with the recorded entries back in them
+    // does the API server take the update.
+    if (update->has_old && lacks_only_recorded(arena, &update->sent.placement, &update->old)) {
+        draft_fields(arena, &update->sent.workload, update->old.workload.holder->value, draft);
+    }
 }
 
 static bool admit_workload(karl_call *call, const karl_object *object, karl_update *update,
@@ -265,8 +225,9 @@ static bool admit_workload(karl_call *call, const karl_object *object, karl_upda
         (is_update(update->request) && !read_old(call, update, admission))) {
         return false;
     }
-    if (is_fixed_job(&call->arena, update)) {
-        return admit_fixed_job(call, update, draft, admission);
+    if (karl_is_fixed_job(&call->arena, update)) {
+        admit_fixed_job(&call->arena, update, draft, admission);
+        return true;
     }
     karl_record undone;
     if (!karl_recognize_undo(call, update, &undone)) {
@@ -280,12 +241,11 @@ static bool admit_workload(karl_call *call, const karl_object *object, karl_upda
 }
 
 // The placement stays when its annotation is deleted. Where that annotation was all the record
-// there was, one is written now, for the next annotation to go by.
+// there was, one is written now, for the next annotation to go by. False where none is.
 static bool admit_deleted_annotation(karl_call *call, karl_update *update,
                                      const karl_object *object, karl_draft *draft) {
     karl_source source = {0};
     karl_recorded *old = &update->old;
-    karl_buffer at = karl_buffer_in(&call->arena);
     if (!karl_source_read(call, KARL_GET(update->request, "oldObject"), &source) ||
         source.objects.count != 1 || !karl_object_is_annotated(source.objects.items) ||
         !karl_pick_annotated(call, source.objects.items, &old->workload) ||
@@ -293,11 +253,10 @@ static bool admit_deleted_annotation(karl_call *call, karl_update *update,
         !karl_assume_record(call, old)) {
         return false;
     }
-    karl_workload_add_at(&at, &old->workload);
     karl_recorded *sent = &update->sent;
     old->record.home = KARL_RECORD_ON_OBJECT;
-    return karl_pick_in_object(call, object, karl_buffer_str(&at), &sent->workload) &&
-           karl_recorded_read(call, sent) && sent->record.home == KARL_UNRECORDED &&
+    return karl_recorded_read_in(call, object->path->value, &old->workload, sent) &&
+           sent->record.home == KARL_UNRECORDED &&
            karl_placements_equivalent(&call->arena, &sent->placement, &old->placement) &&
            karl_record_write(call, &old->record, &sent->workload, draft);
 }
@@ -324,56 +283,6 @@ static bool admit_object(karl_call *call, const karl_value *request, const karl_
     karl_error error;
     return !is_update(request) || admit_deleted_annotation(call, &update, object, draft) ||
            karl_call_recover(call, &error);
-}
-
-// Whether the update leaves alone all that the pods are made from.
-static bool keeps_template(karl_call *call, const karl_value *request,
-                           const karl_workload *workload) {
-    const karl_path *root = workload->object->path;
-    const karl_path *template = workload->holder;
-    while (template != root && template->parent != root && template->parent->parent != root) {
-        template = template->parent;
-    }
-    karl_buffer pointer = karl_buffer_in(&call->arena);
-    karl_path_add_pointer(&pointer, root, template);
-    const karl_path *old = NULL;
-    return karl_path_follow(call, &(karl_path){.value = KARL_GET(request, "oldObject")},
-                            karl_buffer_str(&pointer), &old) &&
-           old && karl_value_equal(old->value, template->value);
-}
-
-// Rules on a template are added to each pod as it is created. A bad one would leave the workload
-// without pods, with nobody there to be told.
-static bool check_template(karl_call *call, const karl_value *request, const karl_workload *sent,
-                           karl_subject *outcome) {
-    const karl_workload *placed = &outcome->workload;
-    bool is_placed = placed->object && karl_is_same_place(placed, sent);
-    karl_workload workload = is_placed ? *placed : *sent;
-    const karl_value *annotation = NULL;
-    if (!karl_add_template_rules(call, &workload, &annotation)) {
-        // One that is stored already must not stand in the way of scaling down.
-        karl_error error;
-        return keeps_template(call, request, sent) && karl_call_recover(call, &error);
-    }
-    if (!annotation || (placed->object && !is_placed)) {
-        return true;
-    }
-    outcome->workload = workload;
-    return karl_workload_read(call, &workload, KARL_ACCEPTED, &outcome->placement);
-}
-
-static bool check_templates(karl_call *call, const karl_value *request, const karl_source *source,
-                            karl_subject *outcome) {
-    karl_workload_list workloads = {0};
-    if (!karl_find_workloads(call, source, (karl_choice){0}, &workloads)) {
-        return false;
-    }
-    KARL_EACH (const karl_workload, workload, workloads) {
-        if (!check_template(call, request, workload, outcome)) {
-            return false;
-        }
-    }
-    return true;
 }
 
 // A denial has no file, so an error within the object's own rules is named after the annotation.
@@ -406,7 +315,7 @@ bool karl_admit(karl_call *call, const karl_value *request, karl_admission *admi
     const karl_object *object = source.objects.items;
     karl_draft *draft = karl_draft_of(&call->arena, object->path->value);
     if (!draft || !admit_object(call, request, object, draft, admission) ||
-        !check_templates(call, request, &source, &admission->outcome) ||
+        !karl_check_templates(call, request, &source, &admission->outcome) ||
         !karl_draft_settle(&call->arena, draft)) {
         return name_the_annotation(call, object);
     }

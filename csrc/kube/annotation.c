@@ -77,20 +77,15 @@ bool karl_is_same_place(const karl_workload *a, const karl_workload *b) {
     return a->layout == b->layout && first == a->object->path && second == b->object->path;
 }
 
-bool karl_pick_in_object(karl_call *call, const karl_object *object, karl_str at,
-                         karl_workload *workload) {
-    karl_source source = {.objects = {(karl_object *)object, 1, 1}};
-    return karl_pick_workload(call, &source, (karl_choice){.at = at}, workload);
-}
-
 bool karl_pick_annotated(karl_call *call, const karl_object *object, karl_workload *workload) {
     const karl_value *at = karl_annotation(object->path->value, KARL_STR(KARL_AT_KEY));
     if (!check_string(call, object, at, KARL_AT_KEY)) {
         return false;
     }
     bool is_given = at->kind == KARL_STRING;
-    if (karl_pick_in_object(call, object, is_given ? karl_value_str(at) : (karl_str){0},
-                            workload)) {
+    karl_choice choice = {.at = is_given ? karl_value_str(at) : (karl_str){0}};
+    karl_source source = {.objects = {(karl_object *)object, 1, 1}};
+    if (karl_pick_workload(call, &source, choice, workload)) {
         return true;
     }
     if (call->error.code == KARL_AMBIGUOUS) {

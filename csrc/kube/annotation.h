@@ -26,9 +26,6 @@ bool karl_object_is_placed_once(const karl_object *object);
 // The placement of the object that its `karl/rules` are about. An error has its place.
 bool karl_pick_annotated(karl_call *call, const karl_object *object, karl_workload *workload);
 
-// The one that `at` names.
-bool karl_pick_in_object(karl_call *call, const karl_object *object, karl_str at,
-                         karl_workload *workload);
 // Whether the two are the same placement, of one object or of copies of it.
 bool karl_is_same_place(const karl_workload *a, const karl_workload *b);
 

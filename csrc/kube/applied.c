@@ -66,14 +66,8 @@ static void read_server_side(karl_arena *arena, const karl_recorded *recorded,
 
 static bool read_client_side(karl_call *call, const karl_workload *workload,
                              const karl_value *manifest, karl_placement *entries) {
-    karl_buffer at = karl_buffer_in(&call->arena);
-    karl_workload_add_at(&at, workload);
-    karl_source source = {0};
     karl_recorded applied;
-    if (!karl_source_read(call, manifest, &source) ||
-        !karl_pick_workload(call, &source, (karl_choice){.at = karl_buffer_str(&at)},
-                            &applied.workload) ||
-        !karl_recorded_read(call, &applied)) {
+    if (!karl_recorded_read_in(call, manifest, workload, &applied)) {
         return false;
     }
     // A manifest that was saved from the cluster has the webhook's entries too.

@@ -80,6 +80,15 @@ bool karl_recorded_read(karl_call *call, karl_recorded *recorded) {
             read_record(call, workload, workload->object->path, record));
 }
 
+bool karl_recorded_read_in(karl_call *call, const karl_value *object, const karl_workload *like,
+                           karl_recorded *recorded) {
+    karl_source source = {0};
+    karl_choice choice = {.at = key_of(&call->arena, like)};
+    return karl_source_read(call, object, &source) &&
+           karl_pick_workload(call, &source, choice, &recorded->workload) &&
+           karl_recorded_read(call, recorded);
+}
+
 karl_str karl_placement_text(karl_call *call, const karl_placement *placement) {
     karl_rules rules = {0};
     if (!karl_lift(call, placement, &rules)) {
@@ -239,8 +248,12 @@ bool karl_take_out_recorded(karl_call *call, const karl_placement *by_hand,
     karl_placement hidden = karl_entries_under(arena, &record->replaced, &ours);
     bool has_edited_terms = record->added.required_nodes.count > 0 &&
                             not_by_hand.required_nodes.count > 0 && ours.required_nodes.count == 0;
-    return karl_edit_entries(call, KARL_EDIT_REMOVE, &ours, &recorded->workload) &&
-           karl_edit_entries(call, KARL_EDIT_ADD, &hidden, &recorded->workload) &&
+    karl_placement hidden_terms = {.required_nodes = hidden.required_nodes};
+    hidden.required_nodes = (karl_node_terms){0};
+    // Overwritten first, an entry keeps its place, which among tolerations has a meaning.
+    return karl_edit_entries(call, KARL_EDIT_ADD, &hidden, &recorded->workload) &&
+           karl_edit_entries(call, KARL_EDIT_REMOVE, &ours, &recorded->workload) &&
+           karl_edit_entries(call, KARL_EDIT_ADD, &hidden_terms, &recorded->workload) &&
            (!has_edited_terms || factor_out_node_rules(call, recorded)) &&
            karl_workload_read(call, &recorded->workload, KARL_ACCEPTED, &recorded->placement);
 }

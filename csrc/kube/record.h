@@ -33,6 +33,10 @@ typedef struct {
 // Reads the placement and the record of `recorded->workload`. An error has its place.
 bool karl_recorded_read(karl_call *call, karl_recorded *recorded);
 
+// The same for the place that `like` has, in another version of its object.
+bool karl_recorded_read_in(karl_call *call, const karl_value *object, const karl_workload *like,
+                           karl_recorded *recorded);
+
 // The pod template that a record travels with. NULL for a kind that has none, and for a custom one,
 // whose schema may drop a template's annotations.
 const karl_path *karl_record_template(const karl_workload *workload);

@@ -223,6 +223,78 @@ calls:
       - |
         {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {"uid": "1",
          "object": {"kind": "Pod", "metadata": {"annotations": {"karl/rules": "SELCT"}}}}}
+    # A recorded workload gets new rules, by client-side and by server-side apply.
+    - - review
+      - |
+        {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {"uid": "1",
+         "object": {"kind": "Deployment", "metadata": {"uid": "1", "annotations": {"karl/rules":
+         "AVOID pods(self) on node", "kubectl.kubernetes.io/last-applied-configuration":
+         "{\"kind\": \"Deployment\"}"}}, "spec": {"template": {"metadata": {"labels": {"a": "b"},
+         "annotations": {"karl/added":
+         "{\"/spec/template/spec\": {\"rules\": \"SELECT nodes(a=1); REQUIRE nodes(has b)\", \"added\": \"SELECT nodes(a=1); REQUIRE nodes(has b)\", \"replaced\": \"SELECT nodes(a=0)\"}}",
+         "karl/rules": "TOLERATE taints(t)"}}, "spec": {"nodeSelector": {"a": "1"}, "affinity":
+         {"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms":
+         [{"matchExpressions": [{"key": "b", "operator": "Exists"}, {"key": "c", "operator":
+         "Exists"}]}]}}}}}}}, "oldObject": {"kind": "Deployment", "metadata": {"uid": "1",
+         "annotations": {"karl/rules": "SELECT nodes(a=1); REQUIRE nodes(has b)"}}, "spec":
+         {"template": {"metadata": {"labels": {"a": "b"}, "annotations": {}}, "spec":
+         {"nodeSelector": {"a": "1"}}}}}}}
+    - - review
+      - |
+        {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {"uid": "1",
+         "options": {"fieldManager": "m"}, "object": {"kind": "Deployment", "metadata": {"uid": "1",
+         "annotations": {"karl/rules": ""}, "managedFields": [{"manager": "m", "operation": "Apply",
+         "fieldsV1": {"f:spec": {"f:template": {"f:spec": {"f:nodeSelector": {}}}}}}]}, "spec":
+         {"template": {"metadata": {"labels": {"a": "b"}, "annotations": {"karl/added":
+         "{\"/spec/template/spec\": {\"rules\": \"SELECT nodes(a=1); REQUIRE nodes(has b)\", \"added\": \"SELECT nodes(a=1); REQUIRE nodes(has b)\", \"replaced\": \"SELECT nodes(a=0)\"}}"}},
+         "spec": {"nodeSelector": {"a": "1"}}}}}, "oldObject": {"kind": "Deployment", "metadata":
+         {"uid": "1", "annotations": {}}, "spec": {"template": {"metadata": {"labels": {"a": "b"},
+         "annotations": {}}, "spec": {}}}}}}
+    # An undo to a revision without a record.
+    - - review
+      - |
+        {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {"uid": "1",
+         "object": {"kind": "DaemonSet", "metadata": {"uid": "1", "annotations": {"karl/rules":
+         "SELECT nodes(a=2)"}, "managedFields": [{"manager": "kubectl", "operation": "Update"}]},
+         "spec": {"template": {"metadata": {"labels": {"a": "b"}, "annotations": {}}, "spec":
+         {"nodeSelector": {"a": "1"}}}}}, "oldObject": {"kind": "DaemonSet", "metadata": {"uid":
+         "1", "annotations": {"karl/rules": "SELECT nodes(a=2)"}}, "spec": {"template": {"metadata":
+         {"labels": {"a": "b"}, "annotations": {}}, "spec": {"nodeSelector": {"a": "2"}}}}}}}
+    # A deleted annotation, a Job that has started, and a pod with a default toleration.
+    - - review
+      - |
+        {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {"uid": "1",
+         "object": {"kind": "Deployment", "metadata": {"uid": "1", "annotations": {}}, "spec":
+         {"template": {"metadata": {"labels": {"a": "b"}, "annotations": {}}, "spec":
+         {"nodeSelector": {"a": "1"}}}}}, "oldObject": {"kind": "Deployment", "metadata": {"uid":
+         "1", "annotations": {"karl/rules": "SELECT nodes(a=1)"}}, "spec": {"template": {"metadata":
+         {"labels": {"a": "b"}, "annotations": {}}, "spec": {"nodeSelector": {"a": "1"}}}}}}}
+    - - review
+      - |
+        {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {"uid": "1",
+         "object": {"kind": "Job", "metadata": {"uid": "1", "annotations": {"karl/rules":
+         "SELECT nodes(a=1)"}}, "spec": {"template": {"metadata": {"labels": {"a": "b"},
+         "annotations": {}}, "spec": {}}}}, "oldObject": {"kind": "Job", "metadata": {"uid": "1",
+         "annotations": {"karl/rules": "SELECT nodes(a=1)"}}, "spec": {"template": {"metadata":
+         {"labels": {"a": "b"}, "annotations": {}}, "spec": {"nodeSelector": {"a": "1"}}}}}}}
+    - - review
+      - |
+        {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {"uid": "1",
+         "object": {"kind": "Pod", "metadata": {"annotations": {"karl/rules":
+         "TOLERATE taints(t)"}}, "spec": {"tolerations": [{"key": "node.kubernetes.io/not-ready",
+         "operator": "Exists", "effect": "NoExecute", "tolerationSeconds": 300}]}}}}
+    - - lint
+      - |
+        kind: Job
+        metadata: {name: a, annotations: {karl/rules: "SELECT nodes(beta.kubernetes.io/os=a)"}}
+        spec: {template: {metadata: {annotations: {karl/rules: "REPEL pods(self) on node"}}, spec: {}}}
+        ---
+        kind: Pod
+        metadata: {annotations: {karl/rules: "AVOID pods(a=b) on zoen"}}
+        ---
+        kind: Plan
+        metadata: {annotations: {karl/rules: ""}}
+      - {}
   unknown-topology:
     - [compile, AVOID pods(a=b) on zoen, null]
     - [compile, AVOID pods(self) on zone, {match_labels: 1}]

@@ -6,11 +6,13 @@ An old object that has no `karl/added` is one that the first release stored.
 import base64
 import copy
 import json
+import random
 
 import jsonpatch
 import pytest
 
 import karl
+from support.programs import Generator
 from support.reviews import (
     LAST_APPLIED,
     as_first_release,
@@ -212,6 +214,10 @@ def test_the_record_has_its_documented_format(store):
         ("PREFER nodes(a=1) weight=5", "PREFER nodes(a=1) weight=50"),
         ("REPEL pods(a=b) on node weight=5", "REPEL pods(a=b) on node; AVOID pods(self) on zone"),
         ("TOLERATE taints(a:NoExecute) seconds=5", "TOLERATE taints(a:NoExecute, b)"),
+        (
+            "TOLERATE taints(a:NoExecute) seconds=5; TOLERATE taints(*)",
+            "TOLERATE taints(a:NoExecute) seconds=9",
+        ),
         ("SPREAD pods(a=b) on zone maxSkew=3", "SPREAD pods(self) on zone"),
     ],
 )
@@ -443,3 +449,27 @@ NOT_READY, UNREACHABLE = (
 def test_the_api_servers_tolerations_hide_no_rule(store, rules, defaults):
     sent = karl.apply(pod(rules), [NOT_READY, UNREACHABLE])
     assert placement(store(sent)).splitlines() == [rules, *defaults]
+
+
+def test_no_history_leaves_a_trace(store):
+    """Whatever came before, a workload has what is written by hand and its annotation's rules."""
+    words = ("a", "b"), ("1", "x")
+    generator, chance = Generator(3, *words), random.Random(3)
+    for _ in range(20):
+        plain = karl.apply(workload("DaemonSet", None), generator.program().text)
+        history = [store(plain)]
+        for _ in range(5):
+            last = history[-1]
+            if len(history) > 2 and chance.random() < 0.4:
+                revision = chance.choice(history[1:])
+                stored = store(undone(last, revision, by="kubectl"), last, manager=None)
+                assert karl.equivalent(stored, revision)
+            else:
+                new = copy.deepcopy(last)
+                rules = generator.program().text
+                new["metadata"].setdefault("annotations", {})["karl/rules"] = rules
+                stored = store(new, last)
+            assert karl.equivalent(
+                stored, karl.apply(plain, stored["metadata"]["annotations"]["karl/rules"])
+            )
+            history.append(stored)

@@ -1,8 +1,9 @@
-// One request to the webhook. Private to kube/admission.c and kube/undo.c.
-#ifndef KARL_KUBE_UPDATE_H
-#define KARL_KUBE_UPDATE_H
+// One request to the webhook. Private to kube/admission*.c.
+#ifndef KARL_KUBE_ADMISSION_UPDATE_H
+#define KARL_KUBE_ADMISSION_UPDATE_H
 
 #include "kube/record.h"
+#include "kube/subject.h"
 
 typedef struct {
     const karl_value *request;
@@ -17,6 +18,16 @@ typedef struct {
 // the later `karl/rules`. If the update is such, sets `record` to that of the earlier template;
 // else its `home` is KARL_UNRECORDED.
 bool karl_recognize_undo(karl_call *call, const karl_update *update, karl_record *record);
+
+// Whether it is an update of a Job whose placement has to stay, or is asked to.
+bool karl_is_fixed_job(karl_arena *arena, const karl_update *update);
+// Even a suspended Job can change only its rules about nodes and taints. Other kinds pass.
+bool karl_check_job_change(karl_call *call, const karl_update *update,
+                           const karl_placement *placement);
+
+// Fails if a Job or a pod made from the object would be denied. Adds their rules to `outcome`.
+bool karl_check_templates(karl_call *call, const karl_value *request, const karl_source *source,
+                          karl_subject *outcome);
 
 // Whether the object was made by changing the stored one, and not from a manifest.
 static inline bool karl_update_is_of_stored(const karl_update *update) {

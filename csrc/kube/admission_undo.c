@@ -1,6 +1,7 @@
+// Tells `kubectl rollout undo` from other updates.
+#include "kube/admission_update.h"
 #include "kube/applied.h"
 #include "kube/entries.h"
-#include "kube/update.h"
 
 // The API server names the manager after the client's program, and notes what that one sets.
 static bool has_fields_set_by(const karl_update *update, karl_str program) {
