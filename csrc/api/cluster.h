@@ -3,16 +3,11 @@
 #define KARL_API_CLUSTER_H
 
 #include "api/subject.h"
-#include "control/template.h"
-
-typedef KARL_ARRAY(karl_template) karl_templates;
+#include "whatif/whatif.h"
 
 bool karl_read_cluster(karl_call *call, karl_arg argument, const karl_cluster **cluster);
 // A copy of that cluster, or NULL.
 karl_cluster *karl_read_cluster_copy(karl_call *call, karl_arg argument);
-
-// Makes the state break ties at random, if the option `seed` is given.
-bool karl_read_seed(karl_call *call, karl_arg options, karl_state *state);
 
 // Reads what is to be placed: at least one template. Adds a source's Services and Namespaces to the
 // copy too, so call it before making a state. Of a Plan it takes the target, unless `at` is given.
@@ -29,10 +24,9 @@ bool karl_read_templates_of_kind(karl_call *call, karl_cluster *cluster, karl_ar
 bool karl_check_one_template(karl_call *call, const karl_cluster *cluster,
                              const karl_templates *templates);
 
-// The one pod that a question is about, made Pending in a new state on the copy: the next of a
-// workload, or one of the cluster's own, named by the option `name` or by the subject itself.
-// `*template` is NULL for the latter.
+// The one pod that a question is about: the next of a workload, which is not made yet, or one of
+// the cluster's own, named by the option `name` or by the subject itself.
 bool karl_read_one_pod(karl_call *call, karl_cluster *cluster, karl_arg subject, karl_arg options,
-                       karl_state **state, karl_template **template, karl_id *pod);
+                       karl_asked_pod *asked);
 
 #endif

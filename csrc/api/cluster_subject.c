@@ -170,25 +170,16 @@ bool karl_check_one_template(karl_call *call, const karl_cluster *cluster,
 }
 
 bool karl_read_one_pod(karl_call *call, karl_cluster *cluster, karl_arg subject, karl_arg options,
-                       karl_state **state, karl_template **template, karl_id *pod) {
-    *template = NULL;
+                       karl_asked_pod *asked) {
+    *asked = (karl_asked_pod){.pod = KARL_NO_ID};
     if (subject->kind == KARL_NULL || is_pod_name(subject)) {
-        if (!pick_own_pod(call, cluster, subject, options, pod) ||
-            !(*state = karl_state_new(call, cluster))) {
-            return false;
-        }
-        karl_state_unbind(*state, *pod);
-        return true;
+        return pick_own_pod(call, cluster, subject, options, &asked->pod);
     }
     karl_templates templates = {0};
-    if (!karl_read_templates(call, cluster, subject, options, &templates) || !templates.items ||
-        !karl_check_one_template(call, cluster, &templates) ||
-        !(*state = karl_state_new(call, cluster))) {
+    if (!karl_read_templates(call, cluster, subject, options, &templates) ||
+        !karl_check_one_template(call, cluster, &templates)) {
         return false;
     }
-    *template = templates.items;
-    // A DaemonSet's pod is taken to be for no node in particular.
-    karl_template any_node = **template;
-    any_node.is_daemon_set = false;
-    return karl_template_add_pod(call, *state, &any_node, pod);
+    asked->template = templates.items;
+    return true;
 }

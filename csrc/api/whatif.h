@@ -1,13 +1,25 @@
-// What the what-if functions share.
+// What the functions that ask a question share.
 #ifndef KARL_API_WHATIF_H
 #define KARL_API_WHATIF_H
 
 #include "api/cluster.h"
-#include "whatif/whatif.h"
 
-// Makes the state, reads the options `seed` and `progress`, and opens the report.
-bool karl_whatif_begin(karl_whatif *ask, karl_cluster *copy, karl_arg options, const char *stage);
-// Adds the copy as the report's `cluster`, and closes it.
-bool karl_whatif_end(karl_whatif *ask);
+// Those of karl_read_templates().
+#define KARL_POD_OPTIONS "rules", "labels", "name", "at", "namespace", "requests"
+
+// Reads a question's own arguments, calls karl_whatif_begin(), and asks it. `cluster` is a copy.
+typedef bool karl_question(karl_whatif *ask, karl_cluster *cluster, karl_arg subject,
+                           karl_arg options);
+
+// The whole of such a function. `known` are its options' names, and end with NULL.
+void karl_ask(karl_call *call, karl_sink *result, karl_question *question, const char *const *known,
+              karl_arg cluster, karl_arg subject, karl_arg options);
+
+// Starts the simulation, with the options `seed` and `progress`, and opens the report.
+bool karl_whatif_begin(karl_whatif *ask, karl_cluster *cluster, karl_arg options,
+                       const char *stage);
+
+// Adds the `cluster` afterwards to the report.
+bool karl_whatif_add_cluster(const karl_whatif *ask);
 
 #endif

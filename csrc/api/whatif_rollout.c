@@ -1,24 +1,27 @@
 // Works out a rollout's two revisions.
 #include "api/whatif.h"
 
-static bool read_deployment(karl_call *call, karl_cluster *copy, karl_arg source, karl_arg options,
-                            karl_template **template) {
+#include "control/pods.h"
+
+static bool read_deployment(karl_call *call, karl_cluster *cluster, karl_arg source,
+                            karl_arg options, karl_template **template) {
     karl_templates kept = {0};
-    if (!karl_read_templates_of_kind(call, copy, source, options, "Deployment", &kept)) {
+    if (!karl_read_templates_of_kind(call, cluster, source, options, "Deployment", &kept)) {
         return false;
     }
     if (kept.count == 0) {
         karl_error_set(call, KARL_NOT_FOUND, NULL, "a rollout needs a Deployment");
-        return karl_hint(call, "give its manifest, and any rules to add to it as \"rules\"");
+        return karl_hint(
+            call, "give its manifest, and any rules to add to it with " KARL_ARGUMENT("rules"));
     }
     *template = kept.items;
-    return karl_check_one_template(call, copy, &kept);
+    return karl_check_one_template(call, cluster, &kept);
 }
 
 // The old revision is found by the new one's name, and takes neither `rules` nor `replicas`.
-static bool read_old(karl_call *call, karl_cluster *copy, karl_arg source, karl_arg options,
+static bool read_old(karl_call *call, karl_cluster *cluster, karl_arg source, karl_arg options,
                      const karl_template *fresh, karl_template **old) {
-    karl_str home = karl_symbol_text(copy, karl_namespace_of(copy, &fresh->pod));
+    karl_str home = karl_symbol_text(cluster, karl_namespace_of(cluster, &fresh->pod));
     bool has_name = fresh->subject->workload.object->name.size > 0;
     karl_member members[] = {
         {karl_value_of_str(KARL_STR("namespace")), karl_value_of_str(home)},
@@ -27,39 +30,40 @@ static bool read_old(karl_call *call, karl_cluster *copy, karl_arg source, karl_
     };
     karl_value own = {KARL_MAP, .count = has_name ? 3 : 2, .members = members};
     karl_templates all = {0};
-    if (!karl_read_templates_of_kind(call, copy, source, &own, "Deployment", &all)) {
+    if (!karl_read_templates_of_kind(call, cluster, source, &own, "Deployment", &all)) {
         return false;
     }
     KARL_EACH (karl_template, each, all) {
         if (each->pod.workload == fresh->pod.workload &&
-            karl_namespace_of(copy, &each->pod) == karl_namespace_of(copy, &fresh->pod)) {
+            karl_namespace_of(cluster, &each->pod) == karl_namespace_of(cluster, &fresh->pod)) {
             *old = each;
             return true;
         }
     }
-    return karl_fail(call, KARL_NOT_FOUND, NULL, "\"old\" has no Deployment %s in the namespace %s",
+    return karl_fail(call, KARL_NOT_FOUND, NULL,
+                     KARL_ARGUMENT("old") " has no Deployment %s in the namespace %s",
                      karl_quote(call, fresh->name), karl_quote(call, home));
 }
 
 // Gives the template another hash, as `kubectl rollout restart` does.
-static bool restart(karl_call *call, karl_cluster *copy, karl_arg options,
+static bool restart(karl_call *call, karl_cluster *cluster, karl_arg options,
                     karl_template *template) {
-    karl_template_options how = {template->name, karl_namespace_of(copy, &template->pod),
+    karl_template_options how = {template->name, karl_namespace_of(cluster, &template->pod),
                                  KARL_GET(options, "requests"), template->count,
                                  .is_restarted = true};
-    return karl_template_read(call, copy, template->subject, &how, template);
+    return karl_template_read(call, cluster, template->subject, &how, template);
 }
 
-static bool read_revisions(karl_call *call, karl_cluster *copy, karl_arg source, karl_arg options,
-                           karl_template **old, karl_template **fresh) {
+static bool read_revisions(karl_call *call, karl_cluster *cluster, karl_arg source,
+                           karl_arg options, karl_template **old, karl_template **fresh) {
     karl_arg given = KARL_GET(options, "old");
     karl_ids pods = {0};
-    if (!read_deployment(call, copy, source, options, fresh) ||
-        !karl_workload_pods(&call->arena, copy, &(*fresh)->pod, &pods)) {
+    if (!read_deployment(call, cluster, source, options, fresh) ||
+        !karl_workload_pods(&call->arena, cluster, &(*fresh)->pod, &pods)) {
         return false;
     }
     if ((given->kind != KARL_NULL || pods.count == 0) &&
-        !read_old(call, copy, given->kind == KARL_NULL ? source : given, options, *fresh, old)) {
+        !read_old(call, cluster, given->kind == KARL_NULL ? source : given, options, *fresh, old)) {
         return false;
     }
     // A manifest without a count leaves the live one as it is.
@@ -73,16 +77,16 @@ static bool read_revisions(karl_call *call, karl_cluster *copy, karl_arg source,
     }
     bool is_same = !*old || (*old)->pod.owner == (*fresh)->pod.owner;
     for (uint32_t i = 0; !*old && i < pods.count; i++) {
-        is_same = is_same && copy->pods.items[pods.items[i]].owner == (*fresh)->pod.owner;
+        is_same = is_same && cluster->pods.items[pods.items[i]].owner == (*fresh)->pod.owner;
     }
-    return !is_same || restart(call, copy, options, *fresh);
+    return !is_same || restart(call, cluster, options, *fresh);
 }
 
-static bool rollout(karl_whatif *ask, karl_cluster *copy, karl_arg source, karl_arg options) {
+static bool rollout(karl_whatif *ask, karl_cluster *cluster, karl_arg source, karl_arg options) {
     karl_template *old = NULL;
     karl_template *fresh = NULL;
     karl_strategy strategy;
-    if (!read_revisions(ask->call, copy, source, options, &old, &fresh)) {
+    if (!read_revisions(ask->call, cluster, source, options, &old, &fresh)) {
         return false;
     }
     if (!karl_strategy_read(ask->call, fresh, KARL_GET(options, "max_surge"),
@@ -92,12 +96,13 @@ static bool rollout(karl_whatif *ask, karl_cluster *copy, karl_arg source, karl_
         }
         return false;
     }
-    return karl_whatif_begin(ask, copy, options, "rollout") &&
-           karl_whatif_rollout(ask, old, fresh, strategy) && karl_whatif_end(ask);
+    return karl_whatif_begin(ask, cluster, options, "rollout") &&
+           karl_whatif_rollout(ask, old, fresh, strategy) && karl_whatif_add_cluster(ask);
 }
 
 KARL_FUNCTION(cluster_rollout, karl_arg cluster, karl_arg source, karl_arg options) {
-    karl_whatif ask = {call, .sink = result};
-    karl_cluster *copy = karl_read_cluster_copy(call, cluster);
-    karl_check_memory(call, copy && rollout(&ask, copy, source, options));
+    static const char *const OPTIONS[] = {
+        "old",  "rules",     "replicas", "max_surge", "max_unavailable",
+        "name", "namespace", "seed",     "progress",  NULL};
+    karl_ask(call, result, rollout, OPTIONS, cluster, source, options);
 }

@@ -49,6 +49,11 @@ static void copy_tables(karl_cluster *cluster) {
     karl_intern_detach(arena, &cluster->bare_names);
     karl_intern_detach(arena, &cluster->identities);
     karl_intern_detach(arena, &cluster->demand_keys);
+    karl_intern_detach(arena, &cluster->mounts);
+    karl_intern_detach(arena, &cluster->object_keys);
+    KARL_DETACH(arena, &cluster->objects);
+    KARL_DETACH(arena, &cluster->statuses);
+    KARL_DETACH(arena, &cluster->varying_demands);
     KARL_DETACH(arena, &cluster->is_tested);
     KARL_DETACH(arena, &cluster->nodes);
     KARL_DETACH(arena, &cluster->node_directory.places);
@@ -70,6 +75,10 @@ static void start_tables(karl_cluster *cluster) {
     for (size_t i = 0; i < KARL_COUNT(TEXTS); i++) {
         karl_symbol(cluster, TEXTS[i]);
     }
+    cluster->release = (karl_release){34, 3};
+    karl_intern_add(&cluster->tables, &cluster->mounts, KARL_STR(""));
+    (void)KARL_APPEND(&cluster->tables, &cluster->statuses,
+                      ((karl_pod_status){KARL_NO_ID, .message = KARL_NO_ID}));
     cluster->default_namespace = KARL_SYMBOL_DEFAULT;
     (void)KARL_APPEND(&cluster->tables, &cluster->rules, &NO_RULES);
 }
@@ -150,19 +159,29 @@ bool karl_cluster_put_node(karl_call *call, karl_cluster *cluster, const karl_no
            KARL_APPEND(&cluster->tables, &cluster->nodes, *node);
 }
 
-bool karl_cluster_put_pod(karl_call *call, karl_cluster *cluster, karl_str name,
-                          const karl_pod *pod, karl_id *id) {
+bool karl_cluster_name_pod(karl_call *call, karl_cluster *cluster, karl_str name,
+                           const karl_pod *model, karl_id *id) {
+    karl_pod deleted = *model;
+    deleted.is_deleted = true;
+    deleted.node = deleted.node_name = KARL_NO_ID;
     *id = karl_intern_keep(&cluster->tables, &cluster->pod_names, cluster->store, name);
     if (*id == KARL_NO_ID ||
-        (*id == cluster->pods.count &&
-         !KARL_APPEND(&cluster->tables, &cluster->pods, (karl_pod){.is_deleted = true}))) {
+        (*id == cluster->pods.count && !KARL_APPEND(&cluster->tables, &cluster->pods, deleted))) {
+        return false;
+    }
+    return cluster->pod_count < KARL_MAX_PODS || !cluster->pods.items[*id].is_deleted ||
+           karl_fail(call, KARL_LIMIT_EXCEEDED, NULL,
+                     "the cluster is past the limit of 2,000,000 pods");
+}
+
+bool karl_cluster_put_pod(karl_call *call, karl_cluster *cluster, karl_str name,
+                          const karl_pod *pod, karl_id *id) {
+    if (!karl_cluster_name_pod(call, cluster, name, pod, id)) {
         return false;
     }
     cluster->pod_count += cluster->pods.items[*id].is_deleted;
     cluster->pods.items[*id] = *pod;
-    return cluster->pod_count <= KARL_MAX_PODS ||
-           karl_fail(call, KARL_LIMIT_EXCEEDED, NULL,
-                     "the cluster is past the limit of 2,000,000 pods");
+    return true;
 }
 
 void karl_cluster_remove_pod(karl_cluster *cluster, karl_id pod) {
@@ -272,6 +291,15 @@ bool karl_cluster_pick_pod(karl_call *call, const karl_cluster *cluster, karl_st
         home = second;
     } else if (second.data && !karl_str_is_keyword(second, KARL_STR("pod"))) {
         bare = name;
+    }
+    if (!home.data && cluster->default_namespace != KARL_SYMBOL_DEFAULT) {
+        karl_buffer nearest = karl_buffer_in(&call->arena);
+        karl_buffer_add(&nearest, karl_symbol_text(cluster, cluster->default_namespace));
+        karl_buffer_add_byte(&nearest, '/');
+        karl_buffer_add(&nearest, bare);
+        if ((*pod = karl_cluster_find_pod(cluster, karl_buffer_str(&nearest))) != KARL_NO_ID) {
+            return true;
+        }
     }
     karl_spelling spelling = {.written = bare};
     for (karl_id id = 0; id < cluster->pods.count; id++) {

@@ -1,24 +1,28 @@
-// A cluster: what the scheduler needs to know of nodes, pods, namespaces and their controllers.
+// A cluster: what the scheduler and the controllers know of nodes, pods and other objects.
 //
-// A cluster begins as a copy, which may change, and is sealed before a host gets it. A copy of
-// another cluster copies its tables and shares all that they point to. Every string is a symbol,
+// A host only ever gets a sealed cluster, which never changes. A change or a question works on a
+// copy, which has tables of its own and shares all that they point to. Every string is a symbol,
 // and pods share their labels, rules and demands, so a pod is a handful of ids.
 //
-// In this folder, a function that fails without an error has run out of memory, perhaps in an arena
-// other than the call's. karl_check_memory() makes that known to the call.
+// In the simulator, a function that fails without an error has run out of memory, perhaps in an
+// arena other than the call's. karl_check_memory() makes that known to the call.
 #ifndef KARL_CLUSTER_CLUSTER_H
 #define KARL_CLUSTER_CLUSTER_H
 
 #include "base/handle.h"
 #include "base/intern.h"
+#include "cluster/objects.h"
+#include "cluster/release.h"
 #include "kube/placement.h"
 
 #define KARL_SYMBOLS(X)                                          \
     X(KARL_SYMBOL_EMPTY, "")                                     \
     X(KARL_SYMBOL_CPU, "cpu")                                    \
     X(KARL_SYMBOL_MEMORY, "memory")                              \
+    X(KARL_SYMBOL_EPHEMERAL_STORAGE, "ephemeral-storage")        \
     X(KARL_SYMBOL_PODS, "pods")                                  \
     X(KARL_SYMBOL_DEFAULT, "default")                            \
+    X(KARL_SYMBOL_DEFAULT_SCHEDULER, "default-scheduler")        \
     X(KARL_SYMBOL_ANY_ADDRESS, "0.0.0.0")                        \
     X(KARL_SYMBOL_TCP, "TCP")                                    \
     X(KARL_SYMBOL_HOSTNAME, "kubernetes.io/hostname")            \
@@ -74,8 +78,10 @@ typedef struct {
     KARL_ARRAY(karl_taint) taints;
     karl_amounts allocatable;
     karl_amounts images; // their sizes
+    karl_ids features;   // that its kubelet declares, in order
+    karl_release kubelet;
     bool is_cordoned;
-    bool has_unknown_capacity; // its capacity is unknown, so everything fits
+    bool has_unknown_capacity; // so everything fits
     bool is_deleted;           // until the copy is sealed
 } karl_node;
 
@@ -84,15 +90,44 @@ typedef struct {
     uint32_t number;
 } karl_host_port;
 
-// What a pod takes from its node.
+enum {
+    KARL_NEVER_PREEMPTS = 1 << 0,
+    KARL_HAS_NO_PRIORITY = 1 << 1, // though it names a class, which is looked up as it is sealed
+    KARL_IS_BEST_EFFORT = 1 << 2,
+    KARL_HAS_DEADLINE = 1 << 3,
+    KARL_RESTARTS_ALL_CONTAINERS = 1 << 4,
+};
+
+// What a pod asks of its node and of the scheduler, apart from its rules and volumes.
 typedef struct {
-    karl_amounts requests;     // none is 0
+    karl_amounts requests, limits; // none is 0
     double scored[2];          // CPU and memory, with defaults for the containers that request none
     double scored_incoming[2]; // the same before it is bound, when pod-level requests don't count
     KARL_ARRAY(karl_host_port) ports;
-    karl_ids images; // one a container
+    karl_ids images;
+    uint32_t container_count;
+    karl_id scheduler_name, priority_class;
+    int32_t priority;
+    unsigned traits; // the bits above
     unsigned notes;  // see cluster/notes.h
 } karl_demand;
+
+// A demand that releases count differently.
+typedef struct {
+    karl_id id;
+    const karl_demand *by_release; // from the oldest
+} karl_varying_demand;
+
+// What a dump says of a Pending pod.
+typedef struct {
+    karl_id nominated_node; // a symbol, or KARL_NO_ID
+    karl_id message;        // the scheduler's, likewise
+    enum {
+        KARL_VERDICT_UNCHECKED,
+        KARL_VERDICT_EXPLAINED,   // karl found no room for it either, in the cluster as it was
+        KARL_VERDICT_UNEXPLAINED, // so something holds it back that karl can't see
+    } verdict;
+} karl_pod_status;
 
 // What selectors see of a pod.
 typedef struct {
@@ -102,18 +137,23 @@ typedef struct {
 
 typedef struct {
     karl_id identity, rules, demand; // in the cluster's tables
-    karl_id node_name;               // where it runs, or KARL_NO_ID while it is Pending
-    karl_id node;                    // that node's index; KARL_NO_ID too if the cluster lacks it
-    karl_id wanted_node;             // the symbol in the `nodeName` of a new pod, or KARL_NO_ID
-    karl_id daemon_node;             // the one that its DaemonSet made it for, or KARL_NO_ID
-    karl_id owner;                   // its controller, as "namespace/Kind/name", or KARL_NO_ID
-    karl_id workload;                // the symbol "Deployment/web", or KARL_NO_ID
+    karl_id mounts, status;          // likewise; 0 for none
+    uint32_t since;    // in Unix time: its start, or while it is Pending its creation; or KARL_NOW
+    karl_id node_name; // where it runs, or KARL_NO_ID while it is Pending
+    karl_id node;      // that node's index; KARL_NO_ID too if the cluster lacks it
+    karl_id wanted_node; // the symbol in the `nodeName` of a new pod, or KARL_NO_ID
+    karl_id daemon_node; // the one that its DaemonSet made it for, or KARL_NO_ID
+    karl_id owner;       // its controller, as "namespace/Kind/name", or KARL_NO_ID
+    karl_id workload;    // the symbol "Deployment/web", or KARL_NO_ID
     bool is_terminating;
     bool is_deleted; // a pod keeps its id in all later clusters
 } karl_pod;
 
+#define KARL_NOW UINT32_MAX
+
 #define KARL_BLANK_POD                     \
-    ((karl_pod){.node_name = KARL_NO_ID,   \
+    ((karl_pod){.since = KARL_NOW,         \
+                .node_name = KARL_NO_ID,   \
                 .node = KARL_NO_ID,        \
                 .wanted_node = KARL_NO_ID, \
                 .daemon_node = KARL_NO_ID, \
@@ -157,15 +197,26 @@ typedef struct karl_cluster {
     KARL_ARRAY(const karl_pod_rules *) rules; // the first is no rules at all
     KARL_ARRAY(karl_demand) demands;
     karl_intern demand_keys;
+    KARL_ARRAY(karl_varying_demand) varying_demands;
+    karl_intern mounts; // see cluster/storage.h
+    KARL_ARRAY(karl_pod_status) statuses;
     KARL_ARRAY(karl_identity) namespaces; // every one that a pod is in, too
     karl_directory namespace_directory;
     KARL_ARRAY(karl_pod_group) groups;
     karl_directory group_directory;        // by "namespace/Kind/name"
-    const karl_pod_rules *default_spreads; // NULL for the system's
+    const karl_pod_rules *default_spreads; // the caller's, in place of each profile's; or NULL
+
+    karl_intern object_keys;
+    KARL_ARRAY(karl_stored_object) objects; // of all other types
+    uint32_t listed_types; // a bit for each type that a source had, or was asked for
+
+    karl_release release;                       // set as it is sealed
+    karl_release given_release, server_release; // zeros if unknown
 
     uint32_t pod_count;        // without those that are gone
     karl_id default_namespace; // for a question that names none
     unsigned notes;
+    bool lacks_nodes;        // it is from dumps that held no node, and so answers no question
     uint32_t unlisted_types; // a bit for each karl_object_type that a server refused to list
     KARL_ARRAY(karl_note) worded_notes;
     uint32_t unsound_count;
@@ -180,6 +231,7 @@ static inline bool karl_cluster_exhausted(const karl_cluster *cluster) {
     return cluster->tables.exhausted || cluster->store->exhausted;
 }
 
+// Ends the work of a call. A failure that has set no error was a lack of memory.
 static inline bool karl_check_memory(karl_call *call, bool has_worked) {
     if (!has_worked && call->error.code == KARL_NO_ERROR) {
         karl_arena_exhaust(&call->arena);
@@ -187,7 +239,7 @@ static inline bool karl_check_memory(karl_call *call, bool has_worked) {
     return has_worked;
 }
 
-// When memory runs out these give a harmless id, and the cluster is no longer whole.
+// When memory runs out these give a harmless id, and the cluster is then exhausted.
 karl_id karl_symbol(karl_cluster *cluster, karl_str text);
 // The symbol for the parts joined by "/". `scratch` is for the moment.
 karl_id karl_symbol_join(karl_cluster *cluster, karl_arena *scratch, const karl_str *parts,
@@ -209,6 +261,9 @@ bool karl_cluster_put_node(karl_call *call, karl_cluster *cluster, const karl_no
 // `name` is "namespace/name".
 bool karl_cluster_put_pod(karl_call *call, karl_cluster *cluster, karl_str name,
                           const karl_pod *pod, karl_id *id);
+// The first half of that: the id of the name, which if it is new is that of a deleted `model`.
+bool karl_cluster_name_pod(karl_call *call, karl_cluster *cluster, karl_str name,
+                           const karl_pod *model, karl_id *id);
 bool karl_cluster_put_group(karl_cluster *cluster, karl_id name, karl_pod_group group);
 void karl_cluster_remove_pod(karl_cluster *cluster, karl_id pod);
 
@@ -230,6 +285,19 @@ static inline karl_identity karl_identity_at(const karl_cluster *cluster, karl_i
 
 static inline karl_id karl_namespace_of(const karl_cluster *cluster, const karl_pod *pod) {
     return karl_identity_at(cluster, pod->identity).namespace_name;
+}
+
+static inline const karl_demand *karl_demand_of(const karl_cluster *cluster, const karl_pod *pod) {
+    return &cluster->demands.items[pod->demand];
+}
+
+static inline const karl_pod_status *karl_status_of(const karl_cluster *cluster,
+                                                    const karl_pod *pod) {
+    return &cluster->statuses.items[pod->status];
+}
+
+static inline bool karl_cluster_has(const karl_cluster *cluster, karl_feature feature) {
+    return karl_release_has(cluster->release, feature);
 }
 
 // "namespace/name".

@@ -32,11 +32,6 @@ static int64_t add_capped(int64_t a, int64_t b) {
     return a > INT64_MAX - b ? INT64_MAX : a + b;
 }
 
-static double in_units(karl_id name, int64_t thousandths) {
-    int64_t units = thousandths / 1000 + (thousandths % 1000 > 0);
-    return (double)(name == KARL_SYMBOL_CPU ? thousandths : units);
-}
-
 static bool check_map(karl_call *call, const karl_value *map, const char *role) {
     return map->kind == KARL_NULL || karl_value_is_map(map) ||
            karl_fail_type(call, KARL_INVALID_FIELD, map, role, "a mapping");
@@ -67,7 +62,7 @@ bool karl_amounts_read(karl_call *call, karl_cluster *cluster, const karl_value 
         int64_t thousandths = 0;
         if (!read_entry(call, cluster, &map->members[i], &name, &thousandths) ||
             !KARL_APPEND(cluster->store, amounts,
-                         ((karl_amount){name, in_units(name, thousandths)}))) {
+                         ((karl_amount){name, karl_in_units(name, thousandths)}))) {
             return false;
         }
     }
@@ -249,7 +244,8 @@ static bool total_up(reader *in) {
         const tally *count = &in->tallies.items[i];
         int64_t most = count->running > count->starting ? count->running : count->starting;
         karl_amount request = {
-            count->name, in_units(count->name, add_capped(most, count->own > 0 ? count->own : 0))};
+            count->name,
+            karl_in_units(count->name, add_capped(most, count->own > 0 ? count->own : 0))};
         // Once a pod with requests of its own is bound, no default adds to what it names.
         if (in->has_pod_level &&
             (request.name == KARL_SYMBOL_CPU || request.name == KARL_SYMBOL_MEMORY)) {
@@ -269,11 +265,11 @@ static void add_bytes(karl_buffer *key, const void *bytes, size_t size) {
     karl_buffer_add(key, (karl_str){bytes, size});
 }
 
-static bool keep(reader *in, karl_id *id) {
-    karl_demand *demand = &in->demand;
-    karl_cluster *cluster = in->cluster;
+bool karl_demand_keep(karl_call *call, karl_cluster *cluster, karl_demand *demand, karl_id *id) {
+    demand->container_count = demand->images.count;
+    demand->scheduler_name = KARL_SYMBOL_DEFAULT_SCHEDULER;
     uint32_t head[] = {demand->notes, demand->ports.count, demand->images.count};
-    karl_buffer key = karl_buffer_in(&in->call->arena);
+    karl_buffer key = karl_buffer_in(&call->arena);
     add_bytes(&key, head, sizeof head);
     add_bytes(&key, demand->scored, sizeof demand->scored);
     add_bytes(&key, demand->scored_incoming, sizeof demand->scored_incoming);
@@ -291,7 +287,7 @@ static bool keep(reader *in, karl_id *id) {
         KARL_DETACH(cluster->store, &demand->images);
         (void)KARL_APPEND(&cluster->tables, &cluster->demands, *demand);
     }
-    return !karl_cluster_exhausted(cluster) && !in->call->arena.exhausted;
+    return !karl_cluster_exhausted(cluster) && !call->arena.exhausted;
 }
 
 bool karl_demand_read(karl_call *call, karl_cluster *cluster, const karl_value *spec,
@@ -311,5 +307,6 @@ bool karl_demand_read(karl_call *call, karl_cluster *cluster, const karl_value *
                 ? read_only_container(&in, KARL_GET(spec, "domain"), requests)
                 : read_containers(&in, containers, false)) &&
            read_pod_level(&in, whole_pod, true) && read_pod_level(&in, whole_pod, false) &&
-           read_own(&in, KARL_GET(spec, "overhead"), "overhead") && total_up(&in) && keep(&in, id);
+           read_own(&in, KARL_GET(spec, "overhead"), "overhead") && total_up(&in) &&
+           karl_demand_keep(call, cluster, &in.demand, id);
 }

@@ -9,6 +9,8 @@
 // without containers stands for one container, with the `requests` that are given here.
 bool karl_demand_read(karl_call *call, karl_cluster *cluster, const karl_value *spec,
                       const karl_value *requests, unsigned notes, karl_id *id);
+bool karl_demand_keep(karl_call *call, karl_cluster *cluster, karl_demand *demand, karl_id *id);
+
 // A mapping from resources to quantities, in the store.
 bool karl_amounts_read(karl_call *call, karl_cluster *cluster, const karl_value *map,
                        karl_amounts *amounts);

@@ -91,7 +91,19 @@ unsigned karl_notes_of_pod(const karl_cluster *cluster, const karl_pod *pod) {
         karl_directory_find(&cluster->group_directory, pod->owner) == KARL_NO_ID) {
         notes |= KARL_NOTE_UNKNOWN_OWNER;
     }
-    return notes | (pod->wanted_node != KARL_NO_ID ? KARL_NOTE_NODE_NAME : 0);
+    return notes;
+}
+
+void karl_doubt_running(karl_doubts *doubts, const karl_cluster *cluster, unsigned notes,
+                        karl_id node) {
+    (void)cluster, (void)node;
+    doubts->notes |= notes;
+}
+
+void karl_doubt_pending(karl_doubts *doubts, const karl_cluster *cluster, unsigned notes,
+                        unsigned mistaken) {
+    (void)cluster;
+    doubts->notes |= notes | mistaken;
 }
 
 static void emit_note(karl_sink *sink, const char *code, karl_str message) {
@@ -108,14 +120,14 @@ void karl_emit_notes(karl_arena *arena, const karl_cluster *cluster, unsigned no
                             ? cluster->unsound_count - KARL_MOST_UNSOUND_LISTED
                             : 0;
     karl_sink_open_list(sink, KARL_NAME_NOTES,
-                        karl_word_count_bits(notes) + cluster->worded_notes.count + (unlisted > 0));
+                        karl_count_bits(notes) + cluster->worded_notes.count + (unlisted > 0));
     for (size_t i = 0; i < KARL_COUNT(NOTES); i++) {
         if (notes >> i & 1) {
             emit_note(sink, NOTES[i].code, karl_str_of(NOTES[i].message));
         }
     }
     KARL_EACH (const karl_note, note, cluster->worded_notes) {
-        emit_note(sink, NOTES[karl_word_first_bit(note->code)].code, note->message);
+        emit_note(sink, NOTES[karl_lowest_bit(note->code)].code, note->message);
     }
     if (unlisted > 0) {
         karl_buffer message = karl_buffer_in(arena);

@@ -41,6 +41,22 @@ bool karl_cluster_add_note(karl_cluster *cluster, unsigned code, karl_str messag
 unsigned karl_notes_of_spec(const karl_value *spec);
 // Those of a pod that is being placed.
 unsigned karl_notes_of_pod(const karl_cluster *cluster, const karl_pod *pod);
+// The notes that came up in a simulation, and which of them could change its answer.
+typedef struct {
+    unsigned assumed; // the caller accepts these
+    unsigned notes;
+    unsigned against;   // could stop a pod that ran
+    unsigned in_favour; // could help one that did not
+    bool is_surely_no;  // nothing could help one of those
+} karl_doubts;
+
+// Each takes the notes of a pod: one that runs on a node, and one that is left Pending, where some
+// checks that stop it may be `mistaken`.
+void karl_doubt_running(karl_doubts *doubts, const karl_cluster *cluster, unsigned notes,
+                        karl_id node);
+void karl_doubt_pending(karl_doubts *doubts, const karl_cluster *cluster, unsigned notes,
+                        unsigned mistaken);
+
 // Writes `notes`: a list with the `code` and `message` of these and of the cluster's own.
 void karl_emit_notes(karl_arena *arena, const karl_cluster *cluster, unsigned notes,
                      karl_sink *sink);

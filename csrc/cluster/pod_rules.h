@@ -1,4 +1,4 @@
-// A pod's placement, as a cluster keeps it: in words to show, and in symbols to evaluate.
+// A pod's placement, as a cluster keeps it: as written, to show, and in symbols to evaluate.
 #ifndef KARL_CLUSTER_POD_RULES_H
 #define KARL_CLUSTER_POD_RULES_H
 
@@ -11,8 +11,8 @@ typedef struct {
     karl_matcher namespace_selector; // `is_none` when absent
     karl_id key;
     karl_verb verb;
-    int weight;                 // what it adds to a score: negative for REPEL, and 1 for REQUIRE
-    const karl_pod_term *words; // in the placement
+    int weight;                // what it adds to a score: negative for REPEL, and 1 for REQUIRE
+    const karl_pod_term *spec; // in the placement
 } karl_affinity_term;
 
 typedef struct {
@@ -37,16 +37,27 @@ struct karl_pod_rules {
     bool cannot_be_scored; // a preferred node term makes the scheduler give up
 };
 
-// Adds the rules of a pod with this identity to the cluster. The API server has already merged the
-// label keys of a pod that `is_stored`.
+// The rules of a pod with this identity, in the store; or NULL. The API server has already merged
+// the label keys of a pod that `is_stored`.
+const karl_pod_rules *karl_pod_rules_make(karl_cluster *cluster, const karl_placement *placement,
+                                          karl_identity identity, bool is_stored);
+
+// The same, added to the cluster's table.
 bool karl_pod_rules_keep(karl_call *call, karl_cluster *cluster, const karl_placement *placement,
                          karl_id identity, bool is_stored, karl_id *id);
 
 // The index of the first toleration that covers the taint, or KARL_NO_ID.
 karl_id karl_find_toleration(const karl_pod_rules *rules, const karl_taint *taint);
 
-// Whether a term reaches into a namespace. For the pod that is being placed, kube-scheduler also
-// tries the selector on no labels at all, so `team not in [a]` takes in every namespace.
+// Whether the taint keeps a pod with these rules from being scheduled.
+static inline bool karl_taint_repels(const karl_pod_rules *rules, const karl_taint *taint) {
+    return taint->effect != KARL_NAME_PREFER_NO_SCHEDULE &&
+           karl_find_toleration(rules, taint) == KARL_NO_ID;
+}
+
+// Whether a term reaches into a namespace. For the pod that is being placed, kube-scheduler 1.34
+// to 1.36 also tries the selector on no labels at all, so `team not in [a]` takes in every
+// namespace.
 bool karl_affinity_term_reaches(const karl_cluster *cluster, const karl_affinity_term *term,
                                 karl_id home, bool is_incoming);
 bool karl_affinity_term_matches(const karl_cluster *cluster, const karl_affinity_term *term,

@@ -4,8 +4,8 @@
 #include "cluster/demand.h"
 #include "cluster/notes.h"
 #include "control/controllers.h"
-#include "load/load.h"
-#include "sched/fit.h"
+#include "load/kinds.h"
+#include "sched/domains.h"
 
 static const karl_value *object_of(const karl_template *template) {
     const karl_object *object = template->subject->workload.object;
@@ -290,22 +290,26 @@ bool karl_template_read(karl_call *call, karl_cluster *cluster, const karl_subje
     return false;
 }
 
-bool karl_template_count(karl_state *state, karl_template *template) {
+bool karl_template_count(karl_simulation *sim, karl_template *template) {
+    karl_state *state = sim->state;
     if (!template->is_daemon_set) {
         return true;
     }
-    const karl_fit *fit = karl_fit_pod(state, &template->pod);
+    karl_bits unfit = KARL_NEW(state->arena, uint64_t, state->chunks);
+    if (!unfit || !karl_reject_unselected(state, &template->pod, unfit)) {
+        return false;
+    }
+    karl_reject_tainted(state, sim->cluster->rules.items[template->pod.rules], unfit);
     karl_id wanted = template->pod.wanted_node;
     template->daemon_nodes = (karl_ids){0};
-    for (karl_id node = 0; fit && node < state->node_count; node++) {
-        if (karl_bits_has(state->present, node) && !karl_bits_has(fit->unselected, node) &&
-            !karl_bits_has(fit->tainted, node) &&
-            (wanted == KARL_NO_ID || wanted == state->cluster->nodes.items[node].name)) {
+    for (karl_id node = 0; node < state->node_count; node++) {
+        if (karl_bits_has(state->present, node) && !karl_bits_has(unfit, node) &&
+            (wanted == KARL_NO_ID || wanted == sim->cluster->nodes.items[node].name)) {
             (void)KARL_APPEND(state->arena, &template->daemon_nodes, node);
         }
     }
     template->count = template->daemon_nodes.count;
-    return fit && !karl_state_exhausted(state);
+    return !karl_state_exhausted(state);
 }
 
 // Writes "namespace/name".
@@ -342,9 +346,10 @@ static bool add_own_labels(karl_call *call, karl_cluster *cluster, const karl_te
                                                            pod->identity, false, &pod->rules));
 }
 
-bool karl_template_add_pod(karl_call *call, karl_state *state, karl_template *template,
-                           karl_id *pod) {
-    karl_cluster *cluster = state->cluster;
+bool karl_template_add_pod(karl_simulation *sim, karl_template *template, karl_id *pod) {
+    karl_call *call = sim->call;
+    karl_state *state = sim->state;
+    karl_cluster *cluster = sim->cluster;
     karl_arena_mark mark = karl_arena_mark_here(&call->arena);
     karl_buffer name = karl_buffer_in(&call->arena);
     karl_pod made = template->pod;
@@ -359,5 +364,16 @@ bool karl_template_add_pod(karl_call *call, karl_state *state, karl_template *te
     }
     template->made++;
     karl_arena_rewind(&call->arena, mark);
+    return true;
+}
+
+bool karl_template_add_pods(karl_simulation *sim, karl_template *template, karl_ids *pods) {
+    for (karl_id pod = 0; pod != KARL_NO_ID && template->made < template->count;) {
+        if (!karl_template_add_pod(sim, template, &pod) || !karl_progress_step(&sim->progress) ||
+            (pod != KARL_NO_ID &&
+             !(karl_enqueue(sim, pod) && KARL_APPEND(sim->state->arena, pods, pod)))) {
+            return false;
+        }
+    }
     return true;
 }

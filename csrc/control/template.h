@@ -2,8 +2,8 @@
 #ifndef KARL_CONTROL_TEMPLATE_H
 #define KARL_CONTROL_TEMPLATE_H
 
+#include "control/simulation.h"
 #include "kube/subject.h"
-#include "sched/state.h"
 
 typedef struct {
     karl_str name;              // for bare rules, and workloads that have none
@@ -26,19 +26,24 @@ typedef struct {
     bool is_daemon_set;
     bool keeps_name;   // its one pod has its name, and replaces a pod with that name
     bool rules_differ; // from pod to pod, through matchLabelKeys
+    karl_str refusal;  // why its last pod was not made; else its data is NULL
     uint32_t made;
     uint32_t ordinal;      // the next to try in a name
     karl_ids daemon_nodes; // the indexes of those that a DaemonSet wants a pod on
 } karl_template;
 
+typedef KARL_ARRAY(karl_template) karl_templates;
+
 // Adds the workload's rules and its controller's selector to the copy. An error has its place.
 bool karl_template_read(karl_call *call, karl_cluster *cluster, const karl_subject *subject,
                         const karl_template_options *options, karl_template *template);
 // Finds a DaemonSet's nodes, and so its `count`. Does nothing for other kinds.
-bool karl_template_count(karl_state *state, karl_template *template);
+bool karl_template_count(karl_simulation *sim, karl_template *template);
 // Adds its next pod, Pending, under a name that is free. This may go on past `count`, except for a
-// DaemonSet.
-bool karl_template_add_pod(karl_call *call, karl_state *state, karl_template *template,
-                           karl_id *pod);
+// DaemonSet. If admission refuses it, `*pod` is KARL_NO_ID and `refusal` says why.
+bool karl_template_add_pod(karl_simulation *sim, karl_template *template, karl_id *pod);
+
+// Adds and enqueues the pods that it still lacks, until one is refused.
+bool karl_template_add_pods(karl_simulation *sim, karl_template *template, karl_ids *pods);
 
 #endif

@@ -1,8 +1,8 @@
 #include "lang/program.h"
 
+#include "base/invisible.h"
 #include "base/limits.h"
 #include "base/lines.h"
-#include "base/invisible.h"
 #include "lang/lexer.h"
 #include "lang/parser.h"
 

@@ -1,11 +1,12 @@
 // Rules that ask for nodes, or node labels, that the cluster does not have.
 #include "base/spelling.h"
+#include "cluster/text.h"
 #include "kube/taints.h"
 #include "lint/checks.h"
 #include "lint/fix.h"
 #include "lint/known_keys.h"
 #include "lint/trial.h"
-#include "sched/reasons.h"
+#include "sched/domains.h"
 
 // For a key that no node has: one with the same name behind another prefix, or else spelt alike.
 // Empty if there is none.
@@ -13,7 +14,7 @@ static karl_str nearest_key(karl_linter *linter, karl_str key) {
     const karl_cluster *cluster = linter->survey->given;
     karl_arena *arena = &linter->call->arena;
     karl_arena_mark mark = karl_arena_mark_here(arena);
-    karl_bits seen = KARL_ZEROS(arena, uint64_t, karl_bits_words(cluster->symbols.strings.count));
+    karl_bits seen = KARL_ZEROS(arena, uint64_t, karl_bits_chunks(cluster->symbols.strings.count));
     karl_spelling spelling = {.written = key};
     karl_str same_name = {0};
     KARL_EACH (const karl_node, node, cluster->nodes) {
@@ -66,16 +67,16 @@ static bool is_negated(const karl_lint_rule *rule) {
 
 // The nodes that match any of the selectors. NULL when memory ran out.
 static karl_bits nodes_matching(karl_linter *linter, const karl_selectors *selectors) {
-    karl_state *state = linter->survey->state;
-    karl_bits any = KARL_ZEROS(&linter->call->arena, uint64_t, (size_t)state->words * 3);
+    karl_state *state = linter->survey->sim->state;
+    karl_bits any = KARL_ZEROS(&linter->call->arena, uint64_t, state->chunks);
+    karl_bits matching = KARL_NEW(&linter->call->arena, uint64_t, state->chunks);
     KARL_EACH (const karl_selector, selector, *selectors) {
         karl_matcher matcher;
-        if (!any || !karl_matcher_make(state->cluster, selector, &matcher) ||
-            !karl_state_select_nodes(state, &matcher, any + state->words,
-                                     any + (size_t)state->words * 2)) {
+        if (!any || !matching || !karl_matcher_make(state->cluster, selector, &matcher) ||
+            !karl_select_nodes(state, &matcher, matching)) {
             return NULL;
         }
-        karl_bits_add(any, any + state->words, state->words);
+        karl_bits_add(any, matching, state->chunks);
     }
     return any;
 }
@@ -83,7 +84,7 @@ static karl_bits nodes_matching(karl_linter *linter, const karl_selectors *selec
 // The nodes that a rule about nodes allows, or favours. NULL when memory ran out.
 static karl_bits nodes_for(karl_linter *linter, const karl_lint_rule *rule) {
     karl_bits nodes = nodes_matching(linter, &rule->rule->alternatives);
-    for (uint32_t i = 0; nodes && is_negated(rule) && i < linter->survey->state->words; i++) {
+    for (uint32_t i = 0; nodes && is_negated(rule) && i < linter->survey->sim->state->chunks; i++) {
         nodes[i] = ~nodes[i];
     }
     return nodes;
@@ -129,8 +130,7 @@ static const karl_rule *toleration_for(karl_linter *linter, const karl_node *nod
     }
     *rule = (karl_rule){.verb = KARL_TOLERATE, .target = KARL_TAINTS};
     KARL_EACH (const karl_taint, taint, node->taints) {
-        if (taint->effect != KARL_NAME_PREFER_NO_SCHEDULE &&
-            karl_find_toleration(linter->trial->rules, taint) == KARL_NO_ID &&
+        if (karl_taint_repels(linter->trial->rules, taint) &&
             !KARL_APPEND(arena, &rule->taints,
                          karl_taint_as_pattern(linter->survey->given, taint))) {
             return NULL;
@@ -197,7 +197,8 @@ static void report_no_node(karl_linter *linter) {
 static void check_preference(karl_linter *linter, const karl_lint_rule *rule) {
     karl_bits favoured = nodes_for(linter, rule);
     if (favoured &&
-        karl_bits_count_common(favoured, linter->trial->open, linter->survey->state->words) == 0 &&
+        karl_bits_count_common(favoured, linter->trial->open, linter->survey->sim->state->chunks) ==
+            0 &&
         !report_tainted(linter, rule, favoured, KARL_FAULT_PREFERRED_TAINTED)) {
         report_unmatched(linter, rule, KARL_FAULT_NO_PREFERRED_NODE);
     }
@@ -208,16 +209,16 @@ static bool rejects_unlabelled_nodes(const karl_lint_rule *rule) {
 }
 
 static void check_topology(karl_linter *linter, const karl_lint_rule *rule) {
-    karl_state *state = linter->survey->state;
+    karl_state *state = linter->survey->sim->state;
     karl_bits open = linter->trial->open;
     karl_str key = rule->rule->topology.key.text;
     const karl_domains *domains = karl_state_domains(state, karl_trial_term(linter, rule).key);
-    uint32_t lacking = domains ? karl_bits_count_common(open, domains->lacking, state->words) : 0;
+    uint32_t lacking = domains ? karl_bits_count_common(open, domains->lacking, state->chunks) : 0;
     if (lacking == 0) {
         return;
     }
     uint32_t usable = karl_survey_count(linter->survey, open);
-    karl_id example = karl_survey_first_node(linter->survey, open, domains->lacking);
+    karl_id example = karl_bits_next(open, domains->lacking, state->chunks, 0);
     karl_finding finding = {
         KARL_FAULT_UNPROTECTED_NODES, rule->rule->topology.key.origin,
         .words = {[0] = key,
@@ -225,7 +226,7 @@ static void check_topology(karl_linter *linter, const karl_lint_rule *rule) {
                       karl_symbol_text(state->cluster, state->cluster->nodes.items[example].name)},
         .numbers = {lacking, usable}};
     if (rejects_unlabelled_nodes(rule)) {
-        karl_bits_remove(open, domains->lacking, state->words);
+        karl_bits_remove(open, domains->lacking, state->chunks);
         finding.fault = lacking == usable ? KARL_FAULT_NO_LABELLED_NODE : KARL_FAULT_REJECTED_NODES;
     }
     finding.words[1] = domains->count > 0 ? KARL_STR("") : nearest_key(linter, key);

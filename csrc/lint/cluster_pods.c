@@ -42,7 +42,7 @@ static karl_ids inputs_near(karl_linter *linter, const karl_lint_rule *rule, kar
 static karl_answer matches_input(const karl_linter *linter, const karl_lint_rule *rule,
                                  const karl_input_pods *input) {
     karl_affinity_term term = karl_trial_term(linter, rule);
-    bool is_in_reach = karl_affinity_term_reaches(linter->survey->state->cluster, &term,
+    bool is_in_reach = karl_affinity_term_reaches(linter->survey->sim->cluster, &term,
                                                   input->namespace_name, true);
     return is_in_reach && input->subject != linter->subject
                ? karl_own_matches(&input->pods, &rule->pods)

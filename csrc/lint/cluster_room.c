@@ -2,6 +2,7 @@
 #include "lint/checks.h"
 #include "lint/fix.h"
 #include "lint/trial.h"
+#include "sched/domains.h"
 
 // The trial's placement has the same entries as the subject's, with `self` resolved.
 static void add_avoid(karl_linter *linter, karl_placement *placement, const karl_lint_rule *rule) {
@@ -16,7 +17,7 @@ static bool is_certain_avoid(const karl_lint_rule *rule) {
 
 static const karl_lint_rule *rule_that_avoids(const karl_linter *linter,
                                               const karl_blocker *blocker) {
-    const karl_cluster *cluster = linter->survey->state->cluster;
+    const karl_cluster *cluster = linter->survey->sim->cluster;
     const karl_pod *pod = &cluster->pods.items[blocker->pod];
     KARL_EACH (const karl_lint_rule, rule, linter->rules) {
         if (!is_certain_avoid(rule)) {
@@ -81,14 +82,15 @@ static long long room_under(karl_linter *linter, const karl_spread *tried) {
 static long long count_open_domains(const karl_linter *linter, const karl_domains *domains) {
     long long count = 0;
     for (karl_id domain = 0; domain < domains->count; domain++) {
-        count += karl_domain_meets(linter->survey->state, domains, domain, linter->trial->open);
+        count +=
+            karl_domain_meets(linter->survey->sim->state, domains, domain, linter->trial->open);
     }
     return count;
 }
 
 // A domain with a tainted node and no open one; if possible, one that the node rules select.
 static karl_str find_tainted_domain(const karl_linter *linter, const karl_domains *domains) {
-    const karl_state *state = linter->survey->state;
+    const karl_state *state = linter->survey->sim->state;
     const karl_trial *trial = linter->trial;
     karl_id found = KARL_NO_ID;
     for (karl_id domain = 0; domain < domains->count; domain++) {
@@ -115,7 +117,7 @@ static void report_tainted_domain(karl_linter *linter, const karl_lint_rule *rul
 // An option is to blame for Pending replicas if changing it makes more room.
 static void check_spread(karl_linter *linter, karl_lint_rule *rule) {
     const karl_trial *trial = linter->trial;
-    karl_state *state = linter->survey->state;
+    karl_state *state = linter->survey->sim->state;
     karl_spread spread = trial->template.placement.spreads
                              .items[rule->spread - linter->subject->placement.spreads.items];
     const karl_domains *domains = karl_state_domains(state, karl_trial_term(linter, rule).key);
@@ -124,7 +126,7 @@ static void check_spread(karl_linter *linter, karl_lint_rule *rule) {
     }
     // Replicas that still run on a node that has since been tainted keep its domain from being
     // empty.
-    karl_str tainted = karl_bits_count_common(trial->tainted, trial->vacated, state->words) == 0
+    karl_str tainted = karl_bits_count_common(trial->tainted, trial->vacated, state->chunks) == 0
                            ? find_tainted_domain(linter, domains)
                            : (karl_str){0};
     long long open_domains = count_open_domains(linter, domains);

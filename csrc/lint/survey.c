@@ -26,14 +26,14 @@ bool karl_survey_init(karl_call *call, karl_survey *survey, karl_cluster *cluste
                       const karl_subjects *subjects, karl_str home) {
     *survey = (karl_survey){
         .given = cluster,
-        .state_owner = karl_arena_alloc_owner(&call->arena, sizeof(karl_call), free_call),
+        .sim_owner = karl_arena_alloc_owner(&call->arena, sizeof(karl_call), free_call),
         .lasting = karl_arena_child(&call->arena),
         .matched = KARL_ZEROS(&call->arena, bool, cluster->identities.strings.count),
     };
     if (call->arena.exhausted) {
         return false;
     }
-    survey->state_owner->arena.served = &call->arena;
+    survey->sim_owner->arena.served = &call->arena;
     KARL_EACH (const karl_subject, subject, *subjects) {
         if (makes_pods(&subject->workload) && !add_input(call, survey, cluster, subject, home)) {
             return false;
@@ -46,9 +46,9 @@ bool karl_survey_init(karl_call *call, karl_survey *survey, karl_cluster *cluste
 // them. So after a few the state is thrown away, which keeps the cost linear in the workloads.
 bool karl_survey_renew(karl_survey *survey) {
     enum { TRIALS_PER_STATE = 32 };
-    karl_call *owner = survey->state_owner;
+    karl_call *owner = survey->sim_owner;
     if (survey->trial_count++ % TRIALS_PER_STATE != 0) {
-        return survey->state != NULL;
+        return survey->sim != NULL;
     }
     karl_arena *served = owner->arena.served;
     karl_arena_free(&owner->arena);
@@ -61,17 +61,8 @@ bool karl_survey_renew(karl_survey *survey) {
             karl_cluster_remove_pod(copy, pod);
         }
     }
-    survey->state = copy ? karl_state_new(owner, copy) : NULL;
-    return karl_check_memory(owner, survey->state != NULL);
-}
-
-karl_id karl_survey_first_node(const karl_survey *survey, const uint64_t *a, const uint64_t *b) {
-    for (uint32_t i = 0; i < survey->state->words; i++) {
-        if (a[i] & b[i]) {
-            return i * 64 + karl_word_first_bit(a[i] & b[i]);
-        }
-    }
-    return KARL_NO_ID;
+    survey->sim = copy ? karl_simulation_new(owner, copy) : NULL;
+    return karl_check_memory(owner, survey->sim != NULL);
 }
 
 bool karl_survey_has_node_label(const karl_survey *survey, karl_str key) {
@@ -99,6 +90,6 @@ bool karl_survey_label_is_mirrored(const karl_survey *survey, karl_str key, karl
 void karl_survey_match(karl_survey *survey, const karl_affinity_term *term, bool narrows) {
     for (karl_id id = 0; id < survey->given->identities.strings.count; id++) {
         survey->matched[id] = (!narrows || survey->matched[id]) &&
-                              karl_affinity_term_matches(survey->state->cluster, term, id, true);
+                              karl_affinity_term_matches(survey->sim->cluster, term, id, true);
     }
 }

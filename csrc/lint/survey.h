@@ -3,8 +3,8 @@
 #ifndef KARL_LINT_SURVEY_H
 #define KARL_LINT_SURVEY_H
 
+#include "control/simulation.h"
 #include "lint/linter.h"
-#include "sched/state.h"
 
 // A workload of the input. Its pods do not run yet, but the rules of others may count on them.
 typedef struct {
@@ -15,8 +15,8 @@ typedef struct {
 
 typedef struct karl_survey {
     const karl_cluster *given; // the caller's, with the input's namespaces and other objects
-    karl_state *state;         // on a copy of that, with the same ids; see karl_survey_renew()
-    karl_call *state_owner;    // whose arena holds both
+    karl_simulation *sim;      // on a copy of that, with the same ids; see karl_survey_renew()
+    karl_call *sim_owner;      // whose arena holds both
     uint32_t trial_count;
     KARL_ARRAY(karl_input_pods) inputs;
     struct karl_input_index *index; // of those; see lint/input_index.h
@@ -28,7 +28,7 @@ typedef struct karl_survey {
 // subjects that name none.
 bool karl_survey_init(karl_call *call, karl_survey *survey, karl_cluster *cluster,
                       const karl_subjects *subjects, karl_str home);
-// Makes `state` ready for a trial. False when memory ran out.
+// Makes `sim` ready for a trial. False when memory ran out.
 bool karl_survey_renew(karl_survey *survey);
 
 // KARL_NO_ID for text that no object of the given cluster has.
@@ -37,11 +37,8 @@ static inline karl_id karl_survey_symbol(const karl_survey *survey, karl_str tex
 }
 
 static inline uint32_t karl_survey_count(const karl_survey *survey, const uint64_t *nodes) {
-    return karl_bits_count_common(nodes, survey->state->present, survey->state->words);
+    return karl_bits_count_common(nodes, survey->sim->state->present, survey->sim->state->chunks);
 }
-
-// The first node that is in both sets, or KARL_NO_ID.
-karl_id karl_survey_first_node(const karl_survey *survey, const uint64_t *a, const uint64_t *b);
 
 bool karl_survey_has_node_label(const karl_survey *survey, karl_str key);
 // Whether each node that has the label `key` has the same value for `mirror`.

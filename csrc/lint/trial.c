@@ -1,14 +1,23 @@
 #include "lint/trial.h"
 
 #include "kube/lower.h"
-#include "sched/place.h"
-#include "sched/reasons.h"
+#include "sched/domains.h"
+#include "sched/objections.h"
 
 // Trying a pod costs one for each rule. This allows for a pod on each node, and many besides.
 enum { BASE_EFFORT = 200000, EFFORT_PER_NODE = 16 };
 
+// Sets of the causes for which the scheduler rejects a node.
+enum {
+    NODE_RULES = 1 << KARL_CAUSE_NODE_RULE,
+    TAINTS = 1 << KARL_CAUSE_TAINT,
+    CORDON = 1 << KARL_CAUSE_CORDON,
+    POD_RULES = 1 << KARL_CAUSE_POD_RULE,
+    OTHERS_RULES = 1 << KARL_CAUSE_OTHERS_RULE,
+};
+
 static karl_bits new_node_set(karl_linter *linter) {
-    return KARL_ZEROS(&linter->call->arena, uint64_t, linter->survey->state->words);
+    return KARL_ZEROS(&linter->call->arena, uint64_t, linter->survey->sim->state->chunks);
 }
 
 // Bare rules may say `self` without labels. Any label will do that no other pod has.
@@ -23,7 +32,7 @@ static bool make_up_self(karl_linter *linter, karl_subject *subject) {
 
 static bool read_template(karl_linter *linter, karl_trial *trial) {
     karl_call *call = linter->call;
-    karl_cluster *cluster = linter->survey->state->cluster;
+    karl_cluster *cluster = linter->survey->sim->cluster;
     karl_subject *subject = &trial->subject;
     karl_template_options options = {KARL_STR("pod"),
                                      karl_symbol(cluster, linter->own.namespace_name), &KARL_ABSENT,
@@ -57,7 +66,7 @@ static bool has_own_labels(const karl_linter *linter, const karl_label_set *labe
 }
 
 bool karl_trial_replaces(const karl_linter *linter, const karl_pod *pod) {
-    const karl_cluster *cluster = linter->survey->state->cluster;
+    const karl_cluster *cluster = linter->survey->sim->cluster;
     karl_identity identity = karl_identity_at(cluster, pod->identity);
     if (identity.namespace_name != linter->trial->home) {
         return false;
@@ -76,40 +85,90 @@ bool karl_trial_replaces(const karl_linter *linter, const karl_pod *pod) {
 }
 
 static void take_out_own_pods(karl_linter *linter, karl_trial *trial) {
-    karl_state *state = linter->survey->state;
+    karl_state *state = linter->survey->sim->state;
     for (karl_id id = 0; id < linter->survey->given->pods.count; id++) {
         const karl_pod *pod = karl_state_pod(state, id);
-        if (!pod->is_deleted && pod->node != KARL_NO_ID && karl_trial_replaces(linter, pod) &&
-            KARL_APPEND(&linter->call->arena, &trial->replaced, id)) {
-            karl_bits_put(trial->vacated, pod->node, true);
-            karl_state_unbind(state, id);
+        if (!pod->is_deleted && karl_trial_replaces(linter, pod)) {
+            if (pod->node != KARL_NO_ID) {
+                karl_bits_put(trial->vacated, pod->node, true);
+            }
+            karl_state_remove_pod(state, id);
         }
     }
 }
 
-static bool is_node_rule(karl_check_kind kind) {
-    return kind == KARL_CHECK_NAMED_NODES || kind == KARL_CHECK_NODE_SELECTOR ||
-           kind == KARL_CHECK_NODE_AFFINITY;
+// Pods that are tried, and then taken out again.
+typedef struct {
+    karl_linter *linter;
+    karl_simulation *sim;
+    karl_template template;
+    karl_state_mark start;
+} attempt;
+
+// `placement` is NULL for the workload's own.
+static attempt begin_attempt(karl_linter *linter, const karl_placement *placement) {
+    karl_simulation *sim = linter->survey->sim;
+    attempt tried = {linter, sim, linter->trial->template, karl_state_mark_here(sim->state)};
+    karl_pod *pod = &tried.template.pod;
+    if (placement) {
+        tried.template.placement = *placement;
+        karl_check_memory(linter->call, karl_pod_rules_keep(linter->call, sim->cluster, placement,
+                                                            pod->identity, false, &pod->rules));
+    }
+    return tried;
 }
 
-static bool is_taint_or_cordon(karl_check_kind kind) {
-    return kind == KARL_CHECK_TAINTS || kind == KARL_CHECK_CORDON;
+static void end_attempt(attempt *tried) {
+    karl_state_roll_back(tried->sim->state, tried->start);
+    tried->sim->queue.count = tried->sim->victims.count = 0;
 }
 
-static bool is_own_pod_rule(karl_check_kind kind) {
-    return kind == KARL_CHECK_ANTI_AFFINITY || kind == KARL_CHECK_SPREAD_SKEW;
+// KARL_NO_ID if the pod is refused or past a limit, the effort is spent, or memory ran out.
+static karl_id add_pod(attempt *tried) {
+    karl_linter *linter = tried->linter;
+    karl_id pod = KARL_NO_ID;
+    karl_error past_limit;
+    if (linter->call->arena.exhausted ||
+        !karl_effort_spend(&linter->trial->effort, linter->rules.count)) {
+        return KARL_NO_ID;
+    }
+    if (!karl_template_add_pod(tried->sim, &tried->template, &pod)) {
+        karl_call_recover(tried->sim->call, &past_limit);
+        return KARL_NO_ID;
+    }
+    return pod;
 }
 
-static bool is_any_pod_rule(karl_check_kind kind) {
-    return is_own_pod_rule(kind) || kind == KARL_CHECK_OTHERS_ANTI_AFFINITY;
+// Turns the scheduler to one more pod, and gives that. Or KARL_NO_ID.
+static karl_id consider_next_pod(attempt *tried) {
+    karl_id pod = add_pod(tried);
+    return pod != KARL_NO_ID && karl_cycle_begin(tried->sim->cycle, pod) ? pod : KARL_NO_ID;
 }
 
-static void remove_rejected(const karl_fit *fit, karl_check_filter *is_wanted, karl_bits nodes) {
-    KARL_EACH (const karl_check, check, fit->checks) {
-        if (is_wanted(check->kind)) {
-            karl_bits_remove(nodes, check->rejected, fit->state->words);
+static void remove_rejected(const attempt *tried, unsigned causes, karl_bits nodes) {
+    karl_checks checks = karl_cycle_checks(tried->sim->cycle);
+    for (uint32_t i = 0; i < checks.count; i++) {
+        if (causes >> checks.items[i]->type->cause & 1) {
+            karl_bits_remove(nodes, checks.items[i]->rejected, tried->sim->state->chunks);
         }
     }
+}
+
+// Admission may give a pod more rules than its template has. If it makes none, those will do.
+static bool find_open_nodes(karl_linter *linter, karl_trial *trial) {
+    karl_state *state = linter->survey->sim->state;
+    attempt tried = begin_attempt(linter, NULL);
+    bool is_considered = consider_next_pod(&tried) != KARL_NO_ID ||
+                         karl_cycle_begin_with(tried.sim->cycle, &trial->template.pod);
+    if (is_considered) {
+        karl_bits_copy(trial->selected, state->present, state->chunks);
+        remove_rejected(&tried, NODE_RULES, trial->selected);
+        karl_bits_copy(trial->open, trial->selected, state->chunks);
+        remove_rejected(&tried, TAINTS | CORDON, trial->open);
+        karl_reject_tainted(state, tried.sim->cycle->rules, trial->tainted);
+    }
+    end_attempt(&tried);
+    return karl_check_memory(linter->call, is_considered);
 }
 
 // Only the cluster can tell whether a namespaceSelector takes in the workload's own namespace.
@@ -117,8 +176,8 @@ static void resolve_namespace_selectors(karl_linter *linter) {
     KARL_EACH (karl_lint_rule, rule, linter->rules) {
         if (rule->term && rule->term->namespace_selector) {
             karl_affinity_term term = karl_trial_term(linter, rule);
-            if (karl_affinity_term_reaches(linter->survey->state->cluster, &term,
-                                           linter->trial->home, true)) {
+            if (karl_affinity_term_reaches(linter->survey->sim->cluster, &term, linter->trial->home,
+                                           true)) {
                 rule->matches_own = rule->matches_own_labels;
             }
         }
@@ -129,7 +188,7 @@ bool karl_trial_begin(karl_linter *linter, karl_trial *trial) {
     if (!karl_survey_renew(linter->survey)) {
         return false;
     }
-    karl_state *state = linter->survey->state;
+    karl_state *state = linter->survey->sim->state;
     *trial = (karl_trial){.effort = BASE_EFFORT + (size_t)state->node_count * EFFORT_PER_NODE,
                           .selected = new_node_set(linter),
                           .tainted = new_node_set(linter),
@@ -140,30 +199,21 @@ bool karl_trial_begin(karl_linter *linter, karl_trial *trial) {
         karl_lint_take_error(linter); // karl_lint_refusals() reports it
         return false;
     }
-    // Its pods are for no node in particular, and take the place of no other by name.
-    trial->template.is_daemon_set = trial->template.keeps_name = false;
+    trial->template.is_daemon_set = false; // so that its pods are for no node in particular
     trial->rules = state->cluster->rules.items[trial->template.pod.rules];
     trial->home = karl_namespace_of(state->cluster, &trial->template.pod);
-    const karl_fit *fit = karl_fit_pod(state, &trial->template.pod);
-    if (!fit) {
-        return karl_check_memory(linter->call, false);
-    }
-    karl_bits_copy(trial->selected, state->present, state->words);
-    remove_rejected(fit, is_node_rule, trial->selected);
-    karl_bits_copy(trial->open, trial->selected, state->words);
-    remove_rejected(fit, is_taint_or_cordon, trial->open);
-    karl_bits_copy(trial->tainted, fit->tainted, state->words);
+    trial->start = karl_state_mark_here(state);
     linter->trial = trial;
     take_out_own_pods(linter, trial);
     resolve_namespace_selectors(linter);
-    return true;
+    if (!find_open_nodes(linter, trial)) {
+        karl_trial_end(linter);
+    }
+    return linter->trial != NULL;
 }
 
 void karl_trial_end(karl_linter *linter) {
-    const karl_survey *survey = linter->survey;
-    KARL_EACH (const karl_id, id, linter->trial->replaced) {
-        karl_state_bind(survey->state, *id, survey->given->pods.items[*id].node);
-    }
+    karl_state_roll_back(linter->survey->sim->state, linter->trial->start);
     linter->trial = NULL;
 }
 
@@ -197,61 +247,13 @@ karl_placement karl_trial_without_pod_rules(const karl_linter *linter) {
     return placement;
 }
 
-// Pods that are tried, and then taken out again.
-typedef struct {
-    karl_linter *linter;
-    karl_template template;
-    karl_ids pods;
-} attempt;
-
-// `placement` is NULL for the workload's own.
-static bool begin_attempt(karl_linter *linter, const karl_placement *placement, attempt *tried) {
-    *tried = (attempt){linter, .template = linter->trial->template};
-    karl_pod *pod = &tried->template.pod;
-    if (placement) {
-        tried->template.placement = *placement;
-    }
-    return !placement || karl_pod_rules_keep(linter->call, linter->survey->state->cluster,
-                                             placement, pod->identity, false, &pod->rules);
-}
-
-// KARL_NO_ID when the effort is spent, the cluster is full or memory ran out.
-static karl_id add_pod(attempt *tried) {
-    karl_linter *linter = tried->linter;
-    karl_state *state = linter->survey->state;
-    karl_id pod = KARL_NO_ID;
-    if (!karl_effort_spend(&linter->trial->effort, linter->rules.count)) {
-        return KARL_NO_ID;
-    }
-    if (!karl_check_memory(linter->call,
-                           karl_template_add_pod(linter->call, state, &tried->template, &pod) &&
-                               KARL_APPEND(&linter->call->arena, &tried->pods, pod))) {
-        karl_lint_take_error(linter);
-        return KARL_NO_ID;
-    }
-    return pod;
-}
-
-static void end_attempt(attempt *tried) {
-    for (uint32_t i = tried->pods.count; i > 0; i--) {
-        karl_state_remove_pod(tried->linter->survey->state, tried->pods.items[i - 1]);
-    }
-}
-
-static karl_fit *fit_next_pod(attempt *tried, karl_id *pod) {
-    karl_state *state = tried->linter->survey->state;
-    *pod = add_pod(tried);
-    return *pod == KARL_NO_ID ? NULL : karl_fit_pod(state, karl_state_pod(state, *pod));
-}
-
 // Another pod's rule comes first, since the workload's author has not seen it.
-static bool find_blocker(karl_linter *linter, karl_fit *fit, karl_check_filter *is_wanted,
-                         karl_blocker *blocker) {
+static bool find_blocker(const attempt *tried, unsigned causes, karl_blocker *blocker) {
     const karl_objections *objections =
-        karl_fit_objections_to(linter->call, fit, blocker->node, is_wanted);
+        karl_cycle_objections_to(tried->linter->call, tried->sim->cycle, blocker->node, causes);
     for (uint32_t i = 0; objections && i < objections->count && !blocker->its_rule.data; i++) {
         const karl_objection *objection = &objections->items[i];
-        bool is_its_rule = !is_own_pod_rule(objection->check->kind);
+        bool is_its_rule = objection->check->type->cause == KARL_CAUSE_OTHERS_RULE;
         if (is_its_rule || blocker->pod == KARL_NO_ID) {
             blocker->pod = objection->pod;
             blocker->its_rule = is_its_rule ? objection->rule : (karl_str){0};
@@ -263,37 +265,33 @@ static bool find_blocker(karl_linter *linter, karl_fit *fit, karl_check_filter *
 bool karl_trial_close_avoided(karl_linter *linter, const karl_placement *placement,
                               karl_blocker *blocker) {
     karl_bits open = linter->trial->open;
-    karl_check_filter *is_wanted =
-        linter->own.labels.ranges.count > 0 ? is_any_pod_rule : is_own_pod_rule;
+    unsigned causes = POD_RULES | (linter->own.labels.ranges.count > 0 ? OTHERS_RULES : 0);
+    attempt tried = begin_attempt(linter, placement);
     *blocker =
-        (karl_blocker){KARL_NO_ID, .node = karl_survey_first_node(linter->survey, open, open)};
-    attempt tried;
-    karl_id pod = KARL_NO_ID;
-    karl_fit *fit = begin_attempt(linter, placement, &tried) ? fit_next_pod(&tried, &pod) : NULL;
-    if (fit) {
-        remove_rejected(fit, is_wanted, open);
+        (karl_blocker){KARL_NO_ID, .node = karl_bits_next(open, open, tried.sim->state->chunks, 0)};
+    bool is_blocked = false;
+    if (consider_next_pod(&tried) != KARL_NO_ID) {
+        remove_rejected(&tried, causes, open);
+        is_blocked =
+            karl_survey_count(linter->survey, open) == 0 && find_blocker(&tried, causes, blocker);
     }
-    bool is_blocked = fit && karl_survey_count(linter->survey, open) == 0 &&
-                      find_blocker(linter, fit, is_wanted, blocker);
     end_attempt(&tried);
     return is_blocked;
 }
 
 long long karl_trial_room(karl_linter *linter, const karl_placement *placement, long long most) {
-    karl_state *state = linter->survey->state;
+    karl_state *state = linter->survey->sim->state;
     karl_bits allowed = new_node_set(linter);
-    attempt tried;
-    bool is_begun = begin_attempt(linter, placement, &tried) && allowed;
+    attempt tried = begin_attempt(linter, placement);
     long long room = most;
-    for (long long placed = 0; is_begun && placed < room; placed++) {
-        karl_id pod = KARL_NO_ID;
-        const karl_fit *fit = fit_next_pod(&tried, &pod);
-        if (!fit) {
+    for (long long placed = 0; allowed && placed < room; placed++) {
+        karl_id pod = consider_next_pod(&tried);
+        if (pod == KARL_NO_ID) {
             break;
         }
-        karl_bits_copy(allowed, linter->trial->open, state->words);
-        remove_rejected(fit, is_own_pod_rule, allowed);
-        karl_id node = karl_survey_first_node(linter->survey, allowed, allowed);
+        karl_bits_copy(allowed, linter->trial->open, state->chunks);
+        remove_rejected(&tried, POD_RULES, allowed);
+        karl_id node = karl_bits_next(allowed, allowed, state->chunks, 0);
         if (node == KARL_NO_ID) {
             room = placed;
         } else {
@@ -305,13 +303,12 @@ long long karl_trial_room(karl_linter *linter, const karl_placement *placement, 
 }
 
 bool karl_trial_runs_more_than(karl_linter *linter, long long count) {
-    karl_state *state = linter->survey->state;
-    attempt tried;
-    bool runs = begin_attempt(linter, NULL, &tried);
+    attempt tried = begin_attempt(linter, NULL);
+    bool runs = true;
     for (long long placed = 0; runs && placed <= count; placed++) {
         karl_id pod = add_pod(&tried);
-        runs = pod != KARL_NO_ID && karl_schedule_pod(state, pod) &&
-               karl_state_pod(state, pod)->node != KARL_NO_ID;
+        runs = pod != KARL_NO_ID && karl_schedule_pod(tried.sim, pod) &&
+               karl_state_pod(tried.sim->state, pod)->node != KARL_NO_ID;
     }
     end_attempt(&tried);
     return runs;

@@ -14,8 +14,8 @@ typedef struct karl_trial {
     karl_template template;
     const karl_pod_rules *rules; // of its pods, with the tolerations that Kubernetes adds
     karl_id home;                // their namespace
-    karl_ids replaced;           // its running pods
-    size_t effort;               // what is left for trying pods
+    karl_state_mark start;
+    size_t effort; // what is left for trying pods
 
     karl_bits selected; // the nodes that pass the hard node rules
     karl_bits tainted;  // those with a taint that the pods don't tolerate

@@ -32,6 +32,7 @@ bool karl_load_object(karl_loader *loader, const karl_object *object) {
     }
     const karl_object_kind *kind = karl_object_kind_of(object);
     ++*(kind ? &loader->used_count : &loader->skipped_count);
+    loader->cluster->listed_types |= kind ? 1U << kind->type : 0;
     return !kind || kind->load(loader, object);
 }
 

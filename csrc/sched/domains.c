@@ -1,24 +1,18 @@
-// Groups nodes by a label, and selects them through those groups.
-#include "sched/state.h"
+#include "sched/domains.h"
 
 enum { MOST_MASKS = 64 };
 
 // Numbers the values in order of first sight.
 static bool number_values(const karl_state *state, karl_id key, karl_domains *domains) {
-    karl_arena scratch;
-    karl_arena_init(&scratch, NULL, 0);
-    scratch.served = state->arena;
-    karl_intern seen = {0};
     for (karl_id node = 0; node < state->node_count; node++) {
-        karl_id *value = &domains->values[seen.strings.count];
+        karl_id *value = &domains->values[domains->by_value.strings.count];
         *value = karl_label_value(&state->cluster->nodes.items[node].labels, key);
         domains->of_node[node] =
-            *value == KARL_NO_ID
-                ? KARL_NO_ID
-                : karl_intern_add(&scratch, &seen, (karl_str){(const char *)value, sizeof *value});
+            *value == KARL_NO_ID ? KARL_NO_ID
+                                 : karl_intern_add(state->arena, &domains->by_value,
+                                                   (karl_str){(const char *)value, sizeof *value});
     }
-    domains->count = domains->blank = seen.strings.count;
-    karl_arena_free(&scratch);
+    domains->count = domains->blank = domains->by_value.strings.count;
     return !state->arena->exhausted;
 }
 
@@ -29,7 +23,7 @@ static void list_members(const karl_state *state, karl_domains *domains) {
         *domain = *domain == KARL_NO_ID ? domains->count : *domain;
         domains->starts[*domain]++;
         if (domains->masks) {
-            karl_bits_put(domains->masks + (size_t)*domain * state->words, node, true);
+            karl_bits_put(domains->masks + (size_t)*domain * state->chunks, node, true);
         }
     }
     for (karl_id domain = 0; domain <= domains->count; domain++) {
@@ -57,9 +51,9 @@ const karl_domains *karl_state_domains(karl_state *state, karl_id key) {
     }
     domains->members = KARL_NEW(arena, karl_id, state->node_count);
     domains->starts = KARL_ZEROS(arena, uint32_t, domains->count + 2);
-    domains->lacking = KARL_ZEROS(arena, uint64_t, state->words);
+    domains->lacking = KARL_ZEROS(arena, uint64_t, state->chunks);
     if (domains->count <= MOST_MASKS) {
-        domains->masks = KARL_ZEROS(arena, uint64_t, (size_t)(domains->count + 1) * state->words);
+        domains->masks = KARL_ZEROS(arena, uint64_t, (size_t)(domains->count + 1) * state->chunks);
     }
     if (arena->exhausted || !KARL_APPEND(arena, &state->topologies, domains) ||
         !karl_directory_put(arena, &state->topology_directory, key, state->topologies.count - 1)) {
@@ -73,7 +67,7 @@ void karl_domain_mark(const karl_state *state, const karl_domains *domains, karl
                       karl_bits bits, bool is_in) {
     if (domains->masks) {
         (is_in ? karl_bits_add : karl_bits_remove)(
-            bits, domains->masks + (size_t)domain * state->words, state->words);
+            bits, domains->masks + (size_t)domain * state->chunks, state->chunks);
         return;
     }
     for (uint32_t i = domains->starts[domain]; i < domains->starts[domain + 1]; i++) {
@@ -85,10 +79,10 @@ bool karl_domain_meets(const karl_state *state, const karl_domains *domains, kar
                        const uint64_t *bits) {
     uint32_t start = domains->starts[domain];
     uint32_t end = domains->starts[domain + 1];
-    if (domains->masks && end - start > state->words &&
+    if (domains->masks && end - start > state->chunks &&
         !karl_bits_has(bits, domains->members[start])) {
-        return karl_bits_count_common(domains->masks + (size_t)domain * state->words, bits,
-                                      state->words) > 0;
+        return karl_bits_count_common(domains->masks + (size_t)domain * state->chunks, bits,
+                                      state->chunks) > 0;
     }
     while (start < end && !karl_bits_has(bits, domains->members[start])) {
         start++;
@@ -96,29 +90,47 @@ bool karl_domain_meets(const karl_state *state, const karl_domains *domains, kar
     return start < end;
 }
 
-static void drop_by_name(const karl_state *state, const karl_label_test *test, karl_bits chosen,
-                         karl_bits scratch) {
-    karl_bits_fill(scratch, test->op == KARL_IN, state->words);
+static void drop_by_name(const karl_state *state, const karl_label_test *test, karl_bits chosen) {
+    karl_bits scratch = state->scratch;
+    karl_bits_fill(scratch, test->op == KARL_IN, state->chunks);
     KARL_EACH (const karl_id, name, test->values) {
         karl_id node = karl_directory_find(&state->cluster->node_directory, *name);
         if (node != KARL_NO_ID) {
             karl_bits_put(scratch, node, test->op != KARL_IN);
         }
     }
-    karl_bits_remove(chosen, scratch, state->words);
+    karl_bits_remove(chosen, scratch, state->chunks);
 }
 
-bool karl_state_select_nodes(karl_state *state, const karl_matcher *matcher, karl_bits chosen,
-                             karl_bits scratch) {
-    karl_bits_fill(chosen, !matcher->is_none, state->words);
+// Through the values that the test lists, since a label such as the hostname has many others.
+static void drop_by_value(const karl_state *state, const karl_domains *domains,
+                          const karl_label_test *test, karl_bits chosen) {
+    karl_bits dropped = state->scratch;
+    karl_bits_fill(dropped, test->op == KARL_IN, state->chunks);
+    KARL_EACH (const karl_id, value, test->values) {
+        karl_id domain =
+            karl_intern_find(&domains->by_value, (karl_str){(const char *)value, sizeof *value});
+        if (domain != KARL_NO_ID) {
+            karl_domain_mark(state, domains, domain, dropped, test->op != KARL_IN);
+        }
+    }
+    karl_bits_remove(chosen, dropped, state->chunks);
+}
+
+bool karl_select_nodes(karl_state *state, const karl_matcher *matcher, karl_bits chosen) {
+    karl_bits_fill(chosen, !matcher->is_none, state->chunks);
     KARL_EACH (const karl_label_test, test, matcher->tests) {
         if (test->key == KARL_NO_ID) {
-            drop_by_name(state, test, chosen, scratch);
+            drop_by_name(state, test, chosen);
             continue;
         }
         const karl_domains *domains = karl_state_domains(state, test->key);
         if (!domains) {
             return false;
+        }
+        if (test->op == KARL_IN || test->op == KARL_NOT_IN) {
+            drop_by_value(state, domains, test, chosen);
+            continue;
         }
         for (karl_id domain = 0; domain <= domains->count; domain++) {
             if (!karl_label_test_passes(state->cluster, test,
@@ -129,4 +141,51 @@ bool karl_state_select_nodes(karl_state *state, const karl_matcher *matcher, kar
         }
     }
     return true;
+}
+
+bool karl_reject_unmatched(karl_state *state, const karl_matcher *terms, uint32_t count,
+                           karl_bits rejected) {
+    karl_bits_fill(rejected, true, state->chunks);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!karl_select_nodes(state, &terms[i], state->matched)) {
+            return false;
+        }
+        karl_bits_remove(rejected, state->matched, state->chunks);
+    }
+    return true;
+}
+
+void karl_reject_all_but(const karl_state *state, karl_id name, karl_bits rejected) {
+    karl_id node = karl_directory_find(&state->cluster->node_directory, name);
+    karl_bits_fill(rejected, true, state->chunks);
+    if (node != KARL_NO_ID) {
+        karl_bits_put(rejected, node, false);
+    }
+}
+
+bool karl_reject_unselected(karl_state *state, const karl_pod *pod, karl_bits rejected) {
+    const karl_pod_rules *rules = state->cluster->rules.items[pod->rules];
+    karl_bits_fill(rejected, false, state->chunks);
+    if (pod->daemon_node != KARL_NO_ID) {
+        karl_reject_all_but(state, pod->daemon_node, rejected);
+    } else if (rules->required_nodes.count > 0 &&
+               !karl_reject_unmatched(state, rules->required_nodes.items,
+                                      rules->required_nodes.count, rejected)) {
+        return false;
+    }
+    if (!karl_select_nodes(state, &rules->node_selector, state->matched)) {
+        return false;
+    }
+    karl_bits_add_missing(rejected, state->matched, state->chunks);
+    return true;
+}
+
+void karl_reject_tainted(const karl_state *state, const karl_pod_rules *rules, karl_bits rejected) {
+    KARL_EACH (const karl_id, node, state->tainted_nodes) {
+        KARL_EACH (const karl_taint, taint, state->cluster->nodes.items[*node].taints) {
+            if (karl_taint_repels(rules, taint)) {
+                karl_bits_put(rejected, *node, true);
+            }
+        }
+    }
 }

@@ -1,187 +1,142 @@
-// The scheduler's own words.
-#include "doc/json_sink.h"
-#include "sched/reasons.h"
+#include "sched/message.h"
 
 #include <stdlib.h>
 
-#define NODE_AFFINITY \
-    { "NodeAffinity", "node(s) didn't match Pod's node affinity/selector" }
-#define SPREAD "node(s) didn't match pod topology spread constraints"
-
-static const struct {
-    const char *plugin;
-    const char *reason;
-} CHECKS[] = {
-    [KARL_CHECK_NAMED_NODES] = {"NodeAffinity", "node(s) didn't satisfy plugin(s) [NodeAffinity]"},
-    [KARL_CHECK_CORDON] = {"NodeUnschedulable", "node(s) were unschedulable"},
-    [KARL_CHECK_NODE_NAME] = {"NodeName", "node(s) didn't match the requested node name"},
-    [KARL_CHECK_TAINTS] = {"TaintToleration", "node(s) had untolerated taint(s)"},
-    [KARL_CHECK_NODE_SELECTOR] = NODE_AFFINITY,
-    [KARL_CHECK_NODE_AFFINITY] = NODE_AFFINITY,
-    [KARL_CHECK_PORTS] = {"NodePorts",
-                          "node(s) didn't have free ports for the requested pod ports"},
-    [KARL_CHECK_RESOURCE] = {"NodeResourcesFit", "Insufficient "},
-    [KARL_CHECK_SPREAD_KEY] = {"PodTopologySpread", SPREAD " (missing required label)"},
-    [KARL_CHECK_SPREAD_SKEW] = {"PodTopologySpread", SPREAD},
-    [KARL_CHECK_AFFINITY] = {"InterPodAffinity", "node(s) didn't match pod affinity rules"},
-    [KARL_CHECK_ANTI_AFFINITY] = {"InterPodAffinity",
-                                  "node(s) didn't match pod anti-affinity rules"},
-    [KARL_CHECK_OTHERS_ANTI_AFFINITY] =
-        {"InterPodAffinity", "node(s) didn't satisfy existing pods anti-affinity rules"},
-};
-
-const char *karl_check_plugin(const karl_check *check) {
-    return CHECKS[check->kind].plugin;
+void karl_check_add_reason(karl_buffer *out, const karl_check *check, karl_id node) {
+    if (check->type->reason) {
+        karl_buffer_add_text(out, check->type->reason);
+    } else {
+        check->type->add_reason(out, check, node);
+    }
 }
 
-void karl_check_add_reason(karl_buffer *out, const karl_cluster *cluster, const karl_check *check) {
-    bool is_resource = check->kind == KARL_CHECK_RESOURCE;
-    if (is_resource && check->which == KARL_SYMBOL_PODS) {
-        karl_buffer_add_text(out, "Too many pods");
+// How many nodes have each reason.
+typedef struct {
+    karl_arena *arena;
+    karl_intern reasons;
+    karl_ids counts; // by reason
+    karl_buffer text;
+} histogram;
+
+static void count_reason(histogram *all, const karl_check *check, karl_id node, uint32_t count) {
+    all->text.size = 0;
+    karl_check_add_reason(&all->text, check, node);
+    karl_id id =
+        karl_intern_keep(all->arena, &all->reasons, all->arena, karl_buffer_str(&all->text));
+    if (id < all->counts.count ||
+        (id == all->counts.count && KARL_APPEND(all->arena, &all->counts, 0))) {
+        all->counts.items[id] += count;
+    }
+}
+
+// Counts each node of `left` under its first failure, and takes it out.
+static void count_nodes(histogram *all, karl_cycle *cycle, karl_bits left) {
+    uint32_t chunks = cycle->state->chunks;
+    karl_checks checks = karl_cycle_checks(cycle);
+    karl_bits counted = cycle->spare[0];
+    for (uint32_t i = 0; i < checks.count; i++) {
+        const karl_check *check = checks.items[i];
+        if (i == 0 || !check->type->adds_up || check->slot != checks.items[i - 1]->slot) {
+            karl_bits_copy(counted, left, chunks);
+        }
+        karl_bits_remove(left, check->rejected, chunks);
+        if (check->type->stage == KARL_PREFILTER_NAMES &&
+            !karl_cluster_has(cycle->state->cluster, KARL_UNNAMED_NODES_COUNTED)) {
+            continue;
+        }
+        KARL_EACH_COMMON (node, counted, check->rejected, chunks) {
+            if (!check->type->reason_varies) {
+                count_reason(all, check, node,
+                             karl_bits_count_common(counted, check->rejected, chunks));
+                break;
+            }
+            count_reason(all, check, node, 1);
+        }
+    }
+}
+
+static void count_all(histogram *all, karl_cycle *cycle) {
+    karl_state *state = cycle->state;
+    karl_bits contested = KARL_NEW(all->arena, uint64_t, state->chunks);
+    karl_bits left = cycle->spare[1];
+    if (!contested) {
         return;
     }
-    karl_buffer_add_text(out, CHECKS[check->kind].reason);
-    karl_buffer_add(out, is_resource ? karl_symbol_text(cluster, check->which) : KARL_STR(""));
-}
-
-typedef struct {
-    const karl_check *check; // the first with this reason
-    uint32_t count;
-    karl_str text;
-} reason_count;
-
-typedef KARL_ARRAY(reason_count) reason_counts;
-
-static void count_reason(karl_arena *arena, reason_counts *counts, const karl_check *check,
-                         uint32_t count) {
-    KARL_EACH (reason_count, known, *counts) {
-        if (check->kind != KARL_CHECK_RESOURCE &&
-            strcmp(CHECKS[known->check->kind].reason, CHECKS[check->kind].reason) == 0) {
-            known->count += count;
-            return;
-        }
+    karl_cycle_find_contested(cycle, contested);
+    karl_bits_copy(left, state->present, state->chunks);
+    karl_bits_remove(left, contested, state->chunks);
+    count_nodes(all, cycle, left);
+    KARL_EACH_COMMON (node, contested, state->present, state->chunks) {
+        karl_state_mark mark;
+        karl_cycle_judge(cycle, node, &mark);
+        karl_bits_fill(left, false, state->chunks);
+        karl_bits_put(left, node, true);
+        count_nodes(all, cycle, left);
+        karl_state_roll_back(state, mark);
     }
-    (void)KARL_APPEND(arena, counts, ((reason_count){check, .count = count}));
 }
 
-// A node counts for its first failure only, but for all of its shortages.
-static reason_counts count_reasons(karl_arena *arena, karl_fit *fit) {
-    uint32_t words = fit->state->words;
-    karl_bits counted = fit->spare[0];
-    karl_bits passed = fit->spare[1];
-    karl_bits_copy(passed, fit->state->present, words);
-    reason_counts counts = {0};
-    bool follows_resource = false;
-    KARL_EACH (const karl_check, check, fit->checks) {
-        if (!follows_resource || check->kind != KARL_CHECK_RESOURCE) {
-            karl_bits_copy(counted, passed, words);
-        }
-        follows_resource = check->kind == KARL_CHECK_RESOURCE;
-        uint32_t count = karl_bits_count_common(counted, check->rejected, words);
-        if (count > 0) {
-            count_reason(arena, &counts, check, count);
-        }
-        karl_bits_remove(passed, check->rejected, words);
+// The scheduler sorts them as text, counts and all.
+static void add_reasons(karl_buffer *out, karl_cycle *cycle) {
+    _Alignas(8) char space[4096];
+    karl_arena arena;
+    karl_arena_init(&arena, space, sizeof space);
+    arena.served = out->arena;
+    histogram all = {&arena, .text = karl_buffer_in(&arena)};
+    count_all(&all, cycle);
+    karl_str *parts = KARL_NEW(&arena, karl_str, all.counts.count);
+    for (uint32_t i = 0; parts && i < all.counts.count; i++) {
+        karl_buffer part = karl_buffer_in(&arena);
+        karl_buffer_add_integer(&part, all.counts.items[i]);
+        karl_buffer_add_byte(&part, ' ');
+        karl_buffer_add(&part, all.reasons.strings.items[i]);
+        parts[i] = karl_buffer_str(&part);
     }
-    return counts;
-}
-
-static int compare_texts(const void *a, const void *b) {
-    return karl_str_compare(((const reason_count *)a)->text, ((const reason_count *)b)->text);
-}
-
-static void add_reasons(karl_buffer *out, karl_fit *fit) {
-    karl_arena_mark mark = karl_arena_mark_here(fit->arena);
-    reason_counts counts = count_reasons(fit->arena, fit);
-    KARL_EACH (reason_count, reason, counts) {
-        karl_buffer text = karl_buffer_in(fit->arena);
-        karl_buffer_printf(&text, "%u ", (unsigned)reason->count);
-        karl_check_add_reason(&text, fit->state->cluster, reason->check);
-        reason->text = karl_buffer_str(&text);
+    if (parts) {
+        qsort(parts, all.counts.count, sizeof *parts, karl_compare_strs);
     }
-    if (counts.count > 1) {
-        qsort(counts.items, counts.count, sizeof *counts.items, compare_texts);
+    for (uint32_t i = 0; parts && i < all.counts.count; i++) {
+        karl_buffer_add_text(out, i == 0 ? " " : ", ");
+        karl_buffer_add(out, parts[i]);
+        karl_buffer_add_text(out, i + 1 == all.counts.count ? "." : "");
     }
-    KARL_EACH (const reason_count, reason, counts) {
-        karl_buffer_add_text(out, reason == counts.items ? "" : ", ");
-        karl_buffer_add(out, reason->text);
-    }
-    karl_arena_rewind(fit->arena, mark);
+    karl_arena_free(&arena);
 }
 
-static bool has_bad_bound(const karl_requirement *test) {
-    long long bound = 0;
-    return karl_operator_compares(test->op) &&
-           !karl_str_to_integer(test->values.items->text, &bound);
-}
-
-// The scheduler's words for the first bound that is no integer; ours for any other fault.
-static void add_fault(karl_buffer *out, const karl_node_terms *terms) {
-    for (unsigned term = 0; term < terms->count; term++) {
-        unsigned index = 0;
-        KARL_EACH (const karl_requirement, test, terms->items[term].selector.requirements) {
-            if (has_bad_bound(test)) {
-                karl_buffer_printf(
-                    out, "[%u].matchExpressions[%u].values[0]: Invalid value: ", term, index);
-                karl_json_add_string(out, test->values.items->text);
-                karl_buffer_add_text(out,
-                                     ": for 'Gt', 'Lt' operators, the value must be an integer");
-                return;
-            }
-            index += !test->on_name;
-        }
+static void add_kubelet_message(karl_buffer *out, karl_cycle *cycle) {
+    const karl_cluster *cluster = cycle->state->cluster;
+    karl_id node = karl_directory_find(&cluster->node_directory, cycle->pod.wanted_node);
+    const karl_check *failure = node != KARL_NO_ID && karl_bits_has(cycle->state->present, node)
+                                    ? karl_cycle_first_failure(cycle, node)
+                                    : NULL;
+    karl_buffer_add_text(out, "nodeName skips the scheduler, and ");
+    karl_buffer_add(out, karl_symbol_text(cluster, cycle->pod.wanted_node));
+    karl_buffer_add_text(out, failure ? " can't run the pod: " : " is no node of the cluster");
+    if (failure) {
+        karl_check_add_reason(out, failure, node);
     }
-    karl_buffer_add_text(out, "a preferred term has a value that no label can have");
 }
 
-bool karl_fit_add_message(karl_buffer *out, karl_fit *fit) {
-    if (karl_fit_is_unscorable(fit)) {
-        karl_buffer_add_text(out, "running PreScore plugin \"NodeAffinity\": ");
-        add_fault(out, &fit->rules->placement.preferred_nodes);
-    } else if (fit->feasible_count > 0) {
+bool karl_cycle_add_message(karl_buffer *out, karl_cycle *cycle) {
+    const char *fault = karl_cycle_fault(cycle);
+    karl_checks checks = karl_cycle_checks(cycle);
+    if (fault) {
+        karl_buffer_add_text(out, fault);
+    } else if (cycle->feasible_count > 0) {
         return false;
-    } else if (fit->state->present_count == 0) {
+    } else if (cycle->profile->is_kubelet) {
+        add_kubelet_message(out, cycle);
+    } else if (cycle->state->present_count == 0) {
         karl_buffer_add_text(out, "no nodes available to schedule pods");
     } else {
-        karl_buffer_printf(out, "0/%u nodes are available: ", (unsigned)fit->state->present_count);
-        if (fit->names_conflict) {
-            karl_buffer_add_text(out, "pod affinity terms conflict");
+        karl_buffer_printf(out, "0/%u nodes are available:", (unsigned)cycle->state->present_count);
+        if (checks.count > 0 && checks.items[0]->type->stage == KARL_PREFILTER) {
+            karl_buffer_add_byte(out, ' ');
+            karl_check_add_reason(out, checks.items[0], 0);
+            karl_buffer_add_byte(out, '.');
         } else {
-            add_reasons(out, fit);
+            add_reasons(out, cycle);
         }
-        karl_buffer_add_byte(out, '.');
     }
     return true;
-}
-
-void karl_taint_add_text(karl_buffer *out, const karl_cluster *cluster, const karl_taint *taint) {
-    karl_buffer_add(out, karl_symbol_text(cluster, taint->key));
-    karl_buffer_add_text(out, taint->value == KARL_SYMBOL_EMPTY ? "" : "=");
-    karl_buffer_add(out, karl_symbol_text(cluster, taint->value));
-    karl_buffer_add_byte(out, ':');
-    karl_buffer_add(out, KARL_NAME_TEXTS[taint->effect]);
-}
-
-karl_taint_pattern karl_taint_as_pattern(const karl_cluster *cluster, const karl_taint *taint) {
-    return (karl_taint_pattern){.key.text = karl_symbol_text(cluster, taint->key),
-                                .value.text = karl_symbol_text(cluster, taint->value),
-                                .effect = taint->effect,
-                                .any_value = taint->value == KARL_SYMBOL_EMPTY};
-}
-
-void karl_amount_add_text(karl_buffer *out, karl_amount amount) {
-    static const char *const SUFFIXES[] = {"", "Ki", "Mi", "Gi", "Ti", "Pi"};
-    long long number = amount.amount < 0x1p63 ? (long long)amount.amount : INT64_MAX;
-    if (amount.name == KARL_SYMBOL_CPU) {
-        bool is_whole = number % 1000 == 0;
-        karl_buffer_printf(out, "%lld%s", is_whole ? number / 1000 : number, is_whole ? "" : "m");
-        return;
-    }
-    size_t step = 0;
-    for (; amount.name != KARL_SYMBOL_PODS && number > 0 && number % 1024 == 0 &&
-           step + 1 < KARL_COUNT(SUFFIXES);
-         step++) {
-        number /= 1024;
-    }
-    karl_buffer_printf(out, "%lld%s", number, SUFFIXES[step]);
 }

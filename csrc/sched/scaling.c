@@ -1,27 +1,26 @@
-// What the scorers that compare nodes with each other have in common.
-#include "sched/plugins.h"
+#include "sched/scaling.h"
 
-void karl_fit_gather(const karl_fit *fit, const int32_t *restrict by_node) {
-    int32_t *restrict out = fit->scores;
-    for (size_t at = 0, words = fit->state->words; at < words; at++) {
-        uint64_t word = fit->feasible_set[at];
-        if (word == UINT64_MAX) {
+void karl_scores_gather(const karl_cycle *cycle, const int32_t *restrict by_node) {
+    int32_t *restrict out = cycle->scores;
+    for (size_t at = 0, chunks = cycle->state->chunks; at < chunks; at++) {
+        uint64_t chunk = cycle->feasible_set[at];
+        if (chunk == UINT64_MAX) {
             memcpy(out, by_node + at * 64, 64 * sizeof *out);
             out += 64;
             continue;
         }
-        for (; word; word &= word - 1) {
-            *out++ = by_node[at * 64 + karl_word_first_bit(word)];
+        for (; chunk; chunk &= chunk - 1) {
+            *out++ = by_node[at * 64 + karl_lowest_bit(chunk)];
         }
     }
 }
 
-void karl_fit_add_domain_terms(const karl_fit *fit, const karl_domains *domains) {
-    karl_fit_gather(fit, (const int32_t *)domains->of_node);
-    const int32_t *domain_at = fit->scores;
-    const double *restrict terms = fit->terms;
-    double *restrict sums = fit->raw;
-    for (size_t i = 0, count = fit->feasible_count; i < count; i++) {
+void karl_scores_add_by_domain(const karl_cycle *cycle, const karl_domains *domains) {
+    karl_scores_gather(cycle, (const int32_t *)domains->of_node);
+    const int32_t *domain_at = cycle->scores;
+    const double *restrict terms = cycle->by_domain;
+    double *restrict sums = cycle->raw;
+    for (size_t i = 0, count = cycle->feasible_count; i < count; i++) {
         sums[i] += terms[domain_at[i]];
     }
 }
@@ -38,12 +37,12 @@ int32_t karl_highest_score(const int32_t *scores, size_t count) {
     return highest(scores, count);
 }
 
-KARL_WIDE static karl_scoring scale_to_most(const karl_fit *fit, bool is_reversed) {
-    int32_t *scores = fit->scores;
-    size_t count = fit->feasible_count;
+KARL_WIDE static karl_scoring scale_to_most(const karl_cycle *cycle, bool is_reversed) {
+    int32_t *scores = cycle->scores;
+    size_t count = cycle->feasible_count;
     int32_t most = highest(scores, count);
     if (most == 0) {
-        return karl_fit_score_all(fit, is_reversed ? 100 : 0);
+        return karl_scores_all(cycle, is_reversed ? 100 : 0);
     }
     for (size_t i = 0; i < count; i++) {
         int32_t scaled = (int32_t)(100.0 * scores[i] / most);
@@ -52,9 +51,9 @@ KARL_WIDE static karl_scoring scale_to_most(const karl_fit *fit, bool is_reverse
     return KARL_SCORES_SET;
 }
 
-karl_scoring karl_fit_gather_scaled(const karl_fit *fit, const int32_t *by_node, bool is_reversed) {
-    karl_fit_gather(fit, by_node);
-    return scale_to_most(fit, is_reversed);
+karl_scoring karl_scores_scale(const karl_cycle *cycle, const int32_t *by_node, bool is_reversed) {
+    karl_scores_gather(cycle, by_node);
+    return scale_to_most(cycle, is_reversed);
 }
 
 KARL_WIDE static karl_extent extent_of(const double *numbers, size_t count) {
@@ -81,4 +80,17 @@ KARL_WIDE static karl_extent extent_of(const double *numbers, size_t count) {
 
 karl_extent karl_extent_of(const double *numbers, size_t count) {
     return extent_of(numbers, count);
+}
+
+int32_t karl_shape_score(const karl_shape *shape, double used, double capacity) {
+    int32_t share = used >= capacity ? 100 : (int32_t)(used * 100 / capacity);
+    const karl_shape_point *point = shape->items;
+    while (share > point->utilization && point + 1 < shape->items + shape->count) {
+        point++;
+    }
+    if (point == shape->items || share > point->utilization) {
+        return point->score;
+    }
+    return point[-1].score + (point->score - point[-1].score) * (share - point[-1].utilization) /
+                                 (point->utilization - point[-1].utilization);
 }

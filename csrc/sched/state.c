@@ -1,77 +1,100 @@
 #include "sched/state.h"
 
 #include "cluster/demand.h"
-#include "sched/fit.h"
+#include "sched/index.h"
 
 #include <math.h>
+
+// The pods of a node form a list.
+typedef struct karl_pod_link {
+    karl_id previous, next;
+} pod_link;
+
+// What one change replaced.
+typedef struct karl_undo {
+    enum { POD, PRESENCE, TAINTS, OBJECT } kind;
+    karl_id id;
+    union {
+        karl_pod pod;
+        bool was_present;
+        const karl_node *node;
+        const void *record;
+    };
+} undo;
 
 static double request_of(const karl_demand *demand, karl_id resource) {
     return resource == KARL_SYMBOL_PODS ? 1 : karl_amount_of(&demand->requests, resource);
 }
 
-static void take(karl_stock *stock, karl_id node, double amount) {
-    stock->requested[node] += amount;
-    double free = stock->allocatable[node] - stock->requested[node];
-    double *least = &stock->least_free[node / 64];
+static void take(karl_usage *usage, karl_id node, double amount) {
+    usage->requested[node] += amount;
+    double free = usage->allocatable[node] - usage->requested[node];
+    double *least = &usage->least_free[node / 64];
     *least = free < *least ? free : *least;
 }
 
-static karl_stock *add_empty_stock(karl_state *state, karl_id resource) {
-    karl_stock made = {resource, KARL_NEW(state->arena, double, state->node_count),
+static karl_usage *add_empty_usage(karl_state *state, karl_id resource) {
+    karl_usage made = {resource, KARL_NEW(state->arena, double, state->node_count),
                        KARL_ZEROS(state->arena, double, state->node_count),
-                       KARL_NEW(state->arena, double, state->words)};
-    karl_stock *stock = karl_array_copy(state->arena, &made, sizeof made);
-    if (state->arena->exhausted || !KARL_APPEND(state->arena, &state->stocks, stock)) {
+                       KARL_NEW(state->arena, double, state->chunks)};
+    karl_usage *usage = karl_array_copy(state->arena, &made, sizeof made);
+    if (state->arena->exhausted || !KARL_APPEND(state->arena, &state->usages, usage)) {
         return NULL;
     }
-    for (size_t word = 0; word < state->words; word++) {
-        stock->least_free[word] = INFINITY;
+    for (size_t chunk = 0; chunk < state->chunks; chunk++) {
+        usage->least_free[chunk] = INFINITY;
     }
     for (karl_id i = 0; i < state->node_count; i++) {
         const karl_node *node = &state->cluster->nodes.items[i];
-        stock->allocatable[i] = node->has_unknown_capacity
+        usage->allocatable[i] = node->has_unknown_capacity
                                     ? (double)INFINITY
                                     : karl_amount_of(&node->allocatable, resource);
-        take(stock, i, 0);
+        take(usage, i, 0);
     }
-    return stock;
+    return usage;
 }
 
-const karl_stock *karl_state_stock(karl_state *state, karl_id resource) {
-    for (uint32_t i = 0; i < state->stocks.count; i++) {
-        if (state->stocks.items[i]->name == resource) {
-            return state->stocks.items[i];
+const karl_usage *karl_state_usage(karl_state *state, karl_id resource) {
+    for (uint32_t i = 0; i < state->usages.count; i++) {
+        if (state->usages.items[i]->name == resource) {
+            return state->usages.items[i];
         }
     }
-    karl_stock *stock = add_empty_stock(state, resource);
+    karl_usage *usage = add_empty_usage(state, resource);
     KARL_EACH (const karl_pod, pod, state->cluster->pods) {
-        if (stock && pod->node != KARL_NO_ID) {
-            take(stock, pod->node,
+        if (usage && pod->node != KARL_NO_ID) {
+            take(usage, pod->node,
                  request_of(&state->cluster->demands.items[pod->demand], resource));
         }
     }
-    return stock;
+    return usage;
 }
 
 static void charge(karl_state *state, const karl_pod *pod, int sign) {
     const karl_demand *demand = &state->cluster->demands.items[pod->demand];
-    for (uint32_t i = 0; i < state->stocks.count; i++) {
-        karl_stock *stock = state->stocks.items[i];
-        take(stock, pod->node, sign * request_of(demand, stock->name));
+    for (uint32_t i = 0; i < state->usages.count; i++) {
+        karl_usage *usage = state->usages.items[i];
+        take(usage, pod->node, sign * request_of(demand, usage->name));
     }
     for (size_t i = 0; i < KARL_COUNT(state->scored); i++) {
         state->scored[i][pod->node] += sign * demand->scored[i];
     }
 }
 
+static bool is_tainted(const karl_node *node) {
+    return node->is_cordoned || node->taints.count > 0;
+}
+
 static bool start_nodes(karl_state *state) {
-    state->present = KARL_ZEROS(state->arena, uint64_t, state->words);
+    state->matched = KARL_NEW(state->arena, uint64_t, state->chunks);
+    state->scratch = KARL_NEW(state->arena, uint64_t, state->chunks);
+    state->present = KARL_ZEROS(state->arena, uint64_t, state->chunks);
     for (size_t i = 0; i < KARL_COUNT(state->scored); i++) {
         state->scored[i] = KARL_ZEROS(state->arena, double, state->node_count);
         state->scorable[i] = KARL_NEW(state->arena, double, state->node_count);
     }
-    if (!add_empty_stock(state, KARL_SYMBOL_PODS) || !add_empty_stock(state, KARL_SYMBOL_CPU) ||
-        !add_empty_stock(state, KARL_SYMBOL_MEMORY)) {
+    if (!add_empty_usage(state, KARL_SYMBOL_PODS) || !add_empty_usage(state, KARL_SYMBOL_CPU) ||
+        !add_empty_usage(state, KARL_SYMBOL_MEMORY)) {
         return false;
     }
     for (karl_id i = 0; i < state->node_count; i++) {
@@ -79,11 +102,18 @@ static bool start_nodes(karl_state *state) {
         karl_bits_put(state->present, i, true);
         state->scorable[0][i] = karl_amount_of(&node->allocatable, KARL_SYMBOL_CPU);
         state->scorable[1][i] = karl_amount_of(&node->allocatable, KARL_SYMBOL_MEMORY);
-        if (node->is_cordoned || node->taints.count > 0) {
-            (void)KARL_APPEND(state->arena, &state->marked_nodes, i);
+        if (is_tainted(node)) {
+            (void)KARL_APPEND(state->arena, &state->tainted_nodes, i);
         }
     }
     return true;
+}
+
+static void index_new_pod(karl_state *state, karl_id id) {
+    karl_index_pod(state, id);
+    if (karl_status_of(state->cluster, karl_state_pod(state, id))->nominated_node != KARL_NO_ID) {
+        (void)KARL_APPEND(state->arena, &state->nominees, id);
+    }
 }
 
 karl_state *karl_state_new(karl_call *call, karl_cluster *cluster) {
@@ -93,105 +123,221 @@ karl_state *karl_state_new(karl_call *call, karl_cluster *cluster) {
         return NULL;
     }
     uint32_t count = cluster->nodes.count;
-    *state = (karl_state){cluster, arena, count, karl_bits_words(count), .present_count = count};
+    *state = (karl_state){cluster, arena, count, karl_bits_chunks(count), .present_count = count};
     if (!start_nodes(state)) {
         return NULL;
     }
-    karl_index_images(state);
-    karl_index_catch_up(state);
     for (karl_id id = 0; id < cluster->pods.count; id++) {
-        const karl_pod *pod = &cluster->pods.items[id];
-        if (!pod->is_deleted) {
-            karl_index_pod(state, id);
-        }
-        if (pod->node != KARL_NO_ID) {
-            charge(state, pod, 1);
+        index_new_pod(state, id);
+        if (cluster->pods.items[id].node != KARL_NO_ID) {
+            charge(state, &cluster->pods.items[id], 1);
         }
     }
-    state->fit = karl_fit_new(state);
-    return state->fit && !karl_state_exhausted(state) ? state : NULL;
+    return karl_state_exhausted(state) ? NULL : state;
 }
 
 void karl_state_seed(karl_state *state, long long seed) {
-    // Odd, and only ever changed by even steps, so never 0.
     state->random = (uint64_t)seed * 2 + 1;
 }
 
-bool karl_state_exhausted(const karl_state *state) {
-    // The fit's arena serves the state's.
-    return karl_cluster_exhausted(state->cluster) || state->arena->exhausted;
+// SplitMix64, with an even step: the state stays odd, and so never becomes the 0 of no seed.
+uint32_t karl_state_random(karl_state *state, uint32_t limit) {
+    if (!state->random) {
+        return 0;
+    }
+    uint64_t bits = state->random += 0x9E3779B97F4A7C15U << 1;
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
+    return (uint32_t)(((bits ^ bits >> 31) >> 32) * limit >> 32);
+}
+
+bool karl_state_observe(karl_state *state, karl_observer observer) {
+    return KARL_APPEND(state->arena, &state->observers, observer);
+}
+
+static void link_pod(karl_state *state, karl_id pod, karl_id node) {
+    while (state->links.count <= pod) {
+        if (!KARL_APPEND(state->arena, &state->links, (pod_link){0})) {
+            state->first_pods = NULL;
+            return;
+        }
+    }
+    karl_id next = state->first_pods[node];
+    state->links.items[pod] = (pod_link){KARL_NO_ID, next};
+    state->first_pods[node] = pod;
+    if (next != KARL_NO_ID) {
+        state->links.items[next].previous = pod;
+    }
+}
+
+static void unlink_pod(karl_state *state, karl_id pod, karl_id node) {
+    pod_link *links = state->links.items;
+    pod_link own = links[pod];
+    *(own.previous == KARL_NO_ID ? &state->first_pods[node] : &links[own.previous].next) = own.next;
+    if (own.next != KARL_NO_ID) {
+        links[own.next].previous = own.previous;
+    }
+}
+
+bool karl_state_pods_on(karl_state *state, karl_id node, karl_arena *arena, karl_ids *pods) {
+    if (!state->first_pods &&
+        (state->first_pods = KARL_NEW(state->arena, karl_id, state->node_count))) {
+        memset(state->first_pods, 0xFF, state->node_count * sizeof(karl_id));
+        for (karl_id id = 0; state->first_pods && id < state->cluster->pods.count; id++) {
+            if (karl_state_pod(state, id)->node != KARL_NO_ID) {
+                link_pod(state, id, karl_state_pod(state, id)->node);
+            }
+        }
+    }
+    if (!state->first_pods) {
+        return false;
+    }
+    for (karl_id pod = state->first_pods[node]; pod != KARL_NO_ID;
+         pod = state->links.items[pod].next) {
+        (void)KARL_APPEND(arena, pods, pod);
+    }
+    return !arena->exhausted;
+}
+
+static void journal(karl_state *state, undo change) {
+    state->change_count++;
+    (void)(state->mark_count > 0 && KARL_APPEND(state->arena, &state->journal, change));
+}
+
+static void count_pod(karl_state *state, karl_id id, int sign) {
+    const karl_pod *pod = karl_state_pod(state, id);
+    if (pod->is_deleted) {
+        return;
+    }
+    state->cluster->pod_count += (uint32_t)sign;
+    if (pod->node != KARL_NO_ID) {
+        charge(state, pod, sign);
+        if (state->first_pods) {
+            (sign > 0 ? link_pod : unlink_pod)(state, id, pod->node);
+        }
+    }
+    KARL_EACH (const karl_observer, observer, state->observers) {
+        observer->count_pod(observer->context, id, sign);
+    }
+}
+
+void karl_state_set_pod(karl_state *state, karl_id id, const karl_pod *pod) {
+    karl_pod former = *karl_state_pod(state, id);
+    journal(state, (undo){POD, id, .pod = former});
+    count_pod(state, id, -1);
+    state->cluster->pods.items[id] = *pod;
+    karl_index_change(state, id, &former);
+    count_pod(state, id, 1);
 }
 
 bool karl_state_add_pod(karl_call *call, karl_state *state, karl_str name, const karl_pod *pod,
                         karl_id *id) {
-    karl_cluster *cluster = state->cluster;
-    karl_id former = karl_intern_find(&cluster->pod_names, name);
-    if (former != KARL_NO_ID) {
-        // The indexes still list the former pod, so its id can't serve again. It keeps its slot in
-        // the table of names, which no name matches any more.
-        karl_state_remove_pod(state, former);
-        cluster->pod_names.strings.items[former].size = 0;
-    }
-    if (!karl_cluster_put_pod(call, cluster, name, pod, id)) {
+    uint32_t known = state->cluster->pods.count;
+    if (!karl_cluster_name_pod(call, state->cluster, name, pod, id)) {
         return false;
     }
-    karl_index_pod(state, *id);
+    if (*id == known) {
+        index_new_pod(state, *id);
+    }
+    karl_state_set_pod(state, *id, pod);
     return !karl_state_exhausted(state);
 }
 
-static void count(karl_state *state, karl_id id, int sign) {
-    const karl_pod *pod = karl_state_pod(state, id);
-    state->change_count++;
-    charge(state, pod, sign);
-    if (karl_state_runs(state, pod)) {
-        karl_fit_update(state->fit, id, sign);
-    }
+void karl_state_bind(karl_state *state, karl_id pod, karl_id node) {
+    karl_pod bound = *karl_state_pod(state, pod);
+    bound.node = node;
+    bound.node_name = state->cluster->nodes.items[node].name;
+    karl_state_set_pod(state, pod, &bound);
 }
 
-void karl_state_bind(karl_state *state, karl_id pod, karl_id node) {
-    karl_pod *bound = &state->cluster->pods.items[pod];
-    bound->node = node;
-    bound->node_name = state->cluster->nodes.items[node].name;
-    count(state, pod, 1);
+static void take_off_node(karl_state *state, karl_id pod, bool is_deleted) {
+    karl_pod changed = *karl_state_pod(state, pod);
+    changed.node = changed.node_name = KARL_NO_ID;
+    changed.is_deleted |= is_deleted;
+    karl_state_set_pod(state, pod, &changed);
 }
 
 void karl_state_unbind(karl_state *state, karl_id pod) {
-    karl_pod *unbound = &state->cluster->pods.items[pod];
-    if (unbound->node != KARL_NO_ID) {
-        count(state, pod, -1);
-    }
-    unbound->node = unbound->node_name = KARL_NO_ID;
+    take_off_node(state, pod, false);
 }
 
 void karl_state_remove_pod(karl_state *state, karl_id pod) {
-    karl_state_unbind(state, pod);
-    karl_cluster_remove_pod(state->cluster, pod);
+    take_off_node(state, pod, true);
+}
+
+static void announce_node_change(const karl_state *state) {
+    KARL_EACH (const karl_observer, observer, state->observers) {
+        if (observer->change_node) {
+            observer->change_node(observer->context);
+        }
+    }
 }
 
 void karl_state_set_present(karl_state *state, karl_id node, bool is_present) {
-    state->present_count -= karl_bits_has(state->present, node);
-    state->present_count += is_present;
+    bool was_present = karl_bits_has(state->present, node);
+    journal(state, (undo){PRESENCE, node, .was_present = was_present});
+    state->present_count += (uint32_t)(is_present - was_present);
     karl_bits_put(state->present, node, is_present);
-    state->change_count++;
-    state->fit->is_current = false;
+    announce_node_change(state);
 }
 
-void karl_state_set_marks(karl_state *state, karl_id node, const karl_node *model) {
+void karl_state_set_taints(karl_state *state, karl_id node, const karl_node *model) {
     karl_node *changed = &state->cluster->nodes.items[node];
-    karl_ids *marked = &state->marked_nodes;
-    bool was_marked = changed->is_cordoned || changed->taints.count > 0;
-    bool is_marked = model->is_cordoned || model->taints.count > 0;
-    changed->taints = model->taints;
-    changed->is_cordoned = model->is_cordoned;
-    if (is_marked && !was_marked) {
-        (void)KARL_APPEND(state->arena, marked, node);
+    karl_ids *tainted = &state->tainted_nodes;
+    journal(state,
+            (undo){TAINTS, node, .node = karl_array_copy(state->arena, changed, sizeof *changed)});
+    if (is_tainted(model) && !is_tainted(changed)) {
+        (void)KARL_APPEND(state->arena, tainted, node);
     }
-    for (uint32_t i = was_marked && !is_marked ? marked->count : 0; i-- > 0;) {
-        if (marked->items[i] == node) {
-            marked->items[i] = marked->items[--marked->count];
+    // From the end, where a roll-back finds it.
+    for (uint32_t i = is_tainted(changed) && !is_tainted(model) ? tainted->count : 0; i-- > 0;) {
+        if (tainted->items[i] == node) {
+            tainted->items[i] = tainted->items[--tainted->count];
             break;
         }
     }
-    state->change_count++;
-    state->fit->is_current = false;
+    changed->taints = model->taints;
+    changed->is_cordoned = model->is_cordoned;
+    announce_node_change(state);
+}
+
+static void set_record(karl_state *state, karl_id place, const void *kept) {
+    journal(state, (undo){OBJECT, place, .record = state->cluster->objects.items[place].record});
+    state->cluster->objects.items[place].record = kept;
+}
+
+void karl_state_put(karl_state *state, karl_object_type type, karl_id namespace_name, karl_id name,
+                    const void *record, size_t size) {
+    karl_id place = karl_cluster_place_for(state->cluster, type, namespace_name, name);
+    if (place != KARL_NO_ID) {
+        set_record(state, place,
+                   record ? karl_array_copy(state->cluster->store, record, size) : NULL);
+    }
+}
+
+karl_state_mark karl_state_mark_here(karl_state *state) {
+    state->mark_count++;
+    return (karl_state_mark){state->journal.count};
+}
+
+void karl_state_roll_back(karl_state *state, karl_state_mark mark) {
+    uint32_t older_marks = state->mark_count - 1;
+    state->mark_count = 0; // undoing is not recorded
+    while (state->journal.count > mark.undo_count && !karl_state_exhausted(state)) {
+        const undo *last = &state->journal.items[--state->journal.count];
+        switch (last->kind) {
+        case POD:
+            karl_state_set_pod(state, last->id, &last->pod);
+            break;
+        case PRESENCE:
+            karl_state_set_present(state, last->id, last->was_present);
+            break;
+        case TAINTS:
+            karl_state_set_taints(state, last->id, last->node);
+            break;
+        case OBJECT:
+            set_record(state, last->id, last->record);
+        }
+    }
+    state->mark_count = older_marks;
 }

@@ -1,7 +1,6 @@
-// What each change of a remedy does to rules, and how it reads.
+#include "whatif/amendment.h"
 #include "kube/lift.h"
 #include "lang/printer.h"
-#include "whatif/remedy.h"
 
 #define DEFAULT_WEIGHT ((karl_number){KARL_DEFAULT_WEIGHT, NULL})
 
@@ -20,10 +19,10 @@ static void relax_nodes(karl_arena *arena, const karl_amendment *change,
         }
         return;
     }
-    const karl_selector *whole = change->kind == KARL_RELAX_LABEL
-                                     ? &placement->node_selector
-                                     : &placement->required_nodes.items->selector;
-    karl_selector part = {.requirements = {&whole->requirements.items[change->which], 1, 1}};
+    const karl_selector *all = change->kind == KARL_RELAX_LABEL
+                                   ? &placement->node_selector
+                                   : &placement->required_nodes.items->selector;
+    karl_selector part = {.requirements = {&all->requirements.items[change->which], 1, 1}};
     if (change->kind == KARL_RELAX_LABEL) {
         removed->node_selector = part;
     } else {
@@ -33,8 +32,8 @@ static void relax_nodes(karl_arena *arena, const karl_amendment *change,
 }
 
 // A rule's `affinity_terms` are its pod terms, verb after verb.
-static void relax_peer(karl_arena *arena, karl_id index, const karl_placement *placement,
-                       karl_placement *removed, karl_placement *added) {
+static void relax_pod_term(karl_arena *arena, karl_id index, const karl_placement *placement,
+                           karl_placement *removed, karl_placement *added) {
     int verb = 0;
     for (; index >= placement->pod_terms[verb].count; verb++) {
         index -= placement->pod_terms[verb].count;
@@ -67,8 +66,8 @@ static void rules_of_change(karl_arena *arena, const karl_cluster *cluster,
         karl_spread spread = placement->spreads.items[change->which];
         (void)KARL_APPEND(arena, &removed->spreads, spread);
         (void)KARL_APPEND(arena, &added->spreads, loosened(spread, change));
-    } else if (change->kind == KARL_RELAX_PEER) {
-        relax_peer(arena, change->which, placement, removed, added);
+    } else if (change->kind == KARL_RELAX_POD_TERM) {
+        relax_pod_term(arena, change->which, placement, removed, added);
     } else if (change->kind <= KARL_RELAX_NODES) {
         relax_nodes(arena, change, placement, removed, added);
     }
@@ -115,14 +114,14 @@ static void keep_spreads(karl_arena *arena, const karl_amendments *changes,
     uint32_t new_count = to->spreads.count;
     for (karl_id i = 0; i < from->spreads.count; i++) {
         const karl_spread *spread = &from->spreads.items[i];
-        bool is_gone = has_change(changes, KARL_RELAX_SPREAD, i);
+        bool is_dropped = has_change(changes, KARL_RELAX_SPREAD, i);
         for (uint32_t j = 0; j < new_count; j++) {
             const karl_spread *other = &to->spreads.items[j];
-            is_gone =
-                is_gone || (other->is_hard == spread->is_hard &&
-                            karl_str_equal(other->topology.key.text, spread->topology.key.text));
+            is_dropped =
+                is_dropped || (other->is_hard == spread->is_hard &&
+                               karl_str_equal(other->topology.key.text, spread->topology.key.text));
         }
-        (void)(is_gone || KARL_APPEND(arena, &to->spreads, *spread));
+        (void)(is_dropped || KARL_APPEND(arena, &to->spreads, *spread));
     }
 }
 
@@ -134,10 +133,10 @@ void karl_placement_amend(karl_arena *arena, const karl_cluster *cluster,
     }
     keep_node_rules(arena, changes, placement, &amended);
     keep_spreads(arena, changes, placement, &amended);
-    karl_id peer = 0;
+    karl_id index = 0;
     for (int verb = 0; verb < KARL_POD_VERB_COUNT; verb++) {
         KARL_EACH (const karl_pod_term, term, placement->pod_terms[verb]) {
-            (void)(has_change(changes, KARL_RELAX_PEER, peer++) ||
+            (void)(has_change(changes, KARL_RELAX_POD_TERM, index++) ||
                    KARL_APPEND(arena, &amended.pod_terms[verb], *term));
         }
     }
@@ -194,7 +193,7 @@ static const char *describe(karl_buffer *out, const karl_cluster *cluster,
 
 bool karl_emit_amendment(karl_whatif *ask, const karl_amendment *change,
                          const karl_placement *placement) {
-    const karl_cluster *cluster = ask->state->cluster;
+    const karl_cluster *cluster = ask->sim->cluster;
     karl_buffer detail = karl_buffer_in(&ask->call->arena);
     karl_placement removed = {0};
     karl_placement added = {0};

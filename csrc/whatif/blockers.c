@@ -1,5 +1,6 @@
 // What keeps a pod Pending, summed up over the nodes.
-#include "whatif/pods.h"
+#include "sched/message.h"
+#include "whatif/report.h"
 
 #include <stdlib.h>
 
@@ -26,7 +27,7 @@ static blocker *blocker_of(census *count, const karl_objection *objection, karl_
     } else if (objection->taint) {
         karl_taint_add_text(&count->name, count->cluster, objection->taint);
     } else {
-        karl_check_add_reason(&count->name, count->cluster, objection->check);
+        karl_check_add_reason(&count->name, objection->check, node);
     }
     karl_id id =
         karl_intern_keep(count->arena, &count->names, count->arena, karl_buffer_str(&count->name));
@@ -67,9 +68,9 @@ static int compare_blockers(const void *first, const void *second) {
     return (a->order > b->order) - (a->order < b->order);
 }
 
-static bool take_census(karl_call *call, karl_fit *fit, census *count) {
-    const karl_objections *by_node = karl_fit_objections(call, fit);
-    for (karl_id node = 0; by_node && node < fit->state->node_count; node++) {
+static bool take_census(karl_call *call, karl_cycle *cycle, census *count) {
+    const karl_objections *by_node = karl_cycle_objections(call, cycle);
+    for (karl_id node = 0; by_node && node < cycle->state->node_count; node++) {
         if (!count_node(count, &by_node[node], node)) {
             return false;
         }
@@ -82,17 +83,13 @@ static bool take_census(karl_call *call, karl_fit *fit, census *count) {
 
 bool karl_emit_blockers(karl_whatif *ask, const karl_pod *pod) {
     karl_arena *arena = &ask->call->arena;
-    const karl_cluster *cluster = ask->state->cluster;
+    const karl_cluster *cluster = ask->sim->cluster;
     census count = {arena, cluster, .name = karl_buffer_in(arena)};
     karl_buffer text = karl_buffer_in(arena);
     karl_str message = {0};
-    if (pod) {
-        karl_fit *fit = karl_fit_pod(ask->state, pod);
-        if (!fit || !take_census(ask->call, fit, &count)) {
-            return false;
-        }
-        karl_fit_filter(fit);
-        message = karl_fit_add_message(&text, fit) ? karl_buffer_str(&text) : message;
+    if (pod && !(karl_pending_message(ask->sim, pod, KARL_NO_ID, &text, &message) &&
+                 take_census(ask->call, ask->sim->cycle, &count))) {
+        return false;
     }
     karl_sink_string_or_null(ask->sink, KARL_NAME_MESSAGE, message);
     karl_sink_open_list(ask->sink, KARL_NAME_BLOCKERS, count.all.count);
@@ -106,5 +103,5 @@ bool karl_emit_blockers(karl_whatif *ask, const karl_pod *pod) {
         karl_sink_close(ask->sink);
     }
     karl_sink_close(ask->sink);
-    return !karl_state_exhausted(ask->state);
+    return !karl_state_exhausted(ask->sim->state);
 }

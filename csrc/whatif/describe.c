@@ -2,28 +2,6 @@
 #include "cluster/notes.h"
 #include "whatif/report.h"
 
-void karl_emit_label_set(karl_sink *sink, karl_name key, const karl_cluster *cluster,
-                         const karl_label_set *labels) {
-    karl_sink_open_map(sink, key, labels->count);
-    KARL_EACH (const karl_label, label, *labels) {
-        karl_sink_key(sink, karl_symbol_text(cluster, label->key));
-        karl_emit_symbol(sink, KARL_NO_NAME, cluster, label->value);
-    }
-    karl_sink_close(sink);
-}
-
-void karl_emit_pod_identity(karl_sink *sink, const karl_cluster *cluster, karl_id pod) {
-    const karl_pod *fields = &cluster->pods.items[pod];
-    karl_sink_string(sink, KARL_NAME_NAME, karl_pod_name(cluster, pod));
-    karl_emit_symbol(sink, KARL_NAME_NAMESPACE, cluster, karl_namespace_of(cluster, fields));
-    karl_emit_symbol(sink, KARL_NAME_WORKLOAD, cluster, fields->workload);
-}
-
-void karl_emit_pod_fields(karl_sink *sink, const karl_cluster *cluster, karl_id pod) {
-    karl_emit_pod_identity(sink, cluster, pod);
-    karl_emit_symbol(sink, KARL_NAME_NODE, cluster, cluster->pods.items[pod].node_name);
-}
-
 static void emit_allocatable(karl_buffer *scratch, karl_sink *sink, const karl_cluster *cluster,
                              const karl_node *node) {
     if (node->has_unknown_capacity) {

@@ -1,10 +1,11 @@
 // Loses nodes, and schedules what their pods' controllers would make in their place.
 //
-// Losses in turn share one state. Each is undone pod by pod, so it costs only what it displaces.
+// Losses in turn share one state. Each is rolled back, so it costs only what it displaces.
 #include "cluster/change.h"
-#include "cluster/notes.h"
-#include "sched/place.h"
-#include "whatif/pods.h"
+#include "cluster/owners.h"
+#include "control/pods.h"
+#include "sched/domains.h"
+#include "whatif/report.h"
 
 typedef enum { MOVED, PENDING, LOST, OUTCOME_COUNT } outcome;
 
@@ -26,13 +27,10 @@ typedef struct {
     karl_whatif *ask;
     karl_state *state;
     const karl_drain *drain;
-    karl_id *first_pods, *next_pods; // by node and by pod: lists of those that a loss displaces
     KARL_ARRAY(outage) outages;
-    KARL_ARRAY(karl_node) originals; // of the nodes that are down
     karl_bits down;
-    karl_ids displaced, waiting;
+    karl_ids displaced;
     karl_buffer message;
-    unsigned notes;
 } trial;
 
 // A pod that belongs to its node goes nowhere else, and a terminating one is replaced already.
@@ -41,31 +39,13 @@ static bool is_displaced(const karl_cluster *cluster, const karl_pod *pod) {
            !karl_pod_is_static(cluster, pod);
 }
 
-// A table shows no owners, and most pods have one.
-static bool is_recreated(const karl_cluster *cluster, const karl_pod *pod) {
-    return pod->workload == KARL_NO_ID ? (cluster->notes & KARL_NOTE_POD_TABLE) != 0
-                                       : !karl_pod_is_of_kind(cluster, pod, KARL_STR("Pod/"));
-}
-
-static bool list_pods(trial *test) {
-    const karl_cluster *cluster = test->state->cluster;
-    test->first_pods = KARL_NEW(test->state->arena, karl_id, cluster->nodes.count);
-    test->next_pods = KARL_NEW(test->state->arena, karl_id, cluster->pods.count);
-    test->down = KARL_ZEROS(test->state->arena, uint64_t, test->state->words);
-    if (test->state->arena->exhausted) {
-        return false;
+static size_t count_displaced(const trial *test) {
+    size_t count = 0;
+    KARL_EACH (const karl_pod, pod, test->state->cluster->pods) {
+        count += pod->node != KARL_NO_ID && karl_bits_has(test->drain->nodes, pod->node) &&
+                 is_displaced(test->state->cluster, pod);
     }
-    memset(test->first_pods, 0xFF, cluster->nodes.count * sizeof(karl_id));
-    for (karl_id id = 0; id < cluster->pods.count; id++) {
-        const karl_pod *pod = &cluster->pods.items[id];
-        if (pod->node != KARL_NO_ID && karl_bits_has(test->drain->nodes, pod->node) &&
-            is_displaced(cluster, pod)) {
-            test->next_pods[id] = test->first_pods[pod->node];
-            test->first_pods[pod->node] = id;
-            test->ask->progress.total++;
-        }
-    }
-    return true;
+    return count;
 }
 
 // Adds the loss of those of the members that are in question, if any is.
@@ -93,7 +73,7 @@ static bool plan(trial *test) {
     if (key == KARL_NO_ID) {
         karl_id *all = KARL_NEW(state->arena, karl_id, state->node_count);
         return all && plan_outage(test, KARL_NO_ID, all,
-                                  karl_bits_list(state->present, state->words, all));
+                                  karl_bits_list(state->present, state->chunks, all));
     }
     const karl_domains *domains = karl_state_domains(state, key);
     for (karl_id i = 0; domains && is_planned && i < domains->count; i++) {
@@ -108,50 +88,46 @@ static bool plan(trial *test) {
 
 static bool take_down(trial *test, const outage *loss) {
     karl_state *state = test->state;
-    test->displaced.count = test->originals.count = 0;
+    karl_ids *pods = &test->displaced;
+    pods->count = 0;
+    karl_bits_fill(test->down, false, state->chunks);
     KARL_EACH (const karl_id, id, loss->nodes) {
-        karl_node node = state->cluster->nodes.items[*id];
         karl_bits_put(test->down, *id, true);
-        (void)KARL_APPEND(state->arena, &test->originals, node);
         if (test->drain->deletes) {
             karl_state_set_present(state, *id, false);
         } else {
+            karl_node node = state->cluster->nodes.items[*id];
             karl_node_cordon(state->cluster, &node, true);
-            karl_state_set_marks(state, *id, &node);
+            karl_state_set_taints(state, *id, &node);
         }
-        for (karl_id pod = test->first_pods[*id]; pod != KARL_NO_ID; pod = test->next_pods[pod]) {
-            (void)KARL_APPEND(state->arena, &test->displaced, pod);
+        karl_state_pods_on(state, *id, state->arena, pods);
+    }
+    uint32_t kept = 0;
+    KARL_EACH (const karl_id, pod, *pods) {
+        if (is_displaced(state->cluster, karl_state_pod(state, *pod))) {
+            pods->items[kept++] = *pod;
         }
     }
-    return !karl_state_exhausted(state) && karl_pods_group(state, &test->displaced);
+    pods->count = kept;
+    return !karl_state_exhausted(state) && karl_pods_group(state, pods);
 }
 
 static bool reschedule(trial *test, outage *loss) {
-    karl_state *state = test->state;
-    karl_progress *progress = &test->ask->progress;
-    if (!(loss->moves = KARL_NEW(state->arena, move, test->displaced.count))) {
+    karl_simulation *sim = test->ask->sim;
+    if (!(loss->moves = KARL_NEW(sim->state->arena, move, test->displaced.count))) {
         return false;
     }
-    test->waiting.count = 0;
     KARL_EACH (const karl_id, id, test->displaced) {
-        const karl_pod *pod = karl_state_pod(state, *id);
-        bool returns = is_recreated(state->cluster, pod);
+        karl_id former_node = karl_state_pod(sim->state, *id)->node;
+        bool returns = karl_delete_pod(sim->state, *id);
         loss->moves[loss->move_count++] =
-            (move){*id, pod->node, KARL_NO_ID, .outcome = returns ? PENDING : LOST};
-        test->notes |= karl_notes_of_pod(state->cluster, pod);
-        karl_state_unbind(state, *id);
-        progress->done += !returns;
-        if (returns && !KARL_APPEND(state->arena, &test->waiting, *id)) {
+            (move){*id, former_node, KARL_NO_ID, .outcome = returns ? PENDING : LOST};
+        sim->progress.done += !returns;
+        if (returns && !karl_enqueue(sim, *id)) {
             return false;
         }
     }
-    KARL_EACH (const karl_id, pod, test->waiting) {
-        progress->done++;
-        if (!karl_schedule_pod(state, *pod) || !karl_progress_step(progress)) {
-            return false;
-        }
-    }
-    return karl_schedule_again(state, &test->waiting, progress) && karl_progress_step(progress);
+    return karl_run_queue(sim) && karl_progress_step(&sim->progress);
 }
 
 static bool judge(trial *test, outage *loss) {
@@ -162,7 +138,7 @@ static bool judge(trial *test, outage *loss) {
             each->message = KARL_STR("no controller makes this pod again");
         } else if (node == KARL_NO_ID) {
             karl_str text = {0};
-            if (!karl_pending_message(test->state, each->pod, &test->message, &text)) {
+            if (!karl_pending_message(test->ask->sim, NULL, each->pod, &test->message, &text)) {
                 return false;
             }
             last = karl_str_equal(text, last) ? last : karl_arena_copy(test->state->arena, text);
@@ -174,23 +150,11 @@ static bool judge(trial *test, outage *loss) {
             each->node = node;
         }
         loss->counts[each->outcome]++;
-        if (karl_state_exhausted(test->state) || !karl_progress_step(&test->ask->progress)) {
+        if (karl_state_exhausted(test->state) || !karl_progress_step(&test->ask->sim->progress)) {
             return false;
         }
     }
     return true;
-}
-
-static void undo(const trial *test, const outage *loss) {
-    for (uint32_t i = loss->nodes.count; i-- > 0;) {
-        karl_bits_put(test->down, loss->nodes.items[i], false);
-        karl_state_set_present(test->state, loss->nodes.items[i], true);
-        karl_state_set_marks(test->state, loss->nodes.items[i], &test->originals.items[i]);
-    }
-    for (const move *each = loss->moves; each < loss->moves + loss->move_count; each++) {
-        karl_state_unbind(test->state, each->pod);
-        karl_state_bind(test->state, each->pod, each->former_node);
-    }
 }
 
 static bool survives(const outage *loss) {
@@ -242,43 +206,35 @@ static void emit(const trial *test) {
         emit_outage(sink, test->state->cluster, loss);
     }
     karl_sink_close(sink);
-    karl_emit_notes(&test->ask->call->arena, test->state->cluster, test->notes, sink);
-}
-
-// Takes out of the copy what the one loss has ended. The state is of no use afterwards.
-static bool bury(const trial *test) {
-    karl_cluster *cluster = test->state->cluster;
-    KARL_EACH (const outage, loss, test->outages) {
-        for (uint32_t i = 0; i < loss->move_count; i++) {
-            if (loss->moves[i].outcome == LOST) {
-                karl_cluster_remove_pod(cluster, loss->moves[i].pod);
-            }
-        }
-        if (test->drain->deletes) {
-            karl_cluster_remove(cluster, &loss->nodes, &(karl_ids){0});
-        }
-    }
-    return karl_cluster_seal(cluster);
+    karl_emit_certainty(test->ask);
 }
 
 bool karl_whatif_drain(karl_whatif *ask, const karl_drain *drain) {
-    trial test = {ask, ask->state, drain, .message = karl_buffer_in(&ask->call->arena)};
+    karl_simulation *sim = ask->sim;
+    karl_state *state = sim->state;
+    trial test = {ask, state, drain, .down = KARL_NEW(state->arena, uint64_t, state->chunks),
+                  .message = karl_buffer_in(&ask->call->arena)};
     bool takes_turns = drain->by_node || drain->each != KARL_NO_ID;
-    if (!list_pods(&test) || !plan(&test)) {
+    sim->progress.total = count_displaced(&test);
+    if (!test.down || !plan(&test)) {
         return false;
     }
     KARL_EACH (outage, loss, test.outages) {
+        karl_state_mark mark = karl_state_mark_here(state);
         if (!take_down(&test, loss) || !reschedule(&test, loss) || !judge(&test, loss)) {
             return false;
         }
         if (takes_turns) {
-            undo(&test, loss);
+            karl_state_roll_back(state, mark);
         }
     }
-    ask->progress.total = ask->progress.done;
-    if (karl_state_exhausted(ask->state) || !karl_progress_end(&ask->progress)) {
+    sim->progress.total = sim->progress.done;
+    if (karl_state_exhausted(state) || !karl_progress_end(&sim->progress)) {
         return false;
     }
     emit(&test);
-    return takes_turns || bury(&test);
+    if (drain->deletes && !takes_turns) {
+        karl_cluster_remove(sim->cluster, &test.outages.items->nodes, &(karl_ids){0});
+    }
+    return karl_cluster_seal(sim->cluster);
 }

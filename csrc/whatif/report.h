@@ -1,9 +1,13 @@
-// Clusters and decisions, as results.
+// The parts that reports have in common.
 #ifndef KARL_WHATIF_REPORT_H
 #define KARL_WHATIF_REPORT_H
 
-#include "doc/sink.h"
-#include "sched/reasons.h"
+#include "cluster/text.h"
+#include "sched/objections.h"
+#include "whatif/whatif.h"
+
+// Makes the pod, or takes the cluster's own off its node. It is KARL_NO_ID if admission refuses it.
+bool karl_make_pending(karl_simulation *sim, karl_asked_pod *asked);
 
 // Each of these writes members of a map that is open.
 
@@ -13,8 +17,12 @@ void karl_emit_pod_identity(karl_sink *sink, const karl_cluster *cluster, karl_i
 void karl_emit_pod_fields(karl_sink *sink, const karl_cluster *cluster, karl_id pod);
 // `nodes`, `pods`, `namespaces` and `notes`.
 bool karl_emit_cluster_fields(karl_arena *arena, karl_sink *sink, const karl_cluster *cluster);
-// `pod`, `feasible`, `best`, `scores`, `rejected` and `message`, for a Pending pod of the state.
-bool karl_emit_explanation_fields(karl_call *call, karl_sink *sink, karl_state *state, karl_id pod);
+// `spread`: how many of the pods run on each node, and in each rack, zone and region.
+bool karl_emit_spread(karl_whatif *ask, const karl_ids *pods);
+// The `message` and `blockers` of a Pending pod, or for NULL that there are none.
+bool karl_emit_blockers(karl_whatif *ask, const karl_pod *pod);
+// `notes`.
+void karl_emit_certainty(const karl_whatif *ask);
 // `plugin`, `reason`, `rule`, `pod`, `taint` and `detail`.
 void karl_emit_objection_fields(karl_buffer *scratch, karl_sink *sink, const karl_cluster *cluster,
                                 const karl_objection *objection);

@@ -1,263 +1,8 @@
-// Plays the Deployment and ReplicaSet controllers against the scheduler.
-//
-// The controllers and the scheduler act at once, and pods are slow to start: new pods become
-// available only when nothing else can happen. A deleted pod is gone at once.
-#include "cluster/notes.h"
-#include "sched/place.h"
-#include "whatif/pods.h"
+// Whether a Deployment's update finishes.
+#include "whatif/report.h"
 
-typedef struct {
-    uint32_t old, fresh, available, pending;
-} step;
-
-typedef struct {
-    karl_whatif *ask;
-    karl_state *state;
-    karl_template *template;
-    karl_strategy strategy;
-    karl_ids old, fresh; // of `fresh`, the first `bound` have nodes
-    uint32_t old_pending, bound, ready;
-    uint32_t *crowds;    // by node: the Deployment's pods
-    karl_directory ages; // by ReplicaSet: its first pod, which is lowest for the oldest
-    KARL_ARRAY(step) steps;
-} rollout;
-
-static const karl_pod *pod_of(const rollout *play, karl_id pod) {
-    return karl_state_pod(play->state, pod);
-}
-
-static bool is_pending(const rollout *play, karl_id pod) {
-    return pod_of(play, pod)->node_name == KARL_NO_ID;
-}
-
-static void count_crowd(const rollout *play, karl_id pod, int sign) {
-    if (pod_of(play, pod)->node != KARL_NO_ID) {
-        play->crowds[pod_of(play, pod)->node] += (uint32_t)sign;
-    }
-}
-
-static bool add_pods(const rollout *play, karl_template *template, karl_ids *pods, uint32_t total) {
-    while (pods->count < total) {
-        karl_id pod = KARL_NO_ID;
-        if (!karl_template_add_pod(play->ask->call, play->state, template, &pod) ||
-            !KARL_APPEND(play->state->arena, pods, pod)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool try_pod(const rollout *play, karl_id pod) {
-    if (!karl_schedule_pod(play->state, pod)) {
-        return false;
-    }
-    count_crowd(play, pod, 1);
-    return karl_progress_step(&play->ask->progress);
-}
-
-// The pods of a ReplicaSet are alike, so once one finds no node the next need not try.
-static bool schedule_once(rollout *play) {
-    karl_id refused = KARL_SYMBOL_EMPTY; // no pod's owner, which KARL_NO_ID may be
-    for (uint32_t i = 0; play->old_pending > 0 && i < play->old.count; i++) {
-        karl_id pod = play->old.items[i];
-        if (is_pending(play, pod) && pod_of(play, pod)->owner != refused) {
-            if (!try_pod(play, pod)) {
-                return false;
-            }
-            play->old_pending -= !is_pending(play, pod);
-            refused = is_pending(play, pod) ? pod_of(play, pod)->owner : refused;
-        }
-    }
-    for (; play->bound < play->fresh.count; play->bound++) {
-        if (!try_pod(play, play->fresh.items[play->bound])) {
-            return false;
-        }
-        if (is_pending(play, play->fresh.items[play->bound])) {
-            break;
-        }
-    }
-    return true;
-}
-
-static bool schedule(rollout *play) {
-    size_t seen = 0;
-    do {
-        seen = play->state->change_count;
-        if (!schedule_once(play)) {
-            return false;
-        }
-    } while (play->old_pending > 0 && seen != play->state->change_count);
-    return true;
-}
-
-// Pending pods go first, then those of the oldest ReplicaSet, and of those the most crowded.
-static uint64_t urgency(const rollout *play, karl_id id) {
-    const karl_pod *pod = pod_of(play, id);
-    if (pod->node_name == KARL_NO_ID) {
-        return UINT64_MAX;
-    }
-    karl_id age = karl_directory_find(&play->ages, pod->owner);
-    return (uint64_t)(KARL_NO_ID - 1 - (age == KARL_NO_ID ? 0 : age)) << 32 |
-           (pod->node == KARL_NO_ID ? 0 : play->crowds[pod->node]);
-}
-
-// Moves up to `wanted` of the most urgent of the first `count` pods behind the others, newest
-// first. Returns how many are left before them.
-static uint32_t pick_victims(const rollout *play, karl_id *pods, uint32_t count, uint32_t wanted) {
-    uint64_t most = 0;
-    uint32_t ties = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        uint64_t own = urgency(play, pods[i]);
-        ties = own > most ? 1 : ties + (own == most);
-        most = own > most ? own : most;
-    }
-    uint32_t spared = ties > wanted ? ties - wanted : 0;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        karl_id pod = pods[i];
-        bool is_tied = urgency(play, pod) == most;
-        if (!is_tied || spared > 0) {
-            spared -= is_tied;
-            pods[i] = pods[kept];
-            pods[kept++] = pod;
-        }
-    }
-    return kept;
-}
-
-// A ReplicaSet ranks its pods once for all that it deletes together.
-static void delete_pods(rollout *play, karl_ids *pods, uint32_t left) {
-    for (uint32_t count = pods->count; count > left;) {
-        count = left == 0 ? 0 : pick_victims(play, pods->items, count, count - left);
-    }
-    while (pods->count > left) {
-        karl_id pod = pods->items[--pods->count];
-        play->old_pending -= pods == &play->old && is_pending(play, pod);
-        count_crowd(play, pod, -1);
-        karl_state_remove_pod(play->state, pod);
-    }
-}
-
-static long long smaller(long long a, long long b) {
-    return a < b ? a : b;
-}
-
-static uint32_t available(const rollout *play) {
-    return play->old.count - play->old_pending + play->ready;
-}
-
-static long long pods_to_add(const rollout *play) {
-    long long replicas = play->template->count;
-    if (play->strategy.recreates && play->old.count > 0) {
-        return 0;
-    }
-    return smaller(replicas + play->strategy.max_surge - play->old.count, replicas) -
-           play->fresh.count;
-}
-
-static long long pods_to_delete(const rollout *play) {
-    long long needed = play->template->count - play->strategy.max_unavailable;
-    long long most = (long long)play->old.count + play->ready - needed;
-    long long spare = available(play) > needed ? available(play) - needed : 0;
-    return most <= 0 ? 0 : smaller(play->old.count, smaller(play->old_pending, most) + spare);
-}
-
-static bool record(rollout *play) {
-    play->ask->progress.done = play->bound;
-    step now = {play->old.count, play->fresh.count, available(play),
-                play->old_pending + play->fresh.count - play->bound};
-    return KARL_APPEND(play->state->arena, &play->steps, now);
-}
-
-static bool run(rollout *play) {
-    for (;;) {
-        if (!schedule(play) || !record(play)) {
-            return false;
-        }
-        if (pods_to_add(play) <= 0 && pods_to_delete(play) == 0) {
-            bool has_started = play->ready < play->bound;
-            play->ready = play->bound;
-            if (pods_to_delete(play) == 0) {
-                return !has_started || record(play);
-            }
-        }
-        long long more = pods_to_add(play);
-        if (more <= 0) {
-            delete_pods(play, &play->old, play->old.count - (uint32_t)pods_to_delete(play));
-        } else if (!add_pods(play, play->template, &play->fresh,
-                             play->fresh.count + (uint32_t)more)) {
-            return false;
-        }
-    }
-}
-
-static bool adopt(rollout *play, karl_id pod) {
-    karl_arena *arena = play->state->arena;
-    karl_id owner = pod_of(play, pod)->owner;
-    count_crowd(play, pod, 1);
-    if (owner != play->template->pod.owner) {
-        play->old_pending += is_pending(play, pod);
-        return KARL_APPEND(arena, &play->old, pod) &&
-               (owner == KARL_NO_ID || karl_directory_find(&play->ages, owner) != KARL_NO_ID ||
-                karl_directory_put(arena, &play->ages, owner, pod));
-    }
-    if (!KARL_APPEND(arena, &play->fresh, pod)) {
-        return false;
-    }
-    if (!is_pending(play, pod)) {
-        play->fresh.items[play->fresh.count - 1] = play->fresh.items[play->bound];
-        play->fresh.items[play->bound++] = pod;
-    }
-    return true;
-}
-
-// The controller gives a lone ReplicaSet the new count before it looks at the new template.
-static bool rescale(rollout *play) {
-    uint32_t replicas = play->template->count;
-    delete_pods(play, &play->fresh, (uint32_t)smaller(play->fresh.count, replicas));
-    play->ready = play->bound = (uint32_t)smaller(play->bound, replicas);
-    bool is_lone = play->fresh.count == 0 && play->old.count > 0;
-    KARL_EACH (const karl_id, pod, play->old) {
-        is_lone = is_lone && pod_of(play, *pod)->owner == pod_of(play, *play->old.items)->owner;
-    }
-    if (!is_lone) {
-        return true;
-    }
-    karl_template former = *play->template;
-    former.pod = *pod_of(play, *play->old.items);
-    former.pod.node = former.pod.node_name = KARL_NO_ID;
-    delete_pods(play, &play->old, (uint32_t)smaller(play->old.count, replicas));
-    play->old_pending += replicas - play->old.count;
-    return add_pods(play, &former, &play->old, replicas);
-}
-
-static bool begin(rollout *play, karl_template *first) {
-    karl_state *state = play->state;
-    karl_ids pods = {0};
-    if (!(play->crowds = KARL_ZEROS(state->arena, uint32_t, state->node_count)) ||
-        !karl_workload_pods(state->arena, state->cluster, &play->template->pod, &pods)) {
-        return false;
-    }
-    while (first && pods.count > 0) {
-        karl_state_remove_pod(state, pods.items[--pods.count]);
-    }
-    if (first && !add_pods(play, first, &pods, first->count)) {
-        return false;
-    }
-    KARL_EACH (const karl_id, pod, pods) {
-        if (!adopt(play, *pod)) {
-            return false;
-        }
-    }
-    bool is_begun = schedule(play) && rescale(play);
-    // New pods are numbered after the old ones, even once those have gone.
-    play->template->ordinal =
-        (uint32_t)(pods.count > play->old.count ? pods.count : play->old.count);
-    return is_begun;
-}
-
-static void emit_reason(const rollout *play) {
-    karl_buffer text = karl_buffer_in(&play->ask->call->arena);
+static void emit_reason(karl_whatif *ask, const karl_rollout *play) {
+    karl_buffer text = karl_buffer_in(&ask->call->arena);
     unsigned pending = play->fresh.count - play->bound;
     unsigned replicas = play->template->count;
     karl_buffer_printf(&text, "%u new %s no node", pending,
@@ -268,12 +13,12 @@ static void emit_reason(const rollout *play) {
     } else {
         karl_buffer_add_text(&text, ", though all old pods are gone");
     }
-    karl_sink_string(play->ask->sink, KARL_NAME_REASON, karl_buffer_str(&text));
+    karl_sink_string(ask->sink, KARL_NAME_REASON, karl_buffer_str(&text));
 }
 
-static void emit_steps(const rollout *play, karl_sink *sink) {
+static void emit_steps(const karl_rollout *play, karl_sink *sink) {
     karl_sink_open_list(sink, KARL_NAME_STEPS, play->steps.count);
-    KARL_EACH (const step, each, play->steps) {
+    KARL_EACH (const karl_rollout_step, each, play->steps) {
         karl_sink_open_map(sink, KARL_NO_NAME, 4);
         karl_sink_integer(sink, KARL_NAME_OLD, each->old);
         karl_sink_integer(sink, KARL_NAME_NEW, each->fresh);
@@ -284,19 +29,20 @@ static void emit_steps(const rollout *play, karl_sink *sink) {
     karl_sink_close(sink);
 }
 
-static void emit_revision(const rollout *play, const karl_ids *pods, karl_name revision) {
-    karl_sink *sink = play->ask->sink;
+static void emit_revision(karl_whatif *ask, const karl_rollout *play, const karl_ids *pods,
+                          karl_name revision) {
+    karl_sink *sink = ask->sink;
     KARL_EACH (const karl_id, pod, *pods) {
         karl_sink_open_map(sink, KARL_NO_NAME, 5);
-        karl_emit_pod_fields(sink, play->state->cluster, *pod);
+        karl_emit_pod_fields(sink, play->sim->state->cluster, *pod);
         karl_sink_name(sink, KARL_NAME_REVISION, revision);
         karl_sink_close(sink);
     }
 }
 
-static bool emit(const rollout *play) {
-    karl_sink *sink = play->ask->sink;
-    const karl_cluster *cluster = play->state->cluster;
+static bool emit(karl_whatif *ask, const karl_rollout *play) {
+    karl_sink *sink = ask->sink;
+    const karl_cluster *cluster = play->sim->state->cluster;
     const karl_pod *model = &play->template->pod;
     bool has_finished = play->bound == play->template->count && play->old.count == 0;
     karl_emit_symbol(sink, KARL_NAME_WORKLOAD, cluster, model->workload);
@@ -304,7 +50,7 @@ static bool emit(const rollout *play) {
     if (has_finished) {
         karl_sink_null(sink, KARL_NAME_REASON);
     } else {
-        emit_reason(play);
+        emit_reason(ask, play);
     }
     karl_sink_string(sink, KARL_NAME_STRATEGY,
                      karl_str_of(play->strategy.recreates ? "Recreate" : "RollingUpdate"));
@@ -313,20 +59,21 @@ static bool emit(const rollout *play) {
     karl_sink_integer(sink, KARL_NAME_MAX_UNAVAILABLE, play->strategy.max_unavailable);
     emit_steps(play, sink);
     karl_sink_open_list(sink, KARL_NAME_PODS, play->old.count + play->fresh.count);
-    emit_revision(play, &play->old, KARL_NAME_OLD);
-    emit_revision(play, &play->fresh, KARL_NAME_NEW);
+    emit_revision(ask, play, &play->old, KARL_NAME_OLD);
+    emit_revision(ask, play, &play->fresh, KARL_NAME_NEW);
     karl_sink_close(sink);
-    if (!karl_emit_spread(play->ask, &play->fresh) ||
-        !karl_emit_blockers(play->ask, has_finished ? NULL : model)) {
+    if (!karl_emit_spread(ask, &play->fresh) ||
+        !karl_emit_blockers(ask, has_finished ? NULL : model)) {
         return false;
     }
-    karl_emit_notes(&play->ask->call->arena, cluster, karl_notes_of_pod(cluster, model), sink);
+    karl_emit_certainty(ask);
     return true;
 }
 
 bool karl_whatif_rollout(karl_whatif *ask, karl_template *first, karl_template *template,
                          karl_strategy strategy) {
-    rollout play = {ask, ask->state, template, .strategy = strategy};
-    ask->progress.total = template->count;
-    return begin(&play, first) && run(&play) && karl_progress_end(&ask->progress) && emit(&play);
+    karl_rollout play = {ask->sim, template, .strategy = strategy};
+    ask->sim->progress.total = template->count;
+    return karl_rollout_play(&play, first) && karl_progress_end(&ask->sim->progress) &&
+           emit(ask, &play);
 }

@@ -1,23 +1,21 @@
 // Running pods whose hard rules no longer hold. Each is lifted off its node in turn, and judged as
 // if it asked for that node now.
-#include "cluster/notes.h"
+#include "cluster/owners.h"
+#include "control/pods.h"
 #include "kube/lift.h"
-#include "lang/printer.h"
-#include "whatif/pods.h"
+#include "whatif/report.h"
 
 enum { NEVER = -1 };
 
 // Room, ports and a cordon are no rules of the pod's, and a neighbour's AVOID is that neighbour's.
-static bool is_own_rule(karl_check_kind kind) {
-    return kind != KARL_CHECK_CORDON && kind != KARL_CHECK_NODE_NAME && kind != KARL_CHECK_PORTS &&
-           kind != KARL_CHECK_RESOURCE && kind != KARL_CHECK_OTHERS_ANTI_AFFINITY;
-}
+enum { OWN_RULES = 1 << KARL_CAUSE_NODE_RULE | 1 << KARL_CAUSE_POD_RULE };
 
 static bool has_hard_rules(const karl_cluster *cluster, const karl_pod_rules *rules) {
     const karl_placement *own = &rules->placement;
     bool has_any = own->node_selector.requirements.count > 0 || own->required_nodes.count > 0 ||
                    own->pod_terms[KARL_REQUIRE].count > 0 || own->pod_terms[KARL_AVOID].count > 0 ||
-                   cluster->default_spreads;
+                   cluster->default_spreads ||
+                   cluster->listed_types >> KARL_SCHEDULER_CONFIGURATION & 1;
     KARL_EACH (const karl_spread, spread, own->spreads) {
         has_any = has_any || spread->is_hard;
     }
@@ -43,39 +41,40 @@ static bool is_against(const karl_pod_rules *rules, const karl_taint *taint) {
             karl_find_toleration(rules, taint) == KARL_NO_ID);
 }
 
-// Makes the pod Pending, and points the fit at it. A DaemonSet's pod answers to the template's
-// rules.
-static karl_fit *lift_off(karl_state *state, karl_id pod) {
-    karl_state_unbind(state, pod);
-    karl_pod asking = *karl_state_pod(state, pod);
-    asking.daemon_node = KARL_NO_ID;
-    return karl_fit_pod(state, &asking);
+// Makes the pod Pending, and has the scheduler judge its rules. A DaemonSet's pod answers to the
+// template's.
+static bool lift_off(const karl_simulation *sim, karl_id pod) {
+    karl_state_unbind(sim->state, pod);
+    karl_pod asking = *karl_state_pod(sim->state, pod);
+    asking.daemon_node = asking.wanted_node = KARL_NO_ID;
+    asking.mounts = 0;
+    return karl_cycle_begin_with(sim->cycle, &asking);
 }
 
-static bool check(karl_state *state, karl_id pod, bool *is_violated) {
-    karl_id node = karl_state_pod(state, pod)->node;
-    const karl_pod_rules *rules = state->cluster->rules.items[karl_state_pod(state, pod)->rules];
-    KARL_EACH (const karl_taint, taint, state->cluster->nodes.items[node].taints) {
+static bool check(const karl_simulation *sim, karl_id pod, bool *is_violated) {
+    karl_id node = karl_state_pod(sim->state, pod)->node;
+    const karl_pod_rules *rules = sim->cluster->rules.items[karl_state_pod(sim->state, pod)->rules];
+    KARL_EACH (const karl_taint, taint, sim->cluster->nodes.items[node].taints) {
         *is_violated = *is_violated || is_against(rules, taint);
     }
-    if (*is_violated || !has_hard_rules(state->cluster, rules)) {
+    if (*is_violated || !has_hard_rules(sim->cluster, rules)) {
         return true;
     }
-    const karl_fit *fit = lift_off(state, pod);
-    if (!fit) {
+    karl_state_mark mark = karl_state_mark_here(sim->state);
+    if (!lift_off(sim, pod)) {
         return false;
     }
-    KARL_EACH (const karl_check, each, fit->checks) {
-        *is_violated =
-            *is_violated || (is_own_rule(each->kind) && each->kind != KARL_CHECK_TAINTS &&
-                             karl_bits_has(each->rejected, node));
+    karl_checks checks = karl_cycle_checks(sim->cycle);
+    for (uint32_t i = 0; i < checks.count; i++) {
+        *is_violated = *is_violated || (OWN_RULES >> checks.items[i]->type->cause & 1 &&
+                                        karl_bits_has(checks.items[i]->rejected, node));
     }
-    karl_state_bind(state, pod, node);
+    karl_state_roll_back(sim->state, mark);
     return true;
 }
 
 static bool find(karl_whatif *ask, karl_ids *found) {
-    karl_state *state = ask->state;
+    karl_state *state = ask->sim->state;
     karl_ids running = {0};
     for (karl_id id = 0; id < state->cluster->pods.count; id++) {
         const karl_pod *pod = karl_state_pod(state, id);
@@ -84,61 +83,66 @@ static bool find(karl_whatif *ask, karl_ids *found) {
             return false;
         }
     }
-    ask->progress.total = running.count;
+    ask->sim->progress.total = running.count;
     if (!karl_pods_group(state, &running)) {
         return false;
     }
     KARL_EACH (const karl_id, pod, running) {
         bool is_violated = false;
-        ask->progress.done++;
-        if (!check(state, *pod, &is_violated) ||
+        ask->sim->progress.done++;
+        if (!check(ask->sim, *pod, &is_violated) ||
             (is_violated && !KARL_APPEND(state->arena, found, *pod)) ||
-            !karl_progress_step(&ask->progress)) {
+            !karl_progress_step(&ask->sim->progress)) {
             return false;
         }
     }
-    return karl_progress_end(&ask->progress);
+    return karl_progress_end(&ask->sim->progress);
 }
 
+// No check of the scheduler's fails for a taint that is tolerated, so this stands in for one.
+static const karl_plugin TAINTS = {.name = "TaintToleration"};
+static const karl_slot TAINTS_SLOT = {.plugin = &TAINTS};
+static const karl_check_type EXPIRY = {KARL_FILTER, KARL_CAUSE_TAINT,
+                                       .reason = "node(s) had untolerated taint(s)"};
+static const karl_check EVICTION = {&EXPIRY, .slot = (karl_slot *)&TAINTS_SLOT};
+
 // For a taint that is tolerated, but only for a while.
-static bool add_expiry(karl_call *call, const karl_fit *fit, const karl_taint *taint,
+static bool add_expiry(karl_call *call, karl_cycle *cycle, karl_id node, const karl_taint *taint,
                        karl_objections *reasons) {
-    static const karl_check TAINTS = {KARL_CHECK_TAINTS, KARL_NO_ID, NULL};
-    karl_id found = karl_find_toleration(fit->rules, taint);
+    karl_id found = karl_find_toleration(cycle->rules, taint);
     karl_rules rules = {0};
-    karl_placement one = {.tolerations = {&fit->rules->placement.tolerations.items[found], 1, 1}};
+    karl_placement one = {.tolerations = {&cycle->rules->placement.tolerations.items[found], 1, 1}};
     if (!karl_lift(call, &one, &rules)) {
         return false;
     }
-    karl_buffer rule = karl_buffer_in(&call->arena);
     karl_buffer detail = karl_buffer_in(&call->arena);
-    karl_print_rule(&rule, rules.items);
     karl_buffer_printf(&detail, "the taint is tolerated for only %lld seconds",
-                       grace(fit->rules, taint));
-    karl_objection expiry = {&TAINTS, karl_buffer_str(&rule), KARL_NO_ID, taint,
-                             karl_buffer_str(&detail)};
+                       grace(cycle->rules, taint));
+    karl_objection expiry = {&EVICTION,  node,  karl_say_rule(call, &rules),
+                             KARL_NO_ID, taint, karl_buffer_str(&detail)};
     return KARL_APPEND(&call->arena, reasons, expiry);
 }
 
-static bool list_reasons(karl_call *call, karl_fit *fit, karl_id node, karl_objections *reasons,
+static bool list_reasons(karl_call *call, karl_cycle *cycle, karl_id node, karl_objections *reasons,
                          long long *soonest) {
-    const karl_objections *all = karl_fit_objections_to(call, fit, node, is_own_rule);
+    const karl_objections *all =
+        karl_cycle_objections_to(call, cycle, node, OWN_RULES | 1 << KARL_CAUSE_TAINT);
     if (!all) {
         return false;
     }
     KARL_EACH (const karl_objection, each, *all) {
-        if (!each->taint || is_against(fit->rules, each->taint)) {
+        if (!each->taint || is_against(cycle->rules, each->taint)) {
             (void)KARL_APPEND(&call->arena, reasons, *each);
         }
     }
-    KARL_EACH (const karl_taint, taint, fit->state->cluster->nodes.items[node].taints) {
-        long long seconds = grace(fit->rules, taint);
+    KARL_EACH (const karl_taint, taint, cycle->state->cluster->nodes.items[node].taints) {
+        long long seconds = grace(cycle->rules, taint);
         if (seconds == NEVER) {
             continue;
         }
         *soonest = *soonest == NEVER || seconds < *soonest ? seconds : *soonest;
-        if (karl_find_toleration(fit->rules, taint) != KARL_NO_ID &&
-            !add_expiry(call, fit, taint, reasons)) {
+        if (karl_find_toleration(cycle->rules, taint) != KARL_NO_ID &&
+            !add_expiry(call, cycle, node, taint, reasons)) {
             return false;
         }
     }
@@ -148,13 +152,14 @@ static bool list_reasons(karl_call *call, karl_fit *fit, karl_id node, karl_obje
 static bool emit_violation(karl_whatif *ask, karl_id pod) {
     karl_arena *arena = &ask->call->arena;
     karl_arena_mark mark = karl_arena_mark_here(arena);
-    karl_id node = karl_state_pod(ask->state, pod)->node;
+    karl_id node = karl_state_pod(ask->sim->state, pod)->node;
     karl_objections reasons = {0};
     long long soonest = NEVER;
     karl_sink_open_map(ask->sink, KARL_NO_NAME, 6);
-    karl_emit_pod_fields(ask->sink, ask->state->cluster, pod);
-    karl_fit *fit = lift_off(ask->state, pod);
-    if (!fit || !list_reasons(ask->call, fit, node, &reasons, &soonest)) {
+    karl_emit_pod_fields(ask->sink, ask->sim->cluster, pod);
+    karl_state_mark before = karl_state_mark_here(ask->sim->state);
+    if (!lift_off(ask->sim, pod) ||
+        !list_reasons(ask->call, ask->sim->cycle, node, &reasons, &soonest)) {
         return false;
     }
     if (soonest == NEVER) {
@@ -162,9 +167,9 @@ static bool emit_violation(karl_whatif *ask, karl_id pod) {
     } else {
         karl_sink_integer(ask->sink, KARL_NAME_EVICTED_AFTER, soonest);
     }
-    karl_emit_objections(arena, ask->sink, KARL_NAME_REASONS, ask->state->cluster, &reasons);
+    karl_emit_objections(arena, ask->sink, KARL_NAME_REASONS, ask->sim->cluster, &reasons);
     karl_sink_close(ask->sink);
-    karl_state_bind(ask->state, pod, node);
+    karl_state_roll_back(ask->sim->state, before);
     if (karl_call_failed(ask->call)) {
         return false;
     }
@@ -184,6 +189,6 @@ bool karl_whatif_violations(karl_whatif *ask) {
         }
     }
     karl_sink_close(ask->sink);
-    karl_emit_notes(&ask->call->arena, ask->state->cluster, 0, ask->sink);
-    return !karl_state_exhausted(ask->state);
+    karl_emit_certainty(ask);
+    return !karl_state_exhausted(ask->sim->state);
 }

@@ -1,10 +1,10 @@
-// A fit that has followed any run of changes must equal one that is made afresh.
+// A cycle that has followed any run of changes must equal one that is made afresh.
 #include "harness.h"
 
 #include "api/cluster.h"
 #include "doc/tree.h"
 #include "load/generate.h"
-#include "sched/fit.h"
+#include "sched/ranking.h"
 
 enum { ZONES = 3, NODES_A_ZONE = 3, NODES = ZONES * NODES_A_ZONE, PODS_A_KIND = 5, STEPS = 400 };
 
@@ -21,7 +21,7 @@ static const char *const RULES[] = {
 
 enum { KINDS = COUNT_OF(RULES), PODS = KINDS * PODS_A_KIND };
 
-static karl_state *make_state(karl_call *call) {
+static karl_simulation *simulate(karl_call *call) {
     static karl_amount room[] = {
         {KARL_SYMBOL_PODS, 4}, {KARL_SYMBOL_CPU, 3000}, {KARL_SYMBOL_MEMORY, 1e9}};
     karl_blueprint blueprint = {1, ZONES, 2, NODES_A_ZONE, .allocatable = {room, 3, 3}};
@@ -33,12 +33,12 @@ static karl_state *make_state(karl_call *call) {
         assert_true(
             karl_read_templates(call, cluster, &text, &(karl_value){.kind = KARL_MAP}, &templates));
     }
-    karl_state *state = karl_state_new(call, cluster);
-    assert_non_null(state);
+    karl_simulation *sim = karl_simulation_new(call, cluster);
+    assert_non_null(sim);
     for (karl_id id = 0, pod = 0; id < PODS; id++) {
-        assert_true(karl_template_add_pod(call, state, &templates.items[id / PODS_A_KIND], &pod));
+        assert_true(karl_template_add_pod(sim, &templates.items[id / PODS_A_KIND], &pod));
     }
-    return state;
+    return sim;
 }
 
 typedef struct {
@@ -46,22 +46,21 @@ typedef struct {
     int32_t totals[NODES];
 } verdict;
 
-static verdict judge(karl_state *state, const karl_pod *pod) {
-    karl_fit *fit = karl_fit_pod(state, pod);
-    karl_fit_filter(fit);
-    verdict found = {.feasible = fit->feasible_set[0]};
-    if (fit->feasible_count > 0) {
-        int32_t *by_scorer[KARL_SCORER_COUNT];
-        assert_true(karl_fit_score(fit, state->arena, by_scorer));
-        memcpy(found.totals, fit->totals, fit->feasible_count * sizeof *fit->totals);
+static verdict judge(karl_cycle *cycle, const karl_pod *pod) {
+    assert_true(karl_cycle_begin_with(cycle, pod));
+    karl_cycle_filter(cycle);
+    verdict found = {.feasible = cycle->feasible_set[0]};
+    if (cycle->feasible_count > 0) {
+        assert_true(karl_cycle_score(cycle, cycle->state->arena, &(karl_plugin_scores){0}));
+        memcpy(found.totals, cycle->totals, cycle->feasible_count * sizeof *cycle->totals);
         // Choosing takes short cuts, and must still find the first node with the best total.
         uint32_t best = 0;
-        for (uint32_t i = 0; i < fit->feasible_count; i++) {
+        for (uint32_t i = 0; i < cycle->feasible_count; i++) {
             best = found.totals[i] > found.totals[best] ? i : best;
         }
-        karl_id expected = karl_fit_list_feasible(fit)[best];
+        karl_id expected = karl_cycle_list_feasible(cycle)[best];
         karl_id chosen = KARL_NO_ID;
-        assert_true(karl_fit_choose(fit, &chosen));
+        assert_true(karl_cycle_choose(cycle, &chosen));
         assert_int_equal(chosen, expected);
     }
     return found;
@@ -79,11 +78,12 @@ static void change(karl_state *state, uint64_t *seed) {
     }
 }
 
-static void test_a_fit_follows_changes(void **unused) {
+static void test_a_cycle_follows_changes(void **unused) {
     (void)unused;
     karl_call call;
     karl_call_init(&call, NULL, 0);
-    karl_state *state = make_state(&call);
+    karl_simulation *sim = simulate(&call);
+    karl_state *state = sim->state;
     uint64_t seed = 1;
     for (karl_id kind = 0; kind < KINDS; kind++) {
         karl_pod probe = *karl_state_pod(state, kind * PODS_A_KIND);
@@ -91,9 +91,9 @@ static void test_a_fit_follows_changes(void **unused) {
             for (uint32_t left = random_below(&seed, 20); left > 0; left--) {
                 change(state, &seed);
             }
-            verdict followed = judge(state, &probe);
-            state->fit->is_current = false;
-            verdict fresh = judge(state, &probe);
+            verdict followed = judge(sim->cycle, &probe);
+            sim->cycle->is_current = false;
+            verdict fresh = judge(sim->cycle, &probe);
             assert_int_equal(followed.feasible, fresh.feasible);
             assert_memory_equal(followed.totals, fresh.totals, sizeof fresh.totals);
         }
@@ -101,7 +101,37 @@ static void test_a_fit_follows_changes(void **unused) {
     karl_arena_free(&call.arena);
 }
 
+// Turning from pod to pod prepares only some plugins anew.
+static void test_a_roll_back_restores_every_verdict(void **unused) {
+    (void)unused;
+    karl_call call;
+    karl_call_init(&call, NULL, 0);
+    karl_simulation *sim = simulate(&call);
+    karl_state *state = sim->state;
+    uint64_t seed = 2;
+    for (int step = 0; step < STEPS; step++) {
+        change(state, &seed);
+        karl_pod probe = *karl_state_pod(state, random_below(&seed, PODS));
+        sim->cycle->is_current = false;
+        verdict before = judge(sim->cycle, &probe);
+        karl_state_mark mark = karl_state_mark_here(state);
+        for (int left = 10; left > 0; left--) {
+            change(state, &seed);
+            karl_id pod = random_below(&seed, PODS);
+            karl_pod other = *karl_state_pod(state, random_below(&seed, PODS));
+            karl_state_set_pod(state, pod, &other);
+            judge(sim->cycle, &other);
+        }
+        karl_state_roll_back(state, mark);
+        verdict after = judge(sim->cycle, &probe);
+        assert_int_equal(before.feasible, after.feasible);
+        assert_memory_equal(before.totals, after.totals, sizeof after.totals);
+    }
+    karl_arena_free(&call.arena);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(test_a_fit_follows_changes)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(test_a_cycle_follows_changes),
+                                       cmocka_unit_test(test_a_roll_back_restores_every_verdict)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,202 @@
+#include "control/simulation.h"
+
+#include "control/pods.h"
+#include "plugins/profiles.h"
+#include "sched/message.h"
+#include "sched/ranking.h"
+
+typedef struct karl_queued {
+    uint64_t rank; // the lowest goes first
+    karl_id pod;
+    bool is_retry;
+} queued;
+
+karl_simulation *karl_simulation_new(karl_call *call, karl_cluster *cluster) {
+    karl_state *state = karl_state_new(call, cluster);
+    const karl_profiles *profiles = state ? karl_profiles_of(state->arena, cluster) : NULL;
+    karl_simulation sim = {call, cluster, state,
+                           .cycle = profiles ? karl_cycle_new(state, profiles) : NULL};
+    return sim.cycle && karl_progress_begin(call, &KARL_ABSENT, "", &sim.progress)
+               ? karl_array_copy(state->arena, &sim, sizeof sim)
+               : NULL;
+}
+
+static bool push(karl_simulation *sim, karl_id pod, bool is_retry) {
+    int64_t priority = karl_demand_of(sim->cluster, karl_state_pod(sim->state, pod))->priority;
+    queued added = {(uint64_t)(INT32_MAX - priority) << 32 | sim->queued_count++, pod, is_retry};
+    if (!KARL_APPEND(sim->state->arena, &sim->queue, added)) {
+        return false;
+    }
+    queued *heap = sim->queue.items;
+    size_t at = sim->queue.count - 1;
+    for (; at > 0 && heap[(at - 1) / 2].rank > added.rank; at = (at - 1) / 2) {
+        heap[at] = heap[(at - 1) / 2];
+    }
+    heap[at] = added;
+    return true;
+}
+
+static queued pop(karl_simulation *sim) {
+    queued *heap = sim->queue.items;
+    queued first = heap[0];
+    size_t count = --sim->queue.count;
+    size_t at = 0;
+    for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
+        child += child + 1 < count && heap[child + 1].rank < heap[child].rank;
+        if (heap[count].rank <= heap[child].rank) {
+            break;
+        }
+        heap[at] = heap[child];
+    }
+    heap[at] = heap[count];
+    return first;
+}
+
+bool karl_enqueue(karl_simulation *sim, karl_id pod) {
+    return push(sim, pod, false);
+}
+
+static unsigned notes_of(const karl_simulation *sim) {
+    return karl_notes_of_pod(sim->cluster, &sim->cycle->pod) | karl_cycle_notes(sim->cycle);
+}
+
+static bool is_waiting(const karl_pod *pod) {
+    return pod->node_name == KARL_NO_ID && !pod->is_deleted && !pod->is_terminating;
+}
+
+bool karl_enqueue_pending(karl_simulation *sim, karl_ids *pods) {
+    uint32_t first = pods->count;
+    for (karl_id id = 0; id < sim->cluster->pods.count; id++) {
+        if (is_waiting(karl_state_pod(sim->state, id)) &&
+            !(karl_cycle_begin(sim->cycle, id) && (notes_of(sim) & KARL_NOTES_THAT_HOLD_BACK ||
+                                                   KARL_APPEND(sim->state->arena, pods, id)))) {
+            return false;
+        }
+    }
+    bool is_queued = karl_sort_oldest_first(sim->state, pods->items, first, pods->count);
+    for (uint32_t i = first; is_queued && i < pods->count; i++) {
+        is_queued = push(sim, pods->items[i], true);
+    }
+    return is_queued;
+}
+
+// Lower pods lose their nomination to the node.
+static bool preempt(karl_simulation *sim, karl_id pod, const karl_preemption *preemption) {
+    karl_state *state = sim->state;
+    KARL_EACH (const karl_id, nominee, state->nominees) {
+        karl_pod lower = *karl_state_pod(state, *nominee);
+        if (karl_status_of(sim->cluster, &lower)->nominated_node ==
+                sim->cluster->nodes.items[preemption->node].name &&
+            karl_demand_of(sim->cluster, &lower)->priority < sim->cycle->demand.priority) {
+            lower.status = 0;
+            karl_state_set_pod(state, *nominee, &lower);
+        }
+    }
+    KARL_EACH (const karl_id, victim, preemption->victims) {
+        bool is_news = !karl_state_pod(state, *victim)->is_terminating;
+        if ((is_news && !KARL_APPEND(state->arena, &sim->victims,
+                                     ((karl_victim){*victim, preemption->node, pod}))) ||
+            (karl_delete_pod(state, *victim) && !push(sim, *victim, true))) {
+            return false;
+        }
+    }
+    karl_cycle_filter(sim->cycle);
+    return true;
+}
+
+bool karl_schedule_pod(karl_simulation *sim, karl_id pod) {
+    karl_cycle *cycle = sim->cycle;
+    karl_preemption preemption = {.node = KARL_NO_ID};
+    karl_id node = KARL_NO_ID;
+    if (!karl_cycle_begin(cycle, pod) || !karl_cycle_choose(cycle, &node) ||
+        (node == KARL_NO_ID && !karl_cycle_post_filter(cycle, &preemption)) ||
+        (preemption.node != KARL_NO_ID && !preempt(sim, pod, &preemption))) {
+        return false;
+    }
+    node = node == KARL_NO_ID ? preemption.node : node;
+    if (node != KARL_NO_ID) {
+        if (!karl_cycle_reserve(cycle, node)) {
+            return false;
+        }
+        karl_doubt_running(&sim->doubts, sim->cluster, notes_of(sim), node);
+        karl_start_pod(sim->state, pod, node);
+        sim->bind_count++;
+    }
+    return !karl_state_exhausted(sim->state);
+}
+
+// A pod that found no node, and what had happened by then.
+typedef struct {
+    karl_id pod;
+    bool arrival_helps;
+    size_t bind_count;
+    uint32_t victim_count;
+} setback;
+
+static setback setback_of(const karl_simulation *sim, karl_id pod) {
+    karl_checks checks = karl_cycle_checks(sim->cycle);
+    bool arrival_helps = karl_cycle_fault(sim->cycle) != NULL;
+    for (uint32_t i = 0; i < checks.count; i++) {
+        arrival_helps = arrival_helps || checks.items[i]->type->arrival_helps;
+    }
+    return (setback){pod, arrival_helps, sim->bind_count, sim->victims.count};
+}
+
+bool karl_run_queue(karl_simulation *sim) {
+    KARL_ARRAY(setback) failed = {0};
+    while (sim->queue.count > 0) {
+        while (sim->queue.count > 0) {
+            queued next = pop(sim);
+            const karl_pod *pod = karl_state_pod(sim->state, next.pod);
+            sim->progress.done += !next.is_retry;
+            if (is_waiting(pod) &&
+                !(karl_schedule_pod(sim, next.pod) && karl_progress_step(&sim->progress) &&
+                  (!is_waiting(pod) ||
+                   KARL_APPEND(sim->state->arena, &failed, setback_of(sim, next.pod))))) {
+                return false;
+            }
+        }
+        uint32_t kept = 0;
+        KARL_EACH (const setback, each, failed) {
+            if (each->victim_count == sim->victims.count &&
+                (!each->arrival_helps || each->bind_count == sim->bind_count)) {
+                failed.items[kept++] = *each;
+            } else if (!push(sim, each->pod, true)) {
+                return false;
+            }
+        }
+        failed.count = kept;
+    }
+    return true;
+}
+
+// The notes of the checks that alone keep the pod off some node, and may be mistaken.
+static unsigned doubtful_checks(karl_cycle *cycle) {
+    const karl_state *state = cycle->state;
+    karl_checks checks = karl_cycle_checks(cycle);
+    karl_bits open = cycle->spare[0];
+    unsigned notes = 0;
+    karl_bits_copy(open, state->present, state->chunks);
+    for (uint32_t i = 0; i < checks.count; i++) {
+        notes |= checks.items[i]->type->doubt;
+        if (!checks.items[i]->type->doubt) {
+            karl_bits_remove(open, checks.items[i]->rejected, state->chunks);
+        }
+    }
+    return karl_bits_count_common(open, open, state->chunks) > 0 ? notes : 0;
+}
+
+bool karl_pending_message(karl_simulation *sim, const karl_pod *pod, karl_id id,
+                          karl_buffer *scratch, karl_str *message) {
+    karl_cycle *cycle = sim->cycle;
+    if (!(id == KARL_NO_ID ? karl_cycle_begin_with(cycle, pod) : karl_cycle_begin(cycle, id))) {
+        return false;
+    }
+    karl_cycle_filter(cycle);
+    scratch->size = 0;
+    *message = karl_cycle_add_message(scratch, cycle) ? karl_buffer_str(scratch) : (karl_str){0};
+    if (message->data) {
+        karl_doubt_pending(&sim->doubts, sim->cluster, notes_of(sim), doubtful_checks(cycle));
+    }
+    return !karl_state_exhausted(sim->state);
+}

@@ -1,0 +1,58 @@
+// The machine that every question runs: pods wait in a queue, the scheduler binds them or preempts
+// for them, and controllers replace the victims, until nothing moves.
+#ifndef KARL_CONTROL_SIMULATION_H
+#define KARL_CONTROL_SIMULATION_H
+
+#include "cluster/notes.h"
+#include "doc/host.h"
+#include "sched/cycle.h"
+
+typedef struct {
+    karl_id pod; // which its replacement has too, if it has a controller
+    karl_id node, preemptor;
+} karl_victim;
+
+typedef struct {
+    karl_call *call;
+    karl_cluster *cluster;
+    karl_state *state;
+    karl_cycle *cycle;
+    karl_progress progress;
+
+    KARL_ARRAY(struct karl_queued) queue; // a heap
+    uint32_t queued_count;                // ever
+    size_t bind_count;
+
+    // What has happened. A question that rolls the state back clears these.
+    KARL_ARRAY(karl_victim) victims;
+    karl_doubts doubts;
+
+    struct karl_quota_ledger *quotas; // see control/quota.h
+} karl_simulation;
+
+// On a sealed copy of a cluster. The call's arena frees it. NULL when memory ran out.
+karl_simulation *karl_simulation_new(karl_call *call, karl_cluster *cluster);
+
+// Each function returns false if the work must stop.
+
+// Gives a Pending pod one turn: binds it to its best node, if it has one or can preempt for one.
+// Victims that come back join the queue.
+bool karl_schedule_pod(karl_simulation *sim, karl_id pod);
+
+// Higher priorities go first, and otherwise those that came first.
+bool karl_enqueue(karl_simulation *sim, karl_id pod);
+
+// Adds the pods that are Pending in the cluster, but those that karl can't tell about, to the queue
+// and to `pods`.
+bool karl_enqueue_pending(karl_simulation *sim, karl_ids *pods);
+
+// Schedules the queue, and tries again the pods that later ones may have freed, until none moves.
+// Each pod's first turn counts as progress.
+bool karl_run_queue(karl_simulation *sim);
+
+// The scheduler's message for a pod that is left Pending, which lasts until the next use of
+// `scratch`. Its data is NULL if the pod would fit. Leaves the cycle at that pod, filtered.
+bool karl_pending_message(karl_simulation *sim, const karl_pod *pod, karl_id id,
+                          karl_buffer *scratch, karl_str *message);
+
+#endif

@@ -1,0 +1,403 @@
+// PodTopologySpread: hard constraints keep the domains' counts close, and soft ones favour domains
+// with fewer matching pods.
+#include "kube/lift.h"
+#include "plugins/default_spread.h"
+#include "sched/index.h"
+#include "sched/remedy.h"
+#include "sched/scaling.h"
+
+#include <math.h>
+
+#define MISMATCH "node(s) didn't match pod topology spread constraints"
+
+typedef struct {
+    const karl_spread *spec; // a default one has no selector here
+    const karl_matcher *pods;
+    karl_id key;
+    const karl_domains *domains;
+    karl_bits eligible; // the nodes whose pods count
+    int32_t *counts;    // by domain; a soft one on hostname counts by node
+
+    // Of a hard one:
+    bool *exists; // by domain: it has an eligible node
+    uint32_t domain_count, at_least_count;
+    int32_t least;        // the smallest count, which `at_least_count` domains have
+    int32_t most_allowed; // a domain with more than this is rejected
+    karl_bits rejected;
+} constraint;
+
+typedef struct {
+    KARL_ARRAY(constraint) all;
+    bool needs_every_key; // false only for the system's default constraints
+} constraints;
+
+static const constraint *constraint_of(const karl_check *check) {
+    return &((const constraints *)check->slot->own)->all.items[check->which];
+}
+
+static bool lift(karl_call *call, const karl_check *check, karl_rules *rules) {
+    const karl_cycle *cycle = check->slot->cycle;
+    karl_spread spec = *constraint_of(check)->spec;
+    return (cycle->rules->spreads.count > 0 ||
+            karl_matcher_to_selector(&call->arena, cycle->state->cluster,
+                                     constraint_of(check)->pods, &spec.selector)) &&
+           karl_lift_spread(call, &spec, rules);
+}
+
+static void object_to_key(karl_inquiry *ask, karl_id node) {
+    karl_object_to_lack(ask, node, constraint_of(ask->check)->key);
+}
+
+static void object_to_skew(karl_inquiry *ask, karl_id node) {
+    const constraint *spread = constraint_of(ask->check);
+    int count = spread->counts[spread->domains->of_node[node]];
+    const char *pods = count == 1 ? "pod runs" : "pods run";
+    const char *where = karl_say_domain(ask, spread->key, node);
+    if (spread->domain_count < spread->spec->min_domains.value) {
+        karl_object(
+            ask, node,
+            "%d matching %s %s, and there are only %u of the %lld domains that minDomains asks for",
+            count, pods, where, (unsigned)spread->domain_count, spread->spec->min_domains.value);
+    } else {
+        karl_object(ask, node, "%d matching %s %s, and %d in the emptiest domain", count, pods,
+                    where, (int)spread->least);
+    }
+}
+
+// The cluster's default constraints are not the pod's to change.
+static bool relax(karl_remedy *remedy, const karl_objection *objection) {
+    return objection->check->slot->cycle->rules->spreads.count > 0 &&
+           karl_remedy_add(remedy,
+                           (karl_amendment){KARL_RELAX_SPREAD, .which = objection->check->which});
+}
+
+static bool mend_skew(karl_remedy *remedy, const karl_objection *objection) {
+    const karl_check *check = objection->check;
+    if (!remedy->keeps_rules_hard || check->slot->cycle->rules->spreads.count == 0) {
+        return relax(remedy, objection);
+    }
+    const constraint *spread = constraint_of(check);
+    int32_t excess =
+        spread->counts[spread->domains->of_node[objection->node]] - spread->most_allowed;
+    return karl_remedy_add(
+        remedy, (karl_amendment){KARL_RAISE_SKEW, check->which,
+                                 .amount = (double)(spread->spec->max_skew.value + excess)});
+}
+
+static const karl_check_type MISSING_KEY = {
+    KARL_FILTER,  KARL_CAUSE_POD_RULE,     MISMATCH " (missing required label)",
+    .lift = lift, .object = object_to_key, .mend = relax,
+};
+
+static const karl_check_type SKEW = {
+    KARL_FILTER,
+    KARL_CAUSE_POD_RULE,
+    MISMATCH,
+    .preemption_helps = true,
+    .arrival_helps = true,
+    .lift = lift,
+    .object = object_to_skew,
+    .mend = mend_skew,
+};
+
+static bool list_constraints(karl_slot *slot) {
+    karl_state *state = slot->state;
+    bool has_own = slot->cycle->rules->spreads.count > 0;
+    const karl_pod_rules *given = has_own ? slot->cycle->rules : karl_default_spreads(slot);
+    const karl_matcher *shared = has_own ? NULL : karl_default_spread_selector(slot);
+    if (!has_own && (!shared || shared->tests.count == 0)) {
+        return shared != NULL;
+    }
+    constraints *own = slot->own = KARL_ZEROS(slot->arena, constraints, 1);
+    for (size_t i = 0; own && i < given->spreads.count; i++) {
+        const karl_spread_term *term = &given->spreads.items[i];
+        constraint added = {&given->placement.spreads.items[i], shared ? shared : &term->pods,
+                            term->key, karl_state_domains(state, term->key),
+                            .eligible = karl_new_node_set(slot)};
+        if (!added.domains) {
+            return false;
+        }
+        added.counts = KARL_ZEROS(
+            slot->arena, int32_t,
+            (term->key == KARL_SYMBOL_HOSTNAME ? state->node_count : added.domains->count) + 1);
+        own->needs_every_key = given != &KARL_SYSTEM_SPREADS;
+        (void)KARL_APPEND(slot->arena, &own->all, added);
+    }
+    return !slot->arena->exhausted;
+}
+
+// A node must have the keys of all the constraints that are as hard as this one.
+static bool find_eligible(const karl_slot *slot, constraint *spread, karl_bits const *lacking) {
+    karl_state *state = slot->state;
+    karl_bits left_out = spread->eligible;
+    if (spread->spec->node_affinity_policy != KARL_NAME_IGNORE &&
+        !karl_reject_unselected(state, &slot->cycle->pod, left_out)) {
+        return false;
+    }
+    if (spread->spec->node_taints_policy == KARL_NAME_HONOR) {
+        karl_reject_tainted(state, slot->cycle->rules, left_out);
+    }
+    for (uint32_t at = 0; at < state->chunks; at++) {
+        spread->eligible[at] =
+            state->present[at] & ~left_out[at] & ~lacking[spread->spec->is_hard][at];
+    }
+    return true;
+}
+
+// Counts a pod whose labels match. Returns its domain, or KARL_NO_ID if it does not count.
+static karl_id count_pod(const karl_cycle *cycle, constraint *spread, const karl_pod *pod,
+                         int sign) {
+    if (pod->is_terminating || spread->pods->tests.count == 0 ||
+        !karl_bits_has(spread->eligible, pod->node) ||
+        karl_namespace_of(cycle->state->cluster, pod) != cycle->identity.namespace_name) {
+        return KARL_NO_ID;
+    }
+    karl_id domain = spread->domains->of_node[pod->node];
+    if (spread->key == KARL_SYMBOL_HOSTNAME && !spread->spec->is_hard) {
+        domain = pod->node;
+    } else if (domain == spread->domains->count) {
+        domain = spread->domains->blank;
+    }
+    spread->counts[domain] += sign;
+    return domain;
+}
+
+typedef struct {
+    const karl_cycle *cycle;
+    constraint *spread;
+} counting;
+
+static void count_running(void *context, karl_id pod) {
+    const counting *count = context;
+    count_pod(count->cycle, count->spread, karl_state_pod(count->cycle->state, pod), 1);
+}
+
+// Finds the emptiest domains, and judges every domain against them.
+static void judge_all(const karl_cycle *cycle, constraint *spread) {
+    const karl_domains *domains = spread->domains;
+    int32_t least = INT32_MAX;
+    for (size_t domain = 0; domain < domains->count; domain++) {
+        int32_t count = spread->exists[domain] ? spread->counts[domain] : INT32_MAX;
+        least = count < least ? count : least;
+    }
+    uint32_t at_least_count = 0;
+    for (size_t domain = 0; domain < domains->count; domain++) {
+        at_least_count += spread->exists[domain] & (spread->counts[domain] == least);
+    }
+    spread->least = least;
+    spread->at_least_count = at_least_count;
+    bool has_too_few =
+        spread->domain_count == 0 || spread->domain_count < spread->spec->min_domains.value;
+    long long most =
+        (has_too_few ? 0 : least) + spread->spec->max_skew.value -
+        karl_matcher_matches(cycle->state->cluster, spread->pods, &cycle->identity.labels);
+    spread->most_allowed = most < INT32_MAX ? (int32_t)most : INT32_MAX;
+    karl_bits_fill(spread->rejected, false, cycle->state->chunks);
+    for (karl_id domain = 0; domain < domains->count; domain++) {
+        if (spread->counts[domain] > most) {
+            karl_domain_mark(cycle->state, domains, domain, spread->rejected, true);
+        }
+    }
+}
+
+static bool add_checks(karl_slot *slot, constraint *spread, karl_id index) {
+    const karl_domains *domains = spread->domains;
+    const karl_check *lacking = karl_add_check(slot, &MISSING_KEY, index);
+    const karl_check *skew = karl_add_check(slot, &SKEW, index);
+    spread->exists = KARL_NEW(slot->arena, bool, domains->count);
+    if (!lacking || !skew || !spread->exists) {
+        return false;
+    }
+    karl_bits_copy(lacking->rejected, domains->lacking, slot->state->chunks);
+    spread->rejected = skew->rejected;
+    for (karl_id domain = 0; domain < domains->count; domain++) {
+        spread->exists[domain] = karl_domain_meets(slot->state, domains, domain, spread->eligible);
+        spread->domain_count += spread->exists[domain];
+    }
+    judge_all(slot->cycle, spread);
+    return true;
+}
+
+static bool is_alike(const karl_slot *slot, const karl_pod *next) {
+    const karl_pod *known = &slot->cycle->pod;
+    return next->rules == known->rules && next->owner == known->owner &&
+           (next->daemon_node == known->daemon_node || !slot->own) &&
+           karl_cycle_is_selected_like(slot->cycle, next);
+}
+
+static bool prepare(karl_slot *slot) {
+    if (!list_constraints(slot) || !slot->own) {
+        return !karl_state_exhausted(slot->state);
+    }
+    constraints *own = slot->own;
+    uint32_t chunks = slot->state->chunks;
+    karl_bits *lacking = slot->cycle->spare; // for soft ones, and for hard ones
+    karl_bits_fill(lacking[0], false, chunks);
+    karl_bits_fill(lacking[1], false, chunks);
+    KARL_EACH (const constraint, spread, own->all) {
+        if (own->needs_every_key) {
+            karl_bits_add(lacking[spread->spec->is_hard], spread->domains->lacking, chunks);
+        }
+    }
+    for (karl_id i = 0; i < own->all.count; i++) {
+        constraint *spread = &own->all.items[i];
+        if (!find_eligible(slot, spread, lacking)) {
+            return false;
+        }
+        if (spread->pods->tests.count > 0) {
+            karl_each_pod_matching(slot->state, spread->pods, count_running,
+                                   &(counting){slot->cycle, spread});
+        }
+        if (spread->spec->is_hard && !add_checks(slot, spread, i)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void judge_change(const karl_cycle *cycle, constraint *spread, karl_id domain, int sign) {
+    int32_t count = spread->counts[domain];
+    spread->at_least_count += count == spread->least;
+    spread->at_least_count -= count - sign == spread->least;
+    if (count < spread->least || spread->at_least_count == 0) {
+        judge_all(cycle, spread);
+    } else {
+        karl_domain_mark(cycle->state, spread->domains, domain, spread->rejected,
+                         count > spread->most_allowed);
+    }
+}
+
+static void update(karl_slot *slot, const karl_pod *pod, int sign) {
+    const karl_cycle *cycle = slot->cycle;
+    constraints *own = slot->own;
+    const karl_cluster *cluster = cycle->state->cluster;
+    karl_identity identity = karl_identity_at(cluster, pod->identity);
+    KARL_EACH (constraint, spread, own->all) {
+        karl_id domain = karl_matcher_matches(cluster, spread->pods, &identity.labels)
+                             ? count_pod(cycle, spread, pod, sign)
+                             : KARL_NO_ID;
+        if (domain != KARL_NO_ID && spread->spec->is_hard) {
+            judge_change(cycle, spread, domain, sign);
+        }
+    }
+}
+
+// How many domains the scored nodes are in. A missing label counts as an empty one.
+static uint32_t count_domains(const karl_state *state, const karl_domains *domains,
+                              const uint64_t *scored) {
+    uint32_t count = 0;
+    bool has_blank = false;
+    for (karl_id domain = 0; domain <= domains->count; domain++) {
+        bool is_met = karl_domain_meets(state, domains, domain, scored);
+        bool is_blank = domain == domains->blank || domain == domains->count;
+        has_blank = has_blank || (is_met && is_blank);
+        count += is_met && !is_blank;
+    }
+    return count + has_blank;
+}
+
+KARL_WIDE static void add_weighted(const int32_t *restrict counts, size_t count, double weight,
+                                   double base, double *restrict sums) {
+    for (size_t i = 0; i < count; i++) {
+        sums[i] += counts[i] * weight + base;
+    }
+}
+
+static void add_constraint(karl_cycle *cycle, const constraint *spread, const uint64_t *scored) {
+    const karl_state *state = cycle->state;
+    const karl_domains *domains = spread->domains;
+    bool is_by_node = spread->key == KARL_SYMBOL_HOSTNAME;
+    uint32_t size = is_by_node ? karl_bits_count_common(scored, scored, state->chunks)
+                               : count_domains(state, domains, scored);
+    double weight = log(size + 2);
+    double base = (double)(spread->spec->max_skew.value - 1);
+    if (!is_by_node) {
+        // The last term is for nodes without the label, which get nothing.
+        memset(cycle->by_domain, 0, (domains->count + 1) * sizeof *cycle->by_domain);
+        add_weighted(spread->counts, domains->count, weight, base, cycle->by_domain);
+        karl_scores_add_by_domain(cycle, domains);
+        return;
+    }
+    karl_scores_gather(cycle, spread->counts);
+    if (domains->starts[domains->count] == state->node_count) {
+        add_weighted(cycle->scores, cycle->feasible_count, weight, base, cycle->raw);
+        return;
+    }
+    const karl_id *feasible = karl_cycle_list_feasible(cycle);
+    for (size_t i = 0; i < cycle->feasible_count; i++) {
+        if (!karl_bits_has(domains->lacking, feasible[i])) {
+            add_weighted(&cycle->scores[i], 1, weight, base, &cycle->raw[i]);
+        }
+    }
+}
+
+// Halves go up, as in Go. Adding and taking away 2^52 rounds them to even without a call.
+static inline double round_positive(double number) {
+    double rounded = number + 0x1p52 - 0x1p52;
+    return number - rounded == 0.5 ? rounded + 1 : rounded;
+}
+
+KARL_WIDE static karl_scoring scale(karl_cycle *cycle, const uint64_t *scored,
+                                    uint32_t scored_count) {
+    size_t count = cycle->feasible_count;
+    double *restrict sums = cycle->raw;
+    int32_t *scores = cycle->scores;
+    // Nodes that are left out take the sum of one that is not, so that the range stays true.
+    const karl_id *feasible = scored_count < count ? karl_cycle_list_feasible(cycle) : NULL;
+    size_t first = 0;
+    while (feasible && !karl_bits_has(scored, feasible[first])) {
+        first++;
+    }
+    for (size_t i = 0; feasible && i < count; i++) {
+        sums[i] = karl_bits_has(scored, feasible[i]) ? sums[i] : sums[first];
+    }
+    karl_extent extent = karl_extent_of(sums, count);
+    double least = round_positive(extent.least);
+    double most = round_positive(extent.most);
+    if (least == most && scored_count == count) {
+        return karl_scores_all(cycle, 100);
+    }
+    most = most == 0 ? 1 : most; // which gives all 100
+    for (size_t i = 0; i < count; i++) {
+        scores[i] = (int32_t)(100 * (most + least - round_positive(sums[i])) / most);
+    }
+    for (size_t i = 0; feasible && i < count; i++) {
+        scores[i] = karl_bits_has(scored, feasible[i]) ? scores[i] : 0;
+    }
+    return KARL_SCORES_SET;
+}
+
+static karl_scoring score(karl_slot *slot) {
+    karl_cycle *cycle = slot->cycle;
+    const constraints *own = slot->own;
+    if (!own) {
+        return KARL_SCORES_SKIPPED;
+    }
+    uint32_t chunks = cycle->state->chunks;
+    karl_bits scored = cycle->spare[0];
+    bool has_soft = false;
+    karl_bits_copy(scored, cycle->feasible_set, chunks);
+    KARL_EACH (const constraint, spread, own->all) {
+        has_soft = has_soft || !spread->spec->is_hard;
+        if (!spread->spec->is_hard && own->needs_every_key) {
+            karl_bits_remove(scored, spread->domains->lacking, chunks);
+        }
+    }
+    if (!has_soft) {
+        return KARL_SCORES_SKIPPED;
+    }
+    uint32_t scored_count = karl_bits_count_common(scored, scored, chunks);
+    if (scored_count == 0) {
+        return karl_scores_all(cycle, 0);
+    }
+    memset(cycle->raw, 0, cycle->feasible_count * sizeof *cycle->raw);
+    KARL_EACH (const constraint, spread, own->all) {
+        if (!spread->spec->is_hard) {
+            add_constraint(cycle, spread, scored);
+        }
+    }
+    return scale(cycle, scored, scored_count);
+}
+
+const karl_plugin KARL_POD_TOPOLOGY_SPREAD = {"PodTopologySpread", is_alike, prepare, update,
+                                              .score = score};

@@ -1,0 +1,357 @@
+#include "sched/cycle.h"
+
+#include "cluster/notes.h"
+#include "sched/index.h"
+#include "sched/scaling.h"
+
+static void update_standing(karl_cycle *cycle, karl_id node) {
+    int32_t standing = 0;
+    KARL_EACH (karl_slot, slot, cycle->slots) {
+        if (slot->node_scores) {
+            if (slot->plugin->rescore) {
+                slot->plugin->rescore(slot, node);
+            }
+            standing += slot->weight * slot->node_scores[node];
+        }
+    }
+    if (cycle->has_standings) {
+        size_t chunk = node / 64;
+        cycle->standings[node] = standing;
+        cycle->ceilings[chunk] = karl_highest_score(cycle->standings + chunk * 64, 64);
+    }
+}
+
+static void follow_pod(void *context, karl_id id, int sign) {
+    karl_cycle *cycle = context;
+    const karl_pod *pod = karl_state_pod(cycle->state, id);
+    if (!cycle->is_current || !karl_state_runs(cycle->state, pod) ||
+        karl_state_exhausted(cycle->state)) {
+        return;
+    }
+    KARL_EACH (karl_slot, slot, cycle->slots) {
+        if (slot->own && slot->plugin->update) {
+            slot->plugin->update(slot, pod, sign);
+        }
+    }
+    update_standing(cycle, pod->node);
+}
+
+static void follow_node(void *context) {
+    ((karl_cycle *)context)->is_current = false;
+}
+
+karl_cycle *karl_cycle_new(karl_state *state, const karl_profiles *profiles) {
+    karl_arena *arena = state->arena;
+    size_t count = (size_t)state->chunks * 64;
+    karl_cycle made = {
+        .state = state,
+        .profiles = profiles,
+        .slots_by_profile = KARL_ZEROS(arena, karl_slots, profiles->named.count + 2),
+        .feasible_set = KARL_NEW(arena, uint64_t, state->chunks),
+        .feasible = KARL_NEW(arena, karl_id, count),
+        .totals = KARL_NEW(arena, int32_t, count),
+        .scores = KARL_NEW(arena, int32_t, count),
+        .raw = KARL_NEW(arena, double, count),
+        .by_domain = KARL_NEW(arena, double, count),
+        .spare = {KARL_NEW(arena, uint64_t, state->chunks),
+                  KARL_NEW(arena, uint64_t, state->chunks)},
+        .standings = KARL_NEW(arena, int32_t, count),
+        .ceilings = KARL_NEW(arena, int32_t, state->chunks),
+    };
+    karl_cycle *cycle = karl_array_copy(arena, &made, sizeof made);
+    return cycle && karl_state_observe(state, (karl_observer){follow_pod, follow_node, cycle})
+               ? cycle
+               : NULL;
+}
+
+static bool add_slot(karl_cycle *cycle, const karl_plugin_use *use, karl_slots *slots) {
+    enum { BYTES_A_NODE = 24, BYTES_BESIDES = 1024 }; // so that most pods need no more
+    karl_state *state = cycle->state;
+    size_t size = (size_t)state->node_count * BYTES_A_NODE + BYTES_BESIDES;
+    void *space = karl_arena_alloc(state->arena, size);
+    karl_slot slot = {use->plugin,
+                      use->weight,
+                      use->filters,
+                      cycle,
+                      state,
+                      cycle->profile->settings,
+                      .arena = karl_arena_child(state->arena)};
+    if (state->arena->exhausted) {
+        return false;
+    }
+    karl_arena_init(slot.arena, space, size);
+    slot.arena->served = state->arena;
+    slot.start = karl_arena_mark_here(slot.arena);
+    return KARL_APPEND(state->arena, slots, slot);
+}
+
+// Turns to the pod's profile.
+static bool choose_profile(karl_cycle *cycle, const karl_pod *pod) {
+    const karl_profiles *profiles = cycle->profiles;
+    karl_id name = karl_demand_of(cycle->state->cluster, pod)->scheduler_name;
+    uint32_t count = profiles->named.count;
+    uint32_t index = pod->wanted_node != KARL_NO_ID ? count + 1 : 0;
+    while (index < count && profiles->named.items[index].settings->scheduler_name != name) {
+        index++;
+    }
+    const karl_profile *profile = index < count    ? &profiles->named.items[index]
+                                  : index == count ? &profiles->unknown
+                                                   : &profiles->kubelet;
+    karl_slots *slots = &cycle->slots_by_profile[index];
+    cycle->is_current = cycle->is_current && profile == cycle->profile;
+    cycle->profile = profile;
+    while (slots->count < profile->plugins.count) {
+        if (!add_slot(cycle, &profile->plugins.items[slots->count], slots)) {
+            return false;
+        }
+    }
+    cycle->slots = *slots;
+    return true;
+}
+
+static bool prepare(karl_slot *slot) {
+    karl_cycle *cycle = slot->cycle;
+    cycle->are_checks_listed = false;
+    cycle->has_standings = cycle->has_standings && !slot->node_scores;
+    karl_arena_rewind(slot->arena, slot->start);
+    slot->own = slot->node_scores = NULL;
+    slot->checks = (karl_checks){0};
+    slot->fault = NULL;
+    slot->notes = 0;
+    return !slot->plugin->prepare || slot->plugin->prepare(slot);
+}
+
+// Then no plugin need be asked. Claims may have been bound since, so pods with mounts never are.
+static bool is_same(const karl_pod *a, const karl_pod *b) {
+    return a->identity == b->identity && a->rules == b->rules && a->demand == b->demand &&
+           a->owner == b->owner && a->wanted_node == b->wanted_node &&
+           a->daemon_node == b->daemon_node && a->mounts == 0 && b->mounts == 0;
+}
+
+static bool begin(karl_cycle *cycle, const karl_pod *pod) {
+    const karl_cluster *cluster = cycle->state->cluster;
+    if (karl_state_exhausted(cycle->state)) {
+        return false;
+    }
+    if (cycle->is_current && is_same(&cycle->pod, pod)) {
+        cycle->pod = *pod;
+        return true;
+    }
+    karl_index_catch_up(cycle->state);
+    if (!choose_profile(cycle, pod)) {
+        return false;
+    }
+    uint64_t stale = 0; // a bit for each slot
+    for (uint32_t i = 0; i < cycle->slots.count; i++) {
+        const karl_slot *slot = &cycle->slots.items[i];
+        bool is_alike =
+            cycle->is_current && (!slot->plugin->is_alike || slot->plugin->is_alike(slot, pod));
+        stale |= (uint64_t)!is_alike << i;
+    }
+    cycle->has_standings = cycle->has_standings && cycle->is_current;
+    cycle->pod = *pod;
+    cycle->identity = karl_identity_at(cluster, pod->identity);
+    cycle->rules = cluster->rules.items[pod->rules];
+    cycle->demand = *karl_demand_of(cluster, pod);
+    for (cycle->is_current = true; stale && cycle->is_current; stale &= stale - 1) {
+        cycle->is_current = prepare(&cycle->slots.items[karl_lowest_bit(stale)]);
+    }
+    return cycle->is_current && !karl_state_exhausted(cycle->state);
+}
+
+bool karl_cycle_begin(karl_cycle *cycle, karl_id pod) {
+    cycle->id = pod;
+    return begin(cycle, karl_state_pod(cycle->state, pod));
+}
+
+bool karl_cycle_begin_with(karl_cycle *cycle, const karl_pod *pod) {
+    cycle->id = KARL_NO_ID;
+    return begin(cycle, pod);
+}
+
+karl_check *karl_add_check(karl_slot *slot, const karl_check_type *type, karl_id which) {
+    karl_check made = {type, slot, which, karl_new_node_set(slot)};
+    karl_check *check = karl_array_copy(slot->arena, &made, sizeof made);
+    slot->cycle->are_checks_listed = false;
+    return check && KARL_APPEND(slot->arena, &slot->checks, check) ? check : NULL;
+}
+
+karl_checks karl_cycle_checks(karl_cycle *cycle) {
+    if (cycle->are_checks_listed) {
+        return cycle->checks;
+    }
+    cycle->checks.count = 0;
+    for (karl_stage stage = 0; stage < KARL_STAGE_COUNT; stage++) {
+        KARL_EACH (const karl_slot, slot, cycle->slots) {
+            for (uint32_t i = 0; slot->filters && i < slot->checks.count; i++) {
+                (void)(slot->checks.items[i]->type->stage == stage &&
+                       KARL_APPEND(cycle->state->arena, &cycle->checks, slot->checks.items[i]));
+            }
+        }
+    }
+    cycle->are_checks_listed = true;
+    return cycle->checks;
+}
+
+const karl_check *karl_cycle_first_failure(karl_cycle *cycle, karl_id node) {
+    karl_checks checks = karl_cycle_checks(cycle);
+    for (uint32_t i = 0; i < checks.count; i++) {
+        if (karl_bits_has(checks.items[i]->rejected, node)) {
+            return checks.items[i];
+        }
+    }
+    return NULL;
+}
+
+// The index of the node that the pod is nominated to, if that is present.
+static karl_id nominated_node(const karl_state *state, const karl_pod *pod) {
+    const karl_cluster *cluster = state->cluster;
+    karl_id node =
+        karl_directory_find(&cluster->node_directory, karl_status_of(cluster, pod)->nominated_node);
+    return node != KARL_NO_ID && karl_bits_has(state->present, node) ? node : KARL_NO_ID;
+}
+
+static void find_rivals(karl_cycle *cycle) {
+    const karl_state *state = cycle->state;
+    cycle->rivals.count = 0;
+    KARL_EACH (const karl_id, id, state->nominees) {
+        const karl_pod *pod = karl_state_pod(state, *id);
+        const karl_demand *demand = karl_demand_of(state->cluster, pod);
+        bool holds_room = !(demand->notes & KARL_NOTE_SCHEDULING_GATES) ||
+                          karl_cluster_has(state->cluster, KARL_GATED_PODS_HOLD_ROOM);
+        (void)(*id != cycle->id && !cycle->profile->is_kubelet && holds_room && !pod->is_deleted &&
+               pod->node_name == KARL_NO_ID && nominated_node(state, pod) != KARL_NO_ID &&
+               demand->priority >= cycle->demand.priority &&
+               KARL_APPEND(state->arena, &cycle->rivals, *id));
+    }
+}
+
+void karl_cycle_find_contested(const karl_cycle *cycle, karl_bits nodes) {
+    const karl_state *state = cycle->state;
+    karl_bits_fill(nodes, false, state->chunks);
+    KARL_EACH (const karl_id, rival, cycle->rivals) {
+        karl_bits_put(nodes, nominated_node(state, karl_state_pod(state, *rival)), true);
+    }
+}
+
+const karl_check *karl_cycle_judge(karl_cycle *cycle, karl_id node, karl_state_mark *mark) {
+    karl_state *state = cycle->state;
+    *mark = karl_state_mark_here(state);
+    KARL_EACH (const karl_id, rival, cycle->rivals) {
+        if (nominated_node(state, karl_state_pod(state, *rival)) == node) {
+            karl_state_bind(state, *rival, node);
+        }
+    }
+    const karl_check *failure = karl_cycle_first_failure(cycle, node);
+    if (failure || cycle->rivals.count == 0) {
+        return failure;
+    }
+    karl_state_roll_back(state, *mark);
+    *mark = karl_state_mark_here(state);
+    return karl_cycle_first_failure(cycle, node);
+}
+
+void karl_cycle_filter(karl_cycle *cycle) {
+    karl_state *state = cycle->state;
+    karl_bits feasible = cycle->feasible_set;
+    karl_checks checks = karl_cycle_checks(cycle);
+    karl_bits_copy(feasible, state->present, state->chunks);
+    for (uint32_t i = 0; i < checks.count; i++) {
+        karl_bits_remove(feasible, checks.items[i]->rejected, state->chunks);
+    }
+    find_rivals(cycle);
+    KARL_EACH (const karl_id, rival, cycle->rivals) {
+        karl_id node = nominated_node(state, karl_state_pod(state, *rival));
+        if (karl_bits_has(feasible, node)) {
+            karl_state_mark mark;
+            karl_bits_put(feasible, node, !karl_cycle_judge(cycle, node, &mark));
+            karl_state_roll_back(state, mark);
+        }
+    }
+    // A pod takes the node that it is nominated to without a look at the others.
+    karl_id own = nominated_node(state, &cycle->pod);
+    if (own != KARL_NO_ID && karl_bits_has(feasible, own)) {
+        karl_bits_fill(feasible, false, state->chunks);
+        karl_bits_put(feasible, own, true);
+    }
+    cycle->feasible_count = karl_bits_count_common(feasible, feasible, state->chunks);
+    cycle->is_feasible_listed = false;
+}
+
+const karl_id *karl_cycle_list_feasible(karl_cycle *cycle) {
+    if (!cycle->is_feasible_listed) {
+        karl_bits_list(cycle->feasible_set, cycle->state->chunks, cycle->feasible);
+        cycle->is_feasible_listed = true;
+    }
+    return cycle->feasible;
+}
+
+const char *karl_cycle_fault(const karl_cycle *cycle) {
+    KARL_EACH (const karl_slot, slot, cycle->slots) {
+        if (slot->fault && slot->weight > 0 && cycle->feasible_count > 1) {
+            return slot->fault;
+        }
+    }
+    return NULL;
+}
+
+bool karl_cycle_post_filter(karl_cycle *cycle, karl_preemption *preemption) {
+    *preemption = (karl_preemption){.node = KARL_NO_ID};
+    KARL_EACH (karl_slot, slot, cycle->slots) {
+        if (cycle->feasible_count == 0 && preemption->node == KARL_NO_ID &&
+            slot->plugin->post_filter && !slot->plugin->post_filter(slot, preemption)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool karl_cycle_reserve(karl_cycle *cycle, karl_id node) {
+    KARL_EACH (karl_slot, slot, cycle->slots) {
+        if (slot->own && slot->plugin->reserve && !slot->plugin->reserve(slot, node)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+unsigned karl_cycle_notes(const karl_cycle *cycle) {
+    unsigned notes =
+        cycle->profile->notes | (cycle->rivals.count > 0 ? KARL_NOTE_NOMINATED_NODE : 0);
+    KARL_EACH (const karl_slot, slot, cycle->slots) {
+        notes |= slot->notes;
+    }
+    return notes;
+}
+
+static bool has_tested_labels_of(const karl_cluster *cluster, const karl_label_set *a,
+                                 const karl_label_set *b) {
+    KARL_EACH (const karl_label, label, *b) {
+        if (cluster->is_tested.items[label->key] &&
+            karl_label_value(a, label->key) != label->value) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool karl_cycle_is_selected_like(const karl_cycle *cycle, const karl_pod *other) {
+    const karl_cluster *cluster = cycle->state->cluster;
+    karl_identity identity = karl_identity_at(cluster, other->identity);
+    return other->identity == cycle->pod.identity ||
+           (identity.namespace_name == cycle->identity.namespace_name &&
+            has_tested_labels_of(cluster, &identity.labels, &cycle->identity.labels) &&
+            has_tested_labels_of(cluster, &cycle->identity.labels, &identity.labels));
+}
+
+bool karl_has_same_rules(const karl_slot *slot, const karl_pod *next) {
+    return next->rules == slot->cycle->pod.rules;
+}
+
+bool karl_has_same_demand(const karl_slot *slot, const karl_pod *next) {
+    return next->demand == slot->cycle->pod.demand;
+}
+
+bool karl_neither_has_mounts(const karl_slot *slot, const karl_pod *next) {
+    return next->mounts == 0 && slot->cycle->pod.mounts == 0;
+}

@@ -1,0 +1,61 @@
+// Every reason why a node is rejected, with the rule, pod or taint that is in the way.
+#ifndef KARL_SCHED_OBJECTIONS_H
+#define KARL_SCHED_OBJECTIONS_H
+
+#include "sched/cycle.h"
+
+// It lasts until the cycle turns to another pod.
+struct karl_objection {
+    const karl_check *check;
+    karl_id node;
+    karl_str rule;           // in KARL; its data is NULL where no rule is to blame
+    karl_id pod;             // the running pod that is in the way, or KARL_NO_ID
+    const karl_taint *taint; // or NULL
+    karl_str detail;         // a sentence
+};
+
+typedef KARL_ARRAY(karl_objection) karl_objections;
+
+// A set of causes has the bit 1 << cause for each.
+#define KARL_EVERY_CAUSE UINT32_MAX
+
+// After filtering, all objections by node, in the call's arena. Or NULL.
+karl_objections *karl_cycle_objections(karl_call *call, karl_cycle *cycle);
+
+// Those to one node as it is now, for some causes.
+karl_objections *karl_cycle_objections_to(karl_call *call, karl_cycle *cycle, karl_id node,
+                                          uint32_t causes);
+
+// For plugins.
+
+struct karl_inquiry {
+    karl_call *call;
+    karl_cycle *cycle;
+    const karl_cluster *cluster;
+    karl_id first, end;       // the nodes in question
+    karl_objections *by_node; // from the first
+    const karl_check *check;  // the one that is objecting
+    karl_str rule;            // behind that
+};
+
+// An objection under the present check, to be completed and made.
+KARL_PRINTF(2) karl_objection karl_objection_of(const karl_inquiry *ask, const char *format, ...);
+// Does nothing for a node that is not in question.
+void karl_object_to(const karl_inquiry *ask, karl_id node, karl_objection objection);
+// Both at once.
+#define karl_object(ask, node, ...) karl_object_to(ask, node, karl_objection_of(ask, __VA_ARGS__))
+
+void karl_object_to_lack(const karl_inquiry *ask, karl_id node, karl_id key);
+// Names the first test that the node fails, if there is only one term to pass.
+void karl_object_to_mismatch(const karl_inquiry *ask, karl_id node, const karl_matcher *terms,
+                             uint32_t count);
+
+// Parts of a sentence, safe to print.
+const char *karl_say(const karl_inquiry *ask, karl_id symbol);
+const char *karl_say_pod(const karl_inquiry *ask, karl_id pod);
+// "on this node", "in zone a", or "in example.com/row=3".
+const char *karl_say_domain(const karl_inquiry *ask, karl_id key, karl_id node);
+// The first of the rules, in KARL.
+karl_str karl_say_rule(karl_call *call, const karl_rules *rules);
+
+#endif

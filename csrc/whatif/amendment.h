@@ -1,0 +1,15 @@
+// What each change of a remedy does to rules, and how it reads.
+#ifndef KARL_WHATIF_AMENDMENT_H
+#define KARL_WHATIF_AMENDMENT_H
+
+#include "sched/remedy.h"
+#include "whatif/report.h"
+
+// Makes all the changes to a copy of a placement. A lack of memory shows in the arena.
+void karl_placement_amend(karl_arena *arena, const karl_cluster *cluster,
+                          const karl_amendments *changes, karl_placement *placement);
+// Writes a map with `action`, `remove`, `add` and `detail`.
+bool karl_emit_amendment(karl_whatif *ask, const karl_amendment *change,
+                         const karl_placement *placement);
+
+#endif
