@@ -52,6 +52,7 @@ def files(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
             "--racks-per-zone is more than --nodes-per-zone",
         ),
         (["decompile", "web.yaml", "--name", "\x0ea_b\x0f"], r'named "\x0ea_b\x0f"'),
+        (["decompile", "web.yaml", "--name", 'choose one with "at"'], 'choose one with "at"'),
         (["compile", "web.yaml"], "looks like a manifest"),
         (["fmt", "both.yaml"], "looks like a manifest"),
         (["relax", "web.json"], "looks like a manifest"),

@@ -9,19 +9,6 @@ from contextlib import suppress
 from karl._cli import status, streams, terminal
 from karl._errors import KarlError
 
-# The core names a function's arguments, which here are options. Whole phrases, so that a workload
-# or a field of the same name is left alone.
-_AS_OPTIONS = {
-    'choose one with "name"': "choose one with --name",
-    'choose one with "at"': "choose one with --at",
-    '"name" and "at" can choose': "--name and --at can choose",
-    '"at" can choose': "--at can choose",
-    '"at" takes a JSON Pointer': "--at takes a JSON Pointer",
-    '"at" leads into': "--at leads into",
-    '"old" has no Deployment': "--old has no Deployment",
-    'to add to it as "rules"': "to add to it with --rules",
-}
-
 
 class CommandError(Exception):
     """A fault outside the rules. Like a `KarlError`, it has a code and is safe to print."""
@@ -46,7 +33,7 @@ def report(error: KarlError | CommandError) -> int:
     """Shows the error on standard error, and gives the exit status that it calls for."""
     label = f"error[{error.code}]:"
     text = getattr(error, "_command_text", None) or str(error)
-    first, *rest = map(_name_options, text.split("\n"))
+    first, *rest = text.split("\n")
     if terminal.takes_colour(sys.stderr):
         label = terminal.paint(label, terminal.RED)
         first = terminal.paint(first, terminal.BOLD)
@@ -71,14 +58,6 @@ def tell(text: str) -> None:
     """Writes to standard error. If that fails, there is nowhere left to say so."""
     with suppress(OSError):
         streams.write(streams.STDERR, text.encode())
-
-
-def _name_options(line: str) -> str:
-    if line.startswith(" "):  # the user's own text, above a caret
-        return line
-    for arguments, options in _AS_OPTIONS.items():
-        line = line.replace(arguments, options)
-    return line
 
 
 def _paint_detail(line: str) -> str:
