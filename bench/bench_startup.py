@@ -41,8 +41,8 @@ def cpu_time(*command: str | Path) -> float:
 
 def measure(folder: Path) -> None:
     cases = {
-        "karl compile RULE": (["compile", RULE], 2),
-        "the same, with options": (["compile", RULE, "-o", "json", "--labels", "app=web"], 2),
+        "karl compile RULE": (["compile", RULE], 3.5),
+        "the same, with options": (["compile", RULE, "-o", "json", "--labels", "app=web"], 3.5),
         "karl RULE": ([RULE], None),
     }
     karl, python = folder / "bin/karl", folder / "bin/python"

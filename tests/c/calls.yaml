@@ -297,8 +297,11 @@ calls:
       - {}
   unknown-topology:
     - [compile, AVOID pods(a=b) on zoen, null]
-    - [compile, AVOID pods(self) on zone, {match_labels: 1}]
+  unresolved-self:
     - [compile, AVOID pods(self) on zone, {}]
+  invalid-argument:
+    - [compile, AVOID pods(self) on zone, {match_labels: 1}]
+    - [compile, AVOID pods(self) on zone, {1: 2}]
     - [compile, AVOID pods(self) on zone, {lables: {}}]
   ambiguous:
     - [decompile, *yaml, {}]
