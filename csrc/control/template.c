@@ -290,6 +290,32 @@ bool karl_template_read(karl_call *call, karl_cluster *cluster, const karl_subje
     return false;
 }
 
+bool karl_template_check(karl_call *call, karl_cluster *scratch, const karl_subject *subject) {
+    const karl_workload *workload = &subject->workload;
+    karl_template template = {.subject = subject};
+    karl_label_set labels = {0};
+    karl_selector selector;
+    if (read_count(call, &template, -1) &&
+        karl_labels_read(call, scratch, karl_workload_labels(workload), &labels) &&
+        (!karl_controller_of(workload)->selects_by ||
+         karl_workload_selector(call, workload, &selector)) &&
+        karl_demand_read(call, scratch, spec_of(&template), &KARL_ABSENT, 0,
+                         &template.pod.demand)) {
+        return true;
+    }
+    if (call->error.code != KARL_NO_ERROR) {
+        karl_subject_locate(call, subject, &call->error);
+    }
+    return false;
+}
+
+bool karl_template_read_count(karl_call *call, const karl_subject *subject, uint32_t *count) {
+    karl_template template = {.subject = subject};
+    bool is_read = read_count(call, &template, -1);
+    *count = template.count;
+    return is_read;
+}
+
 bool karl_template_count(karl_simulation *sim, karl_template *template) {
     karl_state *state = sim->state;
     if (!template->is_daemon_set) {

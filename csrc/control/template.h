@@ -37,6 +37,11 @@ typedef KARL_ARRAY(karl_template) karl_templates;
 // Adds the workload's rules and its controller's selector to the copy. An error has its place.
 bool karl_template_read(karl_call *call, karl_cluster *cluster, const karl_subject *subject,
                         const karl_template_options *options, karl_template *template);
+// Fails where karl_template_read() would for a workload whose rules are sound, at a fraction of its
+// cost. `scratch` is any cluster that is no longer needed.
+bool karl_template_check(karl_call *call, karl_cluster *scratch, const karl_subject *subject);
+// Reads only `count`. An error has no place.
+bool karl_template_read_count(karl_call *call, const karl_subject *subject, uint32_t *count);
 // Finds a DaemonSet's nodes, and so its `count`. Does nothing for other kinds.
 bool karl_template_count(karl_simulation *sim, karl_template *template);
 // Adds its next pod, Pending, under a name that is free. This may go on past `count`, except for a

@@ -1,6 +1,7 @@
 #include "lint/own_pods.h"
 
 #include "control/controllers.h"
+#include "control/template.h"
 
 bool karl_is_plan_target(const karl_subject *subject) {
     return subject->workload.layout == &KARL_PLAN_LAYOUTS[0];
@@ -46,22 +47,24 @@ static karl_selector labels_of(karl_arena *arena, const karl_subject *subject) {
     return labels;
 }
 
-static long long count_of(karl_arena *arena, const karl_workload *workload) {
-    const karl_kind_info *kind = workload->kind;
-    if (!kind || !kind->count) {
-        return kind && kind->runs == KARL_RUNS_ONE ? 1 : KARL_UNKNOWN_COUNT;
+// Of a kind that does not say, or a count that is refused, the simulator's guess is no use here.
+static long long count_of(karl_call *call, const karl_subject *subject) {
+    const karl_kind_info *kind = subject->workload.kind;
+    uint32_t count = 0;
+    karl_error refusal;
+    if (!kind || kind->runs == KARL_RUNS_ON_EACH_NODE) {
+        return KARL_UNKNOWN_COUNT;
     }
-    const karl_value *value = karl_kind_count(arena, kind, workload->object);
-    if (kind->runs == KARL_RUNS_PLAN) {
-        return value->kind == KARL_LIST ? (long long)value->count : KARL_UNKNOWN_COUNT;
+    if (!karl_template_read_count(call, subject, &count)) {
+        karl_call_recover(call, &refusal); // karl_lint_refusals() reports it
+        return KARL_UNKNOWN_COUNT;
     }
-    long long count = 1;
-    bool is_count = value->kind == KARL_NULL ||
-                    (karl_value_to_integer(value, &count) && count >= 0 && count <= INT32_MAX);
-    return is_count ? count : KARL_UNKNOWN_COUNT;
+    bool lacks_vms = kind->runs == KARL_RUNS_PLAN && count == 0;
+    return lacks_vms ? KARL_UNKNOWN_COUNT : (long long)count;
 }
 
-static karl_own_pods of_workload(karl_arena *arena, const karl_subject *subject) {
+static karl_own_pods of_workload(karl_call *call, const karl_subject *subject) {
+    karl_arena *arena = &call->arena;
     const karl_workload *workload = &subject->workload;
     const karl_kind_info *kind = workload->kind;
     karl_selector labels = labels_of(arena, subject);
@@ -72,7 +75,7 @@ static karl_own_pods of_workload(karl_arena *arena, const karl_subject *subject)
                           written->count == labels.requirements.count,
         .controller = karl_controller_of(workload),
         .namespace_name = workload->object->namespace_name,
-        .replicas = count_of(arena, workload),
+        .replicas = count_of(call, subject),
         .is_deployment = kind && karl_str_equal(kind->kind, KARL_STR("Deployment")),
         .is_vm = karl_is_plan_target(subject) || (kind && strstr(kind->group, "kubevirt.io")),
         .is_single = kind && kind->runs == KARL_RUNS_ONE,
@@ -84,14 +87,14 @@ static karl_own_pods of_workload(karl_arena *arena, const karl_subject *subject)
     return own;
 }
 
-karl_own_pods karl_own_pods_of(karl_arena *arena, const karl_subject *subject, long long replicas,
+karl_own_pods karl_own_pods_of(karl_call *call, const karl_subject *subject, long long replicas,
                                karl_str home) {
     karl_own_pods own = {.replicas = KARL_UNKNOWN_COUNT, .is_deployment = true};
     if (!subject->program) {
-        own = of_workload(arena, subject);
+        own = of_workload(call, subject);
     }
     if (own.labels.ranges.count == 0 && subject->given_labels.requirements.count > 0) {
-        own.labels = karl_set_of(arena, &subject->given_labels);
+        own.labels = karl_set_of(&call->arena, &subject->given_labels);
         own.has_all_labels = subject->program != NULL;
     }
     own.namespace_name = own.namespace_name.size > 0 ? own.namespace_name : home;

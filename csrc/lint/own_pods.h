@@ -27,7 +27,7 @@ typedef struct {
 
 // `replicas` overrides the workload's count, unless it is KARL_UNKNOWN_COUNT. `home` is the
 // namespace of a workload that names none, and may be empty.
-karl_own_pods karl_own_pods_of(karl_arena *arena, const karl_subject *subject, long long replicas,
+karl_own_pods karl_own_pods_of(karl_call *call, const karl_subject *subject, long long replicas,
                                karl_str home);
 
 // Whether the pods have the label. If they surely do, `*value` is set.

@@ -20,13 +20,9 @@ static bool is_for_another_tool(const karl_workload *workload, const karl_error 
 
 void karl_lint_refusals(karl_linter *linter, karl_cluster *scratch) {
     const karl_workload *workload = &linter->subject->workload;
-    karl_subject without_rules = {.workload = *workload};
-    karl_template_options options = {KARL_STR("pod"), KARL_SYMBOL_DEFAULT, &KARL_ABSENT,
-                                     .replicas = -1};
-    karl_template template;
     if (!has_pod_spec(workload) ||
-        karl_check_memory(linter->call, karl_template_read(linter->call, scratch, &without_rules,
-                                                           &options, &template))) {
+        karl_check_memory(linter->call,
+                          karl_template_check(linter->call, scratch, linter->subject))) {
         return;
     }
     const karl_error *cause = karl_lint_take_error(linter);

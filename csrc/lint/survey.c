@@ -8,8 +8,8 @@ static bool makes_pods(const karl_workload *workload) {
 
 static bool add_input(karl_call *call, karl_survey *survey, karl_cluster *cluster,
                       const karl_subject *subject, karl_str home) {
-    karl_input_pods input = {
-        subject, .pods = karl_own_pods_of(&call->arena, subject, KARL_UNKNOWN_COUNT, home)};
+    karl_input_pods input = {subject,
+                             .pods = karl_own_pods_of(call, subject, KARL_UNKNOWN_COUNT, home)};
     input.namespace_name = karl_symbol(cluster, input.pods.namespace_name);
     bool has_namespace =
         karl_directory_find(&cluster->namespace_directory, input.namespace_name) != KARL_NO_ID ||

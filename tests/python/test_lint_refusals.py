@@ -1,5 +1,6 @@
 """A workload that `place` refuses does not pass lint."""
 
+import copy
 from typing import Any
 
 import pytest
@@ -51,6 +52,52 @@ def test_lint_says_what_place_says(workload, path, cluster):
     assert (finding.severity, finding.code) == ("error", "invalid-placement")
     assert finding.message == refusal.value.message
     assert (finding.path or "").endswith(path)
+
+
+def paths_in(value: Any, path: tuple[Any, ...] = ()) -> list[tuple[Any, ...]]:
+    children = (
+        value.items()
+        if isinstance(value, dict)
+        else enumerate(value)
+        if isinstance(value, list)
+        else []
+    )
+    return [path, *(each for key, child in children for each in paths_in(child, (*path, key)))]
+
+
+@pytest.mark.parametrize("kind", ["Deployment", "StatefulSet", "DaemonSet", "ReplicaSet"])
+def test_no_damaged_field_that_place_refuses_passes_lint(kind):
+    container = {
+        "name": "main",
+        "ports": [{"containerPort": 80, "hostPort": 80}],
+        "resources": {"requests": {"cpu": 1}, "limits": {"memory": "1Gi"}},
+    }
+    pod = {
+        "containers": [container],
+        "initContainers": [copy.deepcopy(container)],
+        "overhead": {"cpu": "1m"},
+        "resources": {"requests": {"cpu": 2}},
+        "priority": 1,
+        "priorityClassName": "high",
+        "runtimeClassName": "sandbox",
+        "schedulerName": "default-scheduler",
+        "volumes": [{"name": "data", "persistentVolumeClaim": {"claimName": "data"}}],
+    }
+    claim = {"metadata": {"name": "log"}, "spec": {"resources": {"requests": {"storage": "1Gi"}}}}
+    sound = deployment(kind=kind, pod=pod, volumeClaimTemplates=[claim], ordinals={"start": 1})
+    refusals = 0
+    for *way, last in paths_in(sound["spec"], ("spec",)):
+        for wrong in ("some text", -1, 1.5, True, [7], {"a": [7]}):
+            holder = damaged = copy.deepcopy(sound)
+            for key in way:
+                holder = holder[key]
+            holder[last] = wrong
+            try:
+                CLUSTER.place(damaged)
+            except karl.KarlError:
+                refusals += 1
+                assert "error invalid-placement" in levels(karl.lint(damaged)), (way, last, wrong)
+    assert refusals > 100
 
 
 def test_its_rules_are_still_checked():
