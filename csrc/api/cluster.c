@@ -11,12 +11,22 @@
 #include "load/origin.h"
 #include "whatif/report.h"
 
-bool karl_read_cluster(karl_call *call, karl_arg argument, const karl_cluster **cluster) {
+static bool read_handle(karl_call *call, karl_arg argument, const karl_cluster **cluster) {
     if (argument->kind != KARL_HANDLE) {
         return karl_fail_argument(call, argument, "cluster", "a Cluster");
     }
     *cluster = (const karl_cluster *)argument->handle;
     return true;
+}
+
+// For a change, which needs no nodes.
+static karl_cluster *copy_handle(karl_call *call, karl_arg argument) {
+    const karl_cluster *parent = NULL;
+    return read_handle(call, argument, &parent) ? karl_cluster_copy(call, parent) : NULL;
+}
+
+bool karl_read_cluster(karl_call *call, karl_arg argument, const karl_cluster **cluster) {
+    return read_handle(call, argument, cluster) && karl_check_has_nodes(call, *cluster);
 }
 
 karl_cluster *karl_read_cluster_copy(karl_call *call, karl_arg argument) {
@@ -36,8 +46,8 @@ KARL_FUNCTION(cluster_add, karl_arg cluster, karl_arg sources, karl_arg options)
     if (!karl_check_options(call, options, OPTIONS)) {
         return;
     }
-    karl_cluster *copy = cluster->kind == KARL_NULL ? karl_cluster_copy(call, NULL)
-                                                    : karl_read_cluster_copy(call, cluster);
+    karl_cluster *copy =
+        cluster->kind == KARL_NULL ? karl_cluster_copy(call, NULL) : copy_handle(call, cluster);
     if (karl_check_memory(
             call, copy && read_default_spreads(call, copy, options) &&
                       karl_cluster_set_origin(call, copy, options) &&
@@ -162,7 +172,7 @@ KARL_FUNCTION(cluster_change, karl_arg cluster, karl_arg action, karl_arg target
               karl_arg changes) {
     static const char *const ACTIONS[] = {"label", "taint", "cordon", "uncordon", "remove", NULL};
     int change = 0;
-    karl_cluster *copy = karl_read_cluster_copy(call, cluster);
+    karl_cluster *copy = copy_handle(call, cluster);
     if (karl_check_memory(
             call, copy && karl_read_one_of(call, action, "action", ACTIONS, &change) &&
                       karl_cluster_apply(call, copy, (karl_change)change, targets, changes))) {
@@ -173,7 +183,7 @@ KARL_FUNCTION(cluster_change, karl_arg cluster, karl_arg action, karl_arg target
 KARL_FUNCTION(cluster_describe, karl_arg cluster, karl_arg briefly) {
     const karl_cluster *read = NULL;
     bool is_brief = false;
-    if (!karl_read_cluster(call, cluster, &read) ||
+    if (!read_handle(call, cluster, &read) ||
         !karl_read_flag(call, briefly, "briefly", &is_brief)) {
         return;
     }

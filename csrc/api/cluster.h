@@ -5,6 +5,7 @@
 #include "api/subject.h"
 #include "whatif/whatif.h"
 
+// A cluster to ask a question of.
 bool karl_read_cluster(karl_call *call, karl_arg argument, const karl_cluster **cluster);
 // A copy of that cluster, or NULL.
 karl_cluster *karl_read_cluster_copy(karl_call *call, karl_arg argument);

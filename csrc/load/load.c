@@ -59,5 +59,16 @@ bool karl_cluster_load(karl_call *call, karl_cluster *cluster, const karl_value 
     if (!karl_cluster_seal(cluster)) {
         return false;
     }
+    if (sources->count > 0) {
+        cluster->lacks_nodes = cluster->nodes.count == 0;
+    }
     return karl_progress_end(&loader.progress);
+}
+
+bool karl_check_has_nodes(karl_call *call, const karl_cluster *cluster) {
+    if (!cluster->lacks_nodes) {
+        return true;
+    }
+    karl_error_set(call, KARL_NOT_FOUND, NULL, "the cluster's dump has no node");
+    return karl_hint_at_dump(call);
 }

@@ -9,4 +9,8 @@
 bool karl_cluster_load(karl_call *call, karl_cluster *cluster, const karl_value *sources,
                        const karl_value *progress);
 
+// Fails for a cluster that was loaded from dumps without a node. Nodes may come in a later load, so
+// this is checked only when a question is asked.
+bool karl_check_has_nodes(karl_call *call, const karl_cluster *cluster);
+
 #endif

@@ -158,6 +158,8 @@ FAILURES = {
     "plan | karl.k8s.decompile": "convertor",
     "{'changed': false, 'resources': [deployment]} | karl.k8s.patch(rule)": "pass its .resources",
     "{'changed': true, 'result': deployment} | karl.k8s.patch(rule)": "pass its .result",
+    "deployment is karl.k8s.schedulable([])": "has no node",
+    "deployment | karl.k8s.lint(cluster=[])": "has no node",
     "deployment | karl.k8s.place('')": "the dump is empty",
     "rule is karl.k8s.schedulable({'changed': false, 'resources': nodes})": "pass its .resources",
     "rule | karl.k8s.lint(cluster={'changed': false, 'resources': nodes})": "pass its .resources",

@@ -173,6 +173,26 @@ def test_an_empty_dump_is_an_error_even_beside_others(text, tmp_path):
     assert (error.message, error.file) == ("the dump is empty", str(path))
 
 
+QUESTIONS = {
+    "explain": lambda cluster: cluster.explain(RULE),
+    "place": lambda cluster: cluster.place(RULE),
+    "capacity": lambda cluster: cluster.capacity(RULE),
+    "suggest": lambda cluster: cluster.suggest(RULE),
+    "rollout": lambda cluster: cluster.rollout({"kind": "Deployment"}),
+    "drain": lambda cluster: cluster.drain(each="node"),
+    "violations": lambda cluster: cluster.violations(),
+    "lint": lambda cluster: karl.lint(RULE, cluster=cluster),
+}
+
+
+@pytest.mark.parametrize("ask", QUESTIONS.values(), ids=QUESTIONS)
+@pytest.mark.parametrize("source", [[], "[]", PODS, to_yaml({**LIST, "items": []})])
+def test_no_question_is_answered_on_a_dump_without_nodes(ask, source):
+    for cluster in karl.Cluster(source), karl.Cluster().add(source).add().label([], "a=b"):
+        with pytest.raises(karl.KarlError, match="has no node"):
+            ask(cluster)
+
+
 def test_nodes_may_come_in_a_later_step():
     cluster = karl.Cluster().add(PODS).add(NODES).add([])
     assert cluster.to_dict() == EXPECTED
@@ -292,6 +312,7 @@ def test_a_folder_without_dumps(tmp_path):
     ("text", "cause"),
     [
         ("", "is empty"),
+        (json.dumps(PODS), "has no node"),
         (YAML[: YAML.rindex("- api")], "cut short"),
         (json.dumps(NODES) + json.dumps(PAGES[0]), "metadata.continue"),
     ],
