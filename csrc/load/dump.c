@@ -98,8 +98,7 @@ static bool note_fields(dump *in, karl_text *text, const karl_value *fields, lis
     return !in->call->arena.exhausted;
 }
 
-// "Pod" for a PodList, and "" for a List or for no list.
-static karl_str kind_of_items(karl_str kind) {
+karl_str karl_kind_of_items(karl_str kind) {
     bool is_list = karl_str_ends_with(kind, LIST_SUFFIX);
     return (karl_str){kind.data, is_list ? kind.size - LIST_SUFFIX.size : 0};
 }
@@ -116,7 +115,7 @@ static karl_str kind_by_fields(const karl_value *item) {
 // Whether the items can be loaded as they come, given the first part of their list.
 static bool knows_items(const dump *in, const karl_list_part *first, list_so_far *list) {
     karl_str kind = list->page.kind;
-    list->item_kind = kind_of_items(kind).size > 0 ? kind_of_items(kind) : in->kind;
+    list->item_kind = karl_kind_of_items(kind).size > 0 ? karl_kind_of_items(kind) : in->kind;
     if (kind.size > 0 && !karl_str_ends_with(kind, LIST_SUFFIX) && !first->is_last) {
         return false;
     }
@@ -134,7 +133,7 @@ static bool check_end(dump *in, const karl_list_part *last, const list_so_far *l
     if (list->needs_kind && !karl_str_ends_with(kind, LIST_SUFFIX)) {
         return karl_fail_cut_short(in->call, last->text);
     }
-    if (list->is_kind_assumed && !karl_str_equal(kind_of_items(kind), list->item_kind)) {
+    if (list->is_kind_assumed && !karl_str_equal(karl_kind_of_items(kind), list->item_kind)) {
         karl_error_set(in->call, KARL_MISSING_FIELD, NULL,
                        "the items of a list name no kind, and it is no %.*sList",
                        KARL_STR_ARGS(list->item_kind));

@@ -13,6 +13,9 @@ bool karl_load_dump(karl_loader *loader, karl_pages *pages, const karl_value *st
 // The same for a dump that the host has already made values of.
 bool karl_load_dump_value(karl_loader *loader, karl_pages *pages, const karl_value *value);
 
+// "Pod" for a PodList, and "" for a List or for no list.
+karl_str karl_kind_of_items(karl_str kind);
+
 // Adds the command that makes a dump to an error, and gives false.
 KARL_COLD bool karl_hint_at_dump(karl_call *call);
 

@@ -23,6 +23,15 @@ static bool list_dumps(karl_loader *loader, const karl_value *source, bool is_to
     return true;
 }
 
+// An empty StorageClassList shows that the cluster has none, which a dump without one does not.
+static void note_listed_types(karl_cluster *cluster, const karl_pages *pages) {
+    KARL_EACH (const karl_str, list_kind, pages->kinds.strings) {
+        karl_object item = {.kind = karl_kind_of_items(*list_kind)};
+        const karl_object_kind *kind = karl_object_kind_of(&item);
+        cluster->listed_types |= kind ? 1U << kind->type : 0;
+    }
+}
+
 static bool load_dumps(karl_loader *loader, const karl_dump_files *dumps) {
     karl_arena *scratch = &loader->call->arena;
     karl_pages pages = {.arena = loader->lasting};
@@ -38,6 +47,7 @@ static bool load_dumps(karl_loader *loader, const karl_dump_files *dumps) {
         }
         karl_arena_rewind(scratch, mark);
     }
+    note_listed_types(loader->cluster, &pages);
     return !loader->lasting->exhausted && karl_pages_check(loader->call, &pages);
 }
 

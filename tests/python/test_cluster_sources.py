@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 import karl
+from support.manifests import Trickle
 
 NODES = [
     {"kind": "Node", "metadata": {"name": name}, "status": {"capacity": {"pods": 2.0e0}}}
@@ -30,15 +31,6 @@ FORMS = {
     "yaml": yaml.safe_dump_all(OBJECTS),
     "flow": yaml.safe_dump({"kind": "List", "items": OBJECTS}, default_flow_style=True),
 }
-
-
-class Trickle(io.BytesIO):
-    def __init__(self, content, size):
-        super().__init__(content)
-        self.size = size
-
-    def read(self, _size=-1):
-        return super().read(self.size)
 
 
 @pytest.mark.parametrize("text", FORMS.values(), ids=FORMS)

@@ -1,6 +1,5 @@
 """Dumps as people have them: with logs, as folders, of any size, and incomplete."""
 
-import io
 import json
 import subprocess
 import sys
@@ -11,7 +10,7 @@ import yaml
 
 import karl
 from support.command_line import run
-from support.manifests import saved
+from support.manifests import Trickle, saved
 
 RULE = "SELECT nodes(pool=web)"
 
@@ -46,15 +45,6 @@ EVENTS = typed("Event", {"involvedObject": {}}, {"involvedObject": {}})
 OBJECTS = [*(whole("Node", n) for n in NODES["items"]), *(whole("Pod", p) for p in PODS["items"])]
 LIST = {"apiVersion": "v1", "items": OBJECTS, "kind": "List", "metadata": {"resourceVersion": ""}}
 EXPECTED = karl.Cluster(OBJECTS).to_dict()
-
-
-class Trickle(io.BytesIO):
-    def __init__(self, content, size):
-        super().__init__(content)
-        self.size = size
-
-    def read(self, _size=-1):
-        return super().read(self.size)
 
 
 def refusal(*sources):

@@ -2,6 +2,7 @@
 
 import codecs
 import copy
+import io
 import json
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -20,6 +21,17 @@ ENCODINGS = {
     "utf-16-le": codecs.BOM_UTF16_LE,
     "utf-16-be": codecs.BOM_UTF16_BE,
 }
+
+
+class Trickle(io.BytesIO):
+    """A file that gives only `size` bytes at a time."""
+
+    def __init__(self, content: bytes, size: int) -> None:
+        super().__init__(content)
+        self.size = size
+
+    def read(self, _size: int | None = -1) -> bytes:
+        return super().read(self.size)
 
 
 def saved(text: str, encoding: str = "utf-8", line_end: str = "\n") -> bytes:
