@@ -214,7 +214,7 @@ void karl_stream_release(karl_stream *stream) {
 }
 
 karl_text karl_stream_text_behind(karl_stream *stream, size_t size) {
-    karl_text text = {.input = stream->window.input};
+    karl_text text = {.input = stream->window.input, .weight = stream->weight};
     karl_str part = {karl_stream_ahead(stream).data - size, size};
     karl_locator *locator = &stream->window.locator;
     karl_locator_move(locator, part.data);

@@ -19,6 +19,8 @@ typedef struct {
     size_t kept;              // the window's text before this offset is no longer needed
     size_t at;                // the cursor: an offset in the window, never before `kept`
     size_t bytes_read;        // of this file and those before it
+    karl_yaml_weight
+        weight; // of the texts that were read; whoever keeps one brings this up to date
 } karl_stream;
 
 bool karl_value_is_stream(const karl_value *value);

@@ -116,6 +116,7 @@ static bool read_rest(karl_stream *stream, const karl_open_list *list, size_t st
         !read_one_document(call, part->text)) {
         return false;
     }
+    stream->weight = part->text->weight;
     const karl_value *root = part->text->roots.items;
     if (is_bare) {
         part->items = *root;
@@ -146,6 +147,7 @@ static bool next_part(karl_stream *stream, karl_open_list *list, karl_list_part 
     }
     karl_text *text = text_since(stream, start);
     if (text && read_one_document(call, text) && !text->has_anchors) {
+        stream->weight = text->weight;
         *part = (karl_list_part){text, *text->roots.items, .is_last = false};
         return true;
     }

@@ -65,9 +65,10 @@ static bool begins_with_curly_quote(karl_str text) {
 }
 
 static bool read_yaml(karl_call *call, karl_text *text, karl_values *roots) {
-    karl_yaml yaml;
+    karl_yaml yaml = {.weight = text->weight};
     bool is_read = karl_yaml_read(call, text->input.text, text->locator.line, &yaml);
     *roots = yaml.roots;
+    text->weight = yaml.weight;
     text->aliases = yaml.aliases;
     text->has_anchors = yaml.has_anchors;
     return is_read;

@@ -10,6 +10,7 @@ typedef struct {
     karl_input input;
     karl_value roots; // a list, with one item for each document
     karl_aliases aliases;
+    karl_yaml_weight weight; // of its file so far
     bool has_anchors;
     bool is_json;
     karl_locator locator;
@@ -20,7 +21,7 @@ typedef struct {
 
 // Reads `text->input`. Like kubectl, it takes for YAML whatever turns out not to be JSON.
 bool karl_text_read(karl_call *call, karl_text *text);
-// The same for a part of a file. Its `locator` says where it begins, and all else is zeros.
+// The same for a part of a file. Its `locator` and `weight` stand at its start; all else is zeros.
 bool karl_text_read_part(karl_call *call, karl_text *text);
 // For a key that a mapping has twice, because two documents lack the "---" between them.
 KARL_COLD bool karl_fail_joined_documents(karl_call *call, karl_text *text, const karl_value *key);

@@ -37,7 +37,6 @@ typedef struct {
     KARL_ARRAY(uint32_t) newest_anchor; // by name, as a name may be used again
     KARL_ARRAY(anchor) anchors;
     karl_yaml *result;
-    size_t written_weight, aliased_weight;
     int depth, flow_depth;
 } reader;
 
@@ -145,11 +144,11 @@ static bool read_alias(reader *in, karl_value *value, extent *size) {
                          "invalid YAML: the anchor %s contains itself", karl_quote(in->call, name));
     }
     *size = target->size;
-    in->aliased_weight += size->weight;
+    in->result->weight.aliased += size->weight;
     if (in->depth + size->height > KARL_MAX_DEPTH) {
         return karl_fail_depth(in->call, event_origin(in));
     }
-    if (in->aliased_weight > KARL_MAX_ALIASED_VALUES + in->written_weight) {
+    if (in->result->weight.aliased > KARL_MAX_ALIASED_VALUES + in->result->weight.written) {
         return karl_fail(in->call, KARL_LIMIT_EXCEEDED, event_origin(in),
                          "aliases expand this text past the limit of 1,000,000 added values");
     }
@@ -195,7 +194,7 @@ static bool read_scalar(reader *in, bool is_key, karl_value *value, extent *size
     value->start = start;
     value->end = end;
     *size = (extent){.weight = 1 + text.size / 64};
-    in->written_weight += size->weight;
+    in->result->weight.written += size->weight;
     return true;
 }
 
@@ -212,7 +211,7 @@ static bool read_container(reader *in, karl_value *container, extent *size) {
                               .style = is_flow ? KARL_FLOW : 0,
                               .start = offset_of(in, in->event.start_mark)};
     *size = (extent){1, 1};
-    in->written_weight++;
+    in->result->weight.written++;
     in->flow_depth += is_flow;
     uint32_t first = in->stack.count;
     bool has_merge = false;
@@ -304,7 +303,7 @@ static bool check_tag_directives(karl_call *call, karl_str text) {
 }
 
 bool karl_yaml_read(karl_call *call, karl_str text, size_t first_line, karl_yaml *yaml) {
-    *yaml = (karl_yaml){0};
+    *yaml = (karl_yaml){.weight = yaml->weight};
     reader in = {
         .call = call,
         .text = text,

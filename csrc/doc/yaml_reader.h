@@ -13,8 +13,15 @@ typedef struct {
 
 typedef KARL_ARRAY(karl_alias) karl_aliases;
 
+// What has been read of a file, in values, with a long string counted as several. It limits what
+// aliases may add.
 typedef struct {
-    karl_values roots; // one for each document
+    size_t written, aliased;
+} karl_yaml_weight;
+
+typedef struct {
+    karl_yaml_weight weight; // the caller sets this, to zeros at a file's start
+    karl_values roots;       // one for each document
     karl_aliases aliases;
     bool has_anchors;
 } karl_yaml;

@@ -204,6 +204,7 @@ static bool load_text(dump *in) {
     if (!karl_text_read_part(in->call, &text)) {
         return false;
     }
+    in->stream.weight = text.weight;
     for (uint32_t i = 0; i < text.roots.count; i++) {
         in->has_content |= text.roots.items[i].kind != KARL_NULL;
     }

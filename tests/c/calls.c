@@ -55,7 +55,7 @@ static listed_call prepare(karl_arena *arena, const karl_value *written, karl_ha
 }
 
 listed_calls read_calls(karl_call *owner) {
-    karl_yaml yaml;
+    karl_yaml yaml = {0};
     if (!karl_yaml_read(owner, read_file(&owner->arena, "tests/c/calls.yaml"), 1, &yaml)) {
         fail_msg("calls.yaml: %s", owner->error.message);
     }

@@ -151,6 +151,14 @@ def test_a_list_that_is_cut_short_is_no_manifest_either(read, text):
         read(text)
 
 
+@pytest.mark.parametrize("start", ["", "items:\n- "])
+def test_the_limit_on_aliases_is_for_the_whole_file(start):
+    levels = ", ".join(f"&a{n + 1} [{', '.join([f'*a{n}'] * 10)}]" for n in range(5))
+    document = f"---\n{start}{{kind: Node, metadata: {{name: a}}, x: [&a0 0, {levels}]}}\n"
+    assert repr(karl.Cluster(document * 5)) == "<karl.Cluster: 1 nodes, 0 pods>"
+    assert refusal(document * 10).code == "limit-exceeded"
+
+
 def test_a_kind_that_was_taken_from_fields_is_checked():
     assert "no PodList" in refusal(to_yaml({**PODS, "kind": "OtherList"})).message
 
