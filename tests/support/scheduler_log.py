@@ -83,10 +83,10 @@ def _victims(lines: list[str]) -> dict[str, list[str]]:
     victims: dict[str, list[str]] = {}
     for event in (_fields_of(line) for line in lines if "potential preemption victim" in line):
         found = victims.setdefault(event["node"], [])
-        if "pod" in event:
-            found.append(event["pod"])
-        else:  # From 1.37 a victim may be a group.
+        if "pods" in event:  # From 1.37 a victim may be a group, and `pod` is the preemptor.
             found += [f"{pod['namespace']}/{pod['name']}" for pod in json.loads(event["pods"])]
+        else:
+            found.append(event["pod"])
     return victims
 
 
