@@ -88,19 +88,27 @@ static long long count_open_domains(const karl_linter *linter, const karl_domain
     return count;
 }
 
-// A domain with a tainted node and no open one; if possible, one that the node rules select.
-static karl_str find_tainted_domain(const karl_linter *linter, const karl_domains *domains) {
+// A domain that the rule counts although it has a tainted node and no open one. Its data is NULL if
+// there is none.
+static karl_str find_tainted_domain(const karl_linter *linter, const karl_spread *spread,
+                                    const karl_domains *domains) {
     const karl_state *state = linter->survey->sim->state;
     const karl_trial *trial = linter->trial;
-    karl_id found = KARL_NO_ID;
-    for (karl_id domain = 0; domain < domains->count; domain++) {
-        if (karl_domain_meets(state, domains, domain, trial->tainted) &&
-            !karl_domain_meets(state, domains, domain, trial->open) &&
-            (found == KARL_NO_ID || karl_domain_meets(state, domains, domain, trial->selected))) {
-            found = domains->values[domain];
+    // Replicas that still run on a node that has since been tainted keep its domain from being
+    // empty.
+    if (spread->node_taints_policy == KARL_NAME_HONOR ||
+        karl_bits_count_common(trial->tainted, trial->vacated, state->chunks) > 0) {
+        return (karl_str){0};
+    }
+    const uint64_t *counted =
+        spread->node_affinity_policy == KARL_NAME_IGNORE ? state->present : trial->selected;
+    KARL_EACH_COMMON (node, trial->tainted, counted, state->chunks) {
+        karl_id domain = domains->of_node[node];
+        if (domain != domains->count && !karl_domain_meets(state, domains, domain, trial->open)) {
+            return karl_symbol_text(state->cluster, domains->values[domain]);
         }
     }
-    return found == KARL_NO_ID ? (karl_str){0} : karl_symbol_text(state->cluster, found);
+    return (karl_str){0};
 }
 
 static void report_tainted_domain(karl_linter *linter, const karl_lint_rule *rule, karl_str domain,
@@ -114,36 +122,30 @@ static void report_tainted_domain(karl_linter *linter, const karl_lint_rule *rul
                        .fix = karl_fix_set_option(arena, karl_fix_copy(arena, rule->rule), honor)});
 }
 
-// An option is to blame for Pending replicas if changing it makes more room.
 static void check_spread(karl_linter *linter, karl_lint_rule *rule) {
-    const karl_trial *trial = linter->trial;
-    karl_state *state = linter->survey->sim->state;
-    karl_spread spread = trial->template.placement.spreads
-                             .items[rule->spread - linter->subject->placement.spreads.items];
-    const karl_domains *domains = karl_state_domains(state, karl_trial_term(linter, rule).key);
-    if (!domains || linter->trial->effort == 0) {
+    ptrdiff_t index = rule->spread - linter->subject->placement.spreads.items;
+    karl_spread spread = linter->trial->template.placement.spreads.items[index];
+    const karl_domains *domains =
+        karl_state_domains(linter->survey->sim->state, karl_trial_term(linter, rule).key);
+    if (!domains) {
         return;
     }
-    // Replicas that still run on a node that has since been tainted keep its domain from being
-    // empty.
-    karl_str tainted = karl_bits_count_common(trial->tainted, trial->vacated, state->chunks) == 0
-                           ? find_tainted_domain(linter, domains)
-                           : (karl_str){0};
+    karl_str tainted = find_tainted_domain(linter, &spread, domains);
     long long open_domains = count_open_domains(linter, domains);
-    bool may_lack_domains = open_domains < spread.min_domains.value;
-    if (!may_lack_domains && !tainted.data) {
+    bool has_too_few = open_domains < spread.min_domains.value;
+    if (!has_too_few && !tainted.data) {
         return;
     }
     long long room = room_under(linter, &spread);
     if (room == linter->own.replicas || karl_trial_runs_more_than(linter, room)) {
         return;
     }
+    // Where both could be to blame, it is minDomains if there is more room without it.
     spread.min_domains = (karl_number){0};
-    rule->lacks_domains = may_lack_domains && room_under(linter, &spread) > room;
-    spread.node_taints_policy = KARL_NAME_HONOR;
+    rule->lacks_domains = has_too_few && (!tainted.data || room_under(linter, &spread) > room);
     if (rule->lacks_domains) {
         karl_lint_report_min_domains(linter, rule, open_domains, room);
-    } else if (tainted.data && room_under(linter, &spread) > room) {
+    } else {
         report_tainted_domain(linter, rule, tainted, room);
     }
 }

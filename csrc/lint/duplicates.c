@@ -10,11 +10,11 @@ typedef struct {
     karl_arena *arena;
     karl_intern meanings;
     KARL_ARRAY(const karl_lint_rule *) first_with; // by meaning
-} sightings;
+} seen_rules;
 
-// The earlier rule with this meaning, or NULL.
-static const karl_lint_rule *sight(sightings *seen, const karl_buffer *meaning,
-                                   const karl_lint_rule *rule) {
+// The earlier rule with this meaning. If there is none, remembers this one and gives NULL.
+static const karl_lint_rule *find_or_remember(seen_rules *seen, const karl_buffer *meaning,
+                                              const karl_lint_rule *rule) {
     karl_id id = karl_intern_add(seen->arena, &seen->meanings, karl_buffer_str(meaning));
     if (id < seen->first_with.count) {
         return seen->first_with.items[id];
@@ -94,7 +94,7 @@ static karl_buffer meaning_of(karl_arena *arena, const karl_lint_rule *rule, kar
     return out;
 }
 
-static void check_taints(karl_linter *linter, sightings *seen, const karl_lint_rule *rule) {
+static void check_taints(karl_linter *linter, seen_rules *seen, const karl_lint_rule *rule) {
     karl_number seconds = karl_rule_number(rule->rule, KARL_OPTION_SECONDS, 0);
     KARL_EACH (const karl_taint_pattern, taint, rule->rule->taints) {
         karl_buffer meaning = karl_buffer_in(seen->arena);
@@ -106,7 +106,7 @@ static void check_taints(karl_linter *linter, sightings *seen, const karl_lint_r
         karl_buffer_add(&meaning, taint->any_key ? KARL_STR("") : taint->key.text);
         karl_buffer_add_byte(&meaning, '=');
         karl_buffer_add(&meaning, taint->any_value ? KARL_STR("") : taint->value.text);
-        const karl_lint_rule *first = sight(seen, &meaning, rule);
+        const karl_lint_rule *first = find_or_remember(seen, &meaning, rule);
         if (first) {
             karl_lint_report_pair(linter, rule, first,
                                   (karl_finding){KARL_FAULT_REPEATED, .origin = taint->key.origin});
@@ -115,7 +115,7 @@ static void check_taints(karl_linter *linter, sightings *seen, const karl_lint_r
 }
 
 static void check_alternatives(karl_linter *linter, const karl_lint_rule *rule) {
-    sightings seen = {.arena = &linter->call->arena};
+    seen_rules seen = {.arena = &linter->call->arena};
     for (uint32_t i = 0; i < rule->alternatives.count; i++) {
         const karl_selector *selector = &rule->rule->alternatives.items[i];
         const karl_selector_set *set = &rule->alternatives.items[i];
@@ -124,7 +124,7 @@ static void check_alternatives(karl_linter *linter, const karl_lint_rule *rule) 
             !linter->subject->program && set->ranges.count < selector->requirements.count;
         karl_buffer meaning = karl_buffer_in(seen.arena);
         karl_set_add_identity(&meaning, set);
-        if (!set->is_empty && !is_product && sight(&seen, &meaning, rule)) {
+        if (!set->is_empty && !is_product && find_or_remember(&seen, &meaning, rule)) {
             const karl_rule *term = karl_fix_select(seen.arena, rule->rule, selector);
             karl_lint_report(
                 linter, rule,
@@ -140,7 +140,7 @@ void karl_lint_repeated_rules(karl_linter *linter) {
         counts[verb_meant(rule->rule)] +=
             rule->rule->target == KARL_TAINTS ? rule->rule->taints.count : 1;
     }
-    sightings seen = {.arena = &linter->call->arena};
+    seen_rules seen = {.arena = &linter->call->arena};
     KARL_EACH (const karl_lint_rule, rule, linter->rules) {
         karl_verb verb = verb_meant(rule->rule);
         if (!rule->is_void && rule->alternatives.count > 1) {
@@ -154,7 +154,7 @@ void karl_lint_repeated_rules(karl_linter *linter) {
             continue;
         }
         karl_buffer meaning = meaning_of(seen.arena, rule, verb);
-        const karl_lint_rule *first = sight(&seen, &meaning, rule);
+        const karl_lint_rule *first = find_or_remember(&seen, &meaning, rule);
         if (first) {
             karl_fault fault =
                 karl_verb_has_weight(verb) ? KARL_FAULT_REPEATED_WEIGHT : KARL_FAULT_REPEATED;
@@ -164,11 +164,11 @@ void karl_lint_repeated_rules(karl_linter *linter) {
 }
 
 void karl_lint_opposed_rules(karl_linter *linter) {
-    sightings preferred = {.arena = &linter->call->arena};
+    seen_rules preferred = {.arena = &linter->call->arena};
     KARL_EACH (const karl_lint_rule, rule, linter->rules) {
         if (verb_meant(rule->rule) == KARL_PREFER && !rule->is_void) {
             karl_buffer meaning = meaning_of(preferred.arena, rule, KARL_PREFER);
-            sight(&preferred, &meaning, rule);
+            find_or_remember(&preferred, &meaning, rule);
         }
     }
     KARL_EACH (const karl_lint_rule, rule, linter->rules) {

@@ -27,7 +27,8 @@ static bool prepare(karl_linter *linter) {
     return true;
 }
 
-// A pod that names its node never meets the scheduler, and a stored one has met it already.
+// The scheduler has no say about a pod with a `nodeName`, whether its author or the scheduler set
+// it.
 static bool is_bound(const karl_subject *subject) {
     const karl_path *holder = subject->workload.holder;
     return holder && karl_value_str_or_empty(KARL_GET(holder->value, "nodeName")).size > 0;
@@ -50,7 +51,7 @@ static void run_checks(karl_linter *linter, const karl_lint_options *options) {
     karl_lint_near_misses(linter);
     karl_lint_spread_rules(linter);
     karl_lint_label_keys(linter);
-    if (!options->knows_of_repeats) {
+    if (!options->has_reported_repeats) {
         karl_lint_repeated_rules(linter);
     }
     karl_lint_opposed_rules(linter);
@@ -103,7 +104,7 @@ bool karl_lint_added_rules(karl_call *call, karl_lint_options *options, const ka
         return false;
     }
     karl_lint_repeated_rules(&linter);
-    options->knows_of_repeats = linter.findings.count > 0;
+    options->has_reported_repeats = linter.findings.count > 0;
     karl_lint_idle_topologies(&linter);
     // Once a rule is in a workload, nothing tells which comment stood beside it.
     options->ignored = linter.ignored;

@@ -15,7 +15,7 @@ typedef struct {
     karl_str home;      // the namespace of workloads that name none; empty when unknown
     struct karl_survey *survey;   // NULL without a cluster
     struct karl_cluster *scratch; // to read pods into; NULL where the API server will check them
-    bool knows_of_repeats;        // in added rules, so the workloads that got those have them too
+    bool has_reported_repeats;    // in added rules, so the workloads that got those have them too
     bool omits_places;            // of findings, for a caller that shows none
     karl_lint_totals *checked;    // is added to, unless it is NULL
 } karl_lint_options;

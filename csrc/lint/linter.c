@@ -2,7 +2,7 @@
 
 #include "base/intern.h"
 #include "kube/lift.h"
-#include "lint/refold.h"
+#include "lint/join_repels.h"
 
 // Finding a place costs a pass over the workload, so their number is bounded too.
 enum { MOST_OF_A_CODE = 100, BASE_EFFORT = 1 << 16, EFFORT_PER_WORD = 256 };
@@ -67,7 +67,7 @@ bool karl_lint_selects_only_own(karl_linter *linter, const karl_lint_rule *rule)
         return true;
     }
     karl_selector_set self = self_of(linter);
-    return self.ranges.count > 0 && karl_lint_affords(linter, &rule->pods, &self) &&
+    return self.ranges.count > 0 && karl_lint_may_compare(linter, &rule->pods, &self) &&
            karl_set_implies(&rule->pods, &self);
 }
 
@@ -197,7 +197,7 @@ bool karl_linter_prepare(karl_linter *linter) {
     if (!subject->program && !karl_lift(linter->call, &subject->placement, &lifted)) {
         return false;
     }
-    karl_refold_repels(&lifted);
+    karl_join_repels(&lifted);
     if (!read_rules(linter, subject->program ? &subject->program->rules : &lifted)) {
         return false;
     }

@@ -67,10 +67,10 @@ void karl_lint_report_pair(karl_linter *linter, const karl_lint_rule *rule,
 // Takes the error out of the call, to be the cause of a finding. NULL when memory ran out.
 const karl_error *karl_lint_take_error(karl_linter *linter);
 
-// Takes the cost of comparing two sets off the effort. Once that is spent, pairs go unchecked,
-// which keeps the time linear in the input.
-static inline bool karl_lint_affords(karl_linter *linter, const karl_selector_set *a,
-                                     const karl_selector_set *b) {
+// Whether there is effort left to compare two sets; takes their cost off it. Once it is spent,
+// pairs go unchecked, which keeps the time linear in the input.
+static inline bool karl_lint_may_compare(karl_linter *linter, const karl_selector_set *a,
+                                         const karl_selector_set *b) {
     return karl_effort_spend(&linter->effort, a->size + b->size);
 }
 

@@ -18,7 +18,7 @@ static bool values_are_alike(karl_str a, karl_str b) {
 static const karl_range *label_meant(karl_linter *linter, const karl_range *test) {
     const karl_selector_set *labels = &linter->own.labels;
     const karl_range *label = karl_set_range(labels, test->key);
-    if (!test->is_listed || !karl_lint_affords(linter, labels, labels)) {
+    if (!test->is_listed || !karl_lint_may_compare(linter, labels, labels)) {
         return NULL;
     }
     if (karl_range_is_single(label)) {

@@ -50,9 +50,9 @@ static void check_some_node_passes(karl_linter *linter) {
 }
 
 // What the other alternatives, that agree with one about every other key, allow of one key.
-typedef KARL_ARRAY(const karl_range *) siblings;
+typedef KARL_ARRAY(const karl_range *) other_ranges;
 
-static bool sibling_admits(const siblings *others, const karl_str *value) {
+static bool another_admits(const other_ranges *others, const karl_str *value) {
     for (uint32_t i = 0; i < others->count; i++) {
         if (value ? karl_range_admits(others->items[i], *value) : others->items[i]->may_be_absent) {
             return true;
@@ -62,7 +62,7 @@ static bool sibling_admits(const siblings *others, const karl_str *value) {
 }
 
 // Whether the others allow every value that an open range refuses.
-static bool siblings_cover(const siblings *others, const karl_range *range) {
+static bool others_cover(const other_ranges *others, const karl_range *range) {
     if (range->is_number) {
         bool is_covered = false;
         for (uint32_t i = 0; i < others->count; i++) {
@@ -72,15 +72,16 @@ static bool siblings_cover(const siblings *others, const karl_range *range) {
         return is_covered && range->least > 0 && range->most == LLONG_MAX;
     }
     KARL_EACH (const karl_str, value, range->values) {
-        if (!sibling_admits(others, value)) {
+        if (!another_admits(others, value)) {
             return false;
         }
     }
-    return range->values.count > 0 || sibling_admits(others, NULL);
+    return range->values.count > 0 || another_admits(others, NULL);
 }
 
 // The rule with "and" for "or", if any node could pass that.
-static const karl_rule *anded(karl_linter *linter, const karl_lint_rule *rule, karl_str key) {
+static const karl_rule *with_and_for_or(karl_linter *linter, const karl_lint_rule *rule,
+                                        karl_str key) {
     karl_arena *arena = &linter->call->arena;
     karl_selector both = {0};
     for (uint32_t i = 0; i < rule->alternatives.count; i++) {
@@ -98,37 +99,38 @@ static const karl_rule *anded(karl_linter *linter, const karl_lint_rule *rule, k
     return karl_set_of(arena, &both).is_empty ? NULL : karl_fix_select(arena, rule->rule, &both);
 }
 
-static bool is_undone(karl_linter *linter, const karl_lint_rule *rule, const karl_selector_set *set,
-                      const karl_range *range, siblings *others) {
+static bool is_let_in_by_others(karl_linter *linter, const karl_lint_rule *rule,
+                                const karl_selector_set *set, const karl_range *range,
+                                other_ranges *others) {
     others->count = 0;
     KARL_EACH (const karl_selector_set, other, rule->alternatives) {
         // One that is wider and leaves the key out shows that the key is not meant to count there.
         // The product of two AVOID rules can have such terms.
-        if (!karl_lint_affords(linter, set, other) ||
+        if (!karl_lint_may_compare(linter, set, other) ||
             (!karl_set_range(other, range->key) && karl_set_implies(set, other)) ||
             (other != set && !other->is_empty && karl_sets_differ_only_in(set, other, range->key) &&
              !KARL_APPEND(&linter->call->arena, others, karl_set_range(other, range->key)))) {
             return false;
         }
     }
-    return siblings_cover(others, range);
+    return others_cover(others, range);
 }
 
 static void check_alternatives(karl_linter *linter, const karl_lint_rule *rule) {
-    siblings others = {0};
+    other_ranges others = {0};
     KARL_EACH (const karl_selector_set, set, rule->alternatives) {
         KARL_EACH (const karl_range, range, set->ranges) {
             if (set->is_empty || range->is_listed ||
-                !is_undone(linter, rule, set, range, &others)) {
+                !is_let_in_by_others(linter, rule, set, range, &others)) {
                 continue;
             }
-            karl_str who = range->may_be_absent || sibling_admits(&others, NULL) ||
+            karl_str who = range->may_be_absent || another_admits(&others, NULL) ||
                                    karl_str_equal(range->key, KARL_NODE_NAME_KEY)
                                ? KARL_STR("every node")
                                : KARL_STR("every node with that label");
             karl_lint_report(linter, rule,
                              (karl_finding){KARL_FAULT_ORED_EXCLUSIONS, .words = {range->key, who},
-                                            .fix = anded(linter, rule, range->key)});
+                                            .fix = with_and_for_or(linter, rule, range->key)});
             return;
         }
     }

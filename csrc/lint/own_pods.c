@@ -47,7 +47,7 @@ static karl_selector labels_of(karl_arena *arena, const karl_subject *subject) {
     return labels;
 }
 
-// Of a kind that does not say, or a count that is refused, the simulator's guess is no use here.
+// The simulator takes a custom kind to make one pod. A finding must not rest on that guess.
 static long long count_of(karl_call *call, const karl_subject *subject) {
     const karl_kind_info *kind = subject->workload.kind;
     uint32_t count = 0;

@@ -32,12 +32,13 @@ static bool looks_wider(karl_linter *linter, const karl_pod_term *wide,
     karl_arena_mark mark = karl_arena_mark_here(arena);
     karl_selector_set inner = listed_namespaces(linter, narrow);
     karl_selector_set outer = listed_namespaces(linter, wide);
-    bool is_wider = karl_lint_affords(linter, &inner, &outer) && karl_set_implies(&inner, &outer) &&
-                    (selector || !narrow->namespace_selector);
+    bool is_wider = karl_lint_may_compare(linter, &inner, &outer) &&
+                    karl_set_implies(&inner, &outer) && (selector || !narrow->namespace_selector);
     if (is_wider && narrow->namespace_selector) {
         inner = karl_set_of(arena, narrow->namespace_selector);
         outer = karl_set_of(arena, selector);
-        is_wider = karl_lint_affords(linter, &inner, &outer) && karl_set_implies(&inner, &outer);
+        is_wider =
+            karl_lint_may_compare(linter, &inner, &outer) && karl_set_implies(&inner, &outer);
     }
     karl_arena_rewind(arena, mark);
     return is_wider;
@@ -91,7 +92,7 @@ static void report_disjoint(karl_linter *linter, const required_pods *required) 
         if (is_namespace ? !rule->term->namespace_selector : !!karl_set_range(&rule->pods, key)) {
             last = rule;
             first = first ? first : rule;
-            if (karl_lint_affords(linter, &first->pods, &rule->pods) &&
+            if (karl_lint_may_compare(linter, &first->pods, &rule->pods) &&
                 karl_sets_clash(&first->pods, &rule->pods)) {
                 break;
             }
@@ -111,7 +112,7 @@ static reach reach_of(karl_linter *linter, const karl_lint_rule *avoid,
     const karl_topology *avoided = &avoid->term->topology;
     const karl_topology *near = &require->term->topology;
     bool is_same = karl_str_equal(near->key.text, avoided->key.text);
-    if (!karl_lint_affords(linter, &avoid->pods, &require->pods) ||
+    if (!karl_lint_may_compare(linter, &avoid->pods, &require->pods) ||
         (!is_same && !karl_topology_lies_within(near, avoided)) ||
         !is_narrowed_alike(avoid, require) || !looks_wider(linter, avoid->term, require->term)) {
         return NOWHERE;

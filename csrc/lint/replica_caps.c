@@ -44,7 +44,7 @@ static void check_count(karl_linter *linter, karl_lint_rule *avoid) {
     }
 }
 
-static void check_width(karl_linter *linter, const karl_lint_rule *avoid) {
+static void check_wide_topology(karl_linter *linter, const karl_lint_rule *avoid) {
     long long replicas = linter->own.replicas;
     if (replicas != 0 && replicas != 1 && karl_topology_holds_many_nodes(&avoid->term->topology)) {
         report_cap(linter, avoid, (karl_finding){.fault = KARL_FAULT_CAPPED_BY_DOMAINS});
@@ -55,7 +55,7 @@ void karl_lint_replica_caps(karl_linter *linter) {
     KARL_EACH (karl_lint_rule, rule, linter->rules) {
         if (karl_lint_is_pod_rule(rule, KARL_AVOID) && rule->matches_own == KARL_YES) {
             check_count(linter, rule);
-            check_width(linter, rule);
+            check_wide_topology(linter, rule);
         }
     }
 }

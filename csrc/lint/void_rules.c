@@ -36,7 +36,7 @@ static bool is_dead(karl_linter *linter, const karl_selector_set *set) {
         return true;
     }
     KARL_EACH (const karl_selector_set, term, linter->live_terms) {
-        if (!karl_lint_affords(linter, set, term) || !karl_sets_clash(set, term)) {
+        if (!karl_lint_may_compare(linter, set, term) || !karl_sets_clash(set, term)) {
             return false;
         }
     }

@@ -109,6 +109,13 @@ CASES: list[tuple[list[Any], int, str, list[str], str]] = [
     (TAINTED, 4, "SPREAD pods(app=web) on node; TOLERATE taints(*)", [], ""),
     (GPU, 9, "SPREAD pods(app=web) on zone", [], ""),
     (
+        [*TAINTED, pod("guard", "w2", "AVOID pods(app=web) on node")],
+        2,
+        "SPREAD pods(app=web) on node",
+        ["error spread-counts-tainted-nodes"],
+        "at most 1 can run",
+    ),
+    (
         guarded_nodes(),
         3,
         "",

@@ -1,4 +1,4 @@
-#include "lint/refold.h"
+#include "lint/join_repels.h"
 
 static bool is_node_preference(const karl_rule *rule) {
     return rule->verb == KARL_PREFER && rule->target == KARL_NODES;
@@ -34,7 +34,7 @@ static bool continues(const karl_rule *term, const karl_rule *next) {
     return is_same && same_test(&tests->items[count - 1], &opposite);
 }
 
-void karl_refold_repels(karl_rules *rules) {
+void karl_join_repels(karl_rules *rules) {
     uint32_t kept = 0;
     for (uint32_t first = 0, last = 0; first < rules->count; first = ++last) {
         const karl_rule *items = rules->items;
