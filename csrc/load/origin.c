@@ -20,28 +20,24 @@ static bool set_default_namespace(karl_call *call, karl_cluster *cluster, const 
     return true;
 }
 
-static bool note_unlisted(karl_call *call, karl_cluster *cluster, const karl_object_kind *kind) {
-    uint32_t bit = 1U << kind->type;
-    if (cluster->unlisted_types & bit) {
-        return true;
-    }
-    cluster->unlisted_types |= bit;
-    karl_buffer message = karl_buffer_in(&call->arena);
-    karl_buffer_printf(&message, "%s could not be listed: they are forbidden, or not served",
-                       kind->resource);
-    return karl_cluster_add_note(cluster, KARL_NOTE_UNLISTED_KIND, karl_buffer_str(&message));
+// The bit of the kind with this name. One that is not in the table is passed over, as its objects
+// would be.
+static uint32_t bit_of(karl_str name) {
+    const karl_object_kind *kind = karl_object_kind_of(&(karl_object){.kind = name});
+    return kind && kind->resource ? 1U << kind->type : 0;
 }
 
-// A name that is not in the table is passed over, as objects of that kind would be.
-static bool set_unlisted_kinds(karl_call *call, karl_cluster *cluster, const karl_value *names) {
-    if (names->kind != KARL_NULL && !karl_value_is_list(names)) {
-        return karl_fail_type(call, KARL_INVALID_ARGUMENT, names, "unlisted_kinds", "a list");
-    }
+static bool note_unlisted(karl_call *call, karl_cluster *cluster, uint32_t types) {
+    types &= ~cluster->unlisted_types;
+    cluster->unlisted_types |= types;
     for (size_t type = 0; type < KARL_OBJECT_TYPE_COUNT; type++) {
-        const karl_object_kind *kind = KARL_OBJECT_KINDS[type];
-        for (uint32_t i = 0; kind->resource && names->kind == KARL_LIST && i < names->count; i++) {
-            if (karl_value_is_text(&names->items[i], karl_str_of(kind->kind)) &&
-                !note_unlisted(call, cluster, kind)) {
+        if (types >> type & 1) {
+            karl_buffer message = karl_buffer_in(&call->arena);
+            karl_buffer_printf(&message,
+                               "%s could not be listed: they are forbidden, or not served",
+                               KARL_OBJECT_KINDS[type]->resource);
+            if (!karl_cluster_add_note(cluster, KARL_NOTE_UNLISTED_KIND,
+                                       karl_buffer_str(&message))) {
                 return false;
             }
         }
@@ -49,31 +45,46 @@ static bool set_unlisted_kinds(karl_call *call, karl_cluster *cluster, const kar
     return true;
 }
 
+static bool set_unlisted_kinds(karl_call *call, karl_cluster *cluster, const karl_value *names) {
+    if (names->kind != KARL_NULL && !karl_value_is_list(names)) {
+        return karl_fail_type(call, KARL_INVALID_ARGUMENT, names, "unlisted_kinds", "a list");
+    }
+    uint32_t types = 0;
+    for (uint32_t i = 0; names->kind == KARL_LIST && i < names->count; i++) {
+        types |= bit_of(karl_value_str_or_empty(&names->items[i]));
+    }
+    return note_unlisted(call, cluster, types);
+}
+
 bool karl_cluster_set_origin(karl_call *call, karl_cluster *cluster, const karl_value *options) {
     return set_default_namespace(call, cluster, KARL_GET(options, "default_namespace")) &&
            set_unlisted_kinds(call, cluster, KARL_GET(options, "unlisted_kinds"));
 }
 
-bool karl_load_origin(karl_loader *loader, const karl_object *object) {
-    karl_call *call = loader->call;
-    const karl_value *data = KARL_GET(object->path->value, "data");
-    karl_word unlisted = {0};
-    karl_values names = {0};
-    if (!karl_read_word(call, KARL_GET(data, "unlistedKinds"), "unlistedKinds", &unlisted)) {
+// Adds the bits of the kinds that are named under `key`.
+static bool read_types(karl_call *call, const karl_value *data, const char *key, uint32_t *types) {
+    karl_word names = {0};
+    if (!karl_read_word(call, karl_value_get(data, karl_str_of(key)), key, &names)) {
         return false;
     }
-    for (karl_str rest = unlisted.text; rest.size > 0;) {
+    for (karl_str rest = names.text; rest.size > 0;) {
         karl_str name = rest;
         rest = karl_str_cut(&name, ',');
-        if (!KARL_APPEND(&call->arena, &names, karl_value_of_str(name))) {
-            return false;
-        }
+        *types |= bit_of(name);
     }
-    karl_member options[] = {
-        {karl_value_of_str(KARL_STR("server_version")), *KARL_GET(data, "serverVersion")},
-        {karl_value_of_str(KARL_STR("unlisted_kinds")),
-         {KARL_LIST, .count = names.count, .items = names.items}},
-    };
-    karl_value map = {KARL_MAP, .count = KARL_COUNT(options), .members = options};
-    return karl_cluster_set_origin(call, loader->cluster, &map);
+    return true;
+}
+
+bool karl_load_origin(karl_loader *loader, const karl_object *object) {
+    karl_call *call = loader->call;
+    karl_cluster *cluster = loader->cluster;
+    const karl_value *data = KARL_GET(object->path->value, "data");
+    karl_member version = {karl_value_of_str(KARL_STR("server_version")),
+                           *KARL_GET(data, "serverVersion")};
+    karl_value options = {KARL_MAP, .count = 1, .members = &version};
+    uint32_t unlisted = 0;
+    return karl_cluster_set_origin(call, cluster, &options) &&
+           read_types(call, data, "listedKinds", &cluster->listed_types) &&
+           read_types(call, data, "unlistedKinds", &unlisted) &&
+           note_unlisted(call, cluster, unlisted);
 }

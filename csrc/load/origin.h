@@ -9,7 +9,8 @@
 bool karl_cluster_set_origin(karl_call *call, karl_cluster *cluster, const karl_value *options);
 
 // A snapshot has the same facts in its first item: a ConfigMap, so that kubectl can read the file.
-// Its `data` has `serverVersion`, and `unlistedKinds` with commas between them.
+// Its `data` has `serverVersion`, and `listedKinds` and `unlistedKinds` with commas between them. A
+// listed kind without items is known to have none.
 static inline bool karl_object_is_origin(const karl_object *object) {
     return karl_str_equal(object->name, KARL_STR("karl-snapshot")) &&
            karl_object_is(object, "", "ConfigMap");

@@ -56,6 +56,10 @@ class Listing:
             self._add(kind, page)
         self.server_version = self._read_version(version.result())
 
+    @property
+    def listed_kinds(self) -> list[str]:
+        return [kind.kind for kind in self._short_lists]
+
     def source(self) -> dict[str, object]:
         """The objects as a stream for the core, so that few pages are in memory at a time."""
         contents = (content for _, content in self.pages())

@@ -18,6 +18,7 @@ HEAD = (
 def pieces(listing: Listing) -> Iterator[bytes]:
     origin = {
         "serverVersion": listing.server_version,
+        "listedKinds": ",".join(listing.listed_kinds),
         "unlistedKinds": ",".join(listing.unlisted_kinds),
     }
     yield HEAD + json.dumps({key: text for key, text in origin.items() if text}).encode() + b"}"

@@ -27,6 +27,7 @@ SUMMARIES = {
     "explain": "show where a pod could run, and why not elsewhere",
     "place": "show where the scheduler would put the pods of workloads",
     "whatif": "ask what a change, such as a rollout or a drain, would do",
+    "snapshot": "save a live cluster, cut down to what karl reads",
     "help": "show the reference card, or the options of a command",
 }
 

@@ -1,5 +1,6 @@
 """Prints the reference card of the language, or the options of a command."""
 
+import textwrap
 from argparse import Namespace
 
 from karl._cli import commands, output, status
@@ -52,8 +53,9 @@ def configure(parser: Parser) -> None:
 
 def run(arguments: Namespace) -> int:
     if not arguments.operands:
-        names = " ".join(commands.SUMMARIES)
-        output.write(f'{_CARD}\nCommands   {names}\n           "karl help COMMAND" says more\n')
+        names = f'{" ".join(commands.SUMMARIES)}; "karl help COMMAND" says more'
+        lines = textwrap.fill(names, 80, initial_indent="Commands   ", subsequent_indent=" " * 11)
+        output.write(f"{_CARD}\n{lines}\n")
         return status.OK
     name, *others = arguments.operands
     if len(others) > (name == "whatif"):
