@@ -52,23 +52,6 @@ function call.finish(result, report)
   return result
 end
 
----@param message string
----@return nil
----@return karl.Error
-local function bad_argument(message)
-  return nil, call.error({ code = "invalid-argument", message = message, text = message })
-end
-
----@param ... string
----@return table<string|integer, string|true> names as a list and as a set
-function call.option_names(...)
-  local names = { ... }
-  for _, name in ipairs(names) do
-    names[name] = true
-  end
-  return names
-end
-
 ---@param fields table
 ---@return table copy shallow, and without a metatable
 function call.copy(fields)
@@ -91,29 +74,6 @@ function call.with_option(options, name, value)
   local copy = call.copy(options or {})
   copy[name] = value
   return copy
-end
-
-local NO_OPTIONS = {}
-
---- Does for a table of options what Python does for keyword arguments.
----@param options any
----@param names table from `option_names`
----@return table? options
----@return karl.Error? err
-function call.check_options(options, names)
-  if options == nil then
-    return NO_OPTIONS
-  end
-  if type(options) ~= "table" then
-    return bad_argument("the options must be a table, not a " .. type(options))
-  end
-  for name in pairs(options) do
-    if names[name] ~= true then
-      local shown = tostring(name):gsub("[^\32-\126]", "?")
-      return bad_argument(('unknown option "%s"; use %s'):format(shown, table.concat(names, ", ")))
-    end
-  end
-  return options
 end
 
 return call

@@ -40,36 +40,10 @@ local methods = clusters.methods
 ---@field delete? boolean the nodes, which otherwise stay as cordoned ones
 ---@field seed? integer
 
-local function pod_options(...)
-  return call.option_names("rules", "labels", "name", "at", "namespace", "requests", ...)
-end
-
-local EXPLAIN_OPTIONS = pod_options()
-local PLACE_OPTIONS = pod_options("replicas", "seed", "progress")
-local CAPACITY_OPTIONS = pod_options("limit", "seed", "progress")
-local SUGGEST_OPTIONS = pod_options("limit")
-local DRAIN_OPTIONS = call.option_names("each", "delete", "seed", "progress")
-local VIOLATIONS_OPTIONS = call.option_names("progress")
-local ROLLOUT_OPTIONS = call.option_names(
-  "old",
-  "rules",
-  "replicas",
-  "max_surge",
-  "max_unavailable",
-  "name",
-  "namespace",
-  "seed",
-  "progress"
-)
-
 --- A report is a plain table, fit for a JSON encoder, so all else that it offers is inherited.
 ---@param extras_of? fun(fields: table): table more to inherit, beside `cluster` and `to_dict`
-local function ask(question, known, cluster, subject, options, extras_of)
-  local given, err = call.check_options(options, known)
-  if not given then
-    return nil, err
-  end
-  local fields, report = question(clusters.handle_of(cluster), subject, given)
+local function ask(question, cluster, subject, options, extras_of)
+  local fields, report = question(clusters.handle_of(cluster), subject, options)
   if not fields then
     return call.finish(nil, report)
   end
@@ -89,7 +63,7 @@ end
 ---@return table? report
 ---@return karl.Error?
 function methods:explain(subject, options)
-  return ask(core.cluster_explain, EXPLAIN_OPTIONS, self, subject, options)
+  return ask(core.cluster_explain, self, subject, options)
 end
 
 local function running_and_pending(fields)
@@ -107,7 +81,7 @@ end
 ---@return table? report
 ---@return karl.Error?
 function methods:place(subject, options)
-  return ask(core.cluster_place, PLACE_OPTIONS, self, subject, options, running_and_pending)
+  return ask(core.cluster_place, self, subject, options, running_and_pending)
 end
 
 --- How many more replicas fit: `replicas`, `limited`, `spread`, and the `message` and `blockers` of
@@ -117,7 +91,7 @@ end
 ---@return table? report
 ---@return karl.Error?
 function methods:capacity(subject, options)
-  return ask(core.cluster_capacity, CAPACITY_OPTIONS, self, subject, options)
+  return ask(core.cluster_capacity, self, subject, options)
 end
 
 --- Plays a Deployment's update: `finished`, `steps`, `pods` and `spread`; and for a deadlock its
@@ -127,7 +101,7 @@ end
 ---@return table? report
 ---@return karl.Error?
 function methods:rollout(deployment, options)
-  return ask(core.cluster_rollout, ROLLOUT_OPTIONS, self, deployment, options)
+  return ask(core.cluster_rollout, self, deployment, options)
 end
 
 --- Loses nodes, and schedules their pods again: `survives` and `outages`.
@@ -136,7 +110,7 @@ end
 ---@return table? report
 ---@return karl.Error?
 function methods:drain(nodes, options)
-  return ask(core.cluster_drain, DRAIN_OPTIONS, self, { nodes }, options)
+  return ask(core.cluster_drain, self, { nodes }, options)
 end
 
 local function violations_of(handle, _, options)
@@ -148,7 +122,7 @@ end
 ---@return table? report
 ---@return karl.Error?
 function methods:violations(options)
-  return ask(violations_of, VIOLATIONS_OPTIONS, self, nil, options)
+  return ask(violations_of, self, nil, options)
 end
 
 --- The smallest changes that would let a Pending pod run, as `suggestions`.
@@ -157,5 +131,5 @@ end
 ---@return table? report
 ---@return karl.Error?
 function methods:suggest(subject, options)
-  return ask(core.cluster_suggest, SUGGEST_OPTIONS, self, subject, options)
+  return ask(core.cluster_suggest, self, subject, options)
 end
