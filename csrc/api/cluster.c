@@ -4,7 +4,8 @@
 #include "base/label.h"
 #include "base/limits.h"
 #include "cluster/change.h"
-#include "cluster/demand.h"
+#include "cluster/quantity.h"
+#include "control/recorded.h"
 #include "kube/fields.h"
 #include "load/generate.h"
 #include "load/load.h"
@@ -41,8 +42,8 @@ static bool read_default_spreads(karl_call *call, karl_cluster *copy, karl_arg o
 
 KARL_FUNCTION(cluster_add, karl_arg cluster, karl_arg sources, karl_arg options) {
     static const char *const OPTIONS[] = {
-        "default_constraints", "progress",       KARL_INTERNAL, "default_namespace",
-        "unlisted_kinds",      "server_version", NULL};
+        "kubernetes",        "default_constraints", "progress",       KARL_INTERNAL,
+        "default_namespace", "unlisted_kinds",      "server_version", NULL};
     if (!karl_check_options(call, options, OPTIONS)) {
         return;
     }
@@ -51,7 +52,8 @@ KARL_FUNCTION(cluster_add, karl_arg cluster, karl_arg sources, karl_arg options)
     if (karl_check_memory(
             call, copy && read_default_spreads(call, copy, options) &&
                       karl_cluster_set_origin(call, copy, options) &&
-                      karl_cluster_load(call, copy, sources, KARL_GET(options, "progress")))) {
+                      karl_cluster_load(call, copy, sources, KARL_GET(options, "progress")) &&
+                      karl_check_recorded_verdicts(call, copy))) {
         karl_sink_handle(result, KARL_NO_NAME, &copy->handle);
     }
 }
@@ -151,14 +153,15 @@ static bool generate(karl_call *call, karl_cluster *copy, karl_arg options) {
             karl_read_labels(call, labels, &checked)) &&
            karl_labels_read(call, copy, labels, &blueprint.labels) &&
            karl_check_change_count(call, blueprint.labels.count) &&
-           read_default_spreads(call, copy, options) && karl_generate_nodes(call, copy, &blueprint);
+           read_default_spreads(call, copy, options) &&
+           karl_cluster_set_origin(call, copy, options) &&
+           karl_generate_nodes(call, copy, &blueprint);
 }
 
 KARL_FUNCTION(cluster_generate, karl_arg options) {
     static const char *const OPTIONS[] = {
-        "regions",  "zones",    "racks_per_zone", "nodes_per_zone",
-        "capacity", "max_pods", "labels",         "default_constraints",
-        NULL};
+        "regions",  "zones",  "racks_per_zone",      "nodes_per_zone", "capacity",
+        "max_pods", "labels", "default_constraints", "kubernetes",     NULL};
     if (!karl_check_options(call, options, OPTIONS)) {
         return;
     }

@@ -16,6 +16,16 @@ void karl_ask(karl_call *call, karl_sink *result, karl_question *question, const
     }
 }
 
+// One code, or a list of them.
+static bool read_assumed(karl_call *call, karl_arg given, unsigned *notes) {
+    bool is_read =
+        given->kind == KARL_NULL || karl_value_is_list(given) || karl_note_read(call, given, notes);
+    for (uint32_t i = 0; is_read && given->kind == KARL_LIST && i < given->count; i++) {
+        is_read = karl_note_read(call, &given->items[i], notes);
+    }
+    return is_read;
+}
+
 bool karl_whatif_begin(karl_whatif *ask, karl_cluster *cluster, karl_arg options,
                        const char *stage) {
     karl_call *call = ask->call;
@@ -23,6 +33,7 @@ bool karl_whatif_begin(karl_whatif *ask, karl_cluster *cluster, karl_arg options
     long long number = 0;
     if (!karl_read_integer(call, seed, "seed", INT64_MIN, INT64_MAX, &number) ||
         !(ask->sim = karl_simulation_new(call, cluster)) ||
+        !read_assumed(call, KARL_GET(options, "assume"), &ask->sim->doubts.assumed) ||
         !karl_progress_begin(call, KARL_GET(options, "progress"), stage, &ask->sim->progress)) {
         return false;
     }
@@ -45,7 +56,7 @@ static bool explain(karl_whatif *ask, karl_cluster *cluster, karl_arg subject, k
 }
 
 KARL_FUNCTION(cluster_explain, karl_arg cluster, karl_arg subject, karl_arg options) {
-    static const char *const OPTIONS[] = {KARL_POD_OPTIONS, NULL};
+    static const char *const OPTIONS[] = {KARL_POD_OPTIONS, "assume", NULL};
     karl_ask(call, result, explain, OPTIONS, cluster, subject, options);
 }
 
@@ -57,7 +68,8 @@ static bool place(karl_whatif *ask, karl_cluster *cluster, karl_arg subject, kar
 }
 
 KARL_FUNCTION(cluster_place, karl_arg cluster, karl_arg subject, karl_arg options) {
-    static const char *const OPTIONS[] = {KARL_POD_OPTIONS, "replicas", "seed", "progress", NULL};
+    static const char *const OPTIONS[] = {KARL_POD_OPTIONS, "replicas", "seed",
+                                          "progress",       "assume",   NULL};
     karl_ask(call, result, place, OPTIONS, cluster, subject, options);
 }
 
@@ -75,7 +87,8 @@ static bool capacity(karl_whatif *ask, karl_cluster *cluster, karl_arg subject, 
 }
 
 KARL_FUNCTION(cluster_capacity, karl_arg cluster, karl_arg subject, karl_arg options) {
-    static const char *const OPTIONS[] = {KARL_POD_OPTIONS, "limit", "seed", "progress", NULL};
+    static const char *const OPTIONS[] = {KARL_POD_OPTIONS, "limit",  "seed",
+                                          "progress",       "assume", NULL};
     karl_ask(call, result, capacity, OPTIONS, cluster, subject, options);
 }
 
@@ -133,7 +146,7 @@ static bool drain(karl_whatif *ask, karl_cluster *cluster, karl_arg subject, kar
 }
 
 KARL_FUNCTION(cluster_drain, karl_arg cluster, karl_arg targets, karl_arg options) {
-    static const char *const OPTIONS[] = {"each", "delete", "seed", "progress", NULL};
+    static const char *const OPTIONS[] = {"each", "delete", "seed", "progress", "assume", NULL};
     karl_ask(call, result, drain, OPTIONS, cluster, targets, options);
 }
 
@@ -144,7 +157,7 @@ static bool violations(karl_whatif *ask, karl_cluster *cluster, karl_arg subject
 }
 
 KARL_FUNCTION(cluster_violations, karl_arg cluster, karl_arg options) {
-    static const char *const OPTIONS[] = {"progress", NULL};
+    static const char *const OPTIONS[] = {"progress", "assume", NULL};
     karl_ask(call, result, violations, OPTIONS, cluster, &KARL_ABSENT, options);
 }
 
@@ -159,6 +172,6 @@ static bool suggest(karl_whatif *ask, karl_cluster *cluster, karl_arg subject, k
 }
 
 KARL_FUNCTION(cluster_suggest, karl_arg cluster, karl_arg subject, karl_arg options) {
-    static const char *const OPTIONS[] = {KARL_POD_OPTIONS, "limit", NULL};
+    static const char *const OPTIONS[] = {KARL_POD_OPTIONS, "limit", "assume", NULL};
     karl_ask(call, result, suggest, OPTIONS, cluster, subject, options);
 }

@@ -102,7 +102,7 @@ static bool rollout(karl_whatif *ask, karl_cluster *cluster, karl_arg source, ka
 
 KARL_FUNCTION(cluster_rollout, karl_arg cluster, karl_arg source, karl_arg options) {
     static const char *const OPTIONS[] = {
-        "old",  "rules",     "replicas", "max_surge", "max_unavailable",
-        "name", "namespace", "seed",     "progress",  NULL};
+        "old",  "rules",    "replicas", "max_surge", "max_unavailable", "name", "namespace",
+        "seed", "progress", "assume",   NULL};
     karl_ask(call, result, rollout, OPTIONS, cluster, source, options);
 }

@@ -33,6 +33,12 @@ static inline void karl_bits_add(karl_bits bits, const uint64_t *more, uint32_t 
     }
 }
 
+static inline void karl_bits_invert(karl_bits bits, uint32_t chunks) {
+    for (uint32_t i = 0; i < chunks; i++) {
+        bits[i] = ~bits[i];
+    }
+}
+
 // Adds those that `others` lacks.
 static inline void karl_bits_add_missing(karl_bits bits, const uint64_t *others, uint32_t chunks) {
     for (uint32_t i = 0; i < chunks; i++) {

@@ -3,9 +3,11 @@
 #include "base/limits.h"
 #include "base/spelling.h"
 #include "cluster/notes.h"
-#include "cluster/pod_rules.h"
+#include "cluster/policies.h"
 
 #include <stdlib.h>
+
+static const karl_release NEWEST = {KARL_NEWEST_MINOR, KARL_LATEST_PATCH};
 
 typedef struct karl_store {
     karl_handle handle;
@@ -75,7 +77,7 @@ static void start_tables(karl_cluster *cluster) {
     for (size_t i = 0; i < KARL_COUNT(TEXTS); i++) {
         karl_symbol(cluster, TEXTS[i]);
     }
-    cluster->release = (karl_release){34, 3};
+    cluster->release = NEWEST;
     karl_intern_add(&cluster->tables, &cluster->mounts, KARL_STR(""));
     (void)KARL_APPEND(&cluster->tables, &cluster->statuses,
                       ((karl_pod_status){KARL_NO_ID, .message = KARL_NO_ID}));
@@ -241,12 +243,48 @@ static bool order_nodes(karl_cluster *cluster) {
     return true;
 }
 
+// The caller's, else the server's, else the newest kubelet's, else the newest that karl knows.
+static void choose_release(karl_cluster *cluster) {
+    karl_release release =
+        cluster->given_release.minor > 0 ? cluster->given_release : cluster->server_release;
+    bool is_known = release.minor > 0;
+    KARL_EACH (const karl_node, node, cluster->nodes) {
+        release =
+            !is_known && karl_release_is_before(release, node->kubelet) ? node->kubelet : release;
+    }
+    cluster->release = release.minor == 0 || release.minor > KARL_NEWEST_MINOR ? NEWEST
+                       : release.minor < KARL_OLDEST_MINOR ? (karl_release){KARL_OLDEST_MINOR, 0}
+                                                           : release;
+    cluster->notes |=
+        release.minor > 0 && release.minor != cluster->release.minor ? KARL_NOTE_OTHER_RELEASE : 0;
+}
+
+static void complete_demands(karl_cluster *cluster) {
+    KARL_EACH (const karl_varying_demand, each, cluster->varying_demands) {
+        cluster->demands.items[each->id] =
+            each->by_release[cluster->release.minor - KARL_OLDEST_MINOR];
+    }
+    KARL_EACH (karl_demand, demand, cluster->demands) {
+        const karl_priority_class *class =
+            demand->traits & KARL_HAS_NO_PRIORITY
+                ? karl_find_priority_class(cluster, demand->priority_class)
+                : NULL;
+        if (class) {
+            demand->priority = class->value;
+            demand->traits |= class->never_preempts ? KARL_NEVER_PREEMPTS : 0;
+        }
+    }
+}
+
 bool karl_cluster_seal(karl_cluster *cluster) {
     if (karl_cluster_exhausted(cluster) ||
         (!nodes_are_in_order(cluster) && !order_nodes(cluster))) {
         return false;
     }
-    cluster->notes &= ~(unsigned)(KARL_NOTE_UNKNOWN_NODE | KARL_NOTE_UNKNOWN_CAPACITY);
+    cluster->notes &=
+        ~(unsigned)(KARL_NOTE_UNKNOWN_NODE | KARL_NOTE_UNKNOWN_CAPACITY | KARL_NOTE_OTHER_RELEASE);
+    choose_release(cluster);
+    complete_demands(cluster);
     KARL_EACH (const karl_node, node, cluster->nodes) {
         cluster->notes |= node->has_unknown_capacity ? KARL_NOTE_UNKNOWN_CAPACITY : 0;
     }

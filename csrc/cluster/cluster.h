@@ -72,6 +72,14 @@ typedef struct {
 
 typedef KARL_ARRAY(karl_amount) karl_amounts;
 
+static inline double karl_amount_of(const karl_amounts *amounts, karl_id name) {
+    double found = 0;
+    KARL_EACH (const karl_amount, amount, *amounts) {
+        found = amount->name == name ? amount->amount : found;
+    }
+    return found;
+}
+
 typedef struct {
     karl_id name;
     karl_label_set labels;
@@ -90,6 +98,8 @@ typedef struct {
     uint32_t number;
 } karl_host_port;
 
+typedef KARL_ARRAY(karl_host_port) karl_host_ports;
+
 enum {
     KARL_NEVER_PREEMPTS = 1 << 0,
     KARL_HAS_NO_PRIORITY = 1 << 1, // though it names a class, which is looked up as it is sealed
@@ -103,10 +113,10 @@ typedef struct {
     karl_amounts requests, limits; // none is 0
     double scored[2];          // CPU and memory, with defaults for the containers that request none
     double scored_incoming[2]; // the same before it is bound, when pod-level requests don't count
-    KARL_ARRAY(karl_host_port) ports;
+    karl_host_ports ports;
     karl_ids images;
     uint32_t container_count;
-    karl_id scheduler_name, priority_class;
+    karl_id scheduler_name, priority_class, runtime_class; // the last two may be empty
     int32_t priority;
     unsigned traits; // the bits above
     unsigned notes;  // see cluster/notes.h
@@ -120,10 +130,12 @@ typedef struct {
 
 // What a dump says of a Pending pod.
 typedef struct {
-    karl_id nominated_node; // a symbol, or KARL_NO_ID
-    karl_id message;        // the scheduler's, likewise
+    karl_id nominated_node;           // a symbol, or KARL_NO_ID
+    karl_id message;                  // the scheduler's, likewise
+    karl_id namespace_name, workload; // the pod's
     enum {
-        KARL_VERDICT_UNCHECKED,
+        KARL_VERDICT_NONE,
+        KARL_VERDICT_UNCHECKED,   // the scheduler found it unschedulable
         KARL_VERDICT_EXPLAINED,   // karl found no room for it either, in the cluster as it was
         KARL_VERDICT_UNEXPLAINED, // so something holds it back that karl can't see
     } verdict;
@@ -146,7 +158,9 @@ typedef struct {
     karl_id owner;       // its controller, as "namespace/Kind/name", or KARL_NO_ID
     karl_id workload;    // the symbol "Deployment/web", or KARL_NO_ID
     bool is_terminating;
-    bool is_deleted; // a pod keeps its id in all later clusters
+    bool is_preempted; // and so terminating
+    bool is_simulated; // karl has bound it
+    bool is_deleted;   // a pod keeps its id in all later clusters
 } karl_pod;
 
 #define KARL_NOW UINT32_MAX
@@ -224,7 +238,8 @@ typedef struct karl_cluster {
 
 // A copy of `parent`, or of an empty cluster for NULL. The call holds a reference. Or NULL.
 karl_cluster *karl_cluster_copy(karl_call *call, const karl_cluster *parent);
-// Puts the nodes in order, and the pods on them. A copy may still change, and be sealed again.
+// Puts the nodes in order and the pods on them, and settles the release. A copy may still change,
+// and be sealed again.
 bool karl_cluster_seal(karl_cluster *cluster);
 
 static inline bool karl_cluster_exhausted(const karl_cluster *cluster) {
@@ -294,6 +309,11 @@ static inline const karl_demand *karl_demand_of(const karl_cluster *cluster, con
 static inline const karl_pod_status *karl_status_of(const karl_cluster *cluster,
                                                     const karl_pod *pod) {
     return &cluster->statuses.items[pod->status];
+}
+
+// Whether the cluster would have the objects of a type, if there were any.
+static inline bool karl_cluster_lists(const karl_cluster *cluster, karl_object_type type) {
+    return (cluster->listed_types & ~cluster->unlisted_types) >> type & 1;
 }
 
 static inline bool karl_cluster_has(const karl_cluster *cluster, karl_feature feature) {

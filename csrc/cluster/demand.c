@@ -1,312 +1,300 @@
 #include "cluster/demand.h"
 
-#include "base/limits.h"
-#include "cluster/notes.h"
-#include "cluster/quantity.h"
+// Amounts here are in thousandths, and -1 where nothing names the resource.
+
+// Which of a container's numbers count.
+typedef enum {
+    REQUESTS,
+    LIMITS,
+    RESIZED, // the most of what it asks for, runs with and is granted
+    ACTUAL,
+    ALLOCATED,
+} source;
+
+typedef struct {
+    const karl_pod_spec *spec;
+    karl_release release;
+    karl_id resource;
+    int64_t fallback; // for a container that does not name it
+} question;
+
+static int64_t most_of(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+
+static int64_t sum_of(int64_t a, int64_t b) {
+    return a < 0 || b < 0 ? most_of(a, b) : a > INT64_MAX - b ? INT64_MAX : a + b;
+}
+
+static int64_t own_amount(const question *ask, const karl_resources *own, source from) {
+    int64_t wanted =
+        karl_quantity_of(from == LIMITS ? &own->limits : &own->requests, ask->resource);
+    if (from == REQUESTS || from == LIMITS || (from == RESIZED && !own->has_actual)) {
+        return wanted;
+    }
+    int64_t actual = karl_quantity_of(&own->actual, ask->resource);
+    int64_t allocated = karl_quantity_of(&own->allocated, ask->resource);
+    wanted = ask->spec->is_resize_infeasible ? -1 : wanted;
+    return from == RESIZED                           ? most_of(wanted, most_of(actual, allocated))
+           : from == ACTUAL && own->actual.count > 0 ? actual
+           : own->allocated.count > 0                ? allocated
+                                                     : wanted;
+}
 
 // A pod needs the most of: all that run side by side, and each init container with the sidecars
-// that began before it. All in thousandths.
-typedef struct {
-    karl_id name;
-    int64_t own;      // of the container being read; -1 if it names none
-    int64_t running;  // sidecars so far, and in the end the containers too
-    int64_t starting; // the most while an init container ran
-    bool is_named;
-} tally;
-
-// The first two tallies are CPU and memory as they are scored.
-enum { SCORED_COUNT = 2 };
-static const karl_id SCORED[SCORED_COUNT] = {KARL_SYMBOL_CPU, KARL_SYMBOL_MEMORY};
-static const int64_t SCORED_DEFAULTS[SCORED_COUNT] = {100, (200LL << 20) * 1000};
-
-typedef struct {
-    karl_call *call;
-    karl_cluster *cluster;
-    KARL_ARRAY(tally) tallies;
-    karl_demand demand;
-    bool uses_host_network;
-    bool has_pod_level;
-} reader;
-
-static int64_t add_capped(int64_t a, int64_t b) {
-    return a > INT64_MAX - b ? INT64_MAX : a + b;
-}
-
-static bool check_map(karl_call *call, const karl_value *map, const char *role) {
-    return map->kind == KARL_NULL || karl_value_is_map(map) ||
-           karl_fail_type(call, KARL_INVALID_FIELD, map, role, "a mapping");
-}
-
-static bool check_list(karl_call *call, const karl_value *list, const char *role) {
-    return list->kind == KARL_NULL || karl_value_is_list(list) ||
-           karl_fail_type(call, KARL_INVALID_FIELD, list, role, "a list");
-}
-
-static bool read_entry(karl_call *call, karl_cluster *cluster, const karl_member *entry,
-                       karl_id *name, int64_t *thousandths) {
-    if (entry->key.kind != KARL_STRING) {
-        return karl_fail_type(call, KARL_INVALID_FIELD, &entry->key, "a resource's name",
-                              "a string");
+// that began before it.
+static int64_t total(const question *ask, source from) {
+    int64_t running = -1;
+    int64_t starting = -1;
+    KARL_EACH (const karl_container, container, ask->spec->containers) {
+        bool keeps_running = container->role != KARL_INIT_CONTAINER;
+        int64_t own = own_amount(ask, &container->resources,
+                                 from == RESIZED && !keeps_running ? REQUESTS : from);
+        int64_t together = sum_of(running, own < 0 ? ask->fallback : own);
+        running = keeps_running ? together : running;
+        starting = most_of(starting, together);
     }
-    *name = karl_symbol(cluster, karl_value_str(&entry->key));
-    return karl_read_quantity(call, &entry->value, thousandths);
+    return starting;
 }
 
-bool karl_amounts_read(karl_call *call, karl_cluster *cluster, const karl_value *map,
-                       karl_amounts *amounts) {
-    if (!check_map(call, map, "resources")) {
-        return false;
+int64_t karl_containers_total(const karl_pod_spec *spec, karl_id resource, bool of_limits) {
+    return total(&(question){spec, .resource = resource, .fallback = -1},
+                 of_limits ? LIMITS : REQUESTS);
+}
+
+static bool has(const question *ask, karl_feature feature) {
+    return karl_release_has(ask->release, feature);
+}
+
+static int64_t containers_request(const question *ask) {
+    const karl_pod_spec *spec = ask->spec;
+    if (!spec->is_resized || !has(ask, KARL_CONTAINER_RESIZE)) {
+        return total(ask, REQUESTS);
     }
-    for (uint32_t i = 0; map->kind == KARL_MAP && i < map->count; i++) {
-        karl_id name = KARL_NO_ID;
-        int64_t thousandths = 0;
-        if (!read_entry(call, cluster, &map->members[i], &name, &thousandths) ||
-            !KARL_APPEND(cluster->store, amounts,
-                         ((karl_amount){name, karl_in_units(name, thousandths)}))) {
-            return false;
+    if (!has(ask, KARL_RESIZE_BY_POD_TOTALS)) {
+        return total(ask, RESIZED);
+    }
+    const karl_resources *own = &spec->pod_level;
+    int64_t held = own->actual.count > 0 && own->allocated.count > 0
+                       ? most_of(own_amount(ask, own, ACTUAL), own_amount(ask, own, ALLOCATED))
+                       : most_of(total(ask, ACTUAL), total(ask, ALLOCATED));
+    return spec->is_resize_infeasible ? held : most_of(held, total(ask, REQUESTS));
+}
+
+static bool has_pod_level(const question *ask) {
+    return karl_has_pod_level_resources(ask->spec) && has(ask, KARL_POD_LEVEL_RESOURCES);
+}
+
+static int64_t with_overhead(const question *ask, int64_t amount) {
+    return sum_of(amount, karl_quantity_of(&ask->spec->overhead, ask->resource));
+}
+
+// The pod's own request stands for its containers'.
+static int64_t pod_request(const question *ask) {
+    bool is_basic = ask->resource == KARL_SYMBOL_CPU || ask->resource == KARL_SYMBOL_MEMORY;
+    bool is_own =
+        has_pod_level(ask) &&
+        (is_basic || karl_quantity_of(&ask->spec->pod_level.requests, ask->resource) >= 0);
+    int64_t own = is_own ? own_amount(ask, &ask->spec->pod_level,
+                                      has(ask, KARL_POD_LEVEL_RESIZE) ? RESIZED : REQUESTS)
+                         : -1;
+    return with_overhead(ask, own >= 0 ? own : containers_request(ask));
+}
+
+static int64_t pod_limit(const question *ask) {
+    int64_t own = has_pod_level(ask) ? own_amount(ask, &ask->spec->pod_level, LIMITS) : -1;
+    own = own >= 0 ? own : total(ask, LIMITS);
+    return own > 0 ? with_overhead(ask, own) : own;
+}
+
+// Before sidecars added to the containers, the larger of the two counted.
+static int64_t scored_with_sidecars_apart(const question *ask) {
+    int64_t mains = 0;
+    int64_t sidecars = -1;
+    int64_t starting = 0;
+    KARL_EACH (const karl_container, container, ask->spec->containers) {
+        int64_t own = own_amount(ask, &container->resources, REQUESTS);
+        if (container->role == KARL_MAIN_CONTAINER) {
+            mains = sum_of(mains, own < 0 ? ask->fallback : own);
+            continue;
         }
+        own = sum_of(sidecars, own);
+        sidecars = container->role == KARL_SIDECAR ? own : sidecars;
+        starting = most_of(starting, own < 0 ? ask->fallback : own);
     }
-    return true;
+    return with_overhead(ask, most_of(mains, starting));
 }
 
-static tally *tally_for(reader *in, karl_id name, const karl_value *origin) {
-    for (uint32_t i = SCORED_COUNT; i < in->tallies.count; i++) {
-        if (in->tallies.items[i].name == name) {
-            return &in->tallies.items[i];
+// Once a pod with resources of its own is bound, no default adds to what it names.
+static int64_t scored_once_bound(question ask) {
+    if (!has(&ask, KARL_SIDECARS_ADD_TO_SCORE)) {
+        return scored_with_sidecars_apart(&ask);
+    }
+    question plain = {ask.spec, ask.release, ask.resource, -1};
+    int64_t named = has_pod_level(&ask) ? pod_request(&plain) : -1;
+    return named >= 0 ? named : pod_request(&ask);
+}
+
+static void add_amounts(karl_arena *arena, question ask, const karl_quantities *named,
+                        karl_quantities *seen, karl_demand *demand) {
+    KARL_EACH (const karl_quantity, each, *named) {
+        ask.resource = each->name;
+        if (ask.resource == KARL_SYMBOL_PODS || karl_quantity_of(seen, ask.resource) >= 0) {
+            continue;
         }
+        int64_t request = pod_request(&ask);
+        int64_t limit = pod_limit(&ask);
+        (void)KARL_APPEND(arena, seen, *each);
+        (void)(request > 0 &&
+               KARL_APPEND(arena, &demand->requests,
+                           ((karl_amount){ask.resource, karl_in_units(ask.resource, request)})));
+        (void)(limit > 0 &&
+               KARL_APPEND(arena, &demand->limits,
+                           ((karl_amount){ask.resource, karl_in_units(ask.resource, limit)})));
     }
-    if (in->tallies.count == SCORED_COUNT + KARL_MAX_RESOURCES) {
-        karl_error_set(in->call, KARL_LIMIT_EXCEEDED, origin,
-                       "the pod is past the limit of 256 kinds of resource");
-        return NULL;
-    }
-    tally *added = KARL_PUSH(&in->call->arena, &in->tallies);
-    if (added) {
-        *added = (tally){.name = name, .own = -1};
-    }
-    return added;
 }
 
-// Sets `own` in the tally of each resource that the map names.
-static bool read_own(reader *in, const karl_value *map, const char *role) {
-    if (!check_map(in->call, map, role)) {
-        return false;
-    }
-    for (uint32_t i = 0; map->kind == KARL_MAP && i < map->count; i++) {
-        karl_id name = KARL_NO_ID;
-        int64_t thousandths = 0;
-        tally *found = read_entry(in->call, in->cluster, &map->members[i], &name, &thousandths)
-                           ? tally_for(in, name, map)
-                           : NULL;
-        if (!found) {
-            return false;
+static bool names_cpu_or_memory(const karl_resources *own) {
+    return karl_quantity_of(&own->requests, KARL_SYMBOL_CPU) > 0 ||
+           karl_quantity_of(&own->requests, KARL_SYMBOL_MEMORY) > 0 ||
+           karl_quantity_of(&own->limits, KARL_SYMBOL_CPU) > 0 ||
+           karl_quantity_of(&own->limits, KARL_SYMBOL_MEMORY) > 0;
+}
+
+static karl_demand demand_in(karl_arena *arena, const karl_pod_spec *spec, karl_release release) {
+    static const karl_quantity SCORED[] = {{KARL_SYMBOL_CPU, 100},
+                                           {KARL_SYMBOL_MEMORY, (200LL << 20) * 1000}};
+    karl_demand demand = spec->demand;
+    question ask = {spec, release, .fallback = -1};
+    karl_quantities seen = {0};
+    bool has_any = has_pod_level(&ask) && names_cpu_or_memory(&spec->pod_level);
+    KARL_EACH (const karl_container, container, spec->containers) {
+        add_amounts(arena, ask, &container->resources.requests, &seen, &demand);
+        add_amounts(arena, ask, &container->resources.actual, &seen, &demand);
+        add_amounts(arena, ask, &container->resources.allocated, &seen, &demand);
+        has_any = has_any || names_cpu_or_memory(&container->resources);
+        KARL_EACH (const karl_host_port, port, container->ports) {
+            (void)((container->role == KARL_MAIN_CONTAINER || has(&ask, KARL_SIDECAR_HOST_PORTS)) &&
+                   KARL_APPEND(arena, &demand.ports, *port));
         }
-        found->own = thousandths;
-        if (name == KARL_SYMBOL_CPU || name == KARL_SYMBOL_MEMORY) {
-            in->tallies.items[name == KARL_SYMBOL_MEMORY].own = thousandths;
-        }
+        (void)(container->image != KARL_NO_ID &&
+               KARL_APPEND(arena, &demand.images, container->image));
     }
-    return true;
+    add_amounts(arena, ask, &spec->pod_level.requests, &seen, &demand);
+    add_amounts(arena, ask, &spec->overhead, &seen, &demand);
+    demand.container_count = demand.images.count;
+    KARL_EACH (const karl_id, image, spec->image_volumes) {
+        (void)(has(&ask, KARL_IMAGE_VOLUMES_SCORE) && KARL_APPEND(arena, &demand.images, *image));
+    }
+    demand.traits |= has_any ? 0 : KARL_IS_BEST_EFFORT;
+    for (size_t i = 0; i < KARL_COUNT(SCORED); i++) {
+        ask = (question){spec, release, SCORED[i].name, SCORED[i].thousandths};
+        demand.scored[i] = karl_in_units(ask.resource, most_of(scored_once_bound(ask), 0));
+        demand.scored_incoming[i] =
+            karl_in_units(ask.resource, most_of(with_overhead(&ask, total(&ask, REQUESTS)), 0));
+    }
+    return demand;
 }
 
-// A missing request is the limit.
-static bool read_resources(reader *in, const karl_value *resources) {
-    return check_map(in->call, resources, "resources") &&
-           read_own(in, KARL_GET(resources, "limits"), "limits") &&
-           read_own(in, KARL_GET(resources, "requests"), "requests");
-}
-
-static void count_container(reader *in, bool keeps_running) {
-    for (uint32_t i = 0; i < in->tallies.count; i++) {
-        tally *count = &in->tallies.items[i];
-        int64_t own = count->own >= 0 ? count->own : i < SCORED_COUNT ? SCORED_DEFAULTS[i] : 0;
-        int64_t together = add_capped(count->running, own);
-        if (keeps_running) {
-            count->running = together;
-        } else if (together > count->starting) {
-            count->starting = together;
-        }
-        count->is_named |= count->own >= 0;
-        count->own = -1;
+void karl_default_pod_level(karl_arena *arena, const karl_cluster *cluster, karl_pod_spec *spec) {
+    karl_resources *own = &spec->pod_level;
+    if (own->limits.count == 0 &&
+        !(own->requests.count > 0 && karl_cluster_has(cluster, KARL_POD_LEVEL_DEFAULTS_LAST))) {
+        return;
     }
-}
-
-static karl_id symbol_or(reader *in, const karl_value *value, karl_id otherwise) {
-    return value->kind == KARL_STRING && value->count > 0
-               ? karl_symbol(in->cluster, karl_value_str(value))
-               : otherwise;
-}
-
-static bool read_port(reader *in, const karl_value *port) {
-    const karl_value *given = KARL_GET(port, "hostPort");
-    long long number = 0;
-    if (in->uses_host_network &&
-        (given->kind == KARL_NULL || (karl_value_to_integer(given, &number) && number == 0))) {
-        given = KARL_GET(port, "containerPort");
+    for (karl_id resource = KARL_SYMBOL_CPU; resource <= KARL_SYMBOL_MEMORY; resource++) {
+        karl_quantity together = {resource, karl_containers_total(spec, resource, false)};
+        karl_quantities_default(arena, &own->requests,
+                                &(karl_quantities){&together, together.thousandths >= 0, 1});
     }
-    if (given->kind != KARL_NULL &&
-        !(karl_value_to_integer(given, &number) && number >= 0 && number <= UINT16_MAX)) {
-        return karl_fail_type(in->call, KARL_INVALID_NUMBER, given, "a port",
-                              "a whole number up to 65535");
-    }
-    if (number == 0) {
-        return true;
-    }
-    if (in->demand.ports.count == KARL_MAX_HOST_PORTS) {
-        return karl_fail(in->call, KARL_LIMIT_EXCEEDED, given,
-                         "the pod is past the limit of 2,048 host ports");
-    }
-    karl_host_port taken = {symbol_or(in, KARL_GET(port, "hostIP"), KARL_SYMBOL_ANY_ADDRESS),
-                            symbol_or(in, KARL_GET(port, "protocol"), KARL_SYMBOL_TCP),
-                            (uint32_t)number};
-    return KARL_APPEND(&in->call->arena, &in->demand.ports, taken);
-}
-
-// Nodes list their images with a tag.
-static bool read_image(reader *in, karl_str image) {
-    const char *last = karl_str_end(image);
-    while (last > image.data && last[-1] != ':' && last[-1] != '/') {
-        last--;
-    }
-    if (last == image.data || last[-1] == '/') {
-        karl_buffer tagged = karl_buffer_in(&in->call->arena);
-        karl_buffer_add(&tagged, image);
-        karl_buffer_add(&tagged, KARL_STR(":latest"));
-        image = karl_buffer_str(&tagged);
-    }
-    return KARL_APPEND(&in->call->arena, &in->demand.images, karl_symbol(in->cluster, image));
-}
-
-static bool read_container(reader *in, const karl_value *container, bool keeps_running) {
-    const karl_value *ports = KARL_GET(container, "ports");
-    if (!check_map(in->call, container, "a container") || !check_list(in->call, ports, "ports") ||
-        !read_resources(in, KARL_GET(container, "resources")) ||
-        !read_image(in, karl_value_str_or_empty(KARL_GET(container, "image")))) {
-        return false;
-    }
-    count_container(in, keeps_running);
-    for (uint32_t i = 0; keeps_running && ports->kind == KARL_LIST && i < ports->count; i++) {
-        if (!read_port(in, &ports->items[i])) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool read_containers(reader *in, const karl_value *list, bool are_init) {
-    if (!check_list(in->call, list, are_init ? "initContainers" : "containers")) {
-        return false;
-    }
-    for (uint32_t i = 0; list->kind == KARL_LIST && i < list->count; i++) {
-        const karl_value *container = &list->items[i];
-        if (!read_container(in, container,
-                            !are_init || karl_value_is_text(KARL_GET(container, "restartPolicy"),
-                                                            KARL_STR("Always")))) {
-            return false;
-        }
-    }
-    return true;
-}
-
-// A virtual machine without a request for memory asks for its guest's.
-static bool read_only_container(reader *in, const karl_value *domain, const karl_value *requests) {
-    karl_member guest = {karl_value_of_str(KARL_STR("memory")),
-                         *KARL_GET(KARL_GET(domain, "memory"), "guest")};
-    karl_value memory = {KARL_MAP, .count = guest.value.kind != KARL_NULL, .members = &guest};
-    if (!read_own(in, &memory, "memory") || !read_resources(in, KARL_GET(domain, "resources")) ||
-        !read_own(in, requests, "requests")) {
-        return false;
-    }
-    count_container(in, true);
-    return true;
-}
-
-// A request of the whole pod stands for its containers', and so does a limit where they have none.
-static bool read_pod_level(reader *in, const karl_value *resources, bool is_limit) {
-    const char *field = is_limit ? "limits" : "requests";
-    if (!read_own(in, karl_value_get(resources, karl_str_of(field)), field)) {
-        return false;
-    }
-    KARL_EACH (tally, count, in->tallies) {
-        bool is_scored = count - in->tallies.items < SCORED_COUNT;
-        in->has_pod_level |= count->own >= 0;
-        if (count->own >= 0 && !is_scored && !(is_limit && count->is_named)) {
-            count->running = count->starting = count->own;
-        }
-        count->own = -1;
-    }
-    return true;
-}
-
-// The tallies' `own` is the overhead by now.
-static bool total_up(reader *in) {
-    for (uint32_t i = 0; i < in->tallies.count; i++) {
-        const tally *count = &in->tallies.items[i];
-        int64_t most = count->running > count->starting ? count->running : count->starting;
-        karl_amount request = {
-            count->name,
-            karl_in_units(count->name, add_capped(most, count->own > 0 ? count->own : 0))};
-        // Once a pod with requests of its own is bound, no default adds to what it names.
-        if (in->has_pod_level &&
-            (request.name == KARL_SYMBOL_CPU || request.name == KARL_SYMBOL_MEMORY)) {
-            in->demand.scored[request.name == KARL_SYMBOL_MEMORY] = request.amount;
-        }
-        if (i < SCORED_COUNT) {
-            in->demand.scored[i] = in->demand.scored_incoming[i] = request.amount;
-        } else if (request.amount > 0 && request.name != KARL_SYMBOL_PODS &&
-                   !KARL_APPEND(&in->call->arena, &in->demand.requests, request)) {
-            return false;
-        }
-    }
-    return true;
+    karl_quantities_default(arena, &own->requests, &own->limits);
 }
 
 static void add_bytes(karl_buffer *key, const void *bytes, size_t size) {
     karl_buffer_add(key, (karl_str){bytes, size});
 }
 
-bool karl_demand_keep(karl_call *call, karl_cluster *cluster, karl_demand *demand, karl_id *id) {
-    demand->container_count = demand->images.count;
-    demand->scheduler_name = KARL_SYMBOL_DEFAULT_SCHEDULER;
-    uint32_t head[] = {demand->notes, demand->ports.count, demand->images.count};
+static void add_amounts_key(karl_buffer *key, const karl_amounts *amounts) {
+    KARL_EACH (const karl_amount, amount, *amounts) {
+        add_bytes(key, &amount->name, sizeof amount->name);
+        add_bytes(key, &amount->amount, sizeof amount->amount);
+    }
+}
+
+static void add_key(karl_buffer *key, const karl_demand *demand) {
+    uint32_t head[] = {demand->notes,
+                       demand->traits,
+                       demand->ports.count,
+                       demand->images.count,
+                       demand->container_count,
+                       demand->requests.count,
+                       demand->limits.count,
+                       demand->scheduler_name,
+                       demand->priority_class,
+                       demand->runtime_class,
+                       (uint32_t)demand->priority};
+    add_bytes(key, head, sizeof head);
+    add_bytes(key, demand->scored, sizeof demand->scored);
+    add_bytes(key, demand->scored_incoming, sizeof demand->scored_incoming);
+    add_bytes(key, demand->ports.items, demand->ports.count * sizeof(karl_host_port));
+    add_bytes(key, demand->images.items, demand->images.count * sizeof(karl_id));
+    add_amounts_key(key, &demand->requests);
+    add_amounts_key(key, &demand->limits);
+}
+
+// Of one demand, or of one for each release.
+static bool keep(karl_call *call, karl_cluster *cluster, karl_demand *demands, size_t count,
+                 karl_id *id) {
     karl_buffer key = karl_buffer_in(&call->arena);
-    add_bytes(&key, head, sizeof head);
-    add_bytes(&key, demand->scored, sizeof demand->scored);
-    add_bytes(&key, demand->scored_incoming, sizeof demand->scored_incoming);
-    add_bytes(&key, demand->ports.items, demand->ports.count * sizeof(karl_host_port));
-    add_bytes(&key, demand->images.items, demand->images.count * sizeof(karl_id));
-    KARL_EACH (const karl_amount, request, demand->requests) {
-        add_bytes(&key, &request->name, sizeof request->name);
-        add_bytes(&key, &request->amount, sizeof request->amount);
+    karl_buffer_reserve(&key, 256 * count);
+    for (size_t i = 0; i < count; i++) {
+        add_key(&key, &demands[i]);
     }
     *id = karl_intern_keep(&cluster->tables, &cluster->demand_keys, cluster->store,
                            karl_buffer_str(&key));
     if (*id == cluster->demands.count) {
-        KARL_DETACH(cluster->store, &demand->requests);
-        KARL_DETACH(cluster->store, &demand->ports);
-        KARL_DETACH(cluster->store, &demand->images);
-        (void)KARL_APPEND(&cluster->tables, &cluster->demands, *demand);
+        for (size_t i = 0; i < count; i++) {
+            KARL_DETACH(cluster->store, &demands[i].requests);
+            KARL_DETACH(cluster->store, &demands[i].limits);
+            KARL_DETACH(cluster->store, &demands[i].ports);
+            KARL_DETACH(cluster->store, &demands[i].images);
+        }
+        (void)KARL_APPEND(&cluster->tables, &cluster->demands,
+                          demands[count > 1 ? cluster->release.minor - KARL_OLDEST_MINOR : 0]);
+        (void)(count > 1 &&
+               KARL_APPEND(&cluster->tables, &cluster->varying_demands,
+                           ((karl_varying_demand){*id, karl_array_copy(cluster->store, demands,
+                                                                       count * sizeof *demands)})));
     }
     return !karl_cluster_exhausted(cluster) && !call->arena.exhausted;
 }
 
-bool karl_demand_read(karl_call *call, karl_cluster *cluster, const karl_value *spec,
-                      const karl_value *requests, unsigned notes, karl_id *id) {
-    const karl_value *network = KARL_GET(spec, "hostNetwork");
-    reader in = {call, cluster, .demand.notes = notes | karl_notes_of_spec(spec),
-                 .uses_host_network = karl_value_is_true(network)};
-    for (int i = 0; i < SCORED_COUNT; i++) {
-        if (!KARL_APPEND(&call->arena, &in.tallies, ((tally){.name = SCORED[i], .own = -1}))) {
-            return false;
-        }
+bool karl_demand_keep(karl_call *call, karl_cluster *cluster, karl_demand *demand, karl_id *id) {
+    return keep(call, cluster, demand, 1, id);
+}
+
+// The release may not be known yet, as it can come from nodes that are loaded later.
+bool karl_demand_make(karl_call *call, karl_cluster *cluster, const karl_pod_spec *spec,
+                      karl_id *id) {
+    bool varies =
+        spec->is_resized || karl_has_pod_level_resources(spec) || spec->image_volumes.count > 0;
+    KARL_EACH (const karl_container, container, spec->containers) {
+        varies = varies || container->role == KARL_SIDECAR;
     }
-    const karl_value *containers = KARL_GET(spec, "containers");
-    const karl_value *whole_pod = KARL_GET(spec, "resources");
-    return read_containers(&in, KARL_GET(spec, "initContainers"), true) &&
-           (containers->kind == KARL_NULL
-                ? read_only_container(&in, KARL_GET(spec, "domain"), requests)
-                : read_containers(&in, containers, false)) &&
-           read_pod_level(&in, whole_pod, true) && read_pod_level(&in, whole_pod, false) &&
-           read_own(&in, KARL_GET(spec, "overhead"), "overhead") && total_up(&in) &&
-           karl_demand_keep(call, cluster, &in.demand, id);
+    karl_demand demands[KARL_RELEASE_COUNT];
+    size_t count = varies ? KARL_RELEASE_COUNT : 1;
+    for (size_t i = 0; i < count; i++) {
+        demands[i] =
+            demand_in(&call->arena, spec,
+                      (karl_release){(uint16_t)(KARL_OLDEST_MINOR + i), KARL_LATEST_PATCH});
+    }
+    return keep(call, cluster, demands, count, id);
+}
+
+bool karl_demand_of_unknown(karl_call *call, karl_cluster *cluster, unsigned notes, karl_id *id) {
+    karl_container container = {.role = KARL_MAIN_CONTAINER, .image = KARL_NO_ID};
+    karl_pod_spec spec = {
+        {&container, 1, 1},
+        .demand = {.scheduler_name = KARL_SYMBOL_DEFAULT_SCHEDULER, .notes = notes}};
+    return karl_demand_make(call, cluster, &spec, id);
 }

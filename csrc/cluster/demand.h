@@ -1,26 +1,24 @@
-// Works out what a pod takes from its node.
+// Adds up a pod's containers, as each release does.
 #ifndef KARL_CLUSTER_DEMAND_H
 #define KARL_CLUSTER_DEMAND_H
 
-#include "cluster/cluster.h"
-#include "doc/value.h"
+#include "cluster/pod_spec.h"
 
-// The id of the demand of a pod spec or a KubeVirt instance's spec, with more `notes`. A spec
-// without containers stands for one container, with the `requests` that are given here.
-bool karl_demand_read(karl_call *call, karl_cluster *cluster, const karl_value *spec,
-                      const karl_value *requests, unsigned notes, karl_id *id);
+// What the containers request or are limited to together, in thousandths. -1 if none names the
+// resource.
+int64_t karl_containers_total(const karl_pod_spec *spec, karl_id resource, bool of_limits);
+
+// Gives a pod that has resources of its own the requests that it lacks, as the API server does.
+void karl_default_pod_level(karl_arena *arena, const karl_cluster *cluster, karl_pod_spec *spec);
+
+// The id of the spec's demand, which follows the cluster's release whenever that is sealed.
+bool karl_demand_make(karl_call *call, karl_cluster *cluster, const karl_pod_spec *spec,
+                      karl_id *id);
+
+// That of a pod of which nothing is known, with these notes.
+bool karl_demand_of_unknown(karl_call *call, karl_cluster *cluster, unsigned notes, karl_id *id);
+
+// The id of a demand that is the same in every release.
 bool karl_demand_keep(karl_call *call, karl_cluster *cluster, karl_demand *demand, karl_id *id);
-
-// A mapping from resources to quantities, in the store.
-bool karl_amounts_read(karl_call *call, karl_cluster *cluster, const karl_value *map,
-                       karl_amounts *amounts);
-
-static inline double karl_amount_of(const karl_amounts *amounts, karl_id name) {
-    double found = 0;
-    KARL_EACH (const karl_amount, amount, *amounts) {
-        found = amount->name == name ? amount->amount : found;
-    }
-    return found;
-}
 
 #endif

@@ -1,24 +1,30 @@
 #include "cluster/notes.h"
 
+#include "base/spelling.h"
 #include "cluster/bits.h"
 #include "cluster/pod_rules.h"
 
-// In the order of their bits. The codes are public.
+// In the order of their bits. The codes are public. A message says what to supply, where that
+// helps.
 static const struct {
     const char *code;
     const char *message;
 } NOTES[] = {
-    {"volumes", "volumes are not modelled: a claim or a disk may tie the pod to some nodes"},
-    {"preemption", "preemption is not modelled: a pod with priority may evict others to run"},
-    {"device-claims", "device claims are not modelled: resourceClaims may rule out nodes"},
-    {"scheduler-name",
-     "another schedulerName is not modelled: this is the default scheduler's answer"},
+    {"volumes",
+     "a claim, volume or storage class is not in the cluster, or where a disk is can't be told: "
+     "add persistentvolumeclaims, persistentvolumes, storageclasses and csinodes"},
+    {"preemption", "the pod's PriorityClass is not in the cluster, so it may preempt others: add "
+                   "priorityclasses"},
+    {"device-claims",
+     "devices are not modelled: resourceClaims or a DeviceClass may rule out nodes"},
+    {"scheduler-name", "another scheduler, an extender or an added plugin decides, and this is the "
+                       "answer without it; "
+                       "for a profile of kube-scheduler, add its KubeSchedulerConfiguration"},
     {"scheduling-gates",
-     "schedulingGates are not modelled: this is the answer once they are lifted"},
-    {"runtime-class",
-     "a RuntimeClass is not modelled: it may add overhead, a nodeSelector and tolerations"},
-    {"node-name",
-     "nodeName is taken as a filter; in a real cluster such a pod skips the scheduler"},
+     "the pod waits until its schedulingGates are lifted: this is the answer after that"},
+    {"runtime-class", "the pod's RuntimeClass is not in the cluster, and may add overhead, a "
+                      "nodeSelector and tolerations: add runtimeclasses"},
+    {"node-name", "a pod with a nodeName skips the scheduler, so only its kubelet's checks apply"},
     {"virtual-machine",
      "what KubeVirt or Forklift adds to a pod is not modelled: overhead, devices and node labels"},
     {"unknown-kind",
@@ -26,13 +32,32 @@ static const struct {
     {"unknown-owner",
      "the pod's controller is not in the cluster, so the default spread may score otherwise"},
     {"suspended", "the workload is suspended or paused: this is the answer once it is resumed"},
-    {"node-table", "a table of nodes shows no taints and no capacity"},
-    {"pod-table", "a table of pods shows no requests, host ports or rules"},
-    {"unknown-capacity", "some nodes give no capacity, so everything is taken to fit on them"},
+    {"node-table", "a table of nodes shows no taints and no capacity: give them as JSON or YAML"},
+    {"pod-table",
+     "a table of pods shows no requests, host ports or rules: give them as JSON or YAML"},
+    {"unknown-capacity", "some nodes give no capacity, so everything is taken to fit on them: give "
+                         "their status.allocatable"},
     {"unknown-node", "some pods run on nodes that are not in the cluster, and count for nothing"},
-    {"nominated-node", "the room that is kept for pods with a nominatedNodeName is not modelled"},
+    {"nominated-node", "room is kept for Pending pods that have a nominatedNodeName"},
     {"unsound-pod", NULL},
     {"unlisted-kind", NULL},
+    {"other-release",
+     "the cluster's release is not one of 1.31 to 1.37: this is the answer of the nearest"},
+    {"recorded-unschedulable", "the cluster recorded a pod of this workload as unschedulable where "
+                               "karl finds room, so the dump "
+                               "lacks the cause or is out of date: see that pod's status"},
+    {"multi-attach",
+     "a ReadWriteOnce claim is in use on another node, so the pod is scheduled but may not start"},
+};
+
+enum {
+    // Of a pod: it may not run though the model says so, or the reverse.
+    MAY_HINDER = KARL_NOTES_THAT_HOLD_BACK | KARL_NOTE_RUNTIME_CLASS | KARL_NOTE_VIRTUAL_MACHINE |
+                 KARL_NOTE_UNKNOWN_KIND | KARL_NOTE_MULTI_ATTACH,
+    MAY_HELP = KARL_NOTE_PREEMPTION | KARL_NOTE_SCHEDULER_NAME | KARL_NOTE_RUNTIME_CLASS |
+               KARL_NOTE_POD_TABLE,
+    // Without the objects of these types, any new pod may be changed or refused.
+    ADMISSION_TYPES = 1 << KARL_NAMESPACE | 1 << KARL_LIMIT_RANGE | 1 << KARL_RESOURCE_QUOTA,
 };
 
 bool karl_cluster_add_note(karl_cluster *cluster, unsigned code, karl_str message) {
@@ -40,49 +65,20 @@ bool karl_cluster_add_note(karl_cluster *cluster, unsigned code, karl_str messag
     return note.message.data && KARL_APPEND(&cluster->tables, &cluster->worded_notes, note);
 }
 
-static bool is_filled(const karl_value *value) {
-    return (value->kind == KARL_LIST || value->kind == KARL_STRING) && value->count > 0;
-}
-
-static bool has_scheduled_volume(const karl_value *volumes) {
-    static const karl_str SOURCES[] = {
-        KARL_STR_INIT("persistentVolumeClaim"),
-        KARL_STR_INIT("ephemeral"),
-        KARL_STR_INIT("dataVolume"),
-        KARL_STR_INIT("awsElasticBlockStore"),
-        KARL_STR_INIT("gcePersistentDisk"),
-        KARL_STR_INIT("azureDisk"),
-        KARL_STR_INIT("cinder"),
-        KARL_STR_INIT("iscsi"),
-        KARL_STR_INIT("rbd"),
-        KARL_STR_INIT("vsphereVolume"),
-        KARL_STR_INIT("portworxVolume"),
-    };
-    for (uint32_t i = 0; volumes->kind == KARL_LIST && i < volumes->count; i++) {
-        for (size_t source = 0; source < KARL_COUNT(SOURCES); source++) {
-            if (karl_value_get(&volumes->items[i], SOURCES[source])->kind != KARL_NULL) {
-                return true;
-            }
+bool karl_note_read(karl_call *call, const karl_value *code, unsigned *notes) {
+    karl_spelling spelling = {.written = karl_value_str_or_empty(code)};
+    for (size_t i = 0; i < KARL_COUNT(NOTES); i++) {
+        if (karl_value_is_text(code, karl_str_of(NOTES[i].code))) {
+            *notes |= 1U << i;
+            return true;
         }
+        karl_spelling_consider(&spelling, karl_str_of(NOTES[i].code));
     }
-    return false;
-}
-
-unsigned karl_notes_of_spec(const karl_value *spec) {
-    long long priority = 0;
-    bool preempts =
-        (karl_value_to_integer(KARL_GET(spec, "priority"), &priority) && priority > 0) ||
-        is_filled(KARL_GET(spec, "priorityClassName"));
-    const karl_value *scheduler = KARL_GET(spec, "schedulerName");
-    unsigned notes = has_scheduled_volume(KARL_GET(spec, "volumes")) ? KARL_NOTE_VOLUMES : 0;
-    notes |= preempts ? KARL_NOTE_PREEMPTION : 0;
-    notes |= is_filled(KARL_GET(spec, "resourceClaims")) ? KARL_NOTE_DEVICE_CLAIMS : 0;
-    notes |= is_filled(KARL_GET(spec, "schedulingGates")) ? KARL_NOTE_SCHEDULING_GATES : 0;
-    notes |= is_filled(KARL_GET(spec, "runtimeClassName")) ? KARL_NOTE_RUNTIME_CLASS : 0;
-    if (is_filled(scheduler) && !karl_value_is_text(scheduler, KARL_STR("default-scheduler"))) {
-        notes |= KARL_NOTE_SCHEDULER_NAME;
-    }
-    return notes;
+    karl_error_set(call, KARL_INVALID_ARGUMENT, code,
+                   KARL_ARGUMENT("assume") " takes the codes of notes, not %s",
+                   karl_value_describe(call, code));
+    return karl_spelling_hint(call, &spelling,
+                              "a report lists its notes, each with a code such as \"volumes\"");
 }
 
 unsigned karl_notes_of_pod(const karl_cluster *cluster, const karl_pod *pod) {
@@ -91,30 +87,41 @@ unsigned karl_notes_of_pod(const karl_cluster *cluster, const karl_pod *pod) {
         karl_directory_find(&cluster->group_directory, pod->owner) == KARL_NO_ID) {
         notes |= KARL_NOTE_UNKNOWN_OWNER;
     }
-    return notes;
+    return notes |
+           (karl_status_of(cluster, pod)->verdict == KARL_VERDICT_UNEXPLAINED ? KARL_NOTE_RECORDED
+                                                                              : 0);
 }
 
 void karl_doubt_running(karl_doubts *doubts, const karl_cluster *cluster, unsigned notes,
-                        karl_id node) {
-    (void)cluster, (void)node;
+                        const karl_demand *demand, karl_id node) {
+    unsigned unseen = KARL_NOTE_POD_TABLE;
+    if (cluster->nodes.items[node].has_unknown_capacity) {
+        unseen |=
+            KARL_NOTE_NODE_TABLE | (demand->requests.count > 0 ? KARL_NOTE_UNKNOWN_CAPACITY : 0);
+    }
     doubts->notes |= notes;
+    doubts->against |= (notes & MAY_HINDER) | (cluster->notes & unseen) |
+                       (cluster->unsound_count > 0 ? KARL_NOTE_UNSOUND_POD : 0) |
+                       (cluster->unlisted_types & ADMISSION_TYPES ? KARL_NOTE_UNLISTED_KIND : 0);
 }
 
-void karl_doubt_pending(karl_doubts *doubts, const karl_cluster *cluster, unsigned notes,
-                        unsigned mistaken) {
-    (void)cluster;
+void karl_doubt_pending(karl_doubts *doubts, unsigned notes, unsigned mistaken) {
+    unsigned hopes = (notes & MAY_HELP) | mistaken;
     doubts->notes |= notes | mistaken;
+    doubts->in_favour |= hopes;
+    doubts->is_surely_no |= (hopes & ~doubts->assumed) == 0;
 }
 
-static void emit_note(karl_sink *sink, const char *code, karl_str message) {
-    karl_sink_open_map(sink, KARL_NO_NAME, 2);
-    karl_sink_string(sink, KARL_NAME_CODE, karl_str_of(code));
-    karl_sink_string(sink, KARL_NAME_MESSAGE, message);
+static void emit_note(karl_sink *sink, karl_note note, unsigned decisive) {
+    karl_sink_open_map(sink, KARL_NO_NAME, 3);
+    karl_sink_string(sink, KARL_NAME_CODE, karl_str_of(NOTES[karl_lowest_bit(note.code)].code));
+    karl_sink_string(sink, KARL_NAME_MESSAGE, note.message);
+    karl_sink_boolean(sink, KARL_NAME_DECISIVE, (decisive & note.code) != 0);
     karl_sink_close(sink);
 }
 
 void karl_emit_notes(karl_arena *arena, const karl_cluster *cluster, unsigned notes,
-                     karl_sink *sink) {
+                     unsigned decisive, karl_sink *sink) {
     notes |= cluster->notes;
     uint32_t unlisted = cluster->unsound_count > KARL_MOST_UNSOUND_LISTED
                             ? cluster->unsound_count - KARL_MOST_UNSOUND_LISTED
@@ -123,16 +130,16 @@ void karl_emit_notes(karl_arena *arena, const karl_cluster *cluster, unsigned no
                         karl_count_bits(notes) + cluster->worded_notes.count + (unlisted > 0));
     for (size_t i = 0; i < KARL_COUNT(NOTES); i++) {
         if (notes >> i & 1) {
-            emit_note(sink, NOTES[i].code, karl_str_of(NOTES[i].message));
+            emit_note(sink, (karl_note){1U << i, karl_str_of(NOTES[i].message)}, decisive);
         }
     }
     KARL_EACH (const karl_note, note, cluster->worded_notes) {
-        emit_note(sink, NOTES[karl_lowest_bit(note->code)].code, note->message);
+        emit_note(sink, *note, decisive);
     }
     if (unlisted > 0) {
         karl_buffer message = karl_buffer_in(arena);
         karl_buffer_printf(&message, "%u more unsound pods are not listed", (unsigned)unlisted);
-        emit_note(sink, "unsound-pod", karl_buffer_str(&message));
+        emit_note(sink, (karl_note){KARL_NOTE_UNSOUND_POD, karl_buffer_str(&message)}, decisive);
     }
     karl_sink_close(sink);
 }

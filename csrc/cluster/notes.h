@@ -1,4 +1,4 @@
-// What a result can't vouch for: parts of the input that are not modelled, or not known.
+// What a result can't vouch for, and whether that could change its answer.
 #ifndef KARL_CLUSTER_NOTES_H
 #define KARL_CLUSTER_NOTES_H
 
@@ -27,9 +27,15 @@ enum {
     KARL_NOTE_NOMINATED_NODE = 1 << 15,
     KARL_NOTE_UNSOUND_POD = 1 << 16,
     KARL_NOTE_UNLISTED_KIND = 1 << 17,
+    KARL_NOTE_OTHER_RELEASE = 1 << 18,
+    // Of a pod, again.
+    KARL_NOTE_RECORDED = 1 << 19,
+    KARL_NOTE_MULTI_ATTACH = 1 << 20,
+
     // Those that may be why a pod is Pending, though the model finds it a node.
     KARL_NOTES_THAT_HOLD_BACK = KARL_NOTE_VOLUMES | KARL_NOTE_DEVICE_CLAIMS |
-                                KARL_NOTE_SCHEDULER_NAME | KARL_NOTE_SCHEDULING_GATES,
+                                KARL_NOTE_SCHEDULER_NAME | KARL_NOTE_SCHEDULING_GATES |
+                                KARL_NOTE_RECORDED,
 };
 
 enum { KARL_MOST_UNSOUND_LISTED = 20 };
@@ -37,8 +43,6 @@ enum { KARL_MOST_UNSOUND_LISTED = 20 };
 // Gives the cluster a note in words of its own, which are copied. False when memory ran out.
 bool karl_cluster_add_note(karl_cluster *cluster, unsigned code, karl_str message);
 
-// Those that the fields of a pod spec call for.
-unsigned karl_notes_of_spec(const karl_value *spec);
 // Those of a pod that is being placed.
 unsigned karl_notes_of_pod(const karl_cluster *cluster, const karl_pod *pod);
 // The notes that came up in a simulation, and which of them could change its answer.
@@ -50,15 +54,30 @@ typedef struct {
     bool is_surely_no;  // nothing could help one of those
 } karl_doubts;
 
+// Adds the bit of the note with this code.
+bool karl_note_read(karl_call *call, const karl_value *code, unsigned *notes);
+
 // Each takes the notes of a pod: one that runs on a node, and one that is left Pending, where some
 // checks that stop it may be `mistaken`.
 void karl_doubt_running(karl_doubts *doubts, const karl_cluster *cluster, unsigned notes,
-                        karl_id node);
-void karl_doubt_pending(karl_doubts *doubts, const karl_cluster *cluster, unsigned notes,
-                        unsigned mistaken);
+                        const karl_demand *demand, karl_id node);
+void karl_doubt_pending(karl_doubts *doubts, unsigned notes, unsigned mistaken);
 
-// Writes `notes`: a list with the `code` and `message` of these and of the cluster's own.
+static inline void karl_doubts_merge(karl_doubts *all, const karl_doubts *more) {
+    all->notes |= more->notes;
+    all->against |= more->against;
+    all->in_favour |= more->in_favour;
+    all->is_surely_no |= more->is_surely_no;
+}
+
+// Those that make the answer uncertain. None does, once it is surely no.
+static inline unsigned karl_decisive_notes(const karl_doubts *doubts) {
+    return doubts->is_surely_no ? 0 : (doubts->against | doubts->in_favour) & ~doubts->assumed;
+}
+
+// Writes `notes`: the `code` and `message` of these and of the cluster's own, and whether each is
+// `decisive`.
 void karl_emit_notes(karl_arena *arena, const karl_cluster *cluster, unsigned notes,
-                     karl_sink *sink);
+                     unsigned decisive, karl_sink *sink);
 
 #endif

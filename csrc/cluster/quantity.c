@@ -1,5 +1,7 @@
 #include "cluster/quantity.h"
 
+#include "base/limits.h"
+
 #include <math.h>
 
 // digits × 10^exponent × 1024^binary_steps
@@ -103,4 +105,63 @@ bool karl_read_quantity(karl_call *call, const karl_value *value, int64_t *thous
     }
     *thousandths = to_thousandths(read);
     return true;
+}
+
+void karl_quantities_default(karl_arena *arena, karl_quantities *quantities,
+                             const karl_quantities *defaults) {
+    KARL_EACH (const karl_quantity, each, *defaults) {
+        (void)(karl_quantity_of(quantities, each->name) >= 0 ||
+               KARL_APPEND(arena, quantities, *each));
+    }
+}
+
+static bool check_map(karl_call *call, const karl_value *map, const char *role) {
+    return map->kind == KARL_NULL || karl_value_is_map(map) ||
+           karl_fail_type(call, KARL_INVALID_FIELD, map, role, "a mapping");
+}
+
+static bool read_entry(karl_call *call, karl_cluster *cluster, const karl_member *entry,
+                       karl_quantity *read) {
+    if (entry->key.kind != KARL_STRING) {
+        return karl_fail_type(call, KARL_INVALID_FIELD, &entry->key, "a resource's name",
+                              "a string");
+    }
+    read->name = karl_symbol(cluster, karl_value_str(&entry->key));
+    return karl_read_quantity(call, &entry->value, &read->thousandths);
+}
+
+bool karl_quantities_read(karl_call *call, karl_cluster *cluster, karl_arena *arena,
+                          const karl_value *map, const char *role, karl_quantities *quantities) {
+    if (map->kind == KARL_MAP && map->count > KARL_MAX_RESOURCES + 2) {
+        return karl_fail(call, KARL_LIMIT_EXCEEDED, map,
+                         "%s is past the limit of 256 kinds of resource", role);
+    }
+    for (uint32_t i = 0; map->kind == KARL_MAP && i < map->count; i++) {
+        karl_quantity read = {0};
+        if (!read_entry(call, cluster, &map->members[i], &read)) {
+            return false;
+        }
+        uint32_t at = 0;
+        while (at < quantities->count && quantities->items[at].name != read.name) {
+            at++;
+        }
+        if (at == quantities->count && !KARL_APPEND(arena, quantities, read)) {
+            return false;
+        }
+        quantities->items[at] = read;
+    }
+    return check_map(call, map, role);
+}
+
+bool karl_amounts_read(karl_call *call, karl_cluster *cluster, const karl_value *map,
+                       karl_amounts *amounts) {
+    for (uint32_t i = 0; map->kind == KARL_MAP && i < map->count; i++) {
+        karl_quantity read = {0};
+        if (!read_entry(call, cluster, &map->members[i], &read) ||
+            !KARL_APPEND(cluster->store, amounts,
+                         ((karl_amount){read.name, karl_in_units(read.name, read.thousandths)}))) {
+            return false;
+        }
+    }
+    return check_map(call, map, "resources");
 }

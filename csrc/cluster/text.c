@@ -31,3 +31,23 @@ void karl_amount_add_text(karl_buffer *out, karl_amount amount) {
     }
     karl_buffer_printf(out, "%lld%s", number, SUFFIXES[step]);
 }
+
+// A quantity's own notation is not kept, so this takes the shorter of the two.
+void karl_quantity_add_text(karl_buffer *out, int64_t thousandths) {
+    static const char *const DECIMAL[] = {"m", "", "k", "M", "G", "T", "P"};
+    static const char *const BINARY[] = {"", "Ki", "Mi", "Gi", "Ti", "Pi"};
+    int64_t decimal = thousandths;
+    int64_t binary = thousandths / 1000;
+    size_t tens = 0;
+    size_t twos = 0;
+    for (; decimal % 1000 == 0 && (tens == 0 || decimal > 0) && tens + 1 < KARL_COUNT(DECIMAL);
+         tens++) {
+        decimal /= 1000;
+    }
+    for (; tens > 0 && binary > 0 && binary % 1024 == 0 && twos + 1 < KARL_COUNT(BINARY); twos++) {
+        binary /= 1024;
+    }
+    bool is_binary = twos > 0 && binary < decimal;
+    karl_buffer_add_integer(out, is_binary ? binary : decimal);
+    karl_buffer_add_text(out, is_binary ? BINARY[twos] : DECIMAL[tens]);
+}

@@ -11,4 +11,7 @@ karl_taint_pattern karl_taint_as_pattern(const karl_cluster *cluster, const karl
 // As a quantity: 250m, 3Gi.
 void karl_amount_add_text(karl_buffer *out, karl_amount amount);
 
+// As the API server writes one in a message: 2, 250m, 50G.
+void karl_quantity_add_text(karl_buffer *out, int64_t thousandths);
+
 #endif

@@ -6,10 +6,13 @@
     { key, KARL_VALUE_NAME, NULL }
 #define UID(key) \
     { key, KARL_VALUE_UID, NULL }
-#define JOB_LABELS                                                                     \
-    {                                                                                  \
-        NAME("job-name"), NAME("batch.kubernetes.io/job-name"), UID("controller-uid"), \
-            UID("batch.kubernetes.io/controller-uid")                                  \
+#define JOB_NAME(key) \
+    { key, KARL_VALUE_JOB_NAME, NULL }
+#define JOB_LABELS                                                                \
+    {                                                                             \
+        JOB_NAME("job-name"), JOB_NAME("batch.kubernetes.io/job-name"),           \
+            {"batch.kubernetes.io/job-completion-index", KARL_VALUE_INDEX, NULL}, \
+            UID("controller-uid"), UID("batch.kubernetes.io/controller-uid")      \
     }
 #define LAUNCHER \
     { "kubevirt.io", KARL_VALUE_TEXT, "virt-launcher" }

@@ -9,10 +9,13 @@ typedef enum {
     KARL_VALUE_NAMED_REVISION, // the workload's name, and that hash
     KARL_VALUE_UID,            // the object's own, or one that is made up
     KARL_VALUE_NAME,           // the workload's
+    KARL_VALUE_JOB_NAME,       // the same, and for a CronJob a time
     KARL_VALUE_TEXT,
     // From here on they differ from pod to pod.
     KARL_VALUE_POD_NAME,
     KARL_VALUE_ORDINAL,
+    KARL_VALUE_INDEX, // the same, but only for an indexed Job
+
     KARL_VALUE_VM_NAME, // of a Plan's item
     KARL_VALUE_VM_ID,
 } karl_label_source;

@@ -21,8 +21,11 @@ static bool add_pods(const karl_rollout *play, karl_template *template, karl_ids
     while (pods->count < total) {
         karl_id pod = KARL_NO_ID;
         if (!karl_template_add_pod(play->sim, template, &pod) ||
-            !KARL_APPEND(play->sim->state->arena, pods, pod)) {
+            (pod != KARL_NO_ID && !KARL_APPEND(play->sim->state->arena, pods, pod))) {
             return false;
+        }
+        if (pod == KARL_NO_ID) {
+            break;
         }
     }
     return true;
@@ -64,8 +67,13 @@ static bool schedule(karl_rollout *play) {
     size_t seen = 0;
     do {
         seen = play->sim->bind_count;
-        if (!schedule_once(play)) {
+        uint32_t victim_count = play->sim->victims.count;
+        if (!schedule_once(play) || !karl_run_queue(play->sim)) {
             return false;
+        }
+        for (uint32_t i = 0; victim_count < play->sim->victims.count && i < play->old.count; i++) {
+            play->old_pending =
+                (i == 0 ? 0 : play->old_pending) + is_pending(play, play->old.items[i]);
         }
     } while (play->old_pending > 0 && seen != play->sim->bind_count);
     return true;
@@ -117,6 +125,7 @@ static void delete_pods(karl_rollout *play, karl_ids *pods, uint32_t left) {
         play->old_pending -= pods == &play->old && is_pending(play, pod);
         count_crowd(play, pod, -1);
         karl_state_remove_pod(play->sim->state, pod);
+        play->template->refusal = (karl_str){0};
     }
 }
 
@@ -130,7 +139,7 @@ static uint32_t available(const karl_rollout *play) {
 
 static long long pods_to_add(const karl_rollout *play) {
     long long replicas = play->template->count;
-    if (play->strategy.recreates && play->old.count > 0) {
+    if ((play->strategy.recreates && play->old.count > 0) || play->template->refusal.data) {
         return 0;
     }
     return smaller(replicas + play->strategy.max_surge - play->old.count, replicas) -
@@ -209,8 +218,10 @@ static bool rescale(karl_rollout *play) {
     former.pod = *pod_of(play, *play->old.items);
     former.pod.node = former.pod.node_name = KARL_NO_ID;
     delete_pods(play, &play->old, (uint32_t)smaller(play->old.count, replicas));
-    play->old_pending += replicas - play->old.count;
-    return add_pods(play, &former, &play->old, replicas);
+    uint32_t before = play->old.count;
+    bool is_added = add_pods(play, &former, &play->old, replicas);
+    play->old_pending += play->old.count - before;
+    return is_added;
 }
 
 static bool begin(karl_rollout *play, karl_template *first) {

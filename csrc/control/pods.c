@@ -1,20 +1,76 @@
 #include "control/pods.h"
 
 #include "cluster/owners.h"
+#include "control/claims.h"
 
 #include <stdlib.h>
 
+// Binding gives a pod its node's zone and region as labels. That is left out unless a selector
+// could tell.
+static bool can_tell_topology(const karl_cluster *cluster) {
+    return (cluster->is_tested.items[KARL_SYMBOL_ZONE] ||
+            cluster->is_tested.items[KARL_SYMBOL_REGION]) &&
+           karl_cluster_has(cluster, KARL_POD_TOPOLOGY_LABELS);
+}
+
+// KARL_NO_ID takes away those of the node that the pod is on.
+static void copy_topology(karl_state *state, karl_pod *pod, karl_id node) {
+    static const karl_id KEYS[] = {KARL_SYMBOL_ZONE, KARL_SYMBOL_REGION};
+    karl_cluster *cluster = state->cluster;
+    if (!can_tell_topology(cluster)) {
+        return;
+    }
+    karl_identity identity = karl_identity_at(cluster, pod->identity);
+    KARL_DETACH(state->arena, &identity.labels);
+    for (size_t i = 0; i < KARL_COUNT(KEYS); i++) {
+        karl_id on = node == KARL_NO_ID ? pod->node : node;
+        karl_id value = on == KARL_NO_ID
+                            ? KARL_NO_ID
+                            : karl_label_value(&cluster->nodes.items[on].labels, KEYS[i]);
+        (void)(value != KARL_NO_ID &&
+               KARL_APPEND(state->arena, &identity.labels,
+                           ((karl_label){KEYS[i], node == KARL_NO_ID ? KARL_NO_ID : value})));
+    }
+    karl_id id = 0;
+    pod->identity = karl_identity_keep(cluster, state->arena, identity, &id) ? id : pod->identity;
+}
+
 void karl_start_pod(karl_state *state, karl_id pod, karl_id node) {
-    karl_state_bind(state, pod, node);
+    karl_pod started = *karl_state_pod(state, pod);
+    copy_topology(state, &started, node);
+    started.node = node;
+    started.node_name = state->cluster->nodes.items[node].name;
+    started.since = KARL_NOW;
+    started.status = 0;
+    started.is_simulated = true;
+    karl_state_set_pod(state, pod, &started);
+}
+
+void karl_label_started_pods(karl_state *state) {
+    for (karl_id id = 0; can_tell_topology(state->cluster) && id < state->cluster->pods.count;
+         id++) {
+        karl_pod pod = *karl_state_pod(state, id);
+        if (pod.node != KARL_NO_ID && pod.is_simulated) {
+            copy_topology(state, &pod, pod.node);
+            karl_state_set_pod(state, id, &pod);
+        }
+    }
 }
 
 void karl_reset_pod(karl_state *state, karl_id pod) {
-    karl_state_unbind(state, pod);
+    karl_pod fresh = *karl_state_pod(state, pod);
+    karl_release_claims(state, &fresh);
+    copy_topology(state, &fresh, KARL_NO_ID);
+    fresh.node = fresh.node_name = KARL_NO_ID;
+    fresh.since = KARL_NOW;
+    fresh.status = 0;
+    karl_state_set_pod(state, pod, &fresh);
 }
 
 bool karl_delete_pod(karl_state *state, karl_id pod) {
     const karl_pod *deleted = karl_state_pod(state, pod);
     if (deleted->is_terminating || !karl_pod_is_replaced(state->cluster, deleted)) {
+        karl_release_claims(state, deleted);
         karl_state_remove_pod(state, pod);
         return false;
     }

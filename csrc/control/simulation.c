@@ -13,7 +13,11 @@ typedef struct karl_queued {
 
 karl_simulation *karl_simulation_new(karl_call *call, karl_cluster *cluster) {
     karl_state *state = karl_state_new(call, cluster);
-    const karl_profiles *profiles = state ? karl_profiles_of(state->arena, cluster) : NULL;
+    if (!state) {
+        return NULL;
+    }
+    karl_label_started_pods(state);
+    const karl_profiles *profiles = karl_profiles_of(state->arena, cluster);
     karl_simulation sim = {call, cluster, state,
                            .cycle = profiles ? karl_cycle_new(state, profiles) : NULL};
     return sim.cycle && karl_progress_begin(call, &KARL_ABSENT, "", &sim.progress)
@@ -56,7 +60,7 @@ bool karl_enqueue(karl_simulation *sim, karl_id pod) {
     return push(sim, pod, false);
 }
 
-static unsigned notes_of(const karl_simulation *sim) {
+unsigned karl_simulation_notes(const karl_simulation *sim) {
     return karl_notes_of_pod(sim->cluster, &sim->cycle->pod) | karl_cycle_notes(sim->cycle);
 }
 
@@ -68,8 +72,9 @@ bool karl_enqueue_pending(karl_simulation *sim, karl_ids *pods) {
     uint32_t first = pods->count;
     for (karl_id id = 0; id < sim->cluster->pods.count; id++) {
         if (is_waiting(karl_state_pod(sim->state, id)) &&
-            !(karl_cycle_begin(sim->cycle, id) && (notes_of(sim) & KARL_NOTES_THAT_HOLD_BACK ||
-                                                   KARL_APPEND(sim->state->arena, pods, id)))) {
+            !(karl_cycle_begin(sim->cycle, id) &&
+              (karl_simulation_notes(sim) & KARL_NOTES_THAT_HOLD_BACK ||
+               KARL_APPEND(sim->state->arena, pods, id)))) {
             return false;
         }
     }
@@ -118,7 +123,8 @@ bool karl_schedule_pod(karl_simulation *sim, karl_id pod) {
         if (!karl_cycle_reserve(cycle, node)) {
             return false;
         }
-        karl_doubt_running(&sim->doubts, sim->cluster, notes_of(sim), node);
+        karl_doubt_running(&sim->doubts, sim->cluster, karl_simulation_notes(sim), &cycle->demand,
+                           node);
         karl_start_pod(sim->state, pod, node);
         sim->bind_count++;
     }
@@ -196,7 +202,7 @@ bool karl_pending_message(karl_simulation *sim, const karl_pod *pod, karl_id id,
     scratch->size = 0;
     *message = karl_cycle_add_message(scratch, cycle) ? karl_buffer_str(scratch) : (karl_str){0};
     if (message->data) {
-        karl_doubt_pending(&sim->doubts, sim->cluster, notes_of(sim), doubtful_checks(cycle));
+        karl_doubt_pending(&sim->doubts, karl_simulation_notes(sim), doubtful_checks(cycle));
     }
     return !karl_state_exhausted(sim->state);
 }

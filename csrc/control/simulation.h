@@ -33,6 +33,9 @@ typedef struct {
 // On a sealed copy of a cluster. The call's arena frees it. NULL when memory ran out.
 karl_simulation *karl_simulation_new(karl_call *call, karl_cluster *cluster);
 
+// Those of the pod that the cycle is at.
+unsigned karl_simulation_notes(const karl_simulation *sim);
+
 // Each function returns false if the work must stop.
 
 // Gives a Pending pod one turn: binds it to its best node, if it has one or can preempt for one.

@@ -3,32 +3,18 @@
 #include "base/limits.h"
 #include "cluster/demand.h"
 #include "cluster/notes.h"
+#include "control/admission.h"
 #include "control/controllers.h"
-#include "load/kinds.h"
+#include "control/pod_labels.h"
+#include "control/quota.h"
+#include "load/read.h"
 #include "sched/domains.h"
-
-static const karl_value *object_of(const karl_template *template) {
-    const karl_object *object = template->subject->workload.object;
-    return object ? object->path->value : &KARL_ABSENT;
-}
-
-static karl_runs runs_of(const karl_template *template) {
-    const karl_kind_info *kind = template->subject->workload.kind;
-    return kind ? kind->runs : KARL_RUNS_ONE;
-}
-
-// The pod spec, where there is one.
-static const karl_value *spec_of(const karl_template *template) {
-    const karl_workload *workload = &template->subject->workload;
-    return workload->object && runs_of(template) != KARL_RUNS_PLAN ? workload->holder->value
-                                                                   : &KARL_ABSENT;
-}
 
 static bool read_count(karl_call *call, karl_template *template, long long replicas) {
     const karl_workload *workload = &template->subject->workload;
     const karl_value *given = karl_kind_count(&call->arena, workload->kind, workload->object);
     long long count = 1;
-    if (runs_of(template) == KARL_RUNS_PLAN) {
+    if (karl_template_runs(template) == KARL_RUNS_PLAN) {
         count = given->kind == KARL_LIST ? given->count : 0;
     } else if (replicas < 0 && given->kind != KARL_NULL &&
                !(karl_value_to_integer(given, &count) && count >= 0)) {
@@ -41,63 +27,10 @@ static bool read_count(karl_call *call, karl_template *template, long long repli
                          "%lld replicas are past the limit of 1,000,000", count);
     }
     template->count = (uint32_t)count;
-    template->is_daemon_set = runs_of(template) == KARL_RUNS_ON_EACH_NODE;
-    bool is_single = runs_of(template) == KARL_RUNS_ONE && count == 1;
+    template->is_daemon_set = karl_template_runs(template) == KARL_RUNS_ON_EACH_NODE;
+    bool is_single = karl_template_runs(template) == KARL_RUNS_ONE && count == 1;
     template->keeps_name = is_single && workload->kind != NULL;
     return true;
-}
-
-static karl_str vm_field(const karl_template *template, const char *field) {
-    const karl_value *vms = KARL_GET(KARL_GET(object_of(template), "spec"), "vms");
-    bool is_listed = runs_of(template) == KARL_RUNS_PLAN && vms->kind == KARL_LIST &&
-                     template->made < vms->count;
-    return is_listed ? karl_value_str_or_empty(
-                           karl_value_get(&vms->items[template->made], karl_str_of(field)))
-                     : KARL_STR("");
-}
-
-static karl_str vm_name(const karl_template *template) {
-    karl_str name = vm_field(template, "targetName");
-    name = name.size > 0 ? name : vm_field(template, "name");
-    return name.size > 0 ? name : vm_field(template, "id");
-}
-
-static void add_label_value(karl_buffer *out, const karl_template *template,
-                            const karl_added_label *label, karl_str pod_name) {
-    const karl_value *metadata = KARL_GET(object_of(template), "metadata");
-    karl_str given = label->source == KARL_VALUE_UID
-                         ? karl_value_str_or_empty(KARL_GET(metadata, "uid"))
-                     : label->source == KARL_VALUE_VM_NAME ? vm_name(template)
-                     : label->source == KARL_VALUE_VM_ID   ? vm_field(template, "id")
-                                                           : KARL_STR("");
-    if (given.size > 0 || label->source == KARL_VALUE_TEXT) {
-        karl_buffer_add(out, given.size > 0 ? given : karl_str_of(label->text));
-    } else if (label->source == KARL_VALUE_NAME) {
-        karl_buffer_add(out, template->name);
-    } else if (label->source == KARL_VALUE_ORDINAL) {
-        karl_buffer_add_integer(out, template->ordinal - 1);
-    } else if (label->source >= KARL_VALUE_POD_NAME) {
-        karl_buffer_add(out, pod_name);
-    } else {
-        if (label->source != KARL_VALUE_REVISION) {
-            karl_buffer_add(out, template->name);
-            karl_buffer_add_byte(out, '-');
-        }
-        karl_buffer_printf(out, "%010llx", (unsigned long long)(template->revision >> 24));
-    }
-}
-
-// Adds the labels that all pods share, or for a `pod_name` the others.
-static void add_labels(karl_arena *arena, karl_cluster *cluster, const karl_template *template,
-                       karl_str pod_name, karl_label_set *labels) {
-    for (const karl_added_label *label = template->controller->labels; label->key; label++) {
-        if ((label->source >= KARL_VALUE_POD_NAME) == (pod_name.data != NULL)) {
-            karl_buffer value = karl_buffer_in(arena);
-            add_label_value(&value, template, label, pod_name);
-            karl_labels_add(cluster, arena, labels, karl_str_of(label->key),
-                            karl_buffer_str(&value));
-        }
-    }
 }
 
 static bool read_identity(karl_call *call, karl_cluster *cluster, karl_template *template,
@@ -107,9 +40,9 @@ static bool read_identity(karl_call *call, karl_cluster *cluster, karl_template 
     karl_identity identity = {
         .namespace_name =
             workload->object ? karl_object_namespace(cluster, workload->object, home) : home};
-    karl_str target =
-        karl_value_str_or_empty(KARL_GET(KARL_GET(object_of(template), "spec"), "targetNamespace"));
-    if (runs_of(template) == KARL_RUNS_PLAN && target.size > 0) {
+    karl_str target = karl_value_str_or_empty(
+        KARL_GET(KARL_GET(karl_template_object(template), "spec"), "targetNamespace"));
+    if (karl_template_runs(template) == KARL_RUNS_PLAN && target.size > 0) {
         identity.namespace_name = karl_symbol(cluster, target);
     }
     if (workload->object &&
@@ -124,28 +57,17 @@ static bool read_identity(karl_call *call, karl_cluster *cluster, karl_template 
     }
     if (template->controller->labels->key) {
         template->revision ^=
-            karl_value_fingerprint(workload->holder->parent->value == object_of(template)
+            karl_value_fingerprint(workload->holder->parent->value == karl_template_object(template)
                                        ? workload->holder->value
                                        : workload->holder->parent->value);
     }
-    add_labels(&call->arena, cluster, template, (karl_str){0}, &identity.labels);
+    karl_add_controller_labels(&call->arena, cluster, template, (karl_str){0}, &identity.labels);
     return karl_identity_keep(cluster, &call->arena, identity, &template->pod.identity);
 }
 
-static bool tolerates(const karl_tolerations *tolerations, karl_str key, karl_name effect) {
-    KARL_EACH (const karl_toleration, toleration, *tolerations) {
-        const karl_taint_pattern *taint = &toleration->taint;
-        if ((taint->any_key || karl_str_equal(taint->key.text, key)) &&
-            (taint->effect == KARL_NO_NAME || taint->effect == effect)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-// The API server gives every pod the first two, for a while. A DaemonSet gives them all for good.
-static bool add_tolerations(karl_arena *arena, karl_template *template) {
-    enum { FOR_EVERY_POD = 2, DEFAULT_SECONDS = 300 };
+// The controller's tolerations replace equal ones of the template's, seconds and all.
+static void add_daemon_tolerations(karl_arena *arena, karl_template *template) {
+    enum { NO_EXECUTE_COUNT = 2 };
     static const karl_str KEYS[] = {
         KARL_STR_INIT("node.kubernetes.io/not-ready"),
         KARL_STR_INIT("node.kubernetes.io/unreachable"),
@@ -155,50 +77,27 @@ static bool add_tolerations(karl_arena *arena, karl_template *template) {
         KARL_STR_INIT("node.kubernetes.io/unschedulable"),
         KARL_STR_INIT("node.kubernetes.io/network-unavailable"), // only with hostNetwork
     };
-    const karl_value *network = KARL_GET(spec_of(template), "hostNetwork");
-    size_t count =
-        template->is_daemon_set ? KARL_COUNT(KEYS) - !karl_value_is_true(network) : FOR_EVERY_POD;
+    size_t count = KARL_COUNT(KEYS) -
+                   !karl_value_is_true(KARL_GET(karl_template_spec(template), "hostNetwork"));
     karl_tolerations *tolerations = &template->placement.tolerations;
     KARL_DETACH(arena, tolerations);
     for (size_t i = 0; i < count; i++) {
         karl_toleration added = {
-            {{KEYS[i], NULL},
-             {KARL_STR(""), NULL},
-             i < FOR_EVERY_POD ? KARL_NAME_NO_EXECUTE : KARL_NAME_NO_SCHEDULE,
-             .any_value = true},
-            {DEFAULT_SECONDS, template->is_daemon_set ? NULL : &KARL_ABSENT},
-        };
-        if (template->is_daemon_set || !tolerates(tolerations, KEYS[i], added.taint.effect)) {
-            (void)KARL_APPEND(arena, tolerations, added);
-        }
-    }
-    return !arena->exhausted;
-}
-
-static bool has_key_that_differs(const karl_template *template, const karl_words *keys) {
-    KARL_EACH (const karl_word, key, *keys) {
-        for (const karl_added_label *label = template->controller->labels; label->key; label++) {
-            if (label->source >= KARL_VALUE_POD_NAME &&
-                karl_str_equal(key->text, karl_str_of(label->key))) {
-                return true;
+            .taint = {{KEYS[i], NULL},
+                      {KARL_STR(""), NULL},
+                      i < NO_EXECUTE_COUNT ? KARL_NAME_NO_EXECUTE : KARL_NAME_NO_SCHEDULE,
+                      .any_value = true}};
+        bool is_there = false;
+        KARL_EACH (karl_toleration, own, *tolerations) {
+            if (!own->taint.any_key && own->taint.any_value &&
+                own->taint.effect == added.taint.effect &&
+                karl_str_equal(own->taint.key.text, KEYS[i])) {
+                *own = added;
+                is_there = true;
             }
         }
+        (void)(is_there || KARL_APPEND(arena, tolerations, added));
     }
-    return false;
-}
-
-static bool rules_differ(const karl_template *template) {
-    bool differ = false;
-    for (int verb = 0; verb < KARL_POD_VERB_COUNT; verb++) {
-        KARL_EACH (const karl_pod_term, term, template->placement.pod_terms[verb]) {
-            differ = differ || has_key_that_differs(template, &term->match_label_keys) ||
-                     has_key_that_differs(template, &term->mismatch_label_keys);
-        }
-    }
-    KARL_EACH (const karl_spread, spread, template->placement.spreads) {
-        differ = differ || has_key_that_differs(template, &spread->match_label_keys);
-    }
-    return differ;
 }
 
 // Adds the ReplicaSet, or the like, that would own the pods.
@@ -232,8 +131,11 @@ static bool read_origins(karl_call *call, karl_cluster *cluster, karl_template *
     if (object && karl_object_is(object, "", "Pod")) {
         karl_read_owner(cluster, &call->arena, KARL_GET(object->path->value, "metadata"),
                         &template->pod);
+        if (!karl_read_pod_status(cluster, object->path->value, &template->pod)) {
+            return false;
+        }
     }
-    karl_str node = karl_value_str_or_empty(KARL_GET(spec_of(template), "nodeName"));
+    karl_str node = karl_value_str_or_empty(KARL_GET(karl_template_spec(template), "nodeName"));
     template->pod.wanted_node = node.size > 0 ? karl_symbol(cluster, node) : KARL_NO_ID;
     if (template->pod.workload == KARL_NO_ID) {
         bool has_kind = object && object->kind.size > 0;
@@ -244,9 +146,9 @@ static bool read_origins(karl_call *call, karl_cluster *cluster, karl_template *
 }
 
 // Those that the workload's own fields call for, apart from its pod spec.
-static unsigned notes_of(const karl_template *template) {
+static unsigned notes_of(const karl_cluster *cluster, const karl_template *template) {
     const karl_workload *workload = &template->subject->workload;
-    const karl_value *object = object_of(template);
+    const karl_value *object = karl_template_object(template);
     const karl_value *spec = KARL_GET(object, "spec");
     unsigned notes = template->controller->runs_virtual_machines ? KARL_NOTE_VIRTUAL_MACHINE : 0;
     bool has_count = KARL_GET(spec, "replicas")->kind != KARL_NULL ||
@@ -259,8 +161,60 @@ static unsigned notes_of(const karl_template *template) {
         karl_value_is_true(KARL_GET(KARL_GET(KARL_GET(spec, "jobTemplate"), "spec"), "suspend"))) {
         notes |= KARL_NOTE_SUSPENDED;
     }
-    const karl_value *claims = KARL_GET(spec, "volumeClaimTemplates");
-    return notes | (claims->kind == KARL_LIST && claims->count > 0 ? KARL_NOTE_VOLUMES : 0);
+    KARL_EACH (const karl_pod_status, status, cluster->statuses) {
+        bool is_own = status->workload == template->pod.workload &&
+                      status->namespace_name == karl_namespace_of(cluster, &template->pod);
+        notes |= is_own && status->verdict == KARL_VERDICT_UNEXPLAINED ? KARL_NOTE_RECORDED : 0;
+    }
+    return notes;
+}
+
+static bool read_spec(karl_call *call, karl_cluster *cluster, karl_template *template,
+                      const karl_value *requests, karl_pod_spec *spec) {
+    const karl_value *own = KARL_GET(karl_template_object(template), "spec");
+    int32_t start = 0;
+    if (!karl_load_integer(&(karl_loader){call, .cluster = cluster}, KARL_GET(own, "ordinals"),
+                           "start", 0, INT32_MAX, &start)) {
+        return false;
+    }
+    template->ordinal = (uint32_t)start;
+    return karl_pod_spec_read(call, cluster, karl_template_spec(template), requests, spec) &&
+           karl_volume_template_read(call, cluster, karl_template_spec(template),
+                                     KARL_GET(own, "volumeClaimTemplates"), &template->volumes,
+                                     &spec->demand.notes);
+}
+
+// A Pod that the API server has stored has been through admission already.
+static bool admit(karl_call *call, karl_cluster *cluster, karl_template *template,
+                  karl_pod_spec *spec) {
+    karl_pod *pod = &template->pod;
+    karl_admitted_pod admitted = {&call->arena,
+                                  cluster,
+                                  karl_namespace_of(cluster, pod),
+                                  pod->wanted_node,
+                                  spec,
+                                  &template->placement,
+                                  karl_buffer_in(&call->arena)};
+    const karl_workload *workload = &template->subject->workload;
+    bool is_stored = workload->object && karl_workload_is_stored_pod(workload);
+    spec->demand.notes |= notes_of(cluster, template);
+    if (template->is_daemon_set) {
+        add_daemon_tolerations(&call->arena, template);
+    }
+    if (!is_stored) {
+        karl_admit_pod(&admitted);
+    }
+    if (!karl_pod_rules_keep(call, cluster, &template->placement, pod->identity, false,
+                             &pod->rules) ||
+        !karl_demand_make(call, cluster, spec, &pod->demand)) {
+        return false;
+    }
+    if (!is_stored) {
+        karl_check_quota_needs(cluster, pod, spec, &admitted.refusal);
+    }
+    template->standing_refusal =
+        admitted.refusal.size > 0 ? karl_buffer_str(&admitted.refusal) : (karl_str){0};
+    return !call->arena.exhausted;
 }
 
 bool karl_template_read(karl_call *call, karl_cluster *cluster, const karl_subject *subject,
@@ -270,18 +224,16 @@ bool karl_template_read(karl_call *call, karl_cluster *cluster, const karl_subje
                                 object && object->name.size > 0 ? object->name : options->name,
                                 .pod = KARL_BLANK_POD};
     template->revision = options->is_restarted ? UINT64_MAX : 0;
-    template->rules_differ = rules_differ(template);
-    karl_pod *pod = &template->pod;
+    template->rules_differ = karl_rules_differ_by_pod(template);
+    karl_pod_spec spec;
     if (!karl_subject_check(call, subject)) {
         return false;
     }
     if (read_count(call, template, options->replicas) &&
         read_identity(call, cluster, template, options->namespace_name) &&
-        read_origins(call, cluster, template) && add_tolerations(&call->arena, template) &&
-        karl_pod_rules_keep(call, cluster, &template->placement, pod->identity, false,
-                            &pod->rules) &&
-        karl_demand_read(call, cluster, spec_of(template), options->requests, notes_of(template),
-                         &pod->demand)) {
+        read_origins(call, cluster, template) &&
+        read_spec(call, cluster, template, options->requests, &spec) &&
+        admit(call, cluster, template, &spec)) {
         return true;
     }
     if (call->error.code != KARL_NO_ERROR) {
@@ -299,8 +251,7 @@ bool karl_template_check(karl_call *call, karl_cluster *scratch, const karl_subj
         karl_labels_read(call, scratch, karl_workload_labels(workload), &labels) &&
         (!karl_controller_of(workload)->selects_by ||
          karl_workload_selector(call, workload, &selector)) &&
-        karl_demand_read(call, scratch, spec_of(&template), &KARL_ABSENT, 0,
-                         &template.pod.demand)) {
+        read_spec(call, scratch, &template, &KARL_ABSENT, &(karl_pod_spec){0})) {
         return true;
     }
     if (call->error.code != KARL_NO_ERROR) {
@@ -336,70 +287,4 @@ bool karl_template_count(karl_simulation *sim, karl_template *template) {
     }
     template->count = template->daemon_nodes.count;
     return !karl_state_exhausted(state);
-}
-
-// Writes "namespace/name".
-static void add_free_name(karl_buffer *out, const karl_cluster *cluster, karl_template *template) {
-    karl_str own_name =
-        template->keeps_name && template->made == 0 ? template->name : vm_name(template);
-    karl_buffer_add(out, karl_symbol_text(cluster, karl_namespace_of(cluster, &template->pod)));
-    karl_buffer_add_byte(out, '/');
-    karl_buffer_add(out, own_name.size > 0 ? own_name : template->name);
-    karl_buffer_add_text(
-        out, template->subject->workload.layout == &KARL_PLAN_LAYOUTS[1] ? "-convertor" : "");
-    bool is_free =
-        own_name.size > 0 && (template->keeps_name ||
-                              karl_cluster_find_pod(cluster, karl_buffer_str(out)) == KARL_NO_ID);
-    for (size_t stem = out->size; !is_free && !out->arena->exhausted;) {
-        out->size = stem;
-        karl_buffer_add_byte(out, '-');
-        karl_buffer_add_integer(out, template->ordinal++);
-        is_free = karl_cluster_find_pod(cluster, karl_buffer_str(out)) == KARL_NO_ID;
-    }
-}
-
-static bool add_own_labels(karl_call *call, karl_cluster *cluster, const karl_template *template,
-                           karl_str full_name, karl_pod *pod) {
-    karl_identity identity = karl_identity_at(cluster, pod->identity);
-    size_t skipped = karl_symbol_text(cluster, identity.namespace_name).size + 1;
-    uint32_t shared_count = identity.labels.count;
-    KARL_DETACH(&call->arena, &identity.labels);
-    add_labels(&call->arena, cluster, template,
-               (karl_str){full_name.data + skipped, full_name.size - skipped}, &identity.labels);
-    return (identity.labels.count == shared_count ||
-            karl_identity_keep(cluster, &call->arena, identity, &pod->identity)) &&
-           (!template->rules_differ || karl_pod_rules_keep(call, cluster, &template->placement,
-                                                           pod->identity, false, &pod->rules));
-}
-
-bool karl_template_add_pod(karl_simulation *sim, karl_template *template, karl_id *pod) {
-    karl_call *call = sim->call;
-    karl_state *state = sim->state;
-    karl_cluster *cluster = sim->cluster;
-    karl_arena_mark mark = karl_arena_mark_here(&call->arena);
-    karl_buffer name = karl_buffer_in(&call->arena);
-    karl_pod made = template->pod;
-    add_free_name(&name, cluster, template);
-    if (template->is_daemon_set) {
-        made.daemon_node = cluster->nodes.items[template->daemon_nodes.items[template->made]].name;
-    }
-    if (call->arena.exhausted ||
-        !add_own_labels(call, cluster, template, karl_buffer_str(&name), &made) ||
-        !karl_state_add_pod(call, state, karl_buffer_str(&name), &made, pod)) {
-        return false;
-    }
-    template->made++;
-    karl_arena_rewind(&call->arena, mark);
-    return true;
-}
-
-bool karl_template_add_pods(karl_simulation *sim, karl_template *template, karl_ids *pods) {
-    for (karl_id pod = 0; pod != KARL_NO_ID && template->made < template->count;) {
-        if (!karl_template_add_pod(sim, template, &pod) || !karl_progress_step(&sim->progress) ||
-            (pod != KARL_NO_ID &&
-             !(karl_enqueue(sim, pod) && KARL_APPEND(sim->state->arena, pods, pod)))) {
-            return false;
-        }
-    }
-    return true;
 }

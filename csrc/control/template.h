@@ -2,7 +2,7 @@
 #ifndef KARL_CONTROL_TEMPLATE_H
 #define KARL_CONTROL_TEMPLATE_H
 
-#include "control/simulation.h"
+#include "control/claims.h"
 #include "kube/subject.h"
 
 typedef struct {
@@ -26,13 +26,33 @@ typedef struct {
     bool is_daemon_set;
     bool keeps_name;   // its one pod has its name, and replaces a pod with that name
     bool rules_differ; // from pod to pod, through matchLabelKeys
-    karl_str refusal;  // why its last pod was not made; else its data is NULL
+    karl_volume_template volumes;
+    karl_str standing_refusal; // why admission refuses all its pods; else its data is NULL
+    karl_str refusal;          // why its last pod was not made; else its data is NULL
     uint32_t made;
     uint32_t ordinal;      // the next to try in a name
     karl_ids daemon_nodes; // the indexes of those that a DaemonSet wants a pod on
 } karl_template;
 
 typedef KARL_ARRAY(karl_template) karl_templates;
+
+static inline const karl_value *karl_template_object(const karl_template *template) {
+    const karl_object *object = template->subject->workload.object;
+    return object ? object->path->value : &KARL_ABSENT;
+}
+
+static inline karl_runs karl_template_runs(const karl_template *template) {
+    const karl_kind_info *kind = template->subject->workload.kind;
+    return kind ? kind->runs : KARL_RUNS_ONE;
+}
+
+// The pod spec, where there is one.
+static inline const karl_value *karl_template_spec(const karl_template *template) {
+    const karl_workload *workload = &template->subject->workload;
+    return workload->object && karl_template_runs(template) != KARL_RUNS_PLAN
+               ? workload->holder->value
+               : &KARL_ABSENT;
+}
 
 // Adds the workload's rules and its controller's selector to the copy. An error has its place.
 bool karl_template_read(karl_call *call, karl_cluster *cluster, const karl_subject *subject,

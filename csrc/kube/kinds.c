@@ -78,9 +78,10 @@ const karl_value *karl_kind_count(karl_arena *arena, const karl_kind_info *kind,
         return &KARL_ABSENT;
     }
     const karl_value *completions = KARL_GET(path->parent->value, "completions");
-    long long count = 0;
+    long long count = 1;
     long long most = 0;
-    bool is_capped = karl_value_to_integer(path->value, &count) &&
-                     karl_value_to_integer(completions, &most) && most >= 0 && most < count;
+    bool is_capped =
+        (path->value->kind == KARL_NULL || karl_value_to_integer(path->value, &count)) &&
+        karl_value_to_integer(completions, &most) && most >= 0 && most < count;
     return is_capped ? completions : path->value;
 }

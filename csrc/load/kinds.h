@@ -54,6 +54,9 @@ bool karl_cluster_set_default_spreads(karl_call *call, karl_cluster *cluster,
 void karl_read_owner(karl_cluster *cluster, karl_arena *scratch, const karl_value *metadata,
                      karl_pod *pod);
 
+// Sets the pod's `since`, `status` and `is_preempted` from a Pod. The rest of it must be set.
+bool karl_read_pod_status(karl_cluster *cluster, const karl_value *object, karl_pod *pod);
+
 static inline bool karl_object_is(const karl_object *object, const char *group, const char *kind) {
     return karl_str_equal(object->kind, karl_str_of(kind)) &&
            (!object->has_group || karl_str_equal(object->group, karl_str_of(group)));

@@ -1,5 +1,6 @@
 #include "load/load.h"
 
+#include "cluster/quota.h"
 #include "doc/stream.h"
 #include "load/dump.h"
 #include "load/folder.h"
@@ -66,7 +67,7 @@ bool karl_cluster_load(karl_call *call, karl_cluster *cluster, const karl_value 
         return karl_hint(call, "`kubectl get nodes,pods,namespaces -A -o json` prints them; to run "
                                "a workload, use place");
     }
-    if (!karl_cluster_seal(cluster)) {
+    if (!karl_cluster_seal(cluster) || !karl_reconcile_quotas(loader.lasting, cluster)) {
         return false;
     }
     if (sources->count > 0) {

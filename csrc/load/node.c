@@ -1,9 +1,9 @@
 // Nodes.
 #include "base/label.h"
-#include "cluster/demand.h"
+
 #include "kube/fields.h"
 #include "kube/validate.h"
-#include "load/kinds.h"
+#include "load/read.h"
 
 static bool read_taint(karl_call *call, karl_cluster *cluster, const karl_value *value,
                        karl_taint *taint) {
@@ -85,7 +85,11 @@ static bool load(karl_loader *loader, const karl_object *object) {
     room = is_empty ? KARL_GET(status, "capacity") : room;
     karl_node node = {.name = karl_symbol(cluster, object->name),
                       .has_unknown_capacity = room->kind == KARL_NULL};
+    karl_release_parse(
+        karl_value_str_or_empty(KARL_GET(KARL_GET(status, "nodeInfo"), "kubeletVersion")),
+        &node.kubelet);
     return karl_require_name(call, object) &&
+           karl_load_symbols(loader, status, "declaredFeatures", &node.features) &&
            karl_labels_read(call, cluster, karl_object_labels(object), &node.labels) &&
            check_labels(call, karl_object_labels(object)) &&
            karl_labels_keep(cluster, &call->arena, &node.labels) &&
@@ -95,5 +99,16 @@ static bool load(karl_loader *loader, const karl_object *object) {
            karl_cluster_put_node(call, cluster, &node);
 }
 
+static const char *const FIELDS[] = {"metadata/labels",
+                                     "spec/unschedulable",
+                                     "spec/taints",
+                                     "status/allocatable",
+                                     "status/capacity",
+                                     "status/images",
+                                     "status/declaredFeatures",
+                                     "status/nodeInfo/kubeletVersion",
+                                     NULL};
+
 const karl_object_kind KARL_NODE_KIND = {
-    "", "v1", "Node", "nodes", KARL_NODE, load, .is_essential = true};
+    "", "v1", "Node", "nodes", KARL_NODE, load, .fields = FIELDS, .is_essential = true,
+};

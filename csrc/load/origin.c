@@ -56,8 +56,27 @@ static bool set_unlisted_kinds(karl_call *call, karl_cluster *cluster, const kar
     return note_unlisted(call, cluster, types);
 }
 
+static bool set_release(karl_call *call, karl_cluster *cluster, const karl_value *given) {
+    karl_release release = {0};
+    if (given->kind == KARL_NULL) {
+        return true;
+    }
+    if (!karl_release_parse(karl_value_str_or_empty(given), &release) ||
+        release.minor < KARL_OLDEST_MINOR || release.minor > KARL_NEWEST_MINOR) {
+        return karl_fail(
+            call, KARL_INVALID_ARGUMENT, given,
+            KARL_ARGUMENT("kubernetes") " must be text from \"1.31\" to \"1.37\", not %s",
+            karl_value_describe(call, given));
+    }
+    cluster->given_release = release;
+    return true;
+}
+
 bool karl_cluster_set_origin(karl_call *call, karl_cluster *cluster, const karl_value *options) {
-    return set_default_namespace(call, cluster, KARL_GET(options, "default_namespace")) &&
+    karl_release_parse(karl_value_str_or_empty(KARL_GET(options, "server_version")),
+                       &cluster->server_release);
+    return set_release(call, cluster, KARL_GET(options, "kubernetes")) &&
+           set_default_namespace(call, cluster, KARL_GET(options, "default_namespace")) &&
            set_unlisted_kinds(call, cluster, KARL_GET(options, "unlisted_kinds"));
 }
 

@@ -4,7 +4,7 @@
 #include "cluster/pod_rules.h"
 #include "kube/decode.h"
 #include "kube/read.h"
-#include "load/kinds.h"
+#include "load/volumes.h"
 
 // Turns the call's error into a note. False if it was a lack of memory.
 static bool forgive(karl_loader *loader, const karl_object *object, karl_str name,
@@ -146,6 +146,63 @@ static bool has_finished(const karl_value *status) {
            karl_value_is_text(phase, KARL_STR("Failed"));
 }
 
+bool karl_read_pod_status(karl_cluster *cluster, const karl_value *object, karl_pod *pod) {
+    const karl_value *status = KARL_GET(object, "status");
+    const karl_value *conditions = KARL_GET(status, "conditions");
+    bool is_pending = pod->node_name == KARL_NO_ID;
+    pod->since =
+        karl_time_of(is_pending ? KARL_GET(KARL_GET(object, "metadata"), "creationTimestamp")
+                                : KARL_GET(status, "startTime"));
+    if (!is_pending && !pod->is_terminating) {
+        return true;
+    }
+    karl_str nominated = karl_value_str_or_empty(KARL_GET(status, "nominatedNodeName"));
+    karl_pod_status read = {nominated.size > 0 ? karl_symbol(cluster, nominated) : KARL_NO_ID,
+                            KARL_NO_ID, karl_namespace_of(cluster, pod), pod->workload,
+                            KARL_VERDICT_NONE};
+    for (uint32_t i = 0; conditions->kind == KARL_LIST && i < conditions->count; i++) {
+        const karl_value *condition = &conditions->items[i];
+        const karl_value *reason = KARL_GET(condition, "reason");
+        bool holds = karl_value_is_text(KARL_GET(condition, "status"), KARL_STR("True"));
+        pod->is_preempted |= pod->is_terminating && holds &&
+                             karl_value_is_text(reason, KARL_STR("PreemptionByScheduler"));
+        if (!holds && karl_value_is_text(KARL_GET(condition, "type"), KARL_STR("PodScheduled"))) {
+            read.message =
+                karl_symbol(cluster, karl_value_str_or_empty(KARL_GET(condition, "message")));
+            bool is_stuck = nominated.size == 0 && !pod->is_terminating &&
+                            karl_value_is_text(reason, KARL_STR("Unschedulable"));
+            read.verdict = is_stuck ? KARL_VERDICT_UNCHECKED : KARL_VERDICT_NONE;
+        }
+    }
+    if (!is_pending || (read.nominated_node == KARL_NO_ID && read.message == KARL_NO_ID)) {
+        return true;
+    }
+    pod->status = cluster->statuses.count;
+    return KARL_APPEND(&cluster->tables, &cluster->statuses, read);
+}
+
+static bool read_demand(const karl_loader *loader, const karl_object *object, karl_pod *pod) {
+    karl_call *call = loader->call;
+    karl_cluster *cluster = loader->cluster;
+    const karl_value *value = karl_object_field(object, "spec");
+    const karl_value *volumes = KARL_GET(value, "volumes");
+    karl_pod_spec spec;
+    karl_mounts mounts = {0};
+    bool is_read =
+        karl_pod_spec_read(call, cluster, value, &KARL_ABSENT, &spec) &&
+        karl_pod_spec_read_status(call, cluster, karl_object_field(object, "status"), &spec);
+    for (uint32_t i = 0; is_read && volumes->kind == KARL_LIST && i < volumes->count; i++) {
+        is_read =
+            karl_load_mount(loader, &volumes->items[i], object->name, &mounts, &spec.demand.notes);
+    }
+    if (!is_read) {
+        return false;
+    }
+    karl_default_pod_level(&call->arena, cluster, &spec);
+    pod->mounts = karl_mounts_keep(cluster, &mounts);
+    return karl_demand_make(call, cluster, &spec, &pod->demand);
+}
+
 static bool read_pod(karl_loader *loader, const karl_object *object, karl_str name,
                      karl_identity identity, karl_pod *pod) {
     karl_call *call = loader->call;
@@ -166,9 +223,10 @@ static bool read_pod(karl_loader *loader, const karl_object *object, karl_str na
     karl_str node = karl_value_str_or_empty(KARL_GET(spec, "nodeName"));
     pod->node_name = node.size > 0 ? karl_symbol(cluster, node) : KARL_NO_ID;
     return (read_rules(loader, object, pod) || forgive(loader, object, name, "rules")) &&
-           (karl_demand_read(call, cluster, spec, &KARL_ABSENT, 0, &pod->demand) ||
-            (forgive(loader, object, name, "requests and ports") &&
-             karl_demand_read(call, cluster, &KARL_ABSENT, &KARL_ABSENT, 0, &pod->demand)));
+           karl_read_pod_status(cluster, object->path->value, pod) &&
+           (read_demand(loader, object, pod) ||
+            (forgive(loader, object, name, "requests, ports and volumes") &&
+             karl_demand_of_unknown(call, cluster, 0, &pod->demand)));
 }
 
 static bool load(karl_loader *loader, const karl_object *object) {
@@ -196,12 +254,68 @@ static bool load(karl_loader *loader, const karl_object *object) {
     if (!read_pod(loader, object, name, identity, &pod) || call->arena.exhausted) {
         return false;
     }
-    if (pod.node_name == KARL_NO_ID &&
-        karl_value_str_or_empty(KARL_GET(status, "nominatedNodeName")).size > 0) {
-        cluster->notes |= KARL_NOTE_NOMINATED_NODE;
-    }
     return karl_cluster_put_pod(call, cluster, name, &pod, &id);
 }
 
+#define CONTAINER_FIELDS(at)                                                                   \
+    at "name", at "image", at "resources", at "restartPolicy", at "restartPolicyRules/action", \
+        at "ports/hostPort", at "ports/containerPort", at "ports/hostIP", at "ports/protocol"
+#define RESIZE_FIELDS(at) at "resources", at "allocatedResources"
+
+static const char *const FIELDS[] = {"metadata/labels",
+                                     "metadata/uid",
+                                     "metadata/resourceVersion?",
+                                     "metadata/creationTimestamp",
+                                     "metadata/deletionTimestamp",
+                                     "metadata/ownerReferences/apiVersion",
+                                     "metadata/ownerReferences/kind",
+                                     "metadata/ownerReferences/name",
+                                     "metadata/ownerReferences/controller",
+                                     "metadata/annotations/karl~1rules",
+                                     "spec/nodeName",
+                                     "spec/nodeSelector",
+                                     "spec/affinity",
+                                     "spec/tolerations",
+                                     "spec/topologySpreadConstraints",
+                                     "spec/hostNetwork",
+                                     "spec/resources",
+                                     "spec/overhead",
+                                     "spec/priority",
+                                     "spec/priorityClassName",
+                                     "spec/preemptionPolicy",
+                                     "spec/schedulerName",
+                                     "spec/runtimeClassName",
+                                     "spec/activeDeadlineSeconds",
+                                     "spec/resourceClaims?",
+                                     "spec/schedulingGates?",
+                                     "spec/volumes/name",
+                                     "spec/volumes/persistentVolumeClaim",
+                                     "spec/volumes/ephemeral/volumeClaimTemplate?",
+                                     "spec/volumes/image/reference",
+                                     "spec/volumes/gcePersistentDisk/readOnly",
+                                     "spec/volumes/iscsi/iqn",
+                                     "spec/volumes/iscsi/readOnly",
+                                     "spec/volumes/rbd/monitors",
+                                     "spec/volumes/rbd/pool",
+                                     "spec/volumes/rbd/image",
+                                     "spec/volumes/rbd/readOnly",
+                                     "status/phase",
+                                     "status/startTime",
+                                     "status/nominatedNodeName",
+                                     "status/conditions/type",
+                                     "status/conditions/status",
+                                     "status/conditions/reason",
+                                     "status/conditions/message",
+                                     "status/containerStatuses/name",
+                                     "status/initContainerStatuses/name",
+                                     KARL_DISK_FIELDS("spec/volumes/"),
+                                     CONTAINER_FIELDS("spec/containers/"),
+                                     CONTAINER_FIELDS("spec/initContainers/"),
+                                     RESIZE_FIELDS("status/"),
+                                     RESIZE_FIELDS("status/containerStatuses/"),
+                                     RESIZE_FIELDS("status/initContainerStatuses/"),
+                                     NULL};
+
 const karl_object_kind KARL_POD_KIND = {
-    "", "v1", "Pod", "pods", KARL_POD, load, .is_essential = true};
+    "", "v1", "Pod", "pods", KARL_POD, load, .fields = FIELDS, .is_essential = true,
+};

@@ -21,15 +21,27 @@ static bool load(karl_loader *loader, const karl_object *object) {
                cluster, karl_symbol_join(cluster, &call->arena, parts, KARL_COUNT(parts)), group);
 }
 
+static const char *const FIELDS[] = {"spec/selector", NULL};
+
 const karl_object_kind KARL_SERVICE_KIND = {
-    "", "v1", "Service", "services", KARL_SERVICE, load, .joins_with_workloads = true};
-const karl_object_kind KARL_REPLICATION_CONTROLLER_KIND = {"",
-                                                           "v1",
-                                                           "ReplicationController",
-                                                           "replicationcontrollers",
-                                                           KARL_REPLICATION_CONTROLLER,
-                                                           .load = load};
+    "",           "v1", "Service",        "services",
+    KARL_SERVICE, load, .fields = FIELDS, .joins_with_workloads = true,
+};
+
+const karl_object_kind KARL_REPLICATION_CONTROLLER_KIND = {
+    "",
+    "v1",
+    "ReplicationController",
+    "replicationcontrollers",
+    KARL_REPLICATION_CONTROLLER,
+    load,
+    .fields = FIELDS,
+};
+
 const karl_object_kind KARL_REPLICA_SET_KIND = {
-    "apps", "v1", "ReplicaSet", "replicasets", KARL_REPLICA_SET, .load = load};
+    "apps", "v1", "ReplicaSet", "replicasets", KARL_REPLICA_SET, load, .fields = FIELDS,
+};
+
 const karl_object_kind KARL_STATEFUL_SET_KIND = {
-    "apps", "v1", "StatefulSet", "statefulsets", KARL_STATEFUL_SET, .load = load};
+    "apps", "v1", "StatefulSet", "statefulsets", KARL_STATEFUL_SET, load, .fields = FIELDS,
+};

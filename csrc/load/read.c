@@ -1,6 +1,5 @@
 #include "load/read.h"
 
-#include "cluster/quantity.h"
 #include "kube/decode.h"
 #include "kube/fields.h"
 #include "kube/validate.h"
@@ -68,12 +67,20 @@ bool karl_load_bytes(const karl_loader *loader, const karl_value *map, const cha
     return true;
 }
 
+bool karl_load_quantities(const karl_loader *loader, const karl_value *map, const char *key,
+                          karl_quantities *quantities) {
+    return karl_quantities_read(loader->call, loader->cluster, loader->cluster->store,
+                                field(map, key), key, quantities);
+}
+
 bool karl_load_choice(const karl_loader *loader, const karl_value *map, const char *key,
                       const char *const *choices, int *index) {
-    const karl_value *value = field(map, key);
-    if (value->kind == KARL_NULL) {
-        return true;
-    }
+    return field(map, key)->kind == KARL_NULL ||
+           karl_match_choice(loader, field(map, key), key, choices, index);
+}
+
+bool karl_match_choice(const karl_loader *loader, const karl_value *value, const char *role,
+                       const char *const *choices, int *index) {
     for (int i = 0; choices[i]; i++) {
         if (karl_value_is_text(value, karl_str_of(choices[i]))) {
             *index = i;
@@ -88,7 +95,7 @@ bool karl_load_choice(const karl_loader *loader, const karl_value *map, const ch
                                             : " or ",
                            choices[i]);
     }
-    return karl_fail_type(loader->call, KARL_INVALID_FIELD, value, key,
+    return karl_fail_type(loader->call, KARL_INVALID_FIELD, value, role,
                           karl_buffer_text(&expected));
 }
 

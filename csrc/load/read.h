@@ -4,6 +4,7 @@
 #define KARL_LOAD_READ_H
 
 #include "cluster/pod_rules.h"
+#include "cluster/quantity.h"
 #include "doc/tree.h"
 #include "load/kinds.h"
 
@@ -19,6 +20,8 @@ bool karl_load_integer(const karl_loader *loader, const karl_value *map, const c
                        int32_t least, int32_t most, int32_t *number);
 bool karl_load_bytes(const karl_loader *loader, const karl_value *map, const char *key,
                      double *bytes);
+bool karl_load_quantities(const karl_loader *loader, const karl_value *map, const char *key,
+                          karl_quantities *quantities);
 // One of `choices`, which end with NULL, by its index.
 bool karl_load_choice(const karl_loader *loader, const karl_value *map, const char *key,
                       const char *const *choices, int *index);
@@ -30,6 +33,10 @@ bool karl_load_list(const karl_loader *loader, const karl_value *map, const char
                     karl_values *items);
 bool karl_load_map(const karl_loader *loader, const karl_value *map, const char *key,
                    const karl_value **found);
+
+// The same as karl_load_choice() for a value itself, which `role` names.
+bool karl_match_choice(const karl_loader *loader, const karl_value *value, const char *role,
+                       const char *const *choices, int *index);
 
 // Reads `spec` as the placement fields of a pod spec.
 bool karl_load_rules(const karl_loader *loader, const karl_value *spec,

@@ -173,7 +173,7 @@ static bool load_pod(karl_loader *loader, const karl_str *cells) {
     return has_finished(cells) ||
            (read_labels(loader, cells[LABELS], &identity.labels) &&
             karl_identity_keep(cluster, &call->arena, identity, &pod.identity) &&
-            karl_demand_read(call, cluster, &KARL_ABSENT, &KARL_ABSENT, 0, &pod.demand) &&
+            karl_demand_of_unknown(call, cluster, KARL_NOTE_POD_TABLE, &pod.demand) &&
             karl_cluster_put_pod(call, cluster, karl_buffer_str(&name), &pod, &id));
 }
 

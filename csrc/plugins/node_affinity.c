@@ -1,5 +1,6 @@
 // NodeAffinity: the node selector and the required terms filter, and the preferred terms score.
 #include "cluster/owners.h"
+#include "cluster/policies.h"
 #include "doc/json_sink.h"
 #include "kube/lift.h"
 #include "sched/remedy.h"
@@ -59,7 +60,9 @@ static bool relax_tests(karl_remedy *remedy, const karl_cycle *cycle, karl_amend
         karl_id value =
             test->key == KARL_NO_ID ? node->name : karl_label_value(&node->labels, test->key);
         is_added = karl_label_test_passes(cluster, test, value) ||
-                   karl_remedy_add(remedy, (karl_amendment){kind, .which = i});
+                   (!(kind == KARL_RELAX_LABEL &&
+                      karl_node_label_is_imposed(cluster, &cycle->pod, test->key)) &&
+                    karl_remedy_add(remedy, (karl_amendment){kind, .which = i}));
     }
     return is_added;
 }

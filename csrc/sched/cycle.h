@@ -33,6 +33,7 @@ struct karl_slot {
 
 typedef KARL_ARRAY(karl_slot) karl_slots;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, and it reads by topic
 struct karl_cycle {
     karl_state *state;
     const karl_profiles *profiles;

@@ -69,6 +69,8 @@ typedef struct {
     karl_directory topology_directory;            // by key
     karl_bits matched, scratch;                   // for that file's use
 
+    struct karl_volume_index *volumes; // see sched/volumes.h
+
     karl_id *first_pods;                    // by node; NULL until they are asked for
     KARL_ARRAY(struct karl_pod_link) links; // by pod
     KARL_ARRAY(karl_observer) observers;

@@ -5,22 +5,14 @@
 #include "cluster/owners.h"
 #include "control/pods.h"
 #include "sched/domains.h"
-#include "whatif/report.h"
-
-typedef enum { MOVED, PENDING, LOST, OUTCOME_COUNT } outcome;
-
-typedef struct {
-    karl_id pod, former_node, node;
-    outcome outcome;
-    karl_str message;
-} move;
+#include "whatif/moves.h"
 
 typedef struct {
     karl_id domain; // its name, or KARL_NO_ID
     karl_ids nodes;
-    move *moves;
-    uint32_t move_count;
-    uint32_t counts[OUTCOME_COUNT];
+    karl_moves moves, victims;
+    uint32_t counts[KARL_OUTCOME_COUNT];
+    bool survives, is_certain;
 } outage;
 
 typedef struct {
@@ -30,7 +22,7 @@ typedef struct {
     KARL_ARRAY(outage) outages;
     karl_bits down;
     karl_ids displaced;
-    karl_buffer message;
+    karl_doubts doubts; // of all outages
 } trial;
 
 // A pod that belongs to its node goes nowhere else, and a terminating one is replaced already.
@@ -114,16 +106,12 @@ static bool take_down(trial *test, const outage *loss) {
 
 static bool reschedule(trial *test, outage *loss) {
     karl_simulation *sim = test->ask->sim;
-    if (!(loss->moves = KARL_NEW(sim->state->arena, move, test->displaced.count))) {
-        return false;
-    }
     KARL_EACH (const karl_id, id, test->displaced) {
-        karl_id former_node = karl_state_pod(sim->state, *id)->node;
+        karl_move move = {*id, karl_state_pod(sim->state, *id)->node, .preemptor = KARL_NO_ID};
         bool returns = karl_delete_pod(sim->state, *id);
-        loss->moves[loss->move_count++] =
-            (move){*id, former_node, KARL_NO_ID, .outcome = returns ? PENDING : LOST};
         sim->progress.done += !returns;
-        if (returns && !karl_enqueue(sim, *id)) {
+        if (!KARL_APPEND(sim->state->arena, &loss->moves, move) ||
+            (returns && !karl_enqueue(sim, *id))) {
             return false;
         }
     }
@@ -131,47 +119,27 @@ static bool reschedule(trial *test, outage *loss) {
 }
 
 static bool judge(trial *test, outage *loss) {
-    karl_str last = KARL_STR("");
-    for (move *each = loss->moves; each < loss->moves + loss->move_count; each++) {
-        karl_id node = karl_state_pod(test->state, each->pod)->node;
-        if (each->outcome == LOST) {
-            each->message = KARL_STR("no controller makes this pod again");
-        } else if (node == KARL_NO_ID) {
-            karl_str text = {0};
-            if (!karl_pending_message(test->ask->sim, NULL, each->pod, &test->message, &text)) {
-                return false;
-            }
-            last = karl_str_equal(text, last) ? last : karl_arena_copy(test->state->arena, text);
-            each->message = last;
-        } else if (karl_bits_has(test->down, node)) {
-            each->message = KARL_STR("it tolerates a cordon, so it is sent to a lost node");
-        } else {
-            each->outcome = MOVED;
-            each->node = node;
-        }
-        loss->counts[each->outcome]++;
-        if (karl_state_exhausted(test->state) || !karl_progress_step(&test->ask->sim->progress)) {
-            return false;
-        }
+    karl_simulation *sim = test->ask->sim;
+    if (!karl_judge_moves(sim, &loss->moves) ||
+        !karl_judge_victims(sim, &loss->victims, &loss->survives)) {
+        return false;
     }
+    KARL_EACH (karl_move, move, loss->moves) {
+        if (move->outcome == KARL_MOVED && karl_bits_has(test->down, move->node)) {
+            move->outcome = KARL_PENDING;
+            move->node = KARL_NO_ID;
+            move->message = KARL_STR("it tolerates a cordon, so it is sent to a lost node");
+            sim->doubts.is_surely_no = true;
+        }
+        loss->counts[move->outcome]++;
+    }
+    loss->is_certain = karl_is_certain(sim);
+    loss->survives =
+        loss->survives && loss->counts[KARL_MOVED] == loss->moves.count && loss->is_certain;
+    karl_doubts_merge(&test->doubts, &sim->doubts);
+    sim->doubts = (karl_doubts){.assumed = sim->doubts.assumed};
+    sim->victims.count = 0;
     return true;
-}
-
-static bool survives(const outage *loss) {
-    return loss->counts[MOVED] == loss->move_count;
-}
-
-static void emit_move(karl_sink *sink, const karl_cluster *cluster, const move *each) {
-    static const karl_name OUTCOMES[] = {KARL_NAME_MOVED, KARL_NAME_PENDING, KARL_NAME_LOST};
-    const karl_node *nodes = cluster->nodes.items;
-    karl_sink_open_map(sink, KARL_NO_NAME, 7);
-    karl_emit_pod_identity(sink, cluster, each->pod);
-    karl_emit_symbol(sink, KARL_NAME_NODE, cluster,
-                     each->node == KARL_NO_ID ? KARL_NO_ID : nodes[each->node].name);
-    karl_emit_symbol(sink, KARL_NAME_FORMER_NODE, cluster, nodes[each->former_node].name);
-    karl_sink_name(sink, KARL_NAME_OUTCOME, OUTCOMES[each->outcome]);
-    karl_sink_string_or_null(sink, KARL_NAME_MESSAGE, each->message);
-    karl_sink_close(sink);
 }
 
 static void emit_outage(karl_sink *sink, const karl_cluster *cluster, const outage *loss) {
@@ -182,15 +150,13 @@ static void emit_outage(karl_sink *sink, const karl_cluster *cluster, const outa
         karl_emit_symbol(sink, KARL_NO_NAME, cluster, cluster->nodes.items[*node].name);
     }
     karl_sink_close(sink);
-    karl_sink_boolean(sink, KARL_NAME_SURVIVES, survives(loss));
-    karl_sink_integer(sink, KARL_NAME_MOVED, loss->counts[MOVED]);
-    karl_sink_integer(sink, KARL_NAME_PENDING, loss->counts[PENDING]);
-    karl_sink_integer(sink, KARL_NAME_LOST, loss->counts[LOST]);
-    karl_sink_open_list(sink, KARL_NAME_PODS, loss->move_count);
-    for (uint32_t i = 0; i < loss->move_count; i++) {
-        emit_move(sink, cluster, &loss->moves[i]);
-    }
-    karl_sink_close(sink);
+    karl_sink_boolean(sink, KARL_NAME_SURVIVES, loss->survives);
+    karl_sink_integer(sink, KARL_NAME_MOVED, loss->counts[KARL_MOVED]);
+    karl_sink_integer(sink, KARL_NAME_PENDING, loss->counts[KARL_PENDING]);
+    karl_sink_integer(sink, KARL_NAME_LOST, loss->counts[KARL_LOST]);
+    karl_sink_boolean(sink, KARL_NAME_CERTAIN, loss->is_certain);
+    karl_emit_moves(sink, KARL_NAME_PODS, cluster, &loss->moves);
+    karl_emit_moves(sink, KARL_NAME_PREEMPTED, cluster, &loss->victims);
     karl_sink_close(sink);
 }
 
@@ -198,7 +164,7 @@ static void emit(const trial *test) {
     karl_sink *sink = test->ask->sink;
     bool survives_all = true;
     KARL_EACH (const outage, loss, test->outages) {
-        survives_all = survives_all && survives(loss);
+        survives_all = survives_all && loss->survives;
     }
     karl_sink_boolean(sink, KARL_NAME_SURVIVES, survives_all);
     karl_sink_open_list(sink, KARL_NAME_OUTAGES, test->outages.count);
@@ -213,7 +179,7 @@ bool karl_whatif_drain(karl_whatif *ask, const karl_drain *drain) {
     karl_simulation *sim = ask->sim;
     karl_state *state = sim->state;
     trial test = {ask, state, drain, .down = KARL_NEW(state->arena, uint64_t, state->chunks),
-                  .message = karl_buffer_in(&ask->call->arena)};
+                  .doubts = sim->doubts};
     bool takes_turns = drain->by_node || drain->each != KARL_NO_ID;
     sim->progress.total = count_displaced(&test);
     if (!test.down || !plan(&test)) {
@@ -232,6 +198,7 @@ bool karl_whatif_drain(karl_whatif *ask, const karl_drain *drain) {
     if (karl_state_exhausted(state) || !karl_progress_end(&sim->progress)) {
         return false;
     }
+    sim->doubts = test.doubts;
     emit(&test);
     if (drain->deletes && !takes_turns) {
         karl_cluster_remove(sim->cluster, &test.outages.items->nodes, &(karl_ids){0});

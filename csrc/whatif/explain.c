@@ -74,30 +74,47 @@ static bool emit_rejected(karl_call *call, karl_sink *sink, karl_cycle *cycle) {
     return true;
 }
 
-bool karl_whatif_explain(karl_whatif *ask, karl_asked_pod asked) {
-    karl_simulation *sim = ask->sim;
-    karl_sink *sink = ask->sink;
-    if (!karl_make_pending(sim, &asked)) {
-        return false;
-    }
-    karl_identity identity =
-        karl_identity_at(sim->cluster, karl_state_pod(sim->state, asked.pod)->identity);
+static bool emit_decision(karl_whatif *ask, karl_id pod) {
+    karl_cycle *cycle = ask->sim->cycle;
     karl_buffer scratch = karl_buffer_in(&ask->call->arena);
     karl_str message = {0};
-    if (!karl_pending_message(sim, NULL, asked.pod, &scratch, &message)) {
+    bool preempts = false;
+    if (!karl_pending_message(ask->sim, NULL, pod, &scratch, &message)) {
         return false;
     }
-    sim->doubts.notes |=
-        karl_notes_of_pod(sim->cluster, &sim->cycle->pod) | karl_cycle_notes(sim->cycle);
-    karl_sink_open_map(sink, KARL_NAME_POD, 4);
-    karl_emit_pod_identity(sink, sim->cluster, asked.pod);
-    karl_emit_label_set(sink, KARL_NAME_LABELS, sim->cluster, &identity.labels);
-    karl_sink_close(sink);
-    karl_cycle_list_feasible(sim->cycle);
-    if (!emit_ranking(ask->call, sink, sim->cycle) || !emit_rejected(ask->call, sink, sim->cycle)) {
+    karl_cycle_list_feasible(cycle);
+    if (!emit_ranking(ask->call, ask->sink, cycle) || !emit_rejected(ask->call, ask->sink, cycle)) {
         return false;
     }
-    karl_sink_string_or_null(sink, KARL_NAME_MESSAGE, message);
+    karl_sink_string_or_null(ask->sink, KARL_NAME_MESSAGE, message);
+    return karl_emit_preemption(ask, &preempts);
+}
+
+// The scheduler never sees a pod that is refused.
+static void emit_no_decision(karl_sink *sink) {
+    static const karl_name KEYS[] = {KARL_NAME_FEASIBLE, KARL_NAME_BEST, KARL_NAME_SCORES,
+                                     KARL_NAME_REJECTED};
+    for (size_t i = 0; i < KARL_COUNT(KEYS); i++) {
+        (i < 2 ? karl_sink_open_list : karl_sink_open_map)(sink, KEYS[i], 0);
+        karl_sink_close(sink);
+    }
+    karl_sink_null(sink, KARL_NAME_MESSAGE);
+    karl_sink_null(sink, KARL_NAME_PREEMPTION);
+}
+
+bool karl_whatif_explain(karl_whatif *ask, karl_asked_pod asked) {
+    if (!karl_make_pending(ask->sim, &asked)) {
+        return false;
+    }
+    karl_emit_asked_pod(ask, asked, true);
+    if (asked.pod == KARL_NO_ID) {
+        emit_no_decision(ask->sink);
+    } else if (!emit_decision(ask, asked.pod)) {
+        return false;
+    }
+    if (!karl_doubt_asked_pod(ask->sim, asked)) {
+        return false;
+    }
     karl_emit_certainty(ask);
-    return !karl_state_exhausted(sim->state);
+    return true;
 }

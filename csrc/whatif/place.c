@@ -1,6 +1,6 @@
 // Where the pods of some workloads go.
 #include "base/limits.h"
-#include "whatif/report.h"
+#include "whatif/moves.h"
 
 static bool count_pods(karl_simulation *sim, karl_templates *templates) {
     size_t total = 0;
@@ -70,6 +70,28 @@ static bool emit_pods(const karl_whatif *ask, karl_name key, const karl_ids *pod
     return true;
 }
 
+static void emit_refusals(const karl_whatif *ask, const karl_templates *templates) {
+    const karl_cluster *cluster = ask->sim->cluster;
+    size_t count = 0;
+    KARL_EACH (const karl_template, template, *templates) {
+        count += template->refusal.data != NULL;
+    }
+    karl_sink_open_list(ask->sink, KARL_NAME_REFUSED, count);
+    KARL_EACH (const karl_template, template, *templates) {
+        if (template->refusal.data) {
+            karl_sink_open_map(ask->sink, KARL_NO_NAME, 4);
+            karl_emit_symbol(ask->sink, KARL_NAME_WORKLOAD, cluster, template->pod.workload);
+            karl_emit_symbol(ask->sink, KARL_NAME_NAMESPACE, cluster,
+                             karl_namespace_of(cluster, &template->pod));
+            karl_sink_integer(ask->sink, KARL_NAME_COUNT_OF, template->count - template->made);
+            karl_sink_string(ask->sink, KARL_NAME_MESSAGE, template->refusal);
+            karl_sink_close(ask->sink);
+            karl_doubt_refusal(ask->sim, template);
+        }
+    }
+    karl_sink_close(ask->sink);
+}
+
 bool karl_whatif_place(karl_whatif *ask, karl_templates *templates) {
     karl_simulation *sim = ask->sim;
     karl_ids made = {0};
@@ -87,6 +109,16 @@ bool karl_whatif_place(karl_whatif *ask, karl_templates *templates) {
         !emit_pods(ask, KARL_NAME_FREED, &freed)) {
         return false;
     }
+    bool is_ok = true;
+    emit_refusals(ask, templates);
+    if (!karl_emit_preempted(ask, &is_ok)) {
+        return false;
+    }
+    KARL_EACH (const karl_id, pod, made) {
+        is_ok = is_ok && karl_state_pod(sim->state, *pod)->node != KARL_NO_ID;
+    }
+    karl_sink_boolean(ask->sink, KARL_NAME_OK,
+                      is_ok && !sim->doubts.is_surely_no && karl_is_certain(sim));
     karl_emit_certainty(ask);
     return true;
 }

@@ -1,10 +1,15 @@
 #include "whatif/report.h"
 
+#include "control/pods.h"
 #include "sched/message.h"
+
+#include <stdlib.h>
 
 bool karl_make_pending(karl_simulation *sim, karl_asked_pod *asked) {
     if (!asked->template) {
-        karl_state_unbind(sim->state, asked->pod);
+        if (karl_state_pod(sim->state, asked->pod)->node_name != KARL_NO_ID) {
+            karl_reset_pod(sim->state, asked->pod);
+        }
         return true;
     }
     asked->template->is_daemon_set = false; // its pod is taken to be for no node in particular
@@ -64,6 +69,81 @@ void karl_emit_objections(karl_arena *arena, karl_sink *sink, karl_name key,
     karl_sink_close(sink);
 }
 
+void karl_doubt_refusal(karl_simulation *sim, const karl_template *template) {
+    sim->doubts.notes |= karl_notes_of_pod(sim->cluster, &template->pod);
+    sim->doubts.is_surely_no = true;
+}
+
 void karl_emit_certainty(const karl_whatif *ask) {
-    karl_emit_notes(&ask->call->arena, ask->sim->cluster, ask->sim->doubts.notes, ask->sink);
+    const karl_simulation *sim = ask->sim;
+    karl_sink_boolean(ask->sink, KARL_NAME_CERTAIN, karl_is_certain(sim));
+    karl_emit_notes(&ask->call->arena, sim->cluster, sim->doubts.notes,
+                    karl_decisive_notes(&sim->doubts), ask->sink);
+}
+
+bool karl_emit_preemption(const karl_whatif *ask, bool *preempts) {
+    const karl_cluster *cluster = ask->sim->cluster;
+    karl_preemption preemption;
+    if (!karl_cycle_post_filter(ask->sim->cycle, &preemption)) {
+        return false;
+    }
+    if (!(*preempts = preemption.node != KARL_NO_ID)) {
+        karl_sink_null(ask->sink, KARL_NAME_PREEMPTION);
+        return true;
+    }
+    uint32_t count = preemption.victims.count;
+    karl_str *names = KARL_NEW(&ask->call->arena, karl_str, count);
+    if (!names) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        names[i] = karl_pod_full_name(cluster, preemption.victims.items[i]);
+    }
+    qsort(names, count, sizeof *names, karl_compare_strs);
+    karl_sink_open_map(ask->sink, KARL_NAME_PREEMPTION, 2);
+    karl_emit_symbol(ask->sink, KARL_NAME_NODE, cluster,
+                     cluster->nodes.items[preemption.node].name);
+    karl_sink_open_list(ask->sink, KARL_NAME_VICTIMS, count);
+    for (uint32_t i = 0; i < count; i++) {
+        karl_sink_string(ask->sink, KARL_NO_NAME, names[i]);
+    }
+    karl_sink_close(ask->sink);
+    karl_sink_close(ask->sink);
+    return true;
+}
+
+void karl_emit_asked_pod(const karl_whatif *ask, karl_asked_pod asked, bool has_labels) {
+    const karl_cluster *cluster = ask->sim->cluster;
+    const karl_pod *pod =
+        asked.pod == KARL_NO_ID ? &asked.template->pod : &cluster->pods.items[asked.pod];
+    karl_identity identity = karl_identity_at(cluster, pod->identity);
+    karl_sink_open_map(ask->sink, KARL_NAME_POD, 4);
+    karl_sink_string(ask->sink, KARL_NAME_NAME,
+                     asked.pod == KARL_NO_ID ? asked.template->name
+                                             : karl_pod_name(cluster, asked.pod));
+    karl_emit_symbol(ask->sink, KARL_NAME_NAMESPACE, cluster, identity.namespace_name);
+    karl_emit_symbol(ask->sink, KARL_NAME_WORKLOAD, cluster, pod->workload);
+    if (has_labels) {
+        karl_emit_label_set(ask->sink, KARL_NAME_LABELS, cluster, &identity.labels);
+    }
+    karl_sink_close(ask->sink);
+    karl_sink_string_or_null(ask->sink, KARL_NAME_REFUSED,
+                             asked.pod == KARL_NO_ID ? asked.template->refusal : (karl_str){0});
+    karl_emit_symbol(ask->sink, KARL_NAME_RECORDED, cluster, karl_status_of(cluster, pod)->message);
+}
+
+bool karl_doubt_asked_pod(karl_simulation *sim, karl_asked_pod asked) {
+    if (asked.pod == KARL_NO_ID) {
+        karl_doubt_refusal(sim, asked.template);
+        return true;
+    }
+    karl_buffer scratch = karl_buffer_in(&sim->call->arena);
+    karl_str message;
+    karl_state_mark mark = karl_state_mark_here(sim->state);
+    sim->doubts = (karl_doubts){.assumed = sim->doubts.assumed};
+    bool is_done = karl_schedule_pod(sim, asked.pod) &&
+                   (karl_state_pod(sim->state, asked.pod)->node != KARL_NO_ID ||
+                    karl_pending_message(sim, NULL, asked.pod, &scratch, &message));
+    karl_state_roll_back(sim->state, mark);
+    return is_done;
 }

@@ -9,6 +9,17 @@
 // Makes the pod, or takes the cluster's own off its node. It is KARL_NO_ID if admission refuses it.
 bool karl_make_pending(karl_simulation *sim, karl_asked_pod *asked);
 
+// Whether the report may say yes, where the model does.
+static inline bool karl_is_certain(const karl_simulation *sim) {
+    return karl_decisive_notes(&sim->doubts) == 0;
+}
+
+// Adds the doubts of a pod that admission refuses.
+void karl_doubt_refusal(karl_simulation *sim, const karl_template *template);
+
+// Sets the doubts to those of giving the pod its turn.
+bool karl_doubt_asked_pod(karl_simulation *sim, karl_asked_pod asked);
+
 // Each of these writes members of a map that is open.
 
 // `name`, `namespace` and `workload`.
@@ -21,8 +32,12 @@ bool karl_emit_cluster_fields(karl_arena *arena, karl_sink *sink, const karl_clu
 bool karl_emit_spread(karl_whatif *ask, const karl_ids *pods);
 // The `message` and `blockers` of a Pending pod, or for NULL that there are none.
 bool karl_emit_blockers(karl_whatif *ask, const karl_pod *pod);
-// `notes`.
+// `certain` and `notes`, which come last as they follow from all else.
 void karl_emit_certainty(const karl_whatif *ask);
+// The `pod`, why admission `refused` it, and what the cluster `recorded` of it.
+void karl_emit_asked_pod(const karl_whatif *ask, karl_asked_pod asked, bool has_labels);
+// `preemption`, for a filtered cycle: null, or the `node` and the `victims`.
+bool karl_emit_preemption(const karl_whatif *ask, bool *preempts);
 // `plugin`, `reason`, `rule`, `pod`, `taint` and `detail`.
 void karl_emit_objection_fields(karl_buffer *scratch, karl_sink *sink, const karl_cluster *cluster,
                                 const karl_objection *objection);

@@ -1,12 +1,17 @@
 // Whether a Deployment's update finishes.
-#include "whatif/report.h"
+#include "whatif/moves.h"
 
 static void emit_reason(karl_whatif *ask, const karl_rollout *play) {
     karl_buffer text = karl_buffer_in(&ask->call->arena);
     unsigned pending = play->fresh.count - play->bound;
     unsigned replicas = play->template->count;
-    karl_buffer_printf(&text, "%u new %s no node", pending,
-                       pending == 1 ? "pod finds" : "pods find");
+    if (pending == 0) {
+        karl_buffer_printf(&text, "the next pod is never made (%.*s)",
+                           KARL_STR_ARGS(play->template->refusal));
+    } else {
+        karl_buffer_printf(&text, "%u new %s no node", pending,
+                           pending == 1 ? "pod finds" : "pods find");
+    }
     if (play->old.count > 0) {
         karl_buffer_printf(&text, ", and no old pod may go: %u of %u must stay available",
                            replicas - play->strategy.max_unavailable, replicas);
@@ -46,7 +51,7 @@ static bool emit(karl_whatif *ask, const karl_rollout *play) {
     const karl_pod *model = &play->template->pod;
     bool has_finished = play->bound == play->template->count && play->old.count == 0;
     karl_emit_symbol(sink, KARL_NAME_WORKLOAD, cluster, model->workload);
-    karl_sink_boolean(sink, KARL_NAME_FINISHED, has_finished);
+
     if (has_finished) {
         karl_sink_null(sink, KARL_NAME_REASON);
     } else {
@@ -63,9 +68,18 @@ static bool emit(karl_whatif *ask, const karl_rollout *play) {
     emit_revision(ask, play, &play->fresh, KARL_NAME_NEW);
     karl_sink_close(sink);
     if (!karl_emit_spread(ask, &play->fresh) ||
-        !karl_emit_blockers(ask, has_finished ? NULL : model)) {
+        !karl_emit_blockers(
+            ask, play->bound == play->fresh.count
+                     ? NULL
+                     : karl_state_pod(ask->sim->state, play->fresh.items[play->bound])) ||
+        !karl_emit_preempted(ask, &(bool){true})) {
         return false;
     }
+    karl_sink_string_or_null(sink, KARL_NAME_REFUSED, play->template->refusal);
+    if (play->template->refusal.data) {
+        karl_doubt_refusal(ask->sim, play->template);
+    }
+    karl_sink_boolean(sink, KARL_NAME_FINISHED, has_finished && karl_is_certain(ask->sim));
     karl_emit_certainty(ask);
     return true;
 }

@@ -163,34 +163,43 @@ static bool emit_remedy(karl_whatif *ask, const karl_remedy_trial *trial,
     return true;
 }
 
+// Nothing need change for a pod that preempts, and no rule would help one that is refused.
+static bool find_remedies(karl_whatif *ask, remedies *found, uint32_t limit) {
+    karl_buffer scratch = karl_buffer_in(&ask->call->arena);
+    karl_str message = {0};
+    bool preempts = false;
+    if (found->pod == KARL_NO_ID) {
+        karl_sink_null(ask->sink, KARL_NAME_PREEMPTION);
+    } else if (!karl_pending_message(ask->sim, NULL, found->pod, &scratch, &message) ||
+               !karl_emit_preemption(ask, &preempts)) {
+        return false;
+    }
+    karl_sink_string_or_null(ask->sink, KARL_NAME_MESSAGE, preempts ? (karl_str){0} : message);
+    return (preempts || !message.data || (find_candidates(found) && prove(found, limit))) &&
+           karl_progress_end(&ask->sim->progress);
+}
+
 bool karl_whatif_suggest(karl_whatif *ask, karl_asked_pod asked, uint32_t limit) {
     karl_simulation *sim = ask->sim;
     if (!karl_make_pending(sim, &asked)) {
         return false;
     }
     remedies found = {sim, asked.pod, .arena = sim->state->arena};
-    karl_buffer scratch = karl_buffer_in(&ask->call->arena);
-    karl_str message = {0};
-    if (!karl_pending_message(sim, NULL, asked.pod, &scratch, &message)) {
+    karl_emit_asked_pod(ask, asked, false);
+    if (!find_remedies(ask, &found, limit) || !karl_doubt_asked_pod(sim, asked)) {
         return false;
     }
-    sim->doubts.notes |=
-        karl_notes_of_pod(sim->cluster, &sim->cycle->pod) | karl_cycle_notes(sim->cycle);
-    const karl_placement *written =
-        asked.template ? &asked.template->placement : &sim->cycle->rules->placement;
-    if ((message.data && !(find_candidates(&found) && prove(&found, limit))) ||
-        !karl_progress_end(&sim->progress)) {
-        return false;
-    }
-    karl_sink_open_map(ask->sink, KARL_NAME_POD, 3);
-    karl_emit_pod_identity(ask->sink, sim->cluster, asked.pod);
-    karl_sink_close(ask->sink);
-    karl_sink_string_or_null(ask->sink, KARL_NAME_MESSAGE, message);
     karl_sink_open_list(ask->sink, KARL_NAME_SUGGESTIONS, found.proven.count);
     KARL_EACH (const karl_remedy_trial, trial, found.proven) {
-        if (!emit_remedy(ask, trial, written)) {
+        if (!emit_remedy(ask, trial,
+                         asked.template ? &asked.template->placement
+                                        : &sim->cycle->rules->placement)) {
             return false;
         }
+        // A suggestion is a yes of its own.
+        karl_doubt_running(&sim->doubts, sim->cluster, karl_simulation_notes(sim),
+                           &sim->cycle->demand, trial->node);
+        sim->doubts.is_surely_no = false;
     }
     karl_sink_close(ask->sink);
     karl_emit_certainty(ask);

@@ -189,6 +189,11 @@ bool karl_whatif_violations(karl_whatif *ask) {
         }
     }
     karl_sink_close(ask->sink);
+    const karl_cluster *cluster = ask->sim->cluster;
+    ask->sim->doubts.against = (cluster->notes & (KARL_NOTE_NODE_TABLE | KARL_NOTE_POD_TABLE)) |
+                               (cluster->unsound_count > 0 ? KARL_NOTE_UNSOUND_POD : 0);
+    ask->sim->doubts.is_surely_no = found.count > 0;
+    karl_sink_boolean(ask->sink, KARL_NAME_OK, found.count == 0 && karl_is_certain(ask->sim));
     karl_emit_certainty(ask);
     return !karl_state_exhausted(ask->sim->state);
 }

@@ -39,10 +39,11 @@ class Cluster(Convertible, Tabular):
     def __init__(
         self,
         *sources: Source,
+        kubernetes: str | None = None,
         default_constraints: Sequence[Mapping[str, Any]] | None = None,
         progress: Progress | None = None,
     ) -> None:
-        self._handle = _load(None, sources, default_constraints, progress)
+        self._handle = _load(None, sources, kubernetes, default_constraints, progress)
 
     @classmethod
     def _of(cls, handle: object) -> Cluster:
@@ -64,6 +65,7 @@ class Cluster(Convertible, Tabular):
         capacity: Quantities | None = None,
         max_pods: int | None = None,
         labels: Labels | None = None,
+        kubernetes: str | None = None,
         default_constraints: Sequence[Mapping[str, Any]] | None = None,
     ) -> Cluster:
         """Empty nodes: node-1, node-2, ... (numbers of one width) in zone-a, zone-b, ...
@@ -80,6 +82,7 @@ class Cluster(Convertible, Tabular):
             "capacity": capacity,
             "max_pods": max_pods,
             "labels": labels,
+            "kubernetes": kubernetes,
             "default_constraints": default_constraints,
         }
         return cls._of(_core.cluster_generate(options))
@@ -91,6 +94,7 @@ class Cluster(Convertible, Tabular):
         kubeconfig: str | PathLike[str] | None = None,
         context: str | None = None,
         client: object | None = None,
+        kubernetes: str | None = None,
         default_constraints: Sequence[Mapping[str, Any]] | None = None,
         progress: Progress | None = None,
     ) -> Cluster:
@@ -109,6 +113,7 @@ class Cluster(Convertible, Tabular):
                 "default_namespace": connection.namespace,
                 "unlisted_kinds": listing.unlisted_kinds,
                 "server_version": listing.server_version,
+                "kubernetes": kubernetes,
                 "default_constraints": default_constraints,
                 "progress": progress,
             }
@@ -119,11 +124,12 @@ class Cluster(Convertible, Tabular):
     def add(
         self,
         *sources: Source,
+        kubernetes: str | None = None,
         default_constraints: Sequence[Mapping[str, Any]] | None = None,
         progress: Progress | None = None,
     ) -> Cluster:
         """With more objects. Each replaces one of the same kind and name."""
-        return self._of(_load(self._handle, sources, default_constraints, progress))
+        return self._of(_load(self._handle, sources, kubernetes, default_constraints, progress))
 
     def remove(self, *targets: Targets) -> Cluster:
         """Without these nodes or pods. A node takes its pods with it.
@@ -326,9 +332,9 @@ class Cluster(Convertible, Tabular):
 
 
 def _load(
-    handle: object, sources: tuple[Source, ...], defaults: object, progress: object
+    handle: object, sources: tuple[Source, ...], release: object, defaults: object, progress: object
 ) -> object:
-    options = {"default_constraints": defaults, "progress": progress}
+    options = {"kubernetes": release, "default_constraints": defaults, "progress": progress}
     with Streams() as streams:
         return _core.cluster_add(handle, list(map(streams.of, sources)), options)
 

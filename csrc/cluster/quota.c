@@ -1,0 +1,114 @@
+#include "cluster/quota.h"
+
+#include "cluster/pod_rules.h"
+
+#include <math.h>
+
+static bool has_cross_namespace_term(const karl_pod_rules *rules) {
+    KARL_EACH (const karl_affinity_term, term, rules->affinity_terms) {
+        if (term->spec->namespaces.count > 0 || term->spec->namespace_selector) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool karl_quota_covers(const karl_cluster *cluster, const karl_quota *quota, const karl_pod *pod) {
+    const karl_demand *demand = karl_demand_of(cluster, pod);
+    karl_id class =
+        demand->priority_class == KARL_SYMBOL_EMPTY ? KARL_NO_ID : demand->priority_class;
+    KARL_EACH (const karl_label_test, test, quota->priority_class.tests) {
+        if (!karl_label_test_passes(cluster, test, class)) {
+            return false;
+        }
+    }
+    return (demand->traits & quota->needed_traits) == quota->needed_traits &&
+           !(demand->traits & quota->barred_traits) &&
+           (!quota->needs_cross_namespace_terms ||
+            has_cross_namespace_term(cluster->rules.items[pod->rules]));
+}
+
+double karl_quota_use_of_pod(const karl_cluster *cluster, const karl_quota_item *item,
+                             const karl_pod *pod) {
+    const karl_demand *demand = karl_demand_of(cluster, pod);
+    return item->counts == KARL_QUOTA_REQUESTS ? karl_amount_of(&demand->requests, item->of)
+           : item->counts == KARL_QUOTA_LIMITS ? karl_amount_of(&demand->limits, item->of)
+                                               : item->counts == KARL_QUOTA_PODS;
+}
+
+double karl_quota_use_of_claim(const karl_quota *quota, const karl_quota_item *item,
+                               const karl_claim *claim) {
+    if (quota->has_scopes || (item->of != KARL_NO_ID && item->of != claim->class_name)) {
+        return 0;
+    }
+    return item->counts == KARL_QUOTA_STORAGE ? claim->request : item->counts == KARL_QUOTA_CLAIMS;
+}
+
+double karl_quota_use_of_claims(const karl_cluster *cluster, karl_id namespace_name,
+                                const karl_quota *quota, const karl_quota_item *item) {
+    double sum = 0;
+    if (item->counts >= KARL_QUOTA_CLAIMS) {
+        KARL_EACH_OBJECT (claim, cluster, KARL_PERSISTENT_VOLUME_CLAIM, namespace_name) {
+            sum += karl_quota_use_of_claim(quota, item, cluster->objects.items[claim].record);
+        }
+    }
+    return sum;
+}
+
+void karl_quota_ledger_count(void *ledger, karl_id pod, int sign) {
+    const karl_cluster *cluster = ((karl_quota_ledger *)ledger)->cluster;
+    const karl_pod *counted = &cluster->pods.items[pod];
+    KARL_EACH_OBJECT (object, cluster, KARL_RESOURCE_QUOTA, karl_namespace_of(cluster, counted)) {
+        const karl_quota *quota = cluster->objects.items[object].record;
+        double *used = ((karl_quota_ledger *)ledger)->used[object];
+        uint32_t count = karl_quota_covers(cluster, quota, counted) ? quota->items.count : 0;
+        for (uint32_t i = 0; i < count; i++) {
+            used[i] += sign * karl_quota_use_of_pod(cluster, &quota->items.items[i], counted);
+        }
+    }
+}
+
+static const karl_quota *quota_at(const karl_cluster *cluster, karl_id object) {
+    return cluster->objects.items[object].type == KARL_RESOURCE_QUOTA
+               ? cluster->objects.items[object].record
+               : NULL;
+}
+
+karl_quota_ledger *karl_quota_ledger_new(karl_arena *arena, const karl_cluster *cluster) {
+    karl_quota_ledger ledger = {cluster, KARL_ZEROS(arena, double *, cluster->objects.count)};
+    for (karl_id object = 0; ledger.used && object < cluster->objects.count; object++) {
+        if (quota_at(cluster, object)) {
+            ledger.used[object] = KARL_ZEROS(arena, double, quota_at(cluster, object)->items.count);
+        }
+    }
+    for (karl_id pod = 0; !arena->exhausted && pod < cluster->pods.count; pod++) {
+        if (!cluster->pods.items[pod].is_deleted) {
+            karl_quota_ledger_count(&ledger, pod, 1);
+        }
+    }
+    return karl_array_copy(arena, &ledger, sizeof ledger);
+}
+
+// The pods that a status counts may come in a later load, so `unseen` can shrink again.
+bool karl_reconcile_quotas(karl_arena *scratch, karl_cluster *cluster) {
+    const karl_quota_ledger *ledger = NULL;
+    for (karl_id object = 0; object < cluster->objects.count; object++) {
+        if (!quota_at(cluster, object)) {
+            continue;
+        }
+        karl_stored_object *stored = &cluster->objects.items[object];
+        karl_quota quota = *quota_at(cluster, object);
+        if (!ledger && !(ledger = karl_quota_ledger_new(scratch, cluster))) {
+            return false;
+        }
+        KARL_DETACH(cluster->store, &quota.items);
+        for (uint32_t i = 0; i < quota.items.count; i++) {
+            karl_quota_item *item = &quota.items.items[i];
+            double seen = ledger->used[object][i] +
+                          karl_quota_use_of_claims(cluster, stored->namespace_name, &quota, item);
+            item->unseen = fmin(item->unseen, fmax(item->recorded - seen, 0));
+        }
+        stored->record = karl_array_copy(cluster->store, &quota, sizeof quota);
+    }
+    return !karl_cluster_exhausted(cluster);
+}

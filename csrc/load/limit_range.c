@@ -1,0 +1,47 @@
+// LimitRanges.
+#include "cluster/policies.h"
+#include "load/read.h"
+
+static bool load_item(const karl_loader *loader, const karl_value *value, karl_limit_range *range) {
+    const karl_value *type = KARL_GET(value, "type");
+    karl_limit limit = {.is_for_pod = karl_value_is_text(type, KARL_STR("Pod"))};
+    karl_arena *store = loader->cluster->store;
+    if (!limit.is_for_pod && !karl_value_is_text(type, KARL_STR("Container"))) {
+        return true;
+    }
+    if (!karl_load_quantities(loader, value, "min", &limit.min) ||
+        !karl_load_quantities(loader, value, "max", &limit.max) ||
+        !karl_load_quantities(loader, value, "maxLimitRequestRatio", &limit.max_ratio) ||
+        !karl_load_quantities(loader, value, "default", &limit.default_limits) ||
+        !karl_load_quantities(loader, value, "defaultRequest", &limit.default_requests)) {
+        return false;
+    }
+    karl_quantities_default(store, &limit.default_limits, &limit.max);
+    karl_quantities_default(store, &limit.default_requests, &limit.default_limits);
+    karl_quantities_default(store, &limit.default_requests, &limit.min);
+    return KARL_APPEND(store, range, limit);
+}
+
+static bool load(karl_loader *loader, const karl_object *object) {
+    karl_limit_range range = {0};
+    karl_values items;
+    bool is_read = karl_load_list(loader, karl_object_field(object, "spec"), "limits", &items);
+    KARL_EACH (const karl_value, item, items) {
+        is_read = is_read && load_item(loader, item, &range);
+    }
+    return is_read &&
+           karl_load_put_namespaced(loader, object, KARL_LIMIT_RANGE, &range, sizeof range);
+}
+
+static const char *const FIELDS[] = {"spec/limits", NULL};
+
+const karl_object_kind KARL_LIMIT_RANGE_KIND = {
+    "",
+    "v1",
+    "LimitRange",
+    "limitranges",
+    KARL_LIMIT_RANGE,
+    load,
+    .fields = FIELDS,
+    .joins_with_workloads = true,
+};

@@ -1,0 +1,59 @@
+// StorageClasses.
+#include "load/volumes.h"
+
+static bool load_term(const karl_loader *loader, const karl_value *value,
+                      karl_topology_terms *terms) {
+    karl_values expressions;
+    bool is_read = karl_load_list(loader, value, "matchLabelExpressions", &expressions);
+    karl_matcher term = {.is_none = expressions.count == 0};
+    KARL_EACH (const karl_value, expression, expressions) {
+        karl_label_test test = {.op = KARL_IN};
+        is_read = is_read && karl_load_symbol(loader, expression, "key", &test.key) &&
+                  karl_load_symbols(loader, expression, "values", &test.values) &&
+                  KARL_APPEND(loader->cluster->store, &term.tests, test);
+    }
+    return is_read && KARL_APPEND(loader->cluster->store, terms, term);
+}
+
+static bool load(karl_loader *loader, const karl_object *object) {
+    static const char *const MODES[] = {"Immediate", "WaitForFirstConsumer", NULL};
+    const karl_value *value = object->path->value;
+    const karl_value *annotations = karl_object_annotations(object);
+    karl_storage_class class = {
+        .created = karl_time_of(KARL_GET(KARL_GET(value, "metadata"), "creationTimestamp")),
+        .is_default =
+            karl_value_is_text(KARL_GET(annotations, "storageclass.kubernetes.io/is-default-class"),
+                               KARL_STR("true")) ||
+            karl_value_is_text(
+                KARL_GET(annotations, "storageclass.beta.kubernetes.io/is-default-class"),
+                KARL_STR("true")),
+    };
+    karl_values terms;
+    int mode = 0;
+    bool is_read = karl_load_list(loader, value, "allowedTopologies", &terms) &&
+                   karl_load_symbol(loader, value, "provisioner", &class.provisioner) &&
+                   karl_load_choice(loader, value, "volumeBindingMode", MODES, &mode);
+    KARL_EACH (const karl_value, term, terms) {
+        is_read = is_read && load_term(loader, term, &class.allowed);
+    }
+    class.waits_for_pod = mode == 1;
+    class.provisioner =
+        karl_value_is_text(KARL_GET(value, "provisioner"), KARL_STR("kubernetes.io/no-provisioner"))
+            ? KARL_SYMBOL_EMPTY
+            : karl_driver_of_provisioner(loader->cluster, class.provisioner);
+    return is_read && karl_load_put(loader, object, KARL_STORAGE_CLASS, &class, sizeof class);
+}
+
+static const char *const FIELDS[] = {
+    "metadata/creationTimestamp",
+    "metadata/annotations/storageclass.kubernetes.io~1is-default-class",
+    "metadata/annotations/storageclass.beta.kubernetes.io~1is-default-class",
+    "provisioner",
+    "volumeBindingMode",
+    "allowedTopologies",
+    NULL};
+
+const karl_object_kind KARL_STORAGE_CLASS_KIND = {
+    "storage.k8s.io",   "v1", "StorageClass",   "storageclasses",
+    KARL_STORAGE_CLASS, load, .fields = FIELDS, .joins_with_workloads = true,
+};

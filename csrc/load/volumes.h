@@ -1,0 +1,34 @@
+// Reads what pods, claims and volumes say about storage.
+#ifndef KARL_LOAD_VOLUMES_H
+#define KARL_LOAD_VOLUMES_H
+
+#include "cluster/storage.h"
+#include "load/read.h"
+
+// The ids of the disks that Kubernetes once attached itself, as `fields` under a path.
+#define KARL_DISK_FIELDS(at)                                                                   \
+    at "awsElasticBlockStore/volumeID", at "gcePersistentDisk/pdName", at "azureDisk/diskURI", \
+        at "cinder/volumeID", at "vsphereVolume/volumePath", at "portworxVolume/volumeID"
+
+// Sets the `name` and `driver` of such a disk, if that is what a pod's volume or a
+// PersistentVolume's spec holds.
+bool karl_find_disk(const karl_loader *loader, const karl_value *volume, karl_mount *disk);
+
+// The CSI driver that has taken over from a built-in provisioner; or else the same name.
+karl_id karl_driver_of_provisioner(karl_cluster *cluster, karl_id provisioner);
+
+// Adds what one of a pod's volumes mounts, in the call's arena, and notes for what is not modelled.
+bool karl_load_mount(const karl_loader *loader, const karl_value *volume, karl_str pod_name,
+                     karl_mounts *mounts, unsigned *notes);
+
+// Of a PersistentVolumeClaim, or of a template for one.
+bool karl_load_claim(const karl_loader *loader, const karl_value *value, karl_claim *claim);
+
+// The `accessModes` and `volumeMode` of a claim's or a volume's spec.
+bool karl_load_modes(const karl_loader *loader, const karl_value *spec, unsigned *access_modes,
+                     bool *is_block);
+
+// The class in a claim or a volume, which an old annotation overrides.
+bool karl_load_class_name(const karl_loader *loader, const karl_value *value, karl_id *name);
+
+#endif

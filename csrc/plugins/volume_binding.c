@@ -1,0 +1,485 @@
+// VolumeBinding: a node must reach the pod's bound volumes, and have or be able to get one for each
+// claim that waits for the pod.
+#include "cluster/notes.h"
+#include "cluster/text.h"
+#include "sched/objections.h"
+#include "sched/scaling.h"
+#include "sched/volumes.h"
+
+#include <math.h>
+
+// A claim that is bound once its pod has a node.
+typedef struct {
+    karl_claim_view view;
+    // By node, as indexes in the cluster's `objects`, or KARL_NO_ID. Each is NULL if there are
+    // none.
+    karl_id *volumes;    // the one that it would be bound to
+    karl_id *capacities; // or else the CSIStorageCapacity that has room for a new one
+    karl_bits failed;    // the nodes that are rejected because of it
+} delayed;
+
+typedef struct {
+    KARL_ARRAY(karl_claim_view) bound;
+    KARL_ARRAY(delayed) delayed; // those with a selected node, and then the smallest first
+    const char *fault;           // if the pod can't be scheduled at all
+    const char *detail;          // of that, or NULL
+} claims;
+
+static void add_fault(karl_buffer *out, const karl_check *check, karl_id node) {
+    (void)node;
+    karl_buffer_add_text(out, ((const claims *)check->slot->own)->fault);
+}
+
+static void object_to_fault(karl_inquiry *ask, karl_id node) {
+    const claims *own = ask->check->slot->own;
+    karl_object(ask, node, "%s",
+                karl_printable(ask->call, karl_str_of(own->detail ? own->detail : own->fault)));
+}
+
+static void add_affinity_reason(karl_buffer *out, const karl_check *check, karl_id node) {
+    (void)node;
+    karl_buffer_add_text(
+        out, karl_cluster_has(check->slot->state->cluster, KARL_VOLUME_AFFINITY_REWORDED)
+                 ? "node(s) didn't match PersistentVolume's node affinity"
+                 : "node(s) had volume node affinity conflict");
+}
+
+static void object_to_affinity(karl_inquiry *ask, karl_id node) {
+    KARL_EACH (const karl_claim_view, view, ((const claims *)ask->check->slot->own)->bound) {
+        const karl_topology_terms *terms = &view->volume->affinity;
+        if (karl_topology_allows(ask->cluster, terms, node)) {
+            continue;
+        }
+        const karl_label_test *only =
+            terms->count == 1 && terms->items->tests.count == 1 ? terms->items->tests.items : NULL;
+        if (only && only->op == KARL_IN && only->values.count == 1) {
+            karl_object(ask, node, "the volume of the claim %s is only where %s=%s",
+                        karl_say(ask, view->name), karl_say(ask, only->key),
+                        karl_say(ask, *only->values.items));
+        } else {
+            karl_object(ask, node, "the volume of the claim %s can't be reached from this node",
+                        karl_say(ask, view->name));
+        }
+    }
+}
+
+static const delayed *culprit(const karl_inquiry *ask, karl_id node) {
+    const delayed *claim = ((const claims *)ask->check->slot->own)->delayed.items;
+    while (!karl_bits_has(claim->failed, node)) {
+        claim++;
+    }
+    return claim;
+}
+
+static void object_to_lack(karl_inquiry *ask, karl_id node) {
+    const karl_claim_view *view = &culprit(ask, node)->view;
+    karl_id selected = view->claim->selected_node;
+    if (selected != KARL_SYMBOL_EMPTY && selected != ask->cluster->nodes.items[node].name) {
+        karl_object(ask, node, "the claim %s is being provisioned for the node %s",
+                    karl_say(ask, view->name), karl_say(ask, selected));
+    } else {
+        karl_object(ask, node,
+                    "no volume here suits the claim %s, and the class %s makes none here",
+                    karl_say(ask, view->name), karl_say(ask, view->class_name));
+    }
+}
+
+static void object_to_space(karl_inquiry *ask, karl_id node) {
+    const karl_claim_view *view = &culprit(ask, node)->view;
+    karl_buffer size = karl_buffer_in(&ask->call->arena);
+    karl_amount_add_text(&size, (karl_amount){KARL_SYMBOL_MEMORY, view->claim->request});
+    karl_object(ask, node, "the class %s has no room here for the %s of the claim %s",
+                karl_say(ask, view->class_name), karl_buffer_text(&size),
+                karl_say(ask, view->name));
+}
+
+static const karl_check_type UNUSABLE = {KARL_PREFILTER, KARL_CAUSE_VOLUME, .add_reason = add_fault,
+                                         .object = object_to_fault};
+
+static const karl_check_type MISSING = {
+    KARL_PREFILTER,
+    KARL_CAUSE_VOLUME,
+    .add_reason = add_fault,
+    .doubt = KARL_NOTE_VOLUMES,
+    .object = object_to_fault,
+};
+
+static const karl_check_type OUT_OF_REACH = {
+    KARL_FILTER,
+    KARL_CAUSE_VOLUME,
+    .add_reason = add_affinity_reason,
+    .adds_up = true,
+    .object = object_to_affinity,
+};
+
+static const karl_check_type NO_VOLUME = {
+    KARL_FILTER,
+    KARL_CAUSE_VOLUME,
+    "node(s) didn't find available persistent volumes to bind",
+    .adds_up = true,
+    .object = object_to_lack,
+};
+
+static const karl_check_type NO_SPACE = {
+    KARL_FILTER,     KARL_CAUSE_VOLUME,         "node(s) did not have enough free storage",
+    .adds_up = true, .object = object_to_space,
+};
+
+// What is wrong with a claim, in the order in which the scheduler finds out.
+typedef enum { CLAIM_MISSING, LOST_OR_DELETED, UNBOUND, VOLUME_MISSING, USABLE, UNKNOWN } standing;
+
+// What the cluster has no objects of at all is taken to be in order, with a note.
+static standing standing_of(const karl_slot *slot, const karl_claim_view *view) {
+    const karl_cluster *cluster = slot->state->cluster;
+    const karl_claim *claim = view->claim;
+    if (!claim) {
+        bool knows_storage = karl_cluster_lists(cluster, KARL_PERSISTENT_VOLUME_CLAIM) ||
+                             (karl_cluster_lists(cluster, KARL_STORAGE_CLASS) &&
+                              !(cluster->unlisted_types >> KARL_PERSISTENT_VOLUME_CLAIM & 1));
+        return knows_storage ? CLAIM_MISSING : UNKNOWN;
+    }
+    if (claim->is_lost || claim->is_terminating) {
+        return LOST_OR_DELETED;
+    }
+    if (claim->is_bound || (claim->is_new && claim->volume_name != KARL_SYMBOL_EMPTY)) {
+        return view->volume                                          ? USABLE
+               : karl_cluster_lists(cluster, KARL_PERSISTENT_VOLUME) ? VOLUME_MISSING
+                                                                     : UNKNOWN;
+    }
+    if (!view->class) {
+        bool needs_class = claim->class_name != KARL_SYMBOL_EMPTY;
+        return karl_cluster_lists(cluster,
+                                  needs_class ? KARL_STORAGE_CLASS : KARL_PERSISTENT_VOLUME)
+                   ? UNBOUND
+                   : UNKNOWN;
+    }
+    bool will_bind = view->class->waits_for_pod
+                         ? !slot->cycle->profile->is_kubelet
+                         : claim->is_new && view->class->provisioner != KARL_SYMBOL_EMPTY;
+    return claim->volume_name == KARL_SYMBOL_EMPTY && will_bind ? USABLE : UNBOUND;
+}
+
+static bool reject_all(karl_slot *slot, const karl_claim_view *view, standing fault) {
+    const karl_cluster *cluster = slot->state->cluster;
+    claims *own = slot->own;
+    karl_buffer text = karl_buffer_in(slot->arena);
+    karl_str name = karl_symbol_text(cluster, view->name);
+    karl_str volume = view->claim ? karl_symbol_text(cluster, view->claim->volume_name) : name;
+    if (fault == UNBOUND) {
+        karl_buffer_printf(
+            &text,
+            view->class ? "the claim %.*s is not bound, and placing the pod won't bind it"
+                        : "the claim %.*s has no volume, and no storage class to make one",
+            KARL_STR_ARGS(name));
+        own->detail = karl_buffer_text(&text);
+    } else if (fault != LOST_OR_DELETED) {
+        karl_buffer_printf(&text, "persistentvolume%s \"%.*s\" not found",
+                           view->claim ? "" : "claim", KARL_STR_ARGS(volume));
+    } else if (view->claim && view->claim->is_lost) {
+        karl_buffer_printf(
+            &text, "persistentvolumeclaim \"%.*s\" bound to non-existent persistentvolume \"%.*s\"",
+            KARL_STR_ARGS(name), KARL_STR_ARGS(volume));
+    } else {
+        karl_buffer_printf(&text, "persistentvolumeclaim \"%.*s\" is being deleted",
+                           KARL_STR_ARGS(name));
+    }
+    own->fault = fault == UNBOUND ? "pod has unbound immediate PersistentVolumeClaims"
+                                  : karl_buffer_text(&text);
+    const karl_check *check = karl_add_check(
+        slot, fault == CLAIM_MISSING || fault == VOLUME_MISSING ? &MISSING : &UNUSABLE, KARL_NO_ID);
+    if (check) {
+        karl_bits_fill(check->rejected, true, slot->state->chunks);
+    }
+    return check != NULL;
+}
+
+static bool comes_before(const karl_claim *a, const karl_claim *b) {
+    return b->selected_node == KARL_SYMBOL_EMPTY &&
+           (a->selected_node != KARL_SYMBOL_EMPTY || a->request < b->request);
+}
+
+static void add_delayed(const karl_slot *slot, const karl_claim_view *view) {
+    claims *own = slot->own;
+    delayed added = {*view, .failed = karl_new_node_set(slot)};
+    KARL_EACH (const delayed, known, own->delayed) {
+        if (known->view.name == view->name) {
+            return;
+        }
+    }
+    if (!KARL_APPEND(slot->arena, &own->delayed, added)) {
+        return;
+    }
+    delayed *at = &own->delayed.items[own->delayed.count - 1];
+    for (; at > own->delayed.items && comes_before(view->claim, at[-1].view.claim); at--) {
+        *at = at[-1];
+    }
+    *at = added;
+}
+
+// Sets `rejected` to the nodes that the terms don't allow.
+static bool reject_outside(const karl_slot *slot, const karl_topology_terms *terms,
+                           karl_bits rejected) {
+    karl_bits_fill(rejected, false, slot->state->chunks);
+    return terms->count == 0 ||
+           karl_reject_unmatched(slot->state, terms->items, terms->count, rejected);
+}
+
+static bool check_bound(karl_slot *slot) {
+    const karl_check *check = karl_add_check(slot, &OUT_OF_REACH, KARL_NO_ID);
+    karl_bits outside = slot->cycle->spare[0];
+    KARL_EACH (const karl_claim_view, view, ((const claims *)slot->own)->bound) {
+        if (!check || !reject_outside(slot, &view->volume->affinity, outside)) {
+            return false;
+        }
+        karl_bits_add(check->rejected, outside, slot->state->chunks);
+    }
+    return check != NULL;
+}
+
+static karl_id *new_choices(const karl_slot *slot) {
+    karl_id *choices = KARL_NEW(slot->arena, karl_id, slot->state->node_count);
+    return choices ? memset(choices, 0xFF, slot->state->node_count * sizeof *choices) : NULL;
+}
+
+static karl_id choice_on(const karl_id *choices, karl_id node) {
+    return choices ? choices[node] : KARL_NO_ID;
+}
+
+// Gives the claim the first volume that each node reaches and no earlier claim has taken there.
+// Takes those nodes out of `lacking`.
+static bool match_volumes(const karl_slot *slot, delayed *claim, karl_bits lacking) {
+    karl_state *state = slot->state;
+    const delayed *first = ((const claims *)slot->own)->delayed.items;
+    karl_bits reach = slot->cycle->spare[0];
+    karl_ids volumes = {0};
+    if (!karl_find_volumes(state, slot->arena, &claim->view, &volumes) ||
+        (volumes.count > 0 && !(claim->volumes = new_choices(slot)))) {
+        return false;
+    }
+    KARL_EACH (const karl_id, volume, volumes) {
+        if (!reject_outside(
+                slot,
+                &((const karl_volume *)state->cluster->objects.items[*volume].record)->affinity,
+                reach)) {
+            return false;
+        }
+        karl_bits_invert(reach, state->chunks);
+        KARL_EACH_COMMON (node, reach, lacking, state->chunks) {
+            const delayed *rival = first;
+            while (rival < claim && choice_on(rival->volumes, node) != *volume) {
+                rival++;
+            }
+            if (rival == claim) {
+                claim->volumes[node] = *volume;
+                karl_bits_put(lacking, node, false);
+            }
+        }
+    }
+    return true;
+}
+
+// Takes out of `lacking` the nodes on which the claim's driver has room for it, or does not say.
+static bool match_capacities(const karl_slot *slot, delayed *claim, karl_bits lacking) {
+    karl_state *state = slot->state;
+    const karl_cluster *cluster = state->cluster;
+    const karl_csi_driver *driver = karl_cluster_get(cluster, KARL_CSI_DRIVER, KARL_SYMBOL_EMPTY,
+                                                     claim->view.class->provisioner);
+    if (!driver || !driver->reports_capacity || !claim->view.class->waits_for_pod ||
+        cluster->unlisted_types >> KARL_CSI_STORAGE_CAPACITY & 1) {
+        karl_bits_fill(lacking, false, state->chunks);
+        return true;
+    }
+    karl_bits served = slot->cycle->spare[0];
+    if (!(claim->capacities = new_choices(slot))) {
+        return false;
+    }
+    KARL_EACH_OBJECT (object, cluster, KARL_CSI_STORAGE_CAPACITY, claim->view.class_name) {
+        const karl_storage_capacity *room = cluster->objects.items[object].record;
+        if (room->largest_volume < claim->view.claim->request) {
+            continue;
+        }
+        if (!karl_select_nodes(state, &room->nodes, served)) {
+            return false;
+        }
+        KARL_EACH_COMMON (node, served, lacking, state->chunks) {
+            claim->capacities[node] = object;
+            karl_bits_put(lacking, node, false);
+        }
+    }
+    return true;
+}
+
+// Rejects those of `nodes` that no earlier claim has, because of this one.
+static void fail_on(const karl_slot *slot, const delayed *claim, const karl_check *check,
+                    const uint64_t *nodes, karl_bits open) {
+    for (uint32_t at = 0; at < slot->state->chunks; at++) {
+        claim->failed[at] |= nodes[at] & open[at];
+        check->rejected[at] |= nodes[at] & open[at];
+        open[at] &= ~nodes[at];
+    }
+}
+
+static bool check_delayed(karl_slot *slot) {
+    claims *own = slot->own;
+    uint32_t chunks = slot->state->chunks;
+    const karl_check *no_volume = karl_add_check(slot, &NO_VOLUME, KARL_NO_ID);
+    const karl_check *no_space = karl_add_check(slot, &NO_SPACE, KARL_NO_ID);
+    karl_bits open = karl_new_node_set(slot);
+    karl_bits lacking = karl_new_node_set(slot);
+    karl_bits barred = slot->cycle->spare[1];
+    if (slot->arena->exhausted) {
+        return false;
+    }
+    karl_bits_copy(open, slot->state->present, chunks);
+    KARL_EACH (const delayed, claim, own->delayed) {
+        if (claim->view.claim->selected_node != KARL_SYMBOL_EMPTY) {
+            karl_reject_all_but(slot->state, claim->view.claim->selected_node, barred);
+            fail_on(slot, claim, no_volume, barred, open);
+        }
+    }
+    KARL_EACH (delayed, claim, own->delayed) {
+        const karl_storage_class *class = claim->view.class;
+        karl_bits_copy(lacking, slot->state->present, chunks);
+        if ((claim->view.claim->selected_node == KARL_SYMBOL_EMPTY &&
+             !match_volumes(slot, claim, lacking)) ||
+            !reject_outside(slot, &class->allowed, barred)) {
+            return false;
+        }
+        for (uint32_t at = 0; at < chunks; at++) {
+            barred[at] =
+                class->provisioner == KARL_SYMBOL_EMPTY ? lacking[at] : lacking[at] & barred[at];
+        }
+        fail_on(slot, claim, no_volume, barred, open);
+        if (!match_capacities(slot, claim, lacking)) {
+            return false;
+        }
+        fail_on(slot, claim, no_space, lacking, open);
+    }
+    return true;
+}
+
+static bool prepare(karl_slot *slot) {
+    const karl_cluster *cluster = slot->state->cluster;
+    karl_mounts mounts = karl_mounts_at(cluster, slot->cycle->pod.mounts);
+    claims *own = slot->own = mounts.count == 0 ? NULL : KARL_ZEROS(slot->arena, claims, 1);
+    if (!own) {
+        return !slot->arena->exhausted;
+    }
+    karl_claim_view worst = {0};
+    standing fault = USABLE;
+    KARL_EACH (const karl_mount, mount, mounts) {
+        karl_claim_view view =
+            karl_view_claim(cluster, slot->cycle->identity.namespace_name, mount->name);
+        standing found = mount->kind == KARL_MOUNT_DISK ? USABLE : standing_of(slot, &view);
+        slot->notes |= found == UNKNOWN ? KARL_NOTE_VOLUMES : 0;
+        if (found < fault) {
+            fault = found;
+            worst = view;
+        } else if (found == USABLE && view.volume) {
+            (void)KARL_APPEND(slot->arena, &own->bound, view);
+        } else if (found == USABLE && view.claim) {
+            add_delayed(slot, &view);
+        }
+    }
+    return !slot->arena->exhausted &&
+           (fault != USABLE
+                ? reject_all(slot, &worst, fault)
+                : check_bound(slot) && (own->delayed.count == 0 || check_delayed(slot)));
+}
+
+// The mean over the classes of how little of their volumes the claims would use; or, if all get new
+// volumes, of the room for those.
+static int32_t score_node(const karl_slot *slot, karl_id node) {
+    static const karl_shape_point EMPTIEST[] = {{0, 100}, {100, 0}};
+    const karl_shape usual = {(karl_shape_point *)EMPTIEST, 2, 2};
+    const karl_shape *shape =
+        slot->settings->storage_shape.count > 0 ? &slot->settings->storage_shape : &usual;
+    const karl_stored_object *objects = slot->state->cluster->objects.items;
+    const claims *own = slot->own;
+    bool has_volumes = false;
+    KARL_EACH (const delayed, claim, own->delayed) {
+        has_volumes = has_volumes || choice_on(claim->volumes, node) != KARL_NO_ID;
+    }
+    int32_t sum = 0;
+    int32_t class_count = 0;
+    KARL_EACH (const delayed, first, own->delayed) {
+        const delayed *first_of_class = NULL;
+        double requested = 0;
+        double capacity = 0;
+        KARL_EACH (const delayed, claim, own->delayed) {
+            karl_id choice = choice_on(has_volumes ? claim->volumes : claim->capacities, node);
+            if (choice != KARL_NO_ID && claim->view.class == first->view.class) {
+                first_of_class = first_of_class ? first_of_class : claim;
+                requested += claim->view.claim->request;
+                capacity = has_volumes
+                               ? capacity + ((const karl_volume *)objects[choice].record)->capacity
+                               : ((const karl_storage_capacity *)objects[choice].record)->capacity;
+            }
+        }
+        sum += first_of_class == first ? karl_shape_score(shape, requested, capacity) : 0;
+        class_count += first_of_class == first;
+    }
+    return class_count == 0 ? 0 : (2 * sum + class_count) / (2 * class_count);
+}
+
+static karl_scoring score(karl_slot *slot) {
+    karl_cycle *cycle = slot->cycle;
+    if (!slot->own || ((const claims *)slot->own)->delayed.count == 0) {
+        return karl_scores_all(cycle, 0);
+    }
+    const karl_id *feasible = karl_cycle_list_feasible(cycle);
+    for (uint32_t i = 0; i < cycle->feasible_count; i++) {
+        cycle->scores[i] = score_node(slot, feasible[i]);
+    }
+    return KARL_SCORES_SET;
+}
+
+// The scheduler sums no claims, but the driver soon reports what is left.
+static void use_capacity(karl_state *state, karl_id object, double request) {
+    karl_stored_object stored = state->cluster->objects.items[object];
+    karl_storage_capacity room = *(const karl_storage_capacity *)stored.record;
+    room.largest_volume = room.capacity > 0 ? fmin(room.largest_volume, room.capacity - request)
+                                            : room.largest_volume;
+    room.capacity = fmax(room.capacity - request, 0);
+    karl_state_put(state, stored.type, stored.namespace_name, stored.name, &room, sizeof room);
+}
+
+// A class that does not wait for the pod puts the volume in any domain that it may. That is of no
+// matter if the pod has a node in each.
+static bool fits_wherever_provisioned(const karl_slot *slot, const karl_claim_view *view,
+                                      karl_id node) {
+    karl_state *state = slot->state;
+    karl_ids keys = karl_provisioning_keys(state, view, node);
+    karl_bits allowed = slot->cycle->spare[0];
+    bool fits = reject_outside(slot, &view->class->allowed, allowed);
+    karl_bits_invert(allowed, state->chunks);
+    KARL_EACH (const karl_id, key, keys) {
+        const karl_domains *domains = karl_state_domains(state, *key);
+        for (karl_id domain = 0; fits && domains && domain < domains->count; domain++) {
+            fits = !karl_domain_meets(state, domains, domain, allowed) ||
+                   karl_domain_meets(state, domains, domain, slot->cycle->feasible_set);
+        }
+    }
+    return fits;
+}
+
+static bool reserve(karl_slot *slot, karl_id node) {
+    KARL_EACH (const delayed, claim, ((const claims *)slot->own)->delayed) {
+        if (choice_on(claim->volumes, node) != KARL_NO_ID) {
+            karl_bind_claim(slot->state, &claim->view, claim->volumes[node]);
+            continue;
+        }
+        if (choice_on(claim->capacities, node) != KARL_NO_ID) {
+            use_capacity(slot->state, claim->capacities[node], claim->view.claim->request);
+        }
+        if (!claim->view.class->waits_for_pod &&
+            !fits_wherever_provisioned(slot, &claim->view, node)) {
+            slot->notes |= KARL_NOTE_VOLUMES;
+        }
+        karl_provision(slot->state, &claim->view, node);
+    }
+    return !karl_state_exhausted(slot->state);
+}
+
+const karl_plugin KARL_VOLUME_BINDING = {"VolumeBinding", karl_neither_has_mounts, prepare,
+                                         .score = score, .reserve = reserve};

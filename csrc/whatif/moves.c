@@ -1,0 +1,82 @@
+#include "whatif/moves.h"
+
+static bool judge(karl_simulation *sim, karl_move *move, karl_buffer *scratch, karl_str *last) {
+    const karl_pod *pod = karl_state_pod(sim->state, move->pod);
+    move->node = pod->node;
+    move->outcome = pod->is_deleted           ? KARL_LOST
+                    : pod->node == KARL_NO_ID ? KARL_PENDING
+                                              : KARL_MOVED;
+    if (move->outcome == KARL_LOST) {
+        move->message = KARL_STR("no controller makes this pod again");
+    } else if (move->outcome == KARL_PENDING) {
+        karl_str text = {0};
+        if (!karl_pending_message(sim, NULL, move->pod, scratch, &text)) {
+            return false;
+        }
+        *last = karl_str_equal(text, *last) ? *last : karl_arena_copy(sim->state->arena, text);
+        move->message = *last;
+    }
+    return !karl_state_exhausted(sim->state) && karl_progress_step(&sim->progress);
+}
+
+bool karl_judge_moves(karl_simulation *sim, karl_moves *moves) {
+    karl_buffer scratch = karl_buffer_in(&sim->call->arena);
+    karl_str last = KARL_STR("");
+    KARL_EACH (karl_move, move, *moves) {
+        if (!judge(sim, move, &scratch, &last)) {
+            return false;
+        }
+        sim->doubts.is_surely_no |= move->outcome == KARL_LOST;
+    }
+    return true;
+}
+
+bool karl_judge_victims(karl_simulation *sim, karl_moves *victims, bool *are_unharmed) {
+    karl_buffer scratch = karl_buffer_in(&sim->call->arena);
+    karl_str last = KARL_STR("");
+    *are_unharmed = true;
+    KARL_EACH (const karl_victim, victim, sim->victims) {
+        karl_move move = {victim->pod, victim->node, .preemptor = victim->preemptor};
+        karl_doubts before = sim->doubts;
+        if (!judge(sim, &move, &scratch, &last) || !KARL_APPEND(sim->state->arena, victims, move)) {
+            return false;
+        }
+        if (karl_demand_of(sim->cluster, karl_state_pod(sim->state, victim->pod))->priority < 0) {
+            sim->doubts = before;
+        } else {
+            *are_unharmed = *are_unharmed && move.outcome == KARL_MOVED;
+        }
+    }
+    return true;
+}
+
+void karl_emit_moves(karl_sink *sink, karl_name key, const karl_cluster *cluster,
+                     const karl_moves *moves) {
+    static const karl_name OUTCOMES[] = {KARL_NAME_MOVED, KARL_NAME_PENDING, KARL_NAME_LOST};
+    const karl_node *nodes = cluster->nodes.items;
+    karl_sink_open_list(sink, key, moves->count);
+    KARL_EACH (const karl_move, move, *moves) {
+        karl_sink_open_map(sink, KARL_NO_NAME, 8);
+        karl_emit_pod_identity(sink, cluster, move->pod);
+        karl_emit_symbol(sink, KARL_NAME_NODE, cluster,
+                         move->node == KARL_NO_ID ? KARL_NO_ID : nodes[move->node].name);
+        karl_emit_symbol(sink, KARL_NAME_FORMER_NODE, cluster, nodes[move->former_node].name);
+        karl_sink_name(sink, KARL_NAME_OUTCOME, OUTCOMES[move->outcome]);
+        karl_sink_string_or_null(sink, KARL_NAME_MESSAGE, move->message);
+        if (move->preemptor != KARL_NO_ID) {
+            karl_sink_string(sink, KARL_NAME_BY, karl_pod_full_name(cluster, move->preemptor));
+        }
+        karl_sink_close(sink);
+    }
+    karl_sink_close(sink);
+}
+
+bool karl_emit_preempted(const karl_whatif *ask, bool *are_unharmed) {
+    karl_moves victims = {0};
+    if (!karl_judge_victims(ask->sim, &victims, are_unharmed) ||
+        !karl_progress_end(&ask->sim->progress)) {
+        return false;
+    }
+    karl_emit_moves(ask->sink, KARL_NAME_PREEMPTED, ask->sim->cluster, &victims);
+    return true;
+}

@@ -1,0 +1,34 @@
+// What became of pods that lost their node, to a drain or to preemption.
+#ifndef KARL_WHATIF_MOVES_H
+#define KARL_WHATIF_MOVES_H
+
+#include "whatif/report.h"
+
+typedef enum { KARL_MOVED, KARL_PENDING, KARL_LOST, KARL_OUTCOME_COUNT } karl_outcome;
+
+typedef struct {
+    karl_id pod, former_node;
+    karl_id preemptor; // or KARL_NO_ID
+    karl_id node;
+    karl_outcome outcome;
+    karl_str message;
+} karl_move;
+
+typedef KARL_ARRAY(karl_move) karl_moves;
+
+// Once nothing moves, fills in each one's `node`, `outcome` and `message`.
+bool karl_judge_moves(karl_simulation *sim, karl_moves *moves);
+
+// The same for the simulation's victims, which it adds. `*are_unharmed` is whether all run again,
+// apart from those of negative priority, which are there to make way.
+bool karl_judge_victims(karl_simulation *sim, karl_moves *victims, bool *are_unharmed);
+
+// A list of maps with a pod's identity, `node`, `former_node`, `outcome` and `message`; and for a
+// victim, the pod that it was preempted `by`.
+void karl_emit_moves(karl_sink *sink, karl_name key, const karl_cluster *cluster,
+                     const karl_moves *moves);
+
+// Judges the victims, and writes them as `preempted`.
+bool karl_emit_preempted(const karl_whatif *ask, bool *are_unharmed);
+
+#endif
