@@ -13,6 +13,7 @@ local Cluster = { __name = "karl.Cluster", __index = methods }
 ---@alias karl.Targets string|table
 
 ---@class karl.LoadOptions
+---@field kubernetes? string the release to follow, such as "1.36"
 ---@field default_constraints? table[] replace the system's default spread constraints
 ---@field progress? fun(stage: string, done: integer, total: integer) its error stops the work
 
@@ -24,6 +25,7 @@ local Cluster = { __name = "karl.Cluster", __index = methods }
 ---@field capacity? table<string, string|number>
 ---@field max_pods? integer
 ---@field labels? table<string, string>
+---@field kubernetes? string
 ---@field default_constraints? table[]
 
 local function cluster_of(handle, report)
@@ -47,7 +49,8 @@ local function stream_of(source)
 end
 
 local function is_options(value)
-  return type(value) == "table" and (value.default_constraints ~= nil or value.progress ~= nil)
+  return type(value) == "table"
+    and (value.kubernetes ~= nil or value.default_constraints ~= nil or value.progress ~= nil)
 end
 
 local function load_into(handle, ...)
@@ -111,7 +114,7 @@ function methods:uncordon(...)
   return cluster_of(core.cluster_change(handle_of(self), "uncordon", { ... }, nil))
 end
 
---- Its `nodes`, `pods`, `namespaces` and `notes`.
+--- Its `kubernetes` release, `nodes`, `pods`, `namespaces` and `notes`.
 ---@return table?
 ---@return karl.Error?
 function methods:to_dict()

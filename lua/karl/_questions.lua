@@ -6,10 +6,14 @@ local core = require("karl._core")
 ---@class karl.Cluster
 local methods = clusters.methods
 
----@class karl.Progressing
+--- A report is `certain` unless one of its `notes` is `decisive`, and says yes only if it is.
+---@class karl.Assuming
+---@field assume? string|string[] the codes of notes to accept
+
+---@class karl.Progressing: karl.Assuming
 ---@field progress? fun(stage: string, done: integer, total: integer) its error stops the work
 
----@class karl.ExplainOptions: karl.Choice
+---@class karl.ExplainOptions: karl.Choice, karl.Assuming
 ---@field rules? karl.RulesLike added to each workload
 ---@field labels? table<string, string> of the pods of bare rules
 ---@field namespace? string for workloads that name none
@@ -57,7 +61,8 @@ local function ask(question, cluster, subject, options, extras_of)
 end
 
 --- Where the next pod of a workload or of bare rules could go, and why not elsewhere: `pod`,
---- `feasible`, `best`, `scores`, `rejected`, `message` and `notes`. What is absent is `karl.null`.
+--- `feasible`, `best`, `scores`, `rejected`, `message`, `preemption`, `refused` and `recorded`.
+--- What is absent is `karl.null`.
 ---@param subject? karl.RulesLike|karl.Source or the name of a pod of the cluster
 ---@param options? karl.ExplainOptions
 ---@return table? report
@@ -74,8 +79,8 @@ local function running_and_pending(fields)
   return divided
 end
 
---- Schedules new pods: `pods`, `freed`, `notes`, and the `cluster` afterwards. `running` and
---- `pending` divide the pods. The `node` of a Pending pod is `karl.null`.
+--- Schedules new pods: `ok`, `pods`, `freed`, `refused`, `preempted`, and the `cluster` afterwards.
+--- `running` and `pending` divide the pods. The `node` of a Pending pod is `karl.null`.
 ---@param subject karl.RulesLike|karl.Source
 ---@param options? karl.PlaceOptions
 ---@return table? report
@@ -118,6 +123,7 @@ local function violations_of(handle, _, options)
 end
 
 --- The running `pods` whose hard rules no longer hold, with their `reasons` and `evicted_after`.
+--- It is `ok` without any.
 ---@param options? karl.Progressing
 ---@return table? report
 ---@return karl.Error?

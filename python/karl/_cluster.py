@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from os import PathLike
     from typing import Any, NoReturn
 
-    from karl._types import Labels, Progress, Quantities, RulesLike, Source, Targets
+    from karl._types import Codes, Labels, Progress, Quantities, RulesLike, Source, Targets
 
 
 class Cluster(Convertible, Tabular):
@@ -25,9 +25,11 @@ class Cluster(Convertible, Tabular):
     or the table of `kubectl get nodes --show-labels` or `kubectl get pods -o wide --show-labels`.
     A path may lead to a folder, such as a support bundle. A dump that is empty, cut short or lacks
     a page is an error, and so is a question on dumps that hold no node.
-    Services, ReplicaSets, StatefulSets and ReplicationControllers count for the default spread
-    only, and other kinds are passed over: to run a workload, use `place`.
+    Storage, priority classes, quotas and a KubeSchedulerConfiguration among the sources all count.
+    A workload among them makes no pods: to run one, use `place`.
 
+    `kubernetes` is the release whose behaviour to follow, such as "1.36". By default it is the
+    server's, else the newest kubelet's, else the newest that karl knows.
     `default_constraints` replaces the system's default spread, as the scheduler's
     `defaultConstraints` does. `progress("load", done, total)` hears of bytes read, about 20 times a
     second; `total` is 0 if unknown. An exception from it, or Ctrl-C, stops the work.
@@ -171,13 +173,14 @@ class Cluster(Convertible, Tabular):
         at: str | None = None,
         namespace: str | None = None,
         requests: Quantities | None = None,
+        assume: Codes | None = None,
     ) -> Explanation:
         """Where the next pod of a workload or of bare rules could go, and why not elsewhere.
 
         The arguments are those of `place`. For a pod of the cluster, give only its name, as in
         `explain("shop/web-1")` or `explain(name="web-1")`; a running one is judged as if Pending.
         """
-        options = _options(rules, labels, name, at, namespace, requests)
+        options = _options(rules, labels, name, at, namespace, requests, assume)
         return Explanation._of(_core.cluster_explain(self._handle, source_or_rules, options), self)
 
     def place(
@@ -192,6 +195,7 @@ class Cluster(Convertible, Tabular):
         at: str | None = None,
         namespace: str | None = None,
         requests: Quantities | None = None,
+        assume: Codes | None = None,
         progress: Progress | None = None,
     ) -> Placement:
         """Schedules new pods for each workload of a source in order, or for bare rules.
@@ -208,8 +212,11 @@ class Cluster(Convertible, Tabular):
         A tie goes to the first node by name, or at random under a `seed`. Pending pods that other
         pods can free, the cluster's own too, are tried again at the end. `progress("place", done,
         total)` counts pods.
+
+        If a note could change the answer, the report is not `certain` and says no yes. `assume`
+        accepts such notes, by their codes.
         """
-        options = _options(rules, labels, name, at, namespace, requests)
+        options = _options(rules, labels, name, at, namespace, requests, assume)
         options.update(replicas=replicas, seed=seed, progress=progress)
         fields = _core.cluster_place(self._handle, source_or_rules, options)
         return Placement._of(fields, self._of(fields.pop("cluster")))
@@ -226,13 +233,14 @@ class Cluster(Convertible, Tabular):
         at: str | None = None,
         namespace: str | None = None,
         requests: Quantities | None = None,
+        assume: Codes | None = None,
         progress: Progress | None = None,
     ) -> Capacity:
         """How many more replicas of one workload fit, and what stops the next.
 
         Counting stops at `limit`, by default 100,000. The other arguments are those of `place`.
         """
-        options = _options(rules, labels, name, at, namespace, requests)
+        options = _options(rules, labels, name, at, namespace, requests, assume)
         options.update(limit=limit, seed=seed, progress=progress)
         fields = _core.cluster_capacity(self._handle, source_or_rules, options)
         return Capacity._of(fields, self._of(fields.pop("cluster")))
@@ -249,6 +257,7 @@ class Cluster(Convertible, Tabular):
         seed: int | None = None,
         name: str | None = None,
         namespace: str | None = None,
+        assume: Codes | None = None,
         progress: Progress | None = None,
     ) -> Rollout:
         """Plays the update to `deployment`, with `rules` added, until it finishes or deadlocks.
@@ -257,7 +266,7 @@ class Cluster(Convertible, Tabular):
         else those of `deployment` without `rules`. An unchanged template is restarted. `replicas`,
         `max_surge` and `max_unavailable` (a count, or such as "25%") replace the manifest's.
         """
-        options = _options(rules, None, name, None, namespace, None)
+        options = _options(rules, None, name, None, namespace, None, assume)
         options.update(old=old, replicas=replicas, seed=seed, progress=progress)
         options.update(max_surge=max_surge, max_unavailable=max_unavailable)
         fields = _core.cluster_rollout(self._handle, deployment, options)
@@ -269,6 +278,7 @@ class Cluster(Convertible, Tabular):
         each: str | None = None,
         delete: bool = False,
         seed: int | None = None,
+        assume: Codes | None = None,
         progress: Progress | None = None,
     ) -> Drain:
         """Loses these nodes, and schedules their pods again. DaemonSet pods don't move.
@@ -278,12 +288,16 @@ class Cluster(Convertible, Tabular):
         counts their domain as an empty one. With `delete` they are gone.
         """
         options: dict[str, object] = {"each": each, "delete": delete, "seed": seed}
-        fields = _core.cluster_drain(self._handle, nodes, {**options, "progress": progress})
+        options.update(assume=assume, progress=progress)
+        fields = _core.cluster_drain(self._handle, nodes, options)
         return Drain._of(fields, self._of(fields.pop("cluster")))
 
-    def violations(self, *, progress: Progress | None = None) -> Violations:
+    def violations(
+        self, *, assume: Codes | None = None, progress: Progress | None = None
+    ) -> Violations:
         """The running pods whose hard rules no longer hold, and those that a taint evicts."""
-        return Violations._of(_core.cluster_violations(self._handle, {"progress": progress}), self)
+        options: dict[str, object] = {"assume": assume, "progress": progress}
+        return Violations._of(_core.cluster_violations(self._handle, options), self)
 
     def suggest(
         self,
@@ -296,21 +310,23 @@ class Cluster(Convertible, Tabular):
         at: str | None = None,
         namespace: str | None = None,
         requests: Quantities | None = None,
+        assume: Codes | None = None,
     ) -> Suggestions:
         """The smallest changes that would let a Pending pod run, each checked by simulating it.
 
         There are at most `limit`, by default 5. The other arguments are those of `explain`.
         """
-        options = _options(rules, labels, name, at, namespace, requests)
+        options = _options(rules, labels, name, at, namespace, requests, assume)
         options.update(limit=limit)
         return Suggestions._of(_core.cluster_suggest(self._handle, source_or_rules, options), self)
 
     def to_dict(self) -> dict[str, Any]:
-        """Its `nodes`, `pods`, `namespaces` and `notes`, fit for JSON.
+        """Its `kubernetes` release, `nodes`, `pods`, `namespaces` and `notes`, fit for JSON.
 
         A node has `name`, `region`, `zone`, `rack`, `labels`, `taints` (as kubectl spells them),
-        `cordoned` and `allocatable`. A pod has `name`, `namespace`, `workload` ("Deployment/web"),
-        `node`, `labels` and `terminating`. What is absent or unknown is None.
+        `cordoned`, `allocatable`, and `requested`: the share of each that its pods ask for, where 1
+        is all. A pod has `name`, `namespace`, `workload` ("Deployment/web"), `node`, `labels`,
+        `requests`, `priority` and `terminating`. What is absent or unknown is None.
         """
         return _core.cluster_describe(self._handle, False)
 
@@ -340,5 +356,5 @@ def _load(
 
 
 def _options(*values: object) -> dict[str, object]:
-    keys = ("rules", "labels", "name", "at", "namespace", "requests")
+    keys = ("rules", "labels", "name", "at", "namespace", "requests", "assume")
     return dict(zip(keys, values, strict=True))

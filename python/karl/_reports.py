@@ -41,27 +41,61 @@ class Report(Opaque, Tabular):
         return {key: self._field(key) for key in self._fields}
 
     @property
-    def notes(self) -> list[dict[str, str]]:
-        """The `code` and `message` of each thing in the input that is not modelled or not known."""
+    def certain(self) -> bool:
+        """False if something that karl can't see or doesn't model could change the answer."""
+        return bool(self._fields["certain"])
+
+    @property
+    def notes(self) -> list[dict[str, Any]]:
+        """The `code` and `message` of each thing in the input that is not modelled or not known.
+
+        One that is `decisive` makes the report uncertain, unless `assume` accepts its code.
+        """
         return list(self._field("notes"))
+
+    def _repr(self, answer: str) -> str:
+        doubt = "" if self.certain else ", but can't tell"
+        return f"<karl.{type(self).__name__}: {answer}{doubt}>"
 
     def __eq__(self, other: object) -> bool:
         return self._fields == other._fields if isinstance(other, type(self)) else NotImplemented
 
 
-class Explanation(Report):
-    """The scheduler's decision on one pod. Made by `Cluster.explain()`.
+class PodReport(Report):
+    """A report on one pod, which leaves the cluster as it is."""
 
-    `to_dict()` holds `pod`, `feasible`, `best`, `scores`, `rejected`, `message` and `notes`.
-    """
-
-    __module__ = "karl"
     __slots__ = ()
 
     @property
     def cluster(self) -> Cluster:
         """The cluster that was asked."""
         return self._cluster
+
+    @property
+    def preemption(self) -> dict[str, Any] | None:
+        """If it runs by preempting: the `node`, and the `victims` as "namespace/name"."""
+        preemption: dict[str, Any] | None = self._field("preemption")
+        return preemption
+
+    @property
+    def refused(self) -> str | None:
+        """Why admission refuses the pod, if it does. Such a pod is never made."""
+        return self._fields.get("refused")
+
+    @property
+    def recorded(self) -> str | None:
+        """What the cluster's own scheduler said of a Pending pod, if its status shows that."""
+        return self._fields.get("recorded")
+
+
+class Explanation(PodReport):
+    """The scheduler's decision on one pod. Made by `Cluster.explain()`.
+
+    `to_dict()` holds each property but `cluster`.
+    """
+
+    __module__ = "karl"
+    __slots__ = ()
 
     @property
     def pod(self) -> dict[str, Any]:
@@ -94,16 +128,20 @@ class Explanation(Report):
 
     @property
     def message(self) -> str | None:
-        """The scheduler's "0/6 nodes are available: ...", or None if the pod would run."""
+        """The scheduler's "0/6 nodes are available: ...", before any `preemption`, or None."""
         return self._fields.get("message")
 
     def __repr__(self) -> str:
         feasible, rejected = len(self._fields["feasible"]), len(self._fields["rejected"])
-        return f"<karl.Explanation: {feasible} feasible, {rejected} rejected>"
+        counts = f"{feasible} feasible, {rejected} rejected"
+        return self._repr("refused" if self.refused else counts)
 
 
 class Placement(Report):
-    """Where pods went. Made by `Cluster.place()`. `to_dict()` holds `pods`, `freed` and `notes`."""
+    """Where pods went. Made by `Cluster.place()`.
+
+    `to_dict()` holds each property but `cluster`, `running` and `pending`.
+    """
 
     __module__ = "karl"
     __slots__ = ()
@@ -112,6 +150,11 @@ class Placement(Report):
     def cluster(self) -> Cluster:
         """The cluster afterwards, with the Pending pods too."""
         return self._cluster
+
+    @property
+    def ok(self) -> bool:
+        """Whether it is certain that every pod is made and runs, and so does each it preempts."""
+        return bool(self._fields["ok"])
 
     @property
     def pods(self) -> list[dict[str, Any]]:
@@ -136,7 +179,23 @@ class Placement(Report):
         """Pods that were Pending in the cluster before, and run now."""
         return list(self._field("freed"))
 
+    @property
+    def refused(self) -> list[dict[str, Any]]:
+        """Each `workload` whose pods admission refuses, with its `namespace` and the `message`.
+
+        `count` of its pods are never made, so they are not among `pods`.
+        """
+        return list(self._field("refused"))
+
+    @property
+    def preempted(self) -> list[dict[str, Any]]:
+        """The pods that had to make room, as in `Drain.outages`, each with `by` for whom."""
+        return list(self._field("preempted"))
+
     def __repr__(self) -> str:
         pods = self._fields["pods"]
         pending = sum(pod["node"] is None for pod in pods)
-        return f"<karl.Placement: {len(pods) - pending} running, {pending} pending>"
+        counts = f"{len(pods) - pending} running, {pending} pending"
+        if refused := sum(each["count"] for each in self._fields["refused"]):
+            counts += f", {refused} refused"
+        return self._repr(counts)

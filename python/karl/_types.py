@@ -7,6 +7,7 @@ from typing import IO, Any, Protocol, TypeAlias
 from karl._builder import Selector
 from karl._rules import Rule
 
+Codes: TypeAlias = str | Iterable[str]
 Labels: TypeAlias = Mapping[str, str]
 Text: TypeAlias = str | bytes | PathLike[str] | IO[str] | IO[bytes]
 RulesLike: TypeAlias = Text | Rule | Iterable["RulesLike"]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from karl._reports import Report
+from karl._reports import PodReport, Report
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,6 +52,16 @@ class _Replicas(_WhatIf):
         """
         return list(self._field("blockers"))
 
+    @property
+    def refused(self) -> str | None:
+        """Why admission refuses the next pod, if it does. Such a pod is never made."""
+        return self._fields.get("refused")
+
+    @property
+    def preempted(self) -> list[dict[str, Any]]:
+        """The pods that had to make room, as in `Placement.preempted`."""
+        return list(self._field("preempted"))
+
 
 class Capacity(_Replicas):
     """How many more replicas fit. Made by `Cluster.capacity()`."""
@@ -70,7 +80,7 @@ class Capacity(_Replicas):
         return bool(self._fields["limited"])
 
     def __repr__(self) -> str:
-        return f"<karl.Capacity: {'at least ' * self.limited}{self.replicas} replicas>"
+        return self._repr(f"{'at least ' * self.limited}{self.replicas} replicas")
 
 
 class Rollout(_Replicas):
@@ -81,7 +91,7 @@ class Rollout(_Replicas):
 
     @property
     def finished(self) -> bool:
-        """Whether all new pods run and all old ones are gone. If not, it is deadlocked."""
+        """Whether it is certain that all new pods run and all old ones are gone."""
         return bool(self._fields["finished"])
 
     @property
@@ -123,7 +133,7 @@ class Rollout(_Replicas):
         return list(self._field("pods"))
 
     def __repr__(self) -> str:
-        return f"<karl.Rollout: {'finishes' if self.finished else 'deadlocks'}>"
+        return self._repr("finishes" if self.reason is None else "deadlocks")
 
 
 class Drain(_WhatIf):
@@ -134,7 +144,7 @@ class Drain(_WhatIf):
 
     @property
     def survives(self) -> bool:
-        """Whether every displaced pod runs again, in every outage."""
+        """Whether it is certain that every displaced pod runs again, in every outage."""
         return bool(self._fields["survives"])
 
     @property
@@ -143,14 +153,15 @@ class Drain(_WhatIf):
 
         A pod has `name`, `namespace`, `workload`, `former_node`, its new `node` or else a
         `message`, and an `outcome`: "moved", "pending", or "lost" if no controller makes it again.
-        The outage's `moved`, `pending` and `lost` count them.
+        The outage's `moved`, `pending` and `lost` count them. It also has `certain`, and the pods
+        that were `preempted` for these.
         """
         return list(self._field("outages"))
 
     def __repr__(self) -> str:
         outages = self._fields["outages"]
         survived = sum(outage["survives"] for outage in outages)
-        return f"<karl.Drain: survives {survived} of {len(outages)} outages>"
+        return self._repr(f"survives {survived} of {len(outages)} outages")
 
 
 class Violations(_WhatIf):
@@ -158,6 +169,11 @@ class Violations(_WhatIf):
 
     __module__ = "karl"
     __slots__ = ()
+
+    @property
+    def ok(self) -> bool:
+        """Whether it is certain that there is none."""
+        return bool(self._fields["ok"])
 
     @property
     def pods(self) -> list[dict[str, Any]]:
@@ -169,10 +185,10 @@ class Violations(_WhatIf):
         return list(self._field("pods"))
 
     def __repr__(self) -> str:
-        return f"<karl.Violations: {len(self._fields['pods'])} pods>"
+        return self._repr(f"{len(self._fields['pods'])} pods")
 
 
-class Suggestions(_WhatIf):
+class Suggestions(PodReport):
     """What would let a Pending pod run. Made by `Cluster.suggest()`."""
 
     __module__ = "karl"
@@ -185,7 +201,7 @@ class Suggestions(_WhatIf):
 
     @property
     def message(self) -> str | None:
-        """What the scheduler says of the pod, or None if it fits as it is."""
+        """What the scheduler says of the pod, or None if it runs as it is or is `refused`."""
         return self._fields.get("message")
 
     @property
@@ -199,4 +215,4 @@ class Suggestions(_WhatIf):
         return list(self._field("suggestions"))
 
     def __repr__(self) -> str:
-        return f"<karl.Suggestions: {len(self._fields['suggestions'])}>"
+        return self._repr(str(len(self._fields["suggestions"])))

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # Each is an option, and an argument of `Cluster.generate`.
 _SHAPE = ("regions", "zones", "racks_per_zone", "nodes_per_zone", "max_pods")
+_HOW_TO_GIVE = "give --cluster FILE or --live, or generate one, as in --zones 3 --nodes-per-zone 2"
 
 
 def add_options(parser: Parser, *, takes_manifests: bool = True) -> None:
@@ -34,6 +35,11 @@ def add_options(parser: Parser, *, takes_manifests: bool = True) -> None:
     add("--live", action="store_true", help="read the cluster of the kubeconfig; changes nothing")
     add("--kubeconfig", metavar="FILE", help="for --live")
     add("--context", metavar="NAME", help="for --live")
+    parser.add_argument(
+        "--kubernetes",
+        metavar="VERSION",
+        help="the release to follow, as in 1.36; default: the cluster's, else the newest",
+    )
     generated = parser.add_argument_group("a generated cluster")
     add = generated.add_argument
     add("--regions", type=_count_or_names, metavar="N", help="a count, or names; default: 1")
@@ -48,8 +54,7 @@ def add_options(parser: Parser, *, takes_manifests: bool = True) -> None:
 def require(arguments: Namespace) -> Cluster:
     cluster = read(arguments)
     if cluster is None:
-        hint = "give --cluster FILE or --live, or generate one, as in --zones 3 --nodes-per-zone 2"
-        raise CommandError("usage", "no cluster given", hint)
+        raise CommandError("usage", "no cluster given", _HOW_TO_GIVE)
     return cluster
 
 
@@ -61,10 +66,13 @@ def read(arguments: Namespace) -> Cluster | None:
     with Progress() as progress:
         base = _base(arguments, progress)
         if not arguments.cluster:
+            if base is None and arguments.kubernetes is not None:
+                raise CommandError("usage", "--kubernetes needs a cluster", _HOW_TO_GIVE)
             return base
         sources = map(_source, arguments.cluster)
+        load = Cluster if base is None else base.add
         try:
-            return (Cluster if base is None else base.add)(*sources, progress=progress)
+            return load(*sources, kubernetes=arguments.kubernetes, progress=progress)
         except OSError as cause:
             raise cannot_read(str(cause.filename or "--cluster"), cause) from cause
 
@@ -80,13 +88,16 @@ def _base(arguments: Namespace, progress: Progress) -> Cluster | None:
         return _live(arguments, progress)
     if arguments.kubeconfig is not None or arguments.context is not None:
         raise CommandError("usage", "--kubeconfig and --context need --live")
-    return Cluster.generate(**shape) if shape else None
+    return Cluster.generate(kubernetes=arguments.kubernetes, **shape) if shape else None
 
 
 def _live(arguments: Namespace, progress: Progress) -> Cluster:
     try:
         return Cluster.live(
-            kubeconfig=arguments.kubeconfig, context=arguments.context, progress=progress
+            kubeconfig=arguments.kubeconfig,
+            context=arguments.context,
+            kubernetes=arguments.kubernetes,
+            progress=progress,
         )
     except OSError as cause:
         raise CommandError("cannot-read", str(cause)) from cause

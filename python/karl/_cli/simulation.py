@@ -18,7 +18,14 @@ _POD_NAME = re.compile(r"([a-z0-9][a-z0-9-]*/){0,2}[a-z0-9][a-z0-9.-]*")
 
 
 def add_options(parser: Parser, *, takes_manifests: bool = True) -> None:
-    """For `clusters.require` and `show`."""
+    """For `clusters.require` and `show`. Pass `arguments.assume` to the question."""
+    parser.add_argument(
+        "--assume",
+        action="extend",
+        type=lambda text: text.split(","),
+        metavar="CODE,...",
+        help='accept these notes, which would make the answer "can\'t tell"',
+    )
     add = parser.add_argument_group("the report").add_argument
     add("-o", "--output", choices=["text", "json"], default="text", help="default: text")
     add("--html", metavar="FILE", help="also save it as a web page")
@@ -41,7 +48,9 @@ def add_seed(parser: Parser) -> None:
 
 def add_check(parser: Parser, when: str) -> None:
     """For `exit_status`."""
-    parser.add_argument("--check", action="store_true", help=f"exit with 1 {when}")
+    parser.add_argument(
+        "--check", action="store_true", help=f"exit with 1 {when}, or if karl can't tell"
+    )
 
 
 def exit_status(arguments: Namespace, *, passes: bool) -> int:
@@ -56,7 +65,7 @@ def add_workload_options(parser: Parser) -> None:
 
 
 def read_workload_options(arguments: Namespace, other_inputs: Sequence[str] = ()) -> dict[str, Any]:
-    """`rules`, `name` and `namespace`. Call it before anything reads standard input."""
+    """`rules`, `name`, `namespace` and `assume`. Call it before anything reads standard input."""
     operands = arguments.operands or [inputs.STDIN]
     if not arguments.operands and terminal.is_terminal(sys.stdin):
         raise CommandError("usage", "no workload given", "give a manifest, or quoted rules")
@@ -65,6 +74,7 @@ def read_workload_options(arguments: Namespace, other_inputs: Sequence[str] = ()
         "rules": inputs.read_rules(arguments.rules) if arguments.rules else None,
         "name": arguments.name,
         "namespace": arguments.namespace,
+        "assume": arguments.assume,
     }
 
 

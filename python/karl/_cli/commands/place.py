@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from karl._cli import clusters, simulation, status
+from karl._cli import clusters, simulation
 from karl._cli.parser import Parser
 from karl._cli.progress import Progress
 
@@ -10,6 +10,7 @@ from karl._cli.progress import Progress
 def configure(parser: Parser) -> None:
     parser.add_operands("INPUT", "a manifest, a .karl file, quoted rules, or - for standard input")
     parser.add_argument("--replicas", type=int, metavar="N", help="overrides each workload's count")
+    simulation.add_check(parser, "if a pod would not run")
     simulation.add_seed(parser)
     simulation.add_pod_options(parser)
     simulation.add_options(parser)
@@ -23,4 +24,4 @@ def run(arguments: Namespace) -> int:
     with Progress() as progress:
         report = cluster.place(subject, progress=progress, **settings)
     simulation.show(report, arguments)
-    return status.OK
+    return simulation.exit_status(arguments, passes=report.ok)

@@ -32,6 +32,6 @@ def run(arguments: Namespace) -> int:
     settings = {"each": arguments.each, "delete": arguments.delete, "seed": arguments.seed}
     cluster = clusters.require(arguments)
     with Progress() as progress:
-        report = cluster.drain(*nodes, progress=progress, **settings)
+        report = cluster.drain(*nodes, assume=arguments.assume, progress=progress, **settings)
     simulation.show(report, arguments)
     return simulation.exit_status(arguments, passes=report.survives)

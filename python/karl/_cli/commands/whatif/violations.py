@@ -19,6 +19,6 @@ def run(arguments: Namespace) -> int:
         raise CommandError("usage", "violations takes no operands", hint)
     cluster = clusters.require(arguments)
     with Progress() as progress:
-        report = cluster.violations(progress=progress)
+        report = cluster.violations(assume=arguments.assume, progress=progress)
     simulation.show(report, arguments)
-    return simulation.exit_status(arguments, passes=not report.pods)
+    return simulation.exit_status(arguments, passes=report.ok)
