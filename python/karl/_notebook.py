@@ -36,7 +36,9 @@ class Tabular(Displayed):
         cells = [[row.get(column) for column in columns] for row in rows]
         frame = pandas.DataFrame(cells, columns=list(columns))
         # A gap would turn a column of whole numbers into floats.
-        return frame.astype(dict.fromkeys(frame.select_dtypes("float"), "Int64"))
+        floats = map(str, frame.select_dtypes("float"))
+        whole = [key for key in floats if not any(type(row.get(key)) is float for row in rows)]
+        return frame.astype(dict.fromkeys(whole, "Int64"))
 
 
 def load_ipython_extension(ipython: InteractiveShell) -> None:

@@ -50,7 +50,8 @@ def test_the_documented_options_are_those_of_karl(documentation, name):
     page = documentation[name]["doc"]
     keywords = set(page["options"]) - {"_input", page.get("positional")}
     function = karl.Cluster.place if name in ("place", "schedulable") else getattr(karl, name)
-    assert keywords == set(function.__kwdefaults__) - {"progress"}
+    of_cluster = {"kubernetes"} if function is karl.Cluster.place else set()
+    assert keywords == set(function.__kwdefaults__) - {"progress"} | of_cluster
 
 
 def test_the_documented_examples_run(ansible, documentation):

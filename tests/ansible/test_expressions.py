@@ -19,6 +19,11 @@ SSD = {"nodeSelector": {"disk": "ssd"}}
 ACME = {"nodeSelector": {"tenant": "acme"}}
 APART = "AVOID pods(app=web) on node"
 POOL = "SELECT nodes(pool=web)"
+GATED = {
+    "kind": "Pod",
+    "metadata": {"name": "later"},
+    "spec": {"containers": [{"name": "main"}], "schedulingGates": [{"name": "example.com/go"}]},
+}
 WEB_IN_LABELS = karl.affinity(APART, match_labels=True)
 
 RESULTS = {
@@ -62,6 +67,13 @@ RESULTS = {
     f"deployment is karl.k8s.schedulable(nodes[:2], rules='{APART}')": False,
     f"deployment is karl.k8s.schedulable(nodes, rules='{APART}', replicas='4')": False,
     "rule is karl.k8s.schedulable(nodes)": False,
+    f"{GATED} is karl.k8s.schedulable(nodes)": False,
+    f"({GATED} | karl.k8s.place(nodes)).certain": False,
+    f"{GATED} is karl.k8s.schedulable(nodes, assume='volumes,scheduling-gates')": True,
+    f"{GATED} is karl.k8s.schedulable(nodes, assume=['scheduling-gates'])": True,
+    "(deployment | karl.k8s.place(nodes, kubernetes='1.30')).notes | map(attribute='code')": [
+        "other-release"
+    ],
     f"deployment is karl.k8s.schedulable('{DUMP_FOLDER}', replicas=1)": True,
     "[rule, rule] | map('karl.k8s.compile')": [SSD, SSD],
     f"[rule, '{POOL}'] | select('karl.k8s.equivalent', deployment)": [POOL],

@@ -73,7 +73,10 @@ def test_what_placing_refuses(subject, code, says):
     ("faulty", "says"),
     [
         (pod("p", "n1", app=5), "the labels of pod default/p are ignored"),
-        (with_container(pod("p", "n1"), ports=80), "the requests and ports of pod default/p"),
+        (
+            with_container(pod("p", "n1"), ports=80),
+            "the requests, ports and volumes of pod default/p",
+        ),
         ({"kind": "Pod", "spec": {}}, "the contents of pod without a name are ignored"),
     ],
 )

@@ -28,6 +28,14 @@ def test_a_cluster_has_a_row_for_each_node(cluster):
     ]
 
 
+def test_requests_are_quantities_for_pods_and_shares_for_nodes(cluster):
+    placement = cluster.place(APART, requests={"cpu": 2, "memory": "4Gi"})
+    assert rows(placement, "requests") == [[{"cpu": "2", "memory": "4Gi"}]]
+    shares = rows(placement.cluster, "requested_cpu", "requested_memory")
+    assert shares == [[0.25, 0.125], [0, 0], [0, 0]]
+    assert rows(placement.cluster, "requested")[0][0]["pods"] == 1 / 110
+
+
 def test_a_placement_has_a_row_for_each_pod(cluster):
     placement = cluster.place(APART, name="web", replicas=3)
     assert rows(placement, "name", "node", "zone", "message") == [

@@ -121,7 +121,8 @@ def test_hostile_names_stay_text():
     for subject in (cluster, cluster.explain(manifest), cluster.place(manifest), findings):
         picture = tree(subject)
         assert HOSTILE in text(picture)
-        assert {each.tag for each in picture.iter()} <= {"div", "span", "style"}
+        table = {"table", "thead", "tbody", "tr", "th", "td"}
+        assert {each.tag for each in picture.iter()} <= {"div", "span", "style", *table}
         assert {key for each in picture.iter() for key in each.attrib} <= {
             "class",
             "style",

@@ -104,7 +104,7 @@ def test_both_layouts_hold_every_sentence(report):
     ("name", "words"),
     [
         ("freed pods", r"PENDING BEFORE +RUNS ON\ndefault/proxy-0 +node-1"),
-        ("a note", r"note\[[a-z-]+\]: .*scheduler"),
+        ("a note", r"^\? Can't tell: another scheduler.*\nAs far as karl can see: 1 of 1"),
         ("a drain", r"1 moved, 0 Pending, 1 lost\.\n\nLost: default/loose\n.*controller"),
         ("violations", "default/web-0 on node-1: Kubernetes evicts it at once"),
         ("hostile names", re.escape(HOSTILE)),
@@ -125,11 +125,11 @@ def test_a_new_score_plugin_goes_by_its_own_name():
     report = REPORTS["a choice"]
     fields = report.to_dict()
     for node, score in fields["scores"].items():
-        score["VolumeBinding"] = 900 * (node == "node-4")
+        score["NetworkCost"] = 900 * (node == "node-4")
     newer = karl.Explanation._of(fields, report.cluster)
     for layout in (text(tree(newer)), terminal(newer)):
-        assert "loses most on VolumeBinding" in layout
-        assert layout.count("VolumeBinding") == 2
+        assert "loses most on NetworkCost" in layout
+        assert layout.count("NetworkCost") == 2
 
 
 def test_the_terminal_counts_what_it_cuts_unless_it_shows_all():

@@ -2,7 +2,8 @@
 
 A report has the module of its class's name, in lower case, with two functions of those two:
 `describe` yields its blocks, the headline first, and `tabulate` gives its DataFrame's columns and
-rows. The columns are promised; docs/jupyter.md lists them.
+rows. The columns are promised; docs/jupyter.md lists them. The headline gives the answer as far as
+karl can see: if that is not certain, `certainty` says so.
 """
 
 from __future__ import annotations
@@ -12,8 +13,8 @@ from importlib import import_module
 from types import ModuleType
 
 import karl
-from karl._display.document import Block, Fields, Item, Items, Styled
-from karl._display.wording import language
+from karl._display.document import Block, Fields, Items
+from karl._display.wording import certainty, language
 from karl._display.wording.parts import Frame
 from karl._lint import FIELDS
 from karl._reports import Report
@@ -30,7 +31,7 @@ def describe(subject: object) -> Iterable[Block]:
         case list():
             return language.findings([finding.to_dict() for finding in subject])
     module, report, cluster = _look_up(subject)
-    return [*module.describe(report, cluster), Items(list(map(_note, report["notes"])))]
+    return certainty.with_notes(list(module.describe(report, cluster)), report["notes"])
 
 
 def tabulate(subject: object) -> Frame:
@@ -49,7 +50,3 @@ def _look_up(subject: object) -> tuple[ModuleType, Fields, Fields]:
         module = import_module(f"{__name__}.{type(subject).__name__.lower()}")
         return module, subject.to_dict(), subject._cluster.to_dict()
     raise TypeError(f"karl can't draw a {type(subject).__name__}")
-
-
-def _note(note: Fields) -> Item:
-    return Item("", [Styled(f"note[{note['code']}]: ", "warning"), note["message"]])

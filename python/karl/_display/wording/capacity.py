@@ -10,6 +10,7 @@ from karl._display.wording import parts
 def describe(report: Fields, cluster: Fields) -> Iterable[Block]:
     pods = counted(report["replicas"], f"more {short_name(report['workload'])} pod")
     answer = f"There is room for {'at least ' * report['limited']}{pods}"
+    answer += parts.by_preempting(report["preempted"])
     yield Headline(report["replicas"] > 0 or report["limited"], answer, [parts.spread(report)])
     verdicts = {
         node: Verdict("good", "✓ gets new pods", figure=f"{count:,}")
@@ -17,6 +18,7 @@ def describe(report: Fields, cluster: Fields) -> Iterable[Block]:
     }
     yield Picture(cluster, verdicts=verdicts, only_illustrates=True)
     yield from parts.obstacles(report)
+    yield parts.preempted(report["preempted"])
 
 
 def tabulate(report: Fields, cluster: Fields) -> parts.Frame:

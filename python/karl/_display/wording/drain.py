@@ -20,7 +20,7 @@ def describe(report: Fields, cluster: Fields) -> Iterable[Block]:
 
 
 def _one_outage(outage: Fields, cluster: Fields) -> Iterable[Block]:
-    pods, survives = outage["pods"], outage["survives"]
+    pods, survives = outage["pods"], not _fails(outage)
     fate = "The pods would survive the loss of" if survives else f"{_casualties(outage)} without"
     tally = ", ".join(f"{outage[key]:,} {word}" for key, word in _OUTCOMES.items())
     yield doc.Headline(survives, [fate, " ", doc.Names(outage["nodes"], 3)], [f"{tally}."])
@@ -36,10 +36,11 @@ def _one_outage(outage: Fields, cluster: Fields) -> Iterable[Block]:
     yield doc.Items(_stranded(outage, ""))
     rows = [[full_name(pod), pod["former_node"], pod["node"]] for pod in moved]
     yield doc.Table(["moved", "from", "to"], rows)
+    yield parts.preempted(outage["preempted"])
 
 
 def _each_outage(outages: Sequence[Fields], cluster: Fields) -> Iterable[Block]:
-    failed = [outage for outage in outages if not outage["survives"]]
+    failed = list(filter(_fails, outages))
     total, method = (
         counted(len(outages), "outage"),
         ["Each is tried alone, on the cluster as it is."],
@@ -57,6 +58,9 @@ def _each_outage(outages: Sequence[Fields], cluster: Fields) -> Iterable[Block]:
     ]
     yield doc.Table(["without", "nodes", *_OUTCOMES], rows)
     yield doc.Items([i for each in failed for i in _stranded(each, f" without {each['domain']}")])
+    if unsure := [each["domain"] for each in outages if not each["certain"]]:
+        yield doc.Items([doc.Item("", ["Can't tell without ", doc.Names(unsure)])])
+    yield parts.preempted([pod for each in outages for pod in each["preempted"]])
     verdicts: dict[str, doc.Verdict] = {}
     for outage in outages:
         verdicts |= dict.fromkeys(outage["nodes"], _need(outage))
@@ -72,14 +76,25 @@ def _stranded(outage: Fields, when: str) -> list[doc.Item]:
     ]
 
 
+def _fails(outage: Fields) -> bool:
+    """As far as karl can see."""
+    return not outage["survives"] if outage["certain"] else _count_stranded(outage) > 0
+
+
+def _count_stranded(outage: Fields) -> int:
+    return sum(pod["outcome"] != "moved" for pod in outage["pods"] + outage["preempted"])
+
+
 def _casualties(outage: Fields) -> str:
-    return f"{counted(len(outage['pods']) - outage['moved'], 'pod')} would not run"
+    return f"{counted(_count_stranded(outage), 'pod')} would not run"
 
 
 def _need(outage: Fields) -> doc.Verdict:
     without = f"without {outage['domain']}"
     if outage["survives"]:
         return doc.Verdict("good", "✓ can be lost", remark=f"{without}, every pod runs")
+    if not outage["certain"]:
+        return doc.Verdict("", "? can't tell", remark=f"{without}, see the notes")
     return doc.Verdict("bad", "✕ needed", remark=f"{without}, {_casualties(outage)}")
 
 

@@ -2,12 +2,23 @@
 
 from collections.abc import Iterable, Sequence
 
-from karl._display.document import Block, Fields, Headline, Names, Picture, Reason, Table, Verdict
+from karl._display.document import (
+    Block,
+    Fields,
+    Headline,
+    Mark,
+    Names,
+    Picture,
+    Reason,
+    Table,
+    Verdict,
+)
 from karl._display.phrases import counted, full_name, grouped, short_name, workload_of
 from karl._display.wording import parts
 
 # A plugin that is not here goes by its own name.
 _SCORED_FOR = {
+    "DynamicResources": "devices",
     "ImageLocality": "pulled images",
     "InterPodAffinity": "pod preferences",
     "NodeAffinity": "node preferences",
@@ -15,9 +26,12 @@ _SCORED_FOR = {
     "NodeResourcesFit": "free room",
     "PodTopologySpread": "even spread",
     "TaintToleration": "soft taints",
+    "VolumeBinding": "free storage",
 }
 _BEST = Verdict("best", "★ best", "the scheduler's choice")
 _FITS = Verdict("good", "✓ fits", "allowed, but scores lower")
+_PREEMPTS = Verdict("best", "★ preempts", "fits once the victims are gone")
+_VICTIM = Mark("✕ ", "would be preempted")
 
 
 def describe(report: Fields, cluster: Fields) -> Iterable[Block]:
@@ -26,8 +40,16 @@ def describe(report: Fields, cluster: Fields) -> Iterable[Block]:
     verdicts |= {node: _BEST if node in best else _FITS for node in report["feasible"]}
     for node, score in scores.items():
         verdicts[node] = _scored(verdicts[node], score, scores[report["best"][0]])
+    marks = {full_name(report["pod"]): parts.ASKED}
+    if preemption := report["preemption"]:
+        verdicts[preemption["node"]] = _PREEMPTS._replace(
+            reasons=verdicts[preemption["node"]].reasons
+        )
+        marks |= dict.fromkeys(preemption["victims"], _VICTIM)
     yield _headline(report, cluster)
-    yield Picture(cluster, {full_name(report["pod"]): parts.ASKED}, verdicts)
+    yield parts.recorded(report)
+    if verdicts:
+        yield Picture(cluster, marks, verdicts)
     if scores:
         yield _score_table(scores)
 
@@ -38,8 +60,11 @@ def _headline(report: Fields, cluster: Fields) -> Headline:
         pod = f"Pod {name}"
     else:
         pod = f"The next {short_name(workload_of(report['pod'])[1])} pod"
-    if not feasible:
-        return Headline(False, f"{pod} would stay Pending: no node fits", [report["message"]])
+    if special := parts.special_headline(report, pod):
+        return special
+    if not best:
+        why = "the scheduler fails" if feasible else "no node fits"
+        return Headline(False, f"{pod} would stay Pending: {why}", [report["message"]])
     choice = " or ".join(best) if len(best) <= 2 else f"one of {len(best):,} nodes"
     fits = f"It fits on {len(feasible):,} of {counted(len(cluster['nodes']), 'node')}."
     if len(best) > 1:
@@ -72,7 +97,7 @@ def _score_table(scores: Fields) -> Table:
     top = ranked[0][0]
     columns = [key for key in _plugins(top) if any(score[key] != top[key] for score, _ in ranked)]
     same = ", ".join(
-        f"{_scored_for(key)} {top[key]}" for key in _plugins(top) if key not in columns
+        f"{_scored_for(key)} {top[key]}" for key in _plugins(top) if top[key] and key not in columns
     )
     columns.append("total")
     return Table(

@@ -41,6 +41,49 @@ def stranded(fate: str, pods: Iterable[Fields]) -> list[doc.Item]:
     ]
 
 
+def never_made(what: str, why: str) -> doc.Item:
+    return doc.Item("bad", [doc.Styled("Never made: ", "bad"), what], [why])
+
+
+def by_preempting(victims: Sequence[Fields]) -> str:
+    """The end of a sentence that says that pods run."""
+    if not victims:
+        return ""
+    harmed = sum(pod["outcome"] != "moved" for pod in victims)
+    fate = f" ({harmed:,} would not run again)" if harmed else ""
+    return f" by preempting {counted(len(victims), 'pod')}{fate}"
+
+
+def preempted(victims: Sequence[Fields]) -> doc.Table:
+    rows = [[full_name(pod), pod["former_node"], pod["by"], _fate(pod)] for pod in victims]
+    return doc.Table(["preempted", "on", "by", "then"], rows)
+
+
+def _fate(victim: Fields) -> doc.Text:
+    if victim["outcome"] == "moved":
+        return f"runs on {victim['node']}"
+    return [doc.Styled(victim["outcome"].capitalize(), "bad"), ": ", victim["message"]]
+
+
+def special_headline(report: Fields, pod: str) -> doc.Headline | None:
+    """For a report on one pod, if it is refused or preempts."""
+    if report["refused"] is not None:
+        return doc.Headline(
+            False, f"{pod} is never made: admission refuses it", [report["refused"]]
+        )
+    if preemption := report["preemption"]:
+        answer = f"{pod} would run on {preemption['node']} by preempting "
+        return doc.Headline(
+            True, [answer, doc.Names(preemption["victims"], 3)], [report["message"]]
+        )
+    return None
+
+
+def recorded(report: Fields) -> doc.Items:
+    message = report["recorded"]
+    return doc.Items([doc.Item("", "The cluster itself recorded", [message])] if message else [])
+
+
 def spread(report: Fields) -> doc.Text:
     if not (on_nodes := report["spread"]["nodes"].values()):
         return None
@@ -50,6 +93,8 @@ def spread(report: Fields) -> doc.Text:
 
 
 def obstacles(report: Fields) -> Iterable[doc.Block]:
+    if report["refused"] is not None:
+        yield doc.Items([never_made("the next pod, as admission refuses it", report["refused"])])
     if report["message"] is not None:
         title = doc.Styled("The next pod would stay Pending", "bad")
         yield doc.Items([doc.Item("bad", title, [report["message"]])])
@@ -58,6 +103,11 @@ def obstacles(report: Fields) -> Iterable[doc.Block]:
         for each in without_echo(report["blockers"])
     ]
     yield doc.Table(["stopped by", "nodes", "alone", "for example"], rows)
+
+
+def with_requests(rows: Iterable[Fields], cluster: Fields) -> list[Fields]:
+    requests = {full_name(pod): pod["requests"] for pod in cluster["pods"]}
+    return [{**row, "requests": requests.get(full_name(row))} for row in rows]
 
 
 def with_zones(rows: Iterable[Fields], cluster: Fields) -> list[Fields]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from karl._display.document import Block, Fields, Headline, Items, Mark, Picture, Table, Text
+from karl._display.document import Block, Fields, Headline, Item, Items, Mark, Picture, Table, Text
 from karl._display.phrases import counted, full_name, grouped, workload_labels, workload_of
 from karl._display.wording import parts
 
@@ -12,10 +12,7 @@ _FREED = Mark("↑ ", "was Pending, runs now", "freed")
 def describe(report: Fields, cluster: Fields) -> Iterable[Block]:
     pods, freed = report["pods"], report["freed"]
     pending = [pod for pod in pods if pod["node"] is None]
-    answer = f"{len(pods) - len(pending):,} of {counted(len(pods), 'new pod')} would run"
-    if pending:
-        answer += f", and {len(pending):,} would stay Pending"
-    yield Headline(not pending if pods else None, answer)
+    yield _headline(report, len(pending))
     if len(labels := workload_labels(pods)) > 1:
         zones = {node["name"]: node["zone"] for node in cluster["nodes"]}
         by_workload = grouped(pods, workload_of).items()
@@ -23,8 +20,25 @@ def describe(report: Fields, cluster: Fields) -> Iterable[Block]:
         yield Table(["workload", "running", "pending", "nodes", "zones"], rows)
     marks = dict.fromkeys(map(full_name, pods), parts.NEW)
     yield Picture(cluster, marks | dict.fromkeys(map(full_name, freed), _FREED))
-    yield Items(parts.stranded("Pending", pending))
+    yield Items([*parts.stranded("Pending", pending), *map(_refusal, report["refused"])])
+    yield parts.preempted(report["preempted"])
     yield Table(["pending before", "runs on"], [[full_name(pod), pod["node"]] for pod in freed])
+
+
+def _headline(report: Fields, pending: int) -> Headline:
+    made, refused = len(report["pods"]), sum(each["count"] for each in report["refused"])
+    answer = f"{made - pending:,} of {counted(made + refused, 'new pod')} would run"
+    answer += parts.by_preempting(report["preempted"])
+    if pending:
+        answer += f",{'' if refused else ' and'} {pending:,} would stay Pending"
+    if refused:
+        answer += f", and {refused:,} would never be made"
+    return Headline(report["ok"] if made + refused else None, answer)
+
+
+def _refusal(refusal: Fields) -> Item:
+    pods = f"{counted(refusal['count'], 'pod')} of {refusal['workload']} in {refusal['namespace']}"
+    return parts.never_made(f"{pods}, which admission refuses", refusal["message"])
 
 
 def _counts(pods: Sequence[Fields], zones: Fields) -> list[Text]:
@@ -34,4 +48,5 @@ def _counts(pods: Sequence[Fields], zones: Fields) -> list[Text]:
 
 
 def tabulate(report: Fields, cluster: Fields) -> parts.Frame:
-    return (*parts.POD_COLUMNS, "zone", "message"), parts.with_zones(report["pods"], cluster)
+    rows = parts.with_requests(parts.with_zones(report["pods"], cluster), cluster)
+    return (*parts.POD_COLUMNS, "zone", "message", "requests"), rows

@@ -33,6 +33,7 @@ def _breach(pod: Fields) -> Item:
     )
 
 
-def tabulate(report: Fields, _: Fields) -> parts.Frame:
-    rows = [{**pod, **reason} for pod in report["pods"] for reason in pod["reasons"]]
-    return (*parts.POD_COLUMNS, "evicted_after", *parts.REASON_COLUMNS), rows
+def tabulate(report: Fields, cluster: Fields) -> parts.Frame:
+    pods = parts.with_requests(report["pods"], cluster)
+    rows = [{**pod, **reason} for pod in pods for reason in pod["reasons"]]
+    return (*parts.POD_COLUMNS, "evicted_after", *parts.REASON_COLUMNS, "requests"), rows

@@ -92,6 +92,15 @@ options:
       - The workload's pods are placed beside these, so leave out any that they would replace.
     type: raw
     required: true
+  kubernetes:
+    description:
+      - The release to follow, in quotes, such as V("1.36").
+      - By default that of the newest kubelet, or else the newest that karl knows.
+    type: str
+  assume:
+    description: The codes of notes to accept, which would otherwise make the answer uncertain.
+    type: list
+    elements: str
   requests:
     description: The resource requests of each pod of bare rules, such as C(cpu) and C(memory).
     type: dict

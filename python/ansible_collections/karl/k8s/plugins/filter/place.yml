@@ -22,6 +22,12 @@ RETURN:
     description: The outcome.
     type: dict
     contains:
+      ok:
+        description: Whether it is certain that every pod is made and runs, as does each it preempts.
+        type: bool
+      certain:
+        description: False if something that karl can't see could change the answer.
+        type: bool
       pods:
         description:
           - The new pods, each with C(name), C(namespace), C(workload), C(node) and C(message).
@@ -32,7 +38,19 @@ RETURN:
         description: Pods of the cluster that were Pending, and would now run.
         type: list
         elements: dict
+      refused:
+        description:
+          - Each C(workload) whose pods admission refuses, with its C(namespace) and the C(message).
+          - C(count) of its pods are never made.
+        type: list
+        elements: dict
+      preempted:
+        description: Pods that had to make room, each with C(by) for whom, and its C(outcome).
+        type: list
+        elements: dict
       notes:
-        description: The C(code) and C(message) of each thing that the simulation doesn't model.
+        description:
+          - The C(code) and C(message) of each thing that the simulation can't see or doesn't model.
+          - One that is C(decisive) makes the answer uncertain, unless O(assume) has its code.
         type: list
         elements: dict

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any
 
-from ..plugin_utils.plugin import Function, as_filters, cluster_source
+from ..plugin_utils.plugin import Function, as_filters, cluster_source, place_in
 
 # ansible-doc works without it, and a call says how to get it.
 with suppress(ImportError):
@@ -43,7 +43,8 @@ def lint(source_or_rules: Any, **options: Any) -> list[dict[str, Any]]:
 
 
 def place(source_or_rules: Any, cluster: Any, **options: Any) -> dict[str, Any]:
-    return karl.Cluster(cluster_source(cluster)).place(source_or_rules, **options).to_dict()
+    report: dict[str, Any] = place_in(cluster, source_or_rules, **options).to_dict()
+    return report
 
 
 class FilterModule:

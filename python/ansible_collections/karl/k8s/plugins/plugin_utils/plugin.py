@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ansible.errors import AnsibleFilterError
-from ansible.module_utils.common.validation import check_type_bool, check_type_int
+from ansible.module_utils.common.validation import check_type_bool, check_type_int, check_type_list
 from jinja2 import Environment, pass_environment
 
 from .values import UndefinedFound, Values, keep_as_text
@@ -19,7 +19,12 @@ from .vaulted import quotes_any
 Function = Callable[..., Any]
 
 # `-e replicas=3` gives text, and before 2.19 so does "{{ count + 1 }}".
-CONVERSIONS = {"match_labels": check_type_bool, "replicas": check_type_int, "seed": check_type_int}
+CONVERSIONS = {
+    "assume": check_type_list,
+    "match_labels": check_type_bool,
+    "replicas": check_type_int,
+    "seed": check_type_int,
+}
 
 
 def as_filters(*functions: Function) -> dict[str, Function]:
@@ -34,6 +39,12 @@ def as_tests(*functions: Function) -> dict[str, Function]:
 def cluster_source(cluster: Any) -> Any:
     """Ansible has no path objects, so text that names a folder stands for that folder."""
     return Path(cluster) if isinstance(cluster, str) and os.path.isdir(cluster) else cluster
+
+
+def place_in(cluster: Any, source_or_rules: Any, kubernetes: Any = None, **options: Any) -> Any:
+    from karl import Cluster
+
+    return Cluster(cluster_source(cluster), kubernetes=kubernetes).place(source_or_rules, **options)
 
 
 def _adapt(function: Function, *, passes_omit_on: bool) -> Function:

@@ -3,7 +3,9 @@ DOCUMENTATION:
   short_description: Whether every pod of a workload would get a node
   version_added: 0.1.0
   description:
-    - True if P(karl.k8s.place#filter) leaves no pod Pending. Use that filter to learn why one is.
+    - The C(ok) of P(karl.k8s.place#filter). Use that filter to learn why it is false.
+    - It is false if a pod is Pending or refused, or preempts one that then does not run.
+    - It is also false if karl can't tell, as when a pod's claim is not in O(cluster).
   positional: cluster
   extends_documentation_fragment:
     - karl.k8s.options
@@ -19,5 +21,5 @@ EXAMPLES: |
 
 RETURN:
   _value:
-    description: Whether all the pods would run.
+    description: Whether it is certain that all the pods would run.
     type: bool
