@@ -6,7 +6,8 @@
 // The paths of a kind, as a tree.
 typedef struct field {
     karl_str key;
-    bool keeps_all; // or else only its children
+    bool keeps_all;     // or else only its children
+    karl_str only_type; // if it is kept only beside this `type`
     struct field *first_child, *next_sibling;
 } field;
 
@@ -30,6 +31,7 @@ static karl_str unescape(karl_arena *arena, karl_str step) {
 }
 
 static bool add_path(karl_arena *arena, field *parent, karl_str path) {
+    karl_str only_type = karl_str_cut(&path, '@');
     bool keeps_all = !karl_str_ends_with(path, KARL_STR("?"));
     path.size -= !keeps_all;
     while (path.size > 0) {
@@ -47,6 +49,7 @@ static bool add_path(karl_arena *arena, field *parent, karl_str path) {
         parent = child;
     }
     parent->keeps_all |= keeps_all;
+    parent->only_type = only_type;
     return !arena->exhausted;
 }
 
@@ -66,7 +69,8 @@ static bool write_members(karl_call *call, karl_sink *sink, const field *kept,
                           const karl_value *map) {
     for (uint32_t i = 0; map->kind == KARL_MAP && i < map->count; i++) {
         const field *child = find_child(kept, karl_value_str(&map->members[i].key));
-        if (child) {
+        if (child && (child->only_type.size == 0 ||
+                      karl_value_is_text(KARL_GET(map, "type"), child->only_type))) {
             karl_sink_key(sink, child->key);
             if (!write_value(call, sink, child, &map->members[i].value)) {
                 return false;

@@ -153,7 +153,8 @@ def test_a_doubt_that_cannot_help_leaves_a_no_certain(ask):
 
 
 def test_a_table_of_nodes_cannot_vouch_for_violations():
-    table = "NAME   STATUS   VERSION   LABELS\nn1     Ready    v1.36.1   a=b\n"
+    table = "NAME   STATUS   ROLES    AGE   VERSION   LABELS\n"
+    table += "n1     Ready    <none>   3s    v1.36.1   a=b\n"
     command = "whatif", "violations", "--check", "--cluster", "-"
     done = run(*command, input=table.encode())
     assert (done.status, done.out[:12]) == (1, "? Can't tell")

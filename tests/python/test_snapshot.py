@@ -93,6 +93,17 @@ def test_what_the_recordings_lack_counts_too(spec):
     assert answers(karl.Cluster(cut), []) == answers(karl.Cluster(dump_of(objects)), [])
 
 
+def test_of_a_pods_messages_only_the_schedulers_is_kept():
+    conditions = [
+        {"type": "example.com/healthy", "status": "False", "message": SECRET},
+        {"message": "no room", "type": "PodScheduled", "status": "False"},
+        {"message": SECRET},
+    ]
+    cut = snapshot_of([node("n1"), pod("web") | {"status": {"conditions": conditions}}])
+    assert SECRET not in cut
+    assert karl.Cluster(cut).explain("web").recorded == "no room"
+
+
 def test_text_where_a_mapping_belongs_is_redacted():
     items = _core.cluster_snapshot("Pod", json.dumps({"items": [{"spec": [SECRET, "", 1]}]}))
     assert json.loads(items[1:])["spec"] == ["redacted", "", 1]
