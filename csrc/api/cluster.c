@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "cluster/change.h"
 #include "cluster/quantity.h"
+#include "control/new_nodes.h"
 #include "control/recorded.h"
 #include "kube/fields.h"
 #include "load/generate.h"
@@ -47,13 +48,16 @@ KARL_FUNCTION(cluster_add, karl_arg cluster, karl_arg sources, karl_arg options)
     if (!karl_check_options(call, options, OPTIONS)) {
         return;
     }
-    karl_cluster *copy =
-        cluster->kind == KARL_NULL ? karl_cluster_copy(call, NULL) : copy_handle(call, cluster);
+    const karl_cluster *parent = NULL;
+    karl_cluster *copy = cluster->kind == KARL_NULL || read_handle(call, cluster, &parent)
+                             ? karl_cluster_copy(call, parent)
+                             : NULL;
     if (karl_check_memory(
             call, copy && read_default_spreads(call, copy, options) &&
                       karl_cluster_set_origin(call, copy, options) &&
                       karl_cluster_load(call, copy, sources, KARL_GET(options, "progress")) &&
-                      karl_check_recorded_verdicts(call, copy))) {
+                      karl_check_recorded_verdicts(call, copy) &&
+                      karl_start_new_nodes(call, copy, parent))) {
         karl_sink_handle(result, KARL_NO_NAME, &copy->handle);
     }
 }

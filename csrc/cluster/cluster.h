@@ -88,6 +88,12 @@ typedef struct {
     karl_amounts images; // their sizes
     karl_ids features;   // that its kubelet declares, in order
     karl_release kubelet;
+    enum {
+        KARL_NODE_DUMPED, // so it has all the pods that it is going to get
+        KARL_NODE_ADDED,  // to a cluster, whose DaemonSets then gave it pods
+        KARL_NODE_GENERATED,
+    } origin;
+    karl_id model; // the name of the node that it is a copy of, or KARL_SYMBOL_EMPTY
     bool is_cordoned;
     bool has_unknown_capacity; // so everything fits
     bool is_deleted;           // until the copy is sealed

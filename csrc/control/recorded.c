@@ -2,6 +2,17 @@
 
 #include "control/simulation.h"
 
+// The cluster's scheduler knew nothing of the nodes that were added since.
+static karl_simulation *simulate_as_dumped(karl_call *call, karl_cluster *cluster) {
+    karl_simulation *sim = karl_simulation_new(call, cluster);
+    for (karl_id node = 0; sim && node < cluster->nodes.count; node++) {
+        if (cluster->nodes.items[node].origin != KARL_NODE_DUMPED) {
+            karl_state_set_present(sim->state, node, false);
+        }
+    }
+    return sim;
+}
+
 bool karl_check_recorded_verdicts(karl_call *call, karl_cluster *cluster) {
     karl_simulation *sim = NULL;
     for (karl_id pod = 0;
@@ -12,7 +23,7 @@ bool karl_check_recorded_verdicts(karl_call *call, karl_cluster *cluster) {
             continue;
         }
         karl_preemption preemption;
-        if ((!sim && !(sim = karl_simulation_new(call, cluster))) ||
+        if ((!sim && !(sim = simulate_as_dumped(call, cluster))) ||
             !karl_cycle_begin(sim->cycle, pod)) {
             return false;
         }

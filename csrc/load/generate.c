@@ -48,7 +48,9 @@ static bool add_node(karl_call *call, karl_cluster *cluster, const karl_blueprin
                      uint32_t index, int width) {
     karl_buffer text = karl_buffer_in(&call->arena);
     karl_buffer_printf(&text, "node-%0*u", width, (unsigned)index + 1);
-    karl_node node = {.name = take_symbol(cluster, &text), .allocatable = blueprint->allocatable};
+    karl_node node = {.name = take_symbol(cluster, &text),
+                      .allocatable = blueprint->allocatable,
+                      .origin = KARL_NODE_GENERATED};
     (void)KARL_APPEND(&call->arena, &node.labels, ((karl_label){KARL_SYMBOL_HOSTNAME, node.name}));
     karl_labels_add(cluster, &call->arena, &node.labels, KARL_STR("kubernetes.io/os"),
                     KARL_STR("linux"));

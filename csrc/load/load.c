@@ -4,6 +4,7 @@
 #include "doc/stream.h"
 #include "load/dump.h"
 #include "load/folder.h"
+#include "load/join.h"
 
 // Lists the dumps of a source in order. They are streams, or values that the host has made.
 static bool list_dumps(karl_loader *loader, const karl_value *source, bool is_top,
@@ -33,6 +34,15 @@ static void note_listed_types(karl_cluster *cluster, const karl_pages *pages) {
     }
 }
 
+static bool load_dump(karl_loader *loader, karl_pages *pages, const karl_dump_file *dump) {
+    if (dump->source->kind == KARL_HANDLE) {
+        return karl_join_generated(loader, dump->source);
+    }
+    return karl_value_is_stream(dump->source)
+               ? karl_load_dump(loader, pages, dump->source, dump->kind)
+               : karl_load_dump_value(loader, pages, dump->source);
+}
+
 static bool load_dumps(karl_loader *loader, const karl_dump_files *dumps) {
     karl_arena *scratch = &loader->call->arena;
     karl_pages pages = {.arena = loader->lasting};
@@ -41,9 +51,7 @@ static bool load_dumps(karl_loader *loader, const karl_dump_files *dumps) {
     }
     KARL_EACH (const karl_dump_file, dump, *dumps) {
         karl_arena_mark mark = karl_arena_mark_here(scratch);
-        if (karl_value_is_stream(dump->source)
-                ? !karl_load_dump(loader, &pages, dump->source, dump->kind)
-                : !karl_load_dump_value(loader, &pages, dump->source)) {
+        if (!load_dump(loader, &pages, dump)) {
             return false;
         }
         karl_arena_rewind(scratch, mark);

@@ -1,6 +1,7 @@
 // Running pods whose hard rules no longer hold. Each is lifted off its node in turn, and judged as
 // if it asked for that node now.
 #include "cluster/owners.h"
+#include "control/daemons.h"
 #include "control/pods.h"
 #include "kube/lift.h"
 #include "whatif/report.h"
@@ -41,19 +42,26 @@ static bool is_against(const karl_pod_rules *rules, const karl_taint *taint) {
             karl_find_toleration(rules, taint) == KARL_NO_ID);
 }
 
-// Makes the pod Pending, and has the scheduler judge its rules. A DaemonSet's pod answers to the
-// template's.
-static bool lift_off(const karl_simulation *sim, karl_id pod) {
+// Makes the pod Pending, and has the scheduler judge it by `rules`. A DaemonSet's pod answers to
+// the template's node affinity, where that is known.
+static bool lift_off(const karl_simulation *sim, karl_id pod, karl_id rules) {
+    karl_id node_name = karl_state_pod(sim->state, pod)->node_name;
     karl_state_unbind(sim->state, pod);
     karl_pod asking = *karl_state_pod(sim->state, pod);
-    asking.daemon_node = asking.wanted_node = KARL_NO_ID;
+    asking.rules = rules;
+    asking.daemon_node = karl_daemon_pod_is_pinned(sim->cluster, &asking) ? node_name : KARL_NO_ID;
+    asking.wanted_node = KARL_NO_ID;
     asking.mounts = 0;
     return karl_cycle_begin_with(sim->cycle, &asking);
 }
 
-static bool check(const karl_simulation *sim, karl_id pod, bool *is_violated) {
-    karl_id node = karl_state_pod(sim->state, pod)->node;
-    const karl_pod_rules *rules = sim->cluster->rules.items[karl_state_pod(sim->state, pod)->rules];
+static bool check(const karl_simulation *sim, const karl_daemons *daemons, karl_id pod,
+                  bool *is_violated) {
+    const karl_pod *running = karl_state_pod(sim->state, pod);
+    karl_id node = running->node;
+    karl_id rules_id = running->rules;
+    *is_violated = karl_daemons_disown(daemons, sim->cluster, running, &rules_id);
+    const karl_pod_rules *rules = sim->cluster->rules.items[rules_id];
     KARL_EACH (const karl_taint, taint, sim->cluster->nodes.items[node].taints) {
         *is_violated = *is_violated || is_against(rules, taint);
     }
@@ -61,7 +69,7 @@ static bool check(const karl_simulation *sim, karl_id pod, bool *is_violated) {
         return true;
     }
     karl_state_mark mark = karl_state_mark_here(sim->state);
-    if (!lift_off(sim, pod)) {
+    if (!lift_off(sim, pod, rules_id)) {
         return false;
     }
     karl_checks checks = karl_cycle_checks(sim->cycle);
@@ -73,7 +81,7 @@ static bool check(const karl_simulation *sim, karl_id pod, bool *is_violated) {
     return true;
 }
 
-static bool find(karl_whatif *ask, karl_ids *found) {
+static bool find(karl_whatif *ask, const karl_daemons *daemons, karl_ids *found) {
     karl_state *state = ask->sim->state;
     karl_ids running = {0};
     for (karl_id id = 0; id < state->cluster->pods.count; id++) {
@@ -90,7 +98,7 @@ static bool find(karl_whatif *ask, karl_ids *found) {
     KARL_EACH (const karl_id, pod, running) {
         bool is_violated = false;
         ask->sim->progress.done++;
-        if (!check(ask->sim, *pod, &is_violated) ||
+        if (!check(ask->sim, daemons, *pod, &is_violated) ||
             (is_violated && !KARL_APPEND(state->arena, found, *pod)) ||
             !karl_progress_step(&ask->sim->progress)) {
             return false;
@@ -149,16 +157,19 @@ static bool list_reasons(karl_call *call, karl_cycle *cycle, karl_id node, karl_
     return !call->arena.exhausted;
 }
 
-static bool emit_violation(karl_whatif *ask, karl_id pod) {
+static bool emit_violation(karl_whatif *ask, const karl_daemons *daemons, karl_id pod) {
     karl_arena *arena = &ask->call->arena;
     karl_arena_mark mark = karl_arena_mark_here(arena);
-    karl_id node = karl_state_pod(ask->sim->state, pod)->node;
+    const karl_pod *running = karl_state_pod(ask->sim->state, pod);
+    karl_id node = running->node;
+    karl_id rules = running->rules;
     karl_objections reasons = {0};
-    long long soonest = NEVER;
+    long long soonest =
+        karl_daemons_disown(daemons, ask->sim->cluster, running, &rules) ? 0 : NEVER;
     karl_sink_open_map(ask->sink, KARL_NO_NAME, 6);
     karl_emit_pod_fields(ask->sink, ask->sim->cluster, pod);
     karl_state_mark before = karl_state_mark_here(ask->sim->state);
-    if (!lift_off(ask->sim, pod) ||
+    if (!lift_off(ask->sim, pod, rules) ||
         !list_reasons(ask->call, ask->sim->cycle, node, &reasons, &soonest)) {
         return false;
     }
@@ -179,12 +190,14 @@ static bool emit_violation(karl_whatif *ask, karl_id pod) {
 
 bool karl_whatif_violations(karl_whatif *ask) {
     karl_ids found = {0};
-    if (!find(ask, &found)) {
+    karl_daemons daemons;
+    if (!karl_daemons_find(ask->call, ask->sim->cluster, &daemons) ||
+        !find(ask, &daemons, &found)) {
         return false;
     }
     karl_sink_open_list(ask->sink, KARL_NAME_PODS, found.count);
     KARL_EACH (const karl_id, pod, found) {
-        if (!emit_violation(ask, *pod)) {
+        if (!emit_violation(ask, &daemons, *pod)) {
             return false;
         }
     }

@@ -59,13 +59,14 @@ local function load_into(handle, ...)
     options, sources[count], count = sources[count], nil, count - 1
   end
   for i = 1, count do
-    sources[i] = sources[i] == nil and core.null or stream_of(sources[i])
+    sources[i] = sources[i] == nil and core.null or stream_of(handle_of(sources[i]))
   end
   return cluster_of(core.cluster_add(handle, sources, options))
 end
 
---- With more objects. Each replaces one of the same kind and name.
----@param ... karl.Source|file*|karl.LoadOptions sources, and last the options
+--- With more objects. Each replaces one of the same kind and name, and a new node gets its
+--- DaemonSet pods. A generated cluster is a source too.
+---@param ... karl.Source|file*|karl.Cluster|karl.LoadOptions sources, and last the options
 ---@return karl.Cluster?
 ---@return karl.Error?
 function methods:add(...)

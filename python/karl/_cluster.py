@@ -125,12 +125,15 @@ class Cluster(Convertible, Tabular):
 
     def add(
         self,
-        *sources: Source,
+        *sources: Source | Cluster,
         kubernetes: str | None = None,
         default_constraints: Sequence[Mapping[str, Any]] | None = None,
         progress: Progress | None = None,
     ) -> Cluster:
-        """With more objects. Each replaces one of the same kind and name."""
+        """With more objects. Each replaces one of the same kind and name.
+
+        A new node gets the pods of the cluster's DaemonSets. A generated cluster is a source too.
+        """
         return self._of(_load(self._handle, sources, kubernetes, default_constraints, progress))
 
     def remove(self, *targets: Targets) -> Cluster:
@@ -348,7 +351,7 @@ class Cluster(Convertible, Tabular):
 
 
 def _load(
-    handle: object, sources: tuple[Source, ...], release: object, defaults: object, progress: object
+    handle: object, sources: tuple[object, ...], release: object, defaults: object, progress: object
 ) -> object:
     options = {"kubernetes": release, "default_constraints": defaults, "progress": progress}
     with Streams() as streams:

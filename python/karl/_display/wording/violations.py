@@ -22,10 +22,11 @@ def _breach(pod: Fields) -> Item:
     seconds = pod["evicted_after"]
     if seconds is None:
         fate = "leaves it running"
+    elif seconds > 0:
+        fate = f"evicts it after {counted(seconds, 'second')}"
     else:
-        fate = (
-            f"evicts it after {counted(seconds, 'second')}" if seconds > 0 else "evicts it at once"
-        )
+        is_tainted = any(each["plugin"] == "TaintToleration" for each in pod["reasons"])
+        fate = "evicts it at once" if is_tainted else "deletes it, for its DaemonSet"
     return Item(
         "bad",
         [Styled(full_name(pod), "bad"), f" on {pod['node']}: Kubernetes {fate}"],
