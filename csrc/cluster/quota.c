@@ -76,7 +76,10 @@ static const karl_quota *quota_at(const karl_cluster *cluster, karl_id object) {
 
 karl_quota_ledger *karl_quota_ledger_new(karl_arena *arena, const karl_cluster *cluster) {
     karl_quota_ledger ledger = {cluster, KARL_ZEROS(arena, double *, cluster->objects.count)};
-    for (karl_id object = 0; ledger.used && object < cluster->objects.count; object++) {
+    if (!ledger.used) {
+        return NULL;
+    }
+    for (karl_id object = 0; object < cluster->objects.count; object++) {
         if (quota_at(cluster, object)) {
             ledger.used[object] = KARL_ZEROS(arena, double, quota_at(cluster, object)->items.count);
         }

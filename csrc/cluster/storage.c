@@ -68,6 +68,16 @@ bool karl_volume_suits(const karl_cluster *cluster, const karl_volume *volume,
             karl_matcher_matches(cluster, &claim->selector, &volume->labels));
 }
 
+bool karl_named_volume_suits(const karl_cluster *cluster, const karl_claim_view *view) {
+    const karl_volume *volume = view->volume;
+    karl_claim claim = *view->claim;
+    karl_claim_view unselective = *view;
+    claim.selector.is_none = true;
+    unselective.claim = &claim;
+    return (volume->claim_name == view->name && volume->claim_namespace == view->namespace_name) ||
+           karl_volume_suits(cluster, volume, &unselective);
+}
+
 const karl_node_driver *karl_find_node_driver(const karl_cluster *cluster, karl_id node,
                                               karl_id driver) {
     const karl_csi_node *drivers = karl_cluster_get(cluster, KARL_CSI_NODE, KARL_SYMBOL_EMPTY,

@@ -26,6 +26,11 @@ static inline karl_mounts karl_mounts_at(const karl_cluster *cluster, karl_id id
     return (karl_mounts){count > 0 ? (karl_mount *)(void *)bytes.data : NULL, count, count};
 }
 
+static inline const karl_mount *karl_mount_at(const karl_cluster *cluster, karl_id id,
+                                              uint32_t index) {
+    return (const karl_mount *)(const void *)cluster->mounts.strings.items[id].data + index;
+}
+
 // The id of a list, which is 0 for an empty one. A lack of memory shows in the cluster.
 karl_id karl_mounts_keep(karl_cluster *cluster, const karl_mounts *mounts);
 
@@ -58,11 +63,11 @@ typedef struct {
     karl_id class_name, attributes_class;
     karl_id driver, handle;              // if it is attached to a node
     karl_id claim_namespace, claim_name; // that it is bound to, or kept for
+    karl_id guessed_on; // the node that karl made it for, if it can't tell which others reach it
     double capacity;
     unsigned access_modes;
     bool is_block, is_terminating;
     bool is_available; // to any claim, or to the one that it is kept for
-    bool is_spare;     // it was available when it was loaded
 } karl_volume;
 
 typedef struct {
@@ -70,6 +75,7 @@ typedef struct {
     karl_topology_terms allowed;
     uint32_t created;
     bool waits_for_pod, is_default;
+    bool is_zonal; // its provisioner is known to make disks that stay in one zone
 } karl_storage_class;
 
 typedef struct {
@@ -113,6 +119,9 @@ karl_id karl_default_storage_class(const karl_cluster *cluster);
 // Whether the claim could be bound to the volume, on a node that reaches that.
 bool karl_volume_suits(const karl_cluster *cluster, const karl_volume *volume,
                        const karl_claim_view *view);
+
+// Whether a new claim gets the volume that it names. Its selector then has no say.
+bool karl_named_volume_suits(const karl_cluster *cluster, const karl_claim_view *view);
 
 // NULL if the node does not have it.
 const karl_node_driver *karl_find_node_driver(const karl_cluster *cluster, karl_id node,

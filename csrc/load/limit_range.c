@@ -3,12 +3,24 @@
 #include "load/read.h"
 
 static bool load_item(const karl_loader *loader, const karl_value *value, karl_limit_range *range) {
-    const karl_value *type = KARL_GET(value, "type");
-    karl_limit limit = {.is_for_pod = karl_value_is_text(type, KARL_STR("Pod"))};
+    enum { CONTAINER, POD, CLAIM };
+    static const char *const TYPES[] = {"Container", "Pod", "PersistentVolumeClaim", NULL};
+    const karl_value *given = KARL_GET(value, "type");
     karl_arena *store = loader->cluster->store;
-    if (!limit.is_for_pod && !karl_value_is_text(type, KARL_STR("Container"))) {
+    int type = CONTAINER;
+    if (karl_str_has(karl_value_str_or_empty(given), '/')) {
+        return true; // an extension's, such as openshift.io/Image
+    }
+    if (given->kind == KARL_NULL) {
+        return karl_fail(loader->call, KARL_MISSING_FIELD, value, "each of limits needs a type");
+    }
+    if (!karl_match_choice(loader, given, "type", TYPES, &type)) {
+        return false;
+    }
+    if (type == CLAIM) {
         return true;
     }
+    karl_limit limit = {.is_for_pod = type == POD};
     if (!karl_load_quantities(loader, value, "min", &limit.min) ||
         !karl_load_quantities(loader, value, "max", &limit.max) ||
         !karl_load_quantities(loader, value, "maxLimitRequestRatio", &limit.max_ratio) ||

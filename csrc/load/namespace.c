@@ -16,10 +16,21 @@ static karl_str trimmed(karl_str text) {
 static bool load_policy(const karl_loader *loader, const karl_object *object) {
     karl_arena *arena = &loader->call->arena;
     const karl_value *annotations = karl_object_annotations(object);
-    const karl_value *given = KARL_GET(annotations, "scheduler.alpha.kubernetes.io/node-selector");
-    karl_namespace_policy policy = {.is_openshift = given->kind == KARL_NULL};
-    karl_str rest = karl_value_str_or_empty(
-        policy.is_openshift ? KARL_GET(annotations, "openshift.io/node-selector") : given);
+    karl_id given = KARL_NO_ID;
+    if (!karl_load_symbol(loader, annotations, "scheduler.alpha.kubernetes.io/node-selector",
+                          &given)) {
+        return false;
+    }
+    karl_namespace_policy policy = {.is_openshift = given == KARL_NO_ID};
+    if (policy.is_openshift &&
+        !karl_load_symbol(loader, annotations, "openshift.io/node-selector", &given)) {
+        return false;
+    }
+    // Applying a namespace keeps the annotations that the manifest does not mention.
+    if (given == KARL_NO_ID && loader->is_manifest) {
+        return true;
+    }
+    karl_str rest = given == KARL_NO_ID ? KARL_STR("") : karl_symbol_text(loader->cluster, given);
     while (rest.size > 0) {
         karl_str key = rest;
         rest = karl_str_cut(&key, ',');
@@ -36,12 +47,9 @@ static bool load(karl_loader *loader, const karl_object *object) {
     karl_call *call = loader->call;
     karl_cluster *cluster = loader->cluster;
     karl_identity home = {.namespace_name = karl_symbol(cluster, object->name)};
-    // Applying a namespace keeps the annotations that it has.
-    bool keeps_policy = loader->is_manifest && karl_object_annotations(object)->kind == KARL_NULL;
     return karl_require_name(call, object) &&
            karl_labels_read(call, cluster, karl_object_labels(object), &home.labels) &&
-           karl_cluster_put_namespace(cluster, &call->arena, home) &&
-           (keeps_policy || load_policy(loader, object));
+           karl_cluster_put_namespace(cluster, &call->arena, home) && load_policy(loader, object);
 }
 
 static const char *const FIELDS[] = {

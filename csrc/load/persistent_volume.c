@@ -7,8 +7,9 @@ static bool load_affinity(const karl_loader *loader, const karl_value *spec,
     static const char *const KEYS[] = {"affinity", "nodeAffinity",
                                        "requiredDuringSchedulingIgnoredDuringExecution", NULL};
     const karl_pod_rules *rules = NULL;
-    if (!karl_load_rules_at(loader, KEYS, KARL_GET(KARL_GET(spec, "nodeAffinity"), "required"),
-                            &rules)) {
+    const karl_value *affinity = NULL;
+    if (!karl_load_map(loader, spec, "nodeAffinity", &affinity) ||
+        !karl_load_rules_at(loader, KEYS, KARL_GET(affinity, "required"), &rules)) {
         return false;
     }
     for (uint32_t i = 0; rules && i < rules->required_nodes.count; i++) {
@@ -49,7 +50,7 @@ static bool load(karl_loader *loader, const karl_object *object) {
         return false;
     }
     // One that is kept for a claim need not be Available, unless an earlier claim has left it.
-    volume.is_available = volume.is_spare =
+    volume.is_available =
         phase->kind == KARL_NULL || karl_value_is_text(phase, KARL_STR("Available")) ||
         (volume.claim_name != KARL_SYMBOL_EMPTY && karl_value_is_text(phase, KARL_STR("Pending")));
     // Applying a volume again leaves it bound as it is.

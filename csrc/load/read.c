@@ -8,9 +8,19 @@ static const karl_value *field(const karl_value *map, const char *key) {
     return karl_value_get(map, karl_str_of(key));
 }
 
+// Or else the field would pass for absent.
+static bool check_holder(const karl_loader *loader, const karl_value *map, const char *key) {
+    return map->kind == KARL_NULL || karl_value_is_map(map) ||
+           karl_fail(loader->call, KARL_INVALID_FIELD, map, "expected a mapping with %s, not %s",
+                     key, karl_value_describe(loader->call, map));
+}
+
 bool karl_load_symbol(const karl_loader *loader, const karl_value *map, const char *key,
                       karl_id *symbol) {
     const karl_value *value = field(map, key);
+    if (!check_holder(loader, map, key)) {
+        return false;
+    }
     if (value->kind == KARL_STRING) {
         *symbol = karl_symbol(loader->cluster, karl_value_str(value));
     }
@@ -37,6 +47,9 @@ bool karl_load_symbols(const karl_loader *loader, const karl_value *map, const c
 
 bool karl_load_flag(const karl_loader *loader, const karl_value *map, const char *key, bool *flag) {
     const karl_value *value = field(map, key);
+    if (!check_holder(loader, map, key)) {
+        return false;
+    }
     *flag = value->kind == KARL_BOOLEAN ? value->boolean : *flag;
     return value->kind == KARL_BOOLEAN || value->kind == KARL_NULL ||
            karl_fail_type(loader->call, KARL_INVALID_FIELD, value, key, "true or false");
@@ -46,6 +59,9 @@ bool karl_load_integer(const karl_loader *loader, const karl_value *map, const c
                        int32_t least, int32_t most, int32_t *number) {
     const karl_value *value = field(map, key);
     long long read = *number;
+    if (!check_holder(loader, map, key)) {
+        return false;
+    }
     if (value->kind != KARL_NULL &&
         !(karl_value_to_integer(value, &read) && read >= least && read <= most)) {
         return karl_fail(loader->call, KARL_INVALID_NUMBER, value,
@@ -60,7 +76,7 @@ bool karl_load_bytes(const karl_loader *loader, const karl_value *map, const cha
                      double *bytes) {
     const karl_value *value = field(map, key);
     int64_t thousandths = 0;
-    if (!karl_read_quantity(loader->call, value, &thousandths)) {
+    if (!check_holder(loader, map, key) || !karl_read_quantity(loader->call, value, &thousandths)) {
         return false;
     }
     *bytes = value->kind == KARL_NULL ? *bytes : karl_in_units(KARL_SYMBOL_MEMORY, thousandths);
@@ -69,12 +85,16 @@ bool karl_load_bytes(const karl_loader *loader, const karl_value *map, const cha
 
 bool karl_load_quantities(const karl_loader *loader, const karl_value *map, const char *key,
                           karl_quantities *quantities) {
-    return karl_quantities_read(loader->call, loader->cluster, loader->cluster->store,
+    return check_holder(loader, map, key) &&
+           karl_quantities_read(loader->call, loader->cluster, loader->cluster->store,
                                 field(map, key), key, quantities);
 }
 
 bool karl_load_choice(const karl_loader *loader, const karl_value *map, const char *key,
                       const char *const *choices, int *index) {
+    if (!check_holder(loader, map, key)) {
+        return false;
+    }
     return field(map, key)->kind == KARL_NULL ||
            karl_match_choice(loader, field(map, key), key, choices, index);
 }
@@ -102,7 +122,8 @@ bool karl_match_choice(const karl_loader *loader, const karl_value *value, const
 bool karl_load_selector(const karl_loader *loader, const karl_value *map, const char *key,
                         karl_matcher *matcher) {
     karl_selector selector = {0};
-    return karl_decode_label_selector(loader->call, field(map, key), &selector) &&
+    return check_holder(loader, map, key) &&
+           karl_decode_label_selector(loader->call, field(map, key), &selector) &&
            karl_matcher_make(loader->cluster, &selector, matcher);
 }
 
@@ -112,6 +133,9 @@ bool karl_load_list(const karl_loader *loader, const karl_value *map, const char
     *items = value->kind == KARL_LIST
                  ? (karl_values){(karl_value *)value->items, value->count, value->count}
                  : (karl_values){0};
+    if (!check_holder(loader, map, key)) {
+        return false;
+    }
     return value->kind == KARL_NULL || karl_value_is_list(value) ||
            karl_fail_type(loader->call, KARL_INVALID_FIELD, value, key, "a list");
 }
@@ -119,6 +143,9 @@ bool karl_load_list(const karl_loader *loader, const karl_value *map, const char
 bool karl_load_map(const karl_loader *loader, const karl_value *map, const char *key,
                    const karl_value **found) {
     *found = field(map, key);
+    if (!check_holder(loader, map, key)) {
+        return false;
+    }
     return (*found)->kind == KARL_NULL || karl_value_is_map(*found) ||
            karl_fail_type(loader->call, KARL_INVALID_FIELD, *found, key, "a mapping");
 }

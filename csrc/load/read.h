@@ -8,7 +8,8 @@
 #include "doc/tree.h"
 #include "load/kinds.h"
 
-// Each reads the field `key` of `map`, which may itself be absent. What they make is in the store.
+// Each reads the field `key` of `map`, which is a mapping or absent. What they make is in the
+// store.
 
 bool karl_load_symbol(const karl_loader *loader, const karl_value *map, const char *key,
                       karl_id *symbol);

@@ -15,33 +15,45 @@ static bool load_term(const karl_loader *loader, const karl_value *value,
     return is_read && KARL_APPEND(loader->cluster->store, terms, term);
 }
 
+static bool load_is_default(const karl_loader *loader, const karl_object *object,
+                            bool *is_default) {
+    static const char *const KEYS[] = {"storageclass.kubernetes.io/is-default-class",
+                                       "storageclass.beta.kubernetes.io/is-default-class"};
+    for (size_t i = 0; i < KARL_COUNT(KEYS); i++) {
+        karl_id given = KARL_SYMBOL_EMPTY;
+        if (!karl_load_symbol(loader, karl_object_annotations(object), KEYS[i], &given)) {
+            return false;
+        }
+        *is_default |= karl_str_equal(karl_symbol_text(loader->cluster, given), KARL_STR("true"));
+    }
+    return true;
+}
+
 static bool load(karl_loader *loader, const karl_object *object) {
     static const char *const MODES[] = {"Immediate", "WaitForFirstConsumer", NULL};
     const karl_value *value = object->path->value;
-    const karl_value *annotations = karl_object_annotations(object);
     karl_storage_class class = {
-        .created = karl_time_of(KARL_GET(KARL_GET(value, "metadata"), "creationTimestamp")),
-        .is_default =
-            karl_value_is_text(KARL_GET(annotations, "storageclass.kubernetes.io/is-default-class"),
-                               KARL_STR("true")) ||
-            karl_value_is_text(
-                KARL_GET(annotations, "storageclass.beta.kubernetes.io/is-default-class"),
-                KARL_STR("true")),
-    };
+        .created = karl_time_of(KARL_GET(KARL_GET(value, "metadata"), "creationTimestamp"))};
     karl_values terms;
+    karl_id provisioner = KARL_SYMBOL_EMPTY;
     int mode = 0;
     bool is_read = karl_load_list(loader, value, "allowedTopologies", &terms) &&
-                   karl_load_symbol(loader, value, "provisioner", &class.provisioner) &&
+                   load_is_default(loader, object, &class.is_default) &&
+                   karl_load_symbol(loader, value, "provisioner", &provisioner) &&
                    karl_load_choice(loader, value, "volumeBindingMode", MODES, &mode);
     KARL_EACH (const karl_value, term, terms) {
         is_read = is_read && load_term(loader, term, &class.allowed);
     }
+    if (!is_read) {
+        return false;
+    }
+    if (provisioner == KARL_SYMBOL_EMPTY) {
+        return karl_fail(loader->call, KARL_MISSING_FIELD, value,
+                         "a StorageClass needs a provisioner");
+    }
     class.waits_for_pod = mode == 1;
-    class.provisioner =
-        karl_value_is_text(KARL_GET(value, "provisioner"), KARL_STR("kubernetes.io/no-provisioner"))
-            ? KARL_SYMBOL_EMPTY
-            : karl_driver_of_provisioner(loader->cluster, class.provisioner);
-    return is_read && karl_load_put(loader, object, KARL_STORAGE_CLASS, &class, sizeof class);
+    karl_set_provisioner(loader->cluster, karl_symbol_text(loader->cluster, provisioner), &class);
+    return karl_load_put(loader, object, KARL_STORAGE_CLASS, &class, sizeof class);
 }
 
 static const char *const FIELDS[] = {

@@ -5,17 +5,19 @@
 static const struct {
     const char *source, *id_field, *provisioner, *driver;
     int sharing;
+    bool is_zonal;
 } DISKS[] = {
-    {"awsElasticBlockStore", "volumeID", "kubernetes.io/aws-ebs", "ebs.csi.aws.com", KARL_UNSHARED},
+    {"awsElasticBlockStore", "volumeID", "kubernetes.io/aws-ebs", "ebs.csi.aws.com", KARL_UNSHARED,
+     true},
     {"gcePersistentDisk", "pdName", "kubernetes.io/gce-pd", "pd.csi.storage.gke.io",
-     KARL_SHARED_FOR_READING},
-    {"azureDisk", "diskURI", "kubernetes.io/azure-disk", "disk.csi.azure.com", KARL_SHARED},
-    {"cinder", "volumeID", "kubernetes.io/cinder", "cinder.csi.openstack.org", KARL_SHARED},
+     KARL_SHARED_FOR_READING, true},
+    {"azureDisk", "diskURI", "kubernetes.io/azure-disk", "disk.csi.azure.com", KARL_SHARED, true},
+    {"cinder", "volumeID", "kubernetes.io/cinder", "cinder.csi.openstack.org", KARL_SHARED, true},
     {"vsphereVolume", "volumePath", "kubernetes.io/vsphere-volume", "csi.vsphere.vmware.com",
-     KARL_SHARED},
-    {"portworxVolume", "volumeID", "kubernetes.io/portworx-volume", "pxd.portworx.com",
-     KARL_SHARED},
-    {"iscsi", "iqn", "", "", KARL_SHARED_FOR_READING},
+     KARL_SHARED, false},
+    {"portworxVolume", "volumeID", "kubernetes.io/portworx-volume", "pxd.portworx.com", KARL_SHARED,
+     false},
+    {"iscsi", "iqn", "", "", KARL_SHARED_FOR_READING, false},
 };
 
 static karl_str text_of(const karl_value *map, const char *key) {
@@ -44,14 +46,16 @@ bool karl_find_disk(const karl_loader *loader, const karl_value *volume, karl_mo
     return false;
 }
 
-karl_id karl_driver_of_provisioner(karl_cluster *cluster, karl_id provisioner) {
+void karl_set_provisioner(karl_cluster *cluster, karl_str name, karl_storage_class *class) {
+    bool is_none = karl_str_equal(name, KARL_STR("kubernetes.io/no-provisioner"));
     for (size_t i = 0; i < KARL_COUNT(DISKS); i++) {
-        if (karl_str_equal(karl_symbol_text(cluster, provisioner),
-                           karl_str_of(DISKS[i].provisioner))) {
-            return karl_symbol(cluster, karl_str_of(DISKS[i].driver));
+        if (karl_str_equal(name, karl_str_of(DISKS[i].provisioner)) ||
+            karl_str_equal(name, karl_str_of(DISKS[i].driver))) {
+            name = karl_str_of(DISKS[i].driver);
+            class->is_zonal = DISKS[i].is_zonal;
         }
     }
-    return provisioner;
+    class->provisioner = is_none ? KARL_SYMBOL_EMPTY : karl_symbol(cluster, name);
 }
 
 // Two pods have the same image if they share any of its monitors, so each is a mount.
@@ -126,13 +130,14 @@ bool karl_load_class_name(const karl_loader *loader, const karl_value *value, ka
 
 bool karl_load_claim(const karl_loader *loader, const karl_value *value, karl_claim *claim) {
     const karl_value *spec = NULL;
+    const karl_value *resources = NULL;
     *claim = (karl_claim){.class_name = KARL_NO_ID};
     return karl_load_map(loader, value, "spec", &spec) &&
            karl_load_class_name(loader, value, &claim->class_name) &&
            karl_load_symbol(loader, spec, "volumeName", &claim->volume_name) &&
            karl_load_symbol(loader, spec, "volumeAttributesClassName", &claim->attributes_class) &&
            karl_load_selector(loader, spec, "selector", &claim->selector) &&
-           karl_load_bytes(loader, KARL_GET(KARL_GET(spec, "resources"), "requests"), "storage",
-                           &claim->request) &&
+           karl_load_map(loader, spec, "resources", &resources) &&
+           karl_load_bytes(loader, KARL_GET(resources, "requests"), "storage", &claim->request) &&
            karl_load_modes(loader, spec, &claim->access_modes, &claim->is_block);
 }

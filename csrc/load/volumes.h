@@ -14,8 +14,8 @@
 // PersistentVolume's spec holds.
 bool karl_find_disk(const karl_loader *loader, const karl_value *volume, karl_mount *disk);
 
-// The CSI driver that has taken over from a built-in provisioner; or else the same name.
-karl_id karl_driver_of_provisioner(karl_cluster *cluster, karl_id provisioner);
+// A built-in provisioner becomes the CSI driver that has taken over from it.
+void karl_set_provisioner(karl_cluster *cluster, karl_str name, karl_storage_class *class);
 
 // Adds what one of a pod's volumes mounts, in the call's arena, and notes for what is not modelled.
 bool karl_load_mount(const karl_loader *loader, const karl_value *volume, karl_str pod_name,

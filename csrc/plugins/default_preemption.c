@@ -1,5 +1,6 @@
 // DefaultPreemption: finds the node on which deleting the least important pods lets this one fit.
 #include "cluster/policies.h"
+#include "sched/budgets.h"
 #include "sched/cycle.h"
 
 #include <stdlib.h>
@@ -19,6 +20,8 @@ typedef struct {
     int32_t lowest_priority; // of that many of the cluster's demands
     karl_ids pods;           // of the node at hand
     KARL_ARRAY(suspect) suspects;
+    karl_budget_index budget_index;
+    karl_ids budgets;   // of the pod at hand
     karl_amounts spent; // of budgets, by their index in `objects`
     karl_ids victims, best_victims;
 } workspace;
@@ -63,17 +66,17 @@ static bool list_suspects(const karl_slot *slot, workspace *work, karl_id node) 
 }
 
 // Takes one from each budget of the pod, and returns whether any had none left.
-static bool spend_budgets(const karl_state *state, workspace *work, karl_id pod) {
+static bool spend_budgets(karl_state *state, workspace *work, karl_id pod) {
     const karl_cluster *cluster = state->cluster;
     karl_identity identity = karl_identity_at(cluster, karl_state_pod(state, pod)->identity);
     bool breaks = false;
-    KARL_EACH_OBJECT (object, cluster, KARL_POD_DISRUPTION_BUDGET, identity.namespace_name) {
-        const karl_budget *budget = cluster->objects.items[object].record;
+    karl_find_budgets(state, &work->budget_index, identity, &work->budgets);
+    KARL_EACH (const karl_id, object, work->budgets) {
+        const karl_budget *budget = cluster->objects.items[*object].record;
         if (identity.labels.count > 0 && budget->selector.tests.count > 0 &&
-            karl_matcher_matches(cluster, &budget->selector, &identity.labels) &&
             !karl_ids_have(&budget->disrupted_pods,
                            karl_intern_find(&cluster->symbols, karl_pod_name(cluster, pod)))) {
-            karl_amount spent = {object, karl_amount_of(&work->spent, object) + 1};
+            karl_amount spent = {*object, karl_amount_of(&work->spent, *object) + 1};
             breaks = breaks || spent.amount > budget->disruptions_allowed;
             (void)KARL_APPEND(state->arena, &work->spent, spent);
         }
@@ -192,7 +195,8 @@ static void search(const karl_slot *slot, workspace *work, karl_preemption *pree
     }
 }
 
-// Its `own` is the state's `change_count` when a like pod last found no victims.
+// The slot's `own` is the state's `change_count` when a like pod last found no victims. Until that
+// changes, the next would find none either.
 static bool post_filter(karl_slot *slot, karl_preemption *preemption) {
     karl_state *state = slot->state;
     const karl_cycle *cycle = slot->cycle;
@@ -207,9 +211,11 @@ static bool post_filter(karl_slot *slot, karl_preemption *preemption) {
                                     ? priority
                                     : work->lowest_priority;
     }
+    // A nominated pod has one rival fewer than its like: itself.
+    bool is_nominated = karl_status_of(state->cluster, &cycle->pod)->nominated_node != KARL_NO_ID;
     if (cycle->demand.priority <= work->lowest_priority ||
         cycle->demand.traits & KARL_NEVER_PREEMPTS ||
-        (slot->own && *(const size_t *)slot->own == state->change_count) ||
+        (slot->own && !is_nominated && *(const size_t *)slot->own == state->change_count) ||
         awaits_victims(slot, work)) {
         return true;
     }

@@ -1,4 +1,5 @@
 // NodeVolumeLimits: each CSI driver attaches only so many volumes to a node.
+#include "cluster/notes.h"
 #include "cluster/storage.h"
 #include "sched/objections.h"
 
@@ -6,21 +7,31 @@
 
 typedef struct {
     karl_id driver, handle;
-    karl_id namespace_name; // of a claim that has no volume yet, whose name is the handle
+    karl_id scope; // one of the two below; or the namespace of an unbound claim, named by `handle`
 } volume_id;
+
+#define MOUNTED KARL_NO_ID
+#define LEFT_ATTACHED KARL_SYMBOL_EMPTY // by a VolumeAttachment, though no pod of the node has it
 
 typedef KARL_ARRAY(volume_id) volume_ids;
 
-// Counting a node's volumes is slow, and most nodes are plainly below their limits.
+// Listing a node's volumes is slow, so the list is kept, and not made for a node with `slack`.
 typedef struct {
-    const karl_state *state;
-    int64_t *slack; // by node: its lowest limit, less all mounts and attachments
-} bounds;
+    const karl_csi_node *drivers; // or NULL
+    int64_t slack;                // its lowest limit, less all mounts and attachments
+    volume_ids attached;          // in order
+    bool is_listed;
+} node_volumes;
+
+// For all pods.
+typedef struct {
+    karl_state *state;
+    node_volumes *nodes;
+    karl_ids pods; // for the moment
+} inventory;
 
 typedef struct {
     volume_ids wanted;
-    karl_ids pods;       // of the node that was counted last
-    volume_ids attached; // likewise
     const karl_check *check;
 } limits;
 
@@ -47,61 +58,72 @@ static void sort_distinct(volume_ids *volumes) {
     volumes->count = kept;
 }
 
-static void add_volumes(const karl_slot *slot, const karl_pod *pod, volume_ids *volumes) {
-    const karl_cluster *cluster = slot->state->cluster;
+static void add_volumes(karl_arena *arena, const karl_cluster *cluster, const karl_pod *pod,
+                        volume_ids *volumes) {
     karl_mounts mounts = karl_mounts_at(cluster, pod->mounts);
     KARL_EACH (const karl_mount, mount, mounts) {
-        volume_id volume = {mount->driver, mount->name, KARL_NO_ID};
+        volume_id volume = {mount->driver, mount->name, MOUNTED};
         if (mount->kind != KARL_MOUNT_DISK) {
             karl_claim_view view =
                 karl_view_claim(cluster, karl_namespace_of(cluster, pod), mount->name);
             volume = view.volume
-                         ? (volume_id){view.volume->driver, view.volume->handle, KARL_NO_ID}
+                         ? (volume_id){view.volume->driver, view.volume->handle, MOUNTED}
                          : (volume_id){view.class ? view.class->provisioner : KARL_SYMBOL_EMPTY,
                                        view.name, view.namespace_name};
         }
-        (void)(volume.driver != KARL_SYMBOL_EMPTY && KARL_APPEND(slot->arena, volumes, volume));
+        (void)(volume.driver != KARL_SYMBOL_EMPTY && KARL_APPEND(arena, volumes, volume));
     }
+}
+
+static void list_attached(inventory *all, karl_id node) {
+    karl_state *state = all->state;
+    const karl_cluster *cluster = state->cluster;
+    volume_ids *attached = &all->nodes[node].attached;
+    all->pods.count = attached->count = 0;
+    karl_state_pods_on(state, node, state->arena, &all->pods);
+    KARL_EACH (const karl_id, pod, all->pods) {
+        add_volumes(state->arena, cluster, &cluster->pods.items[*pod], attached);
+    }
+    sort_distinct(attached);
+    uint32_t mounted = attached->count;
+    KARL_EACH_OBJECT (object, cluster, KARL_VOLUME_ATTACHMENT, cluster->nodes.items[node].name) {
+        const karl_attachment *attachment = cluster->objects.items[object].record;
+        const karl_volume *volume =
+            karl_cluster_get(cluster, KARL_PERSISTENT_VOLUME, KARL_SYMBOL_EMPTY,
+                             cluster->objects.items[object].name);
+        if (karl_cluster_has(cluster, KARL_ATTACHMENTS_COUNT) && volume &&
+            volume->driver != KARL_SYMBOL_EMPTY &&
+            !has(&(volume_ids){attached->items, mounted, mounted},
+                 (volume_id){attachment->driver, volume->handle, MOUNTED})) {
+            (void)KARL_APPEND(state->arena, attached,
+                              ((volume_id){attachment->driver, volume->handle, LEFT_ATTACHED}));
+        }
+    }
+    sort_distinct(attached);
+    all->nodes[node].is_listed = true;
 }
 
 // The driver whose limit the pod would pass on the node, or NULL.
 static const karl_node_driver *find_full_driver(const karl_slot *slot, karl_id node,
                                                 int32_t *attached) {
-    const karl_cluster *cluster = slot->state->cluster;
-    limits *own = slot->own;
-    karl_ids *pods = &own->pods;
-    pods->count = own->attached.count = 0;
-    karl_state_pods_on(slot->state, node, slot->arena, pods);
-    KARL_EACH (const karl_id, pod, *pods) {
-        add_volumes(slot, &cluster->pods.items[*pod], &own->attached);
+    inventory *all = slot->lasting;
+    const node_volumes *here = &all->nodes[node];
+    const limits *own = slot->own;
+    if (!here->drivers) {
+        return NULL;
     }
-    sort_distinct(&own->attached);
-    KARL_EACH (const volume_id, first, own->wanted) {
-        const karl_node_driver *driver = karl_find_node_driver(cluster, node, first->driver);
-        if (!driver || driver->limit < 0 ||
-            (first > own->wanted.items && first[-1].driver == first->driver)) {
-            continue;
-        }
+    if (!here->is_listed) {
+        list_attached(all, node);
+    }
+    KARL_EACH (const karl_node_driver, driver, *here->drivers) {
         int32_t added = *attached = 0;
         KARL_EACH (const volume_id, volume, own->wanted) {
-            added += volume->driver == driver->name && !has(&own->attached, *volume);
+            added += volume->driver == driver->name && !has(&here->attached, *volume);
         }
-        KARL_EACH (const volume_id, volume, own->attached) {
-            *attached += volume->driver == driver->name;
+        for (uint32_t i = 0; added > 0 && i < here->attached.count; i++) {
+            *attached += here->attached.items[i].driver == driver->name;
         }
-        KARL_EACH_OBJECT (object, cluster, KARL_VOLUME_ATTACHMENT,
-                          cluster->nodes.items[node].name) {
-            const karl_attachment *attachment = cluster->objects.items[object].record;
-            const karl_volume *volume =
-                karl_cluster_get(cluster, KARL_PERSISTENT_VOLUME, KARL_SYMBOL_EMPTY,
-                                 cluster->objects.items[object].name);
-            *attached +=
-                karl_cluster_has(cluster, KARL_ATTACHMENTS_COUNT) &&
-                attachment->driver == driver->name && volume &&
-                volume->driver != KARL_SYMBOL_EMPTY &&
-                !has(&own->attached, (volume_id){driver->name, volume->handle, KARL_NO_ID});
-        }
-        if (added > 0 && (int64_t)*attached + added > driver->limit) {
+        if (added > 0 && driver->limit >= 0 && (int64_t)*attached + added > driver->limit) {
             return driver;
         }
     }
@@ -135,28 +157,35 @@ static const karl_check_type FULL = {
 };
 
 static void count_mounts(void *context, karl_id id, int sign) {
-    const bounds *all = context;
+    const inventory *all = context;
     const karl_pod *pod = karl_state_pod(all->state, id);
-    if (pod->node != KARL_NO_ID) {
-        all->slack[pod->node] -=
+    if (pod->node != KARL_NO_ID && pod->mounts != 0) {
+        all->nodes[pod->node].is_listed = false;
+        all->nodes[pod->node].slack -=
             (int64_t)sign * karl_mounts_at(all->state->cluster, pod->mounts).count;
     }
 }
 
-static bounds *measure_nodes(karl_state *state) {
+static inventory *take_inventory(karl_state *state) {
     const karl_cluster *cluster = state->cluster;
-    bounds made = {state, KARL_NEW(state->arena, int64_t, state->node_count)};
-    bounds *all = karl_array_copy(state->arena, &made, sizeof made);
+    inventory made = {state, .nodes = KARL_ZEROS(state->arena, node_volumes, state->node_count)};
+    // The state lists pods by node when first asked, which must not be while one is leaving.
+    if (!made.nodes ||
+        (state->node_count > 0 && !karl_state_pods_on(state, 0, state->arena, &made.pods))) {
+        return NULL;
+    }
+    inventory *all = karl_array_copy(state->arena, &made, sizeof made);
     if (!all) {
         return NULL;
     }
     for (karl_id node = 0; node < state->node_count; node++) {
-        const karl_csi_node *drivers = karl_cluster_get(cluster, KARL_CSI_NODE, KARL_SYMBOL_EMPTY,
-                                                        cluster->nodes.items[node].name);
-        all->slack[node] = INT32_MAX;
-        for (uint32_t i = 0; drivers && i < drivers->count; i++) {
-            int32_t limit = drivers->items[i].limit;
-            all->slack[node] = limit >= 0 && limit < all->slack[node] ? limit : all->slack[node];
+        node_volumes *here = &all->nodes[node];
+        here->drivers = karl_cluster_get(cluster, KARL_CSI_NODE, KARL_SYMBOL_EMPTY,
+                                         cluster->nodes.items[node].name);
+        here->slack = INT32_MAX;
+        for (uint32_t i = 0; here->drivers && i < here->drivers->count; i++) {
+            int32_t limit = here->drivers->items[i].limit;
+            here->slack = limit >= 0 && limit < here->slack ? limit : here->slack;
         }
     }
     // Deleted attachments count too, since a roll-back may bring them back.
@@ -165,7 +194,7 @@ static bounds *measure_nodes(karl_state *state) {
                            ? karl_directory_find(&cluster->node_directory, stored->namespace_name)
                            : KARL_NO_ID;
         if (node != KARL_NO_ID) {
-            all->slack[node]--;
+            all->nodes[node].slack--;
         }
     }
     for (karl_id pod = 0; pod < cluster->pods.count; pod++) {
@@ -189,15 +218,18 @@ static bool check_installed(karl_slot *slot, karl_id driver) {
     return check != NULL;
 }
 
-static void judge(const karl_slot *slot, karl_id node) {
+// `margin` is for mounts that the node's slack may not show yet.
+static void judge(const karl_slot *slot, karl_id node, uint32_t margin) {
+    const limits *own = slot->own;
+    int64_t slack = ((const inventory *)slot->lasting)->nodes[node].slack - margin;
     int32_t attached = 0;
-    karl_bits_put(((const limits *)slot->own)->check->rejected, node,
-                  find_full_driver(slot, node, &attached) != NULL);
+    karl_bits_put(own->check->rejected, node,
+                  slack < own->wanted.count && find_full_driver(slot, node, &attached));
 }
 
 static bool prepare(karl_slot *slot) {
     limits own = {0};
-    add_volumes(slot, &slot->cycle->pod, &own.wanted);
+    add_volumes(slot->arena, slot->state->cluster, &slot->cycle->pod, &own.wanted);
     sort_distinct(&own.wanted);
     KARL_EACH (const volume_id, volume, own.wanted) {
         if ((volume == own.wanted.items || volume[-1].driver != volume->driver) &&
@@ -209,22 +241,24 @@ static bool prepare(karl_slot *slot) {
         return true;
     }
     own.check = karl_add_check(slot, &FULL, KARL_NO_ID);
-    const bounds *all = slot->lasting = slot->lasting ? slot->lasting : measure_nodes(slot->state);
-    if (!all || !(slot->own = karl_array_copy(slot->arena, &own, sizeof own))) {
+    slot->notes |=
+        slot->state->cluster->unlisted_types >> KARL_CSI_NODE & 1 ? KARL_NOTE_VOLUMES : 0;
+    slot->lasting = slot->lasting ? slot->lasting : take_inventory(slot->state);
+    if (!slot->lasting || !(slot->own = karl_array_copy(slot->arena, &own, sizeof own))) {
         return false;
     }
     for (karl_id node = 0; node < slot->state->node_count; node++) {
-        if (all->slack[node] < own.wanted.count) {
-            judge(slot, node);
-        }
+        judge(slot, node, 0);
     }
     return true;
 }
 
+// The inventory hears of the change only after this.
 static void update(karl_slot *slot, const karl_pod *pod, int sign) {
     (void)sign;
     if (pod->mounts != 0) {
-        judge(slot, pod->node);
+        ((inventory *)slot->lasting)->nodes[pod->node].is_listed = false;
+        judge(slot, pod->node, karl_mounts_at(slot->state->cluster, pod->mounts).count);
     }
 }
 

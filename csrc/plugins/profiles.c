@@ -6,24 +6,26 @@ enum { SCHEDULER = 1, KUBELET = 2 };
 
 // The default profile, in the order of filtering. Each row has the plugin, who runs it, its weight,
 // and the releases in which it scores.
-#define PLUGINS(X)                                                                                \
-    X(KARL_NODE_UNSCHEDULABLE, SCHEDULER, 0, KARL_EVERY_RELEASE)                                  \
-    X(KARL_NODE_NAME, SCHEDULER | KUBELET, 0, KARL_EVERY_RELEASE)                                 \
-    X(KARL_TAINT_TOLERATION, SCHEDULER | KUBELET, 3, KARL_EVERY_RELEASE)                          \
-    X(KARL_NODE_AFFINITY, SCHEDULER | KUBELET, 2, KARL_EVERY_RELEASE)                             \
-    X(KARL_NODE_PORTS, SCHEDULER | KUBELET, 0, KARL_EVERY_RELEASE)                                \
-    X(KARL_NODE_RESOURCES_FIT, SCHEDULER | KUBELET, 1, KARL_EVERY_RELEASE)                        \
-    X(KARL_VOLUME_RESTRICTIONS, SCHEDULER, 0, KARL_EVERY_RELEASE)                                 \
-    X(KARL_NODE_VOLUME_LIMITS, SCHEDULER, 0, KARL_EVERY_RELEASE)                                  \
-        X(KARL_VOLUME_BINDING, SCHEDULER | KUBELET, 1,                                            \
-          KARL_STORAGE_CAPACITY_SCORE) X(KARL_VOLUME_ZONE, SCHEDULER, 0, KARL_EVERY_RELEASE)      \
-            X(KARL_POD_TOPOLOGY_SPREAD, SCHEDULER, 2,                                             \
-              KARL_EVERY_RELEASE) X(KARL_INTER_POD_AFFINITY, SCHEDULER, 2, KARL_EVERY_RELEASE)    \
-                X(KARL_DYNAMIC_RESOURCES, SCHEDULER, 2,                                           \
-                  KARL_DEVICE_SCORE) X(KARL_DEFAULT_PREEMPTION, SCHEDULER, 0, KARL_EVERY_RELEASE) \
-                    X(KARL_NODE_RESOURCES_BALANCED_ALLOCATION, SCHEDULER, 1, KARL_EVERY_RELEASE)  \
-                        X(KARL_IMAGE_LOCALITY, SCHEDULER, 1, KARL_EVERY_RELEASE)                  \
-                            X(KARL_NODE_DECLARED_FEATURES, SCHEDULER, 0, KARL_EVERY_RELEASE)
+// clang-format off
+#define PLUGINS(X)                                                               \
+    X(KARL_NODE_UNSCHEDULABLE, SCHEDULER, 0, KARL_EVERY_RELEASE)                 \
+    X(KARL_NODE_NAME, SCHEDULER | KUBELET, 0, KARL_EVERY_RELEASE)                \
+    X(KARL_TAINT_TOLERATION, SCHEDULER | KUBELET, 3, KARL_EVERY_RELEASE)         \
+    X(KARL_NODE_AFFINITY, SCHEDULER | KUBELET, 2, KARL_EVERY_RELEASE)            \
+    X(KARL_NODE_PORTS, SCHEDULER | KUBELET, 0, KARL_EVERY_RELEASE)               \
+    X(KARL_NODE_RESOURCES_FIT, SCHEDULER | KUBELET, 1, KARL_EVERY_RELEASE)       \
+    X(KARL_VOLUME_RESTRICTIONS, SCHEDULER, 0, KARL_EVERY_RELEASE)                \
+    X(KARL_NODE_VOLUME_LIMITS, SCHEDULER, 0, KARL_EVERY_RELEASE)                 \
+    X(KARL_VOLUME_BINDING, SCHEDULER | KUBELET, 1, KARL_STORAGE_CAPACITY_SCORE)  \
+    X(KARL_VOLUME_ZONE, SCHEDULER, 0, KARL_EVERY_RELEASE)                        \
+    X(KARL_POD_TOPOLOGY_SPREAD, SCHEDULER, 2, KARL_EVERY_RELEASE)                \
+    X(KARL_INTER_POD_AFFINITY, SCHEDULER, 2, KARL_EVERY_RELEASE)                 \
+    X(KARL_DYNAMIC_RESOURCES, SCHEDULER, 2, KARL_DEVICE_SCORE)                   \
+    X(KARL_DEFAULT_PREEMPTION, SCHEDULER, 0, KARL_EVERY_RELEASE)                 \
+    X(KARL_NODE_RESOURCES_BALANCED_ALLOCATION, SCHEDULER, 1, KARL_EVERY_RELEASE) \
+    X(KARL_IMAGE_LOCALITY, SCHEDULER, 1, KARL_EVERY_RELEASE)                     \
+    X(KARL_NODE_DECLARED_FEATURES, SCHEDULER, 0, KARL_EVERY_RELEASE)
+// clang-format on
 
 #define DECLARE(plugin, runners, weight, scores_in) extern const karl_plugin plugin;
 PLUGINS(DECLARE)

@@ -4,6 +4,7 @@
 #include "cluster/text.h"
 #include "sched/objections.h"
 #include "sched/scaling.h"
+#include "sched/volume_index.h"
 #include "sched/volumes.h"
 
 #include <math.h>
@@ -11,8 +12,8 @@
 // A claim that is bound once its pod has a node.
 typedef struct {
     karl_claim_view view;
-    // By node, as indexes in the cluster's `objects`, or KARL_NO_ID. Each is NULL if there are
-    // none.
+    // By node, as indexes in the cluster's `objects`, or KARL_NO_ID. Each is NULL if none were
+    // looked for.
     karl_id *volumes;    // the one that it would be bound to
     karl_id *capacities; // or else the CSIStorageCapacity that has room for a new one
     karl_bits failed;    // the nodes that are rejected because of it
@@ -21,6 +22,7 @@ typedef struct {
 typedef struct {
     KARL_ARRAY(karl_claim_view) bound;
     KARL_ARRAY(delayed) delayed; // those with a selected node, and then the smallest first
+    karl_volume_choices taken;   // the `volumes` of those
     const char *fault;           // if the pod can't be scheduled at all
     const char *detail;          // of that, or NULL
 } claims;
@@ -96,14 +98,6 @@ static void object_to_space(karl_inquiry *ask, karl_id node) {
 static const karl_check_type UNUSABLE = {KARL_PREFILTER, KARL_CAUSE_VOLUME, .add_reason = add_fault,
                                          .object = object_to_fault};
 
-static const karl_check_type MISSING = {
-    KARL_PREFILTER,
-    KARL_CAUSE_VOLUME,
-    .add_reason = add_fault,
-    .doubt = KARL_NOTE_VOLUMES,
-    .object = object_to_fault,
-};
-
 static const karl_check_type OUT_OF_REACH = {
     KARL_FILTER,
     KARL_CAUSE_VOLUME,
@@ -125,6 +119,14 @@ static const karl_check_type NO_SPACE = {
     .adds_up = true, .object = object_to_space,
 };
 
+static const karl_check *add_check(karl_slot *slot, const karl_check_type *type, bool is_doubtful) {
+    karl_check_type *own = karl_array_copy(slot->arena, type, sizeof *type);
+    if (own) {
+        own->doubt = is_doubtful ? KARL_NOTE_VOLUMES : 0;
+    }
+    return own ? karl_add_check(slot, own, KARL_NO_ID) : NULL;
+}
+
 // What is wrong with a claim, in the order in which the scheduler finds out.
 typedef enum { CLAIM_MISSING, LOST_OR_DELETED, UNBOUND, VOLUME_MISSING, USABLE, UNKNOWN } standing;
 
@@ -140,6 +142,9 @@ static standing standing_of(const karl_slot *slot, const karl_claim_view *view) 
     }
     if (claim->is_lost || claim->is_terminating) {
         return LOST_OR_DELETED;
+    }
+    if (claim->is_new && view->volume) {
+        return karl_named_volume_suits(cluster, view) ? USABLE : UNBOUND;
     }
     if (claim->is_bound || (claim->is_new && claim->volume_name != KARL_SYMBOL_EMPTY)) {
         return view->volume                                          ? USABLE
@@ -166,11 +171,11 @@ static bool reject_all(karl_slot *slot, const karl_claim_view *view, standing fa
     karl_str name = karl_symbol_text(cluster, view->name);
     karl_str volume = view->claim ? karl_symbol_text(cluster, view->claim->volume_name) : name;
     if (fault == UNBOUND) {
-        karl_buffer_printf(
-            &text,
-            view->class ? "the claim %.*s is not bound, and placing the pod won't bind it"
-                        : "the claim %.*s has no volume, and no storage class to make one",
-            KARL_STR_ARGS(name));
+        karl_buffer_printf(&text,
+                           view->class || view->volume
+                               ? "the claim %.*s is not bound, and placing the pod won't bind it"
+                               : "the claim %.*s has no volume, and no storage class to make one",
+                           KARL_STR_ARGS(name));
         own->detail = karl_buffer_text(&text);
     } else if (fault != LOST_OR_DELETED) {
         karl_buffer_printf(&text, "persistentvolume%s \"%.*s\" not found",
@@ -185,8 +190,8 @@ static bool reject_all(karl_slot *slot, const karl_claim_view *view, standing fa
     }
     own->fault = fault == UNBOUND ? "pod has unbound immediate PersistentVolumeClaims"
                                   : karl_buffer_text(&text);
-    const karl_check *check = karl_add_check(
-        slot, fault == CLAIM_MISSING || fault == VOLUME_MISSING ? &MISSING : &UNUSABLE, KARL_NO_ID);
+    const karl_check *check =
+        add_check(slot, &UNUSABLE, fault == CLAIM_MISSING || fault == VOLUME_MISSING);
     if (check) {
         karl_bits_fill(check->rejected, true, slot->state->chunks);
     }
@@ -225,9 +230,14 @@ static bool reject_outside(const karl_slot *slot, const karl_topology_terms *ter
 }
 
 static bool check_bound(karl_slot *slot) {
-    const karl_check *check = karl_add_check(slot, &OUT_OF_REACH, KARL_NO_ID);
+    const claims *own = slot->own;
+    bool is_guess = own->bound.count > 0;
+    KARL_EACH (const karl_claim_view, view, own->bound) {
+        is_guess = is_guess && view->volume->guessed_on != KARL_SYMBOL_EMPTY;
+    }
+    const karl_check *check = add_check(slot, &OUT_OF_REACH, is_guess);
     karl_bits outside = slot->cycle->spare[0];
-    KARL_EACH (const karl_claim_view, view, ((const claims *)slot->own)->bound) {
+    KARL_EACH (const karl_claim_view, view, own->bound) {
         if (!check || !reject_outside(slot, &view->volume->affinity, outside)) {
             return false;
         }
@@ -236,46 +246,28 @@ static bool check_bound(karl_slot *slot) {
     return check != NULL;
 }
 
-static karl_id *new_choices(const karl_slot *slot) {
-    karl_id *choices = KARL_NEW(slot->arena, karl_id, slot->state->node_count);
-    return choices ? memset(choices, 0xFF, slot->state->node_count * sizeof *choices) : NULL;
-}
-
 static karl_id choice_on(const karl_id *choices, karl_id node) {
     return choices ? choices[node] : KARL_NO_ID;
 }
 
-// Gives the claim the first volume that each node reaches and no earlier claim has taken there.
+// Gives the claim the best volume that each node reaches and no earlier claim has taken there.
 // Takes those nodes out of `lacking`.
 static bool match_volumes(const karl_slot *slot, delayed *claim, karl_bits lacking) {
     karl_state *state = slot->state;
-    const delayed *first = ((const claims *)slot->own)->delayed.items;
-    karl_bits reach = slot->cycle->spare[0];
-    karl_ids volumes = {0};
-    if (!karl_find_volumes(state, slot->arena, &claim->view, &volumes) ||
-        (volumes.count > 0 && !(claim->volumes = new_choices(slot)))) {
+    claims *own = slot->own;
+    if (karl_best_volume(state, &claim->view) == KARL_NO_ID) {
+        return !karl_state_exhausted(state);
+    }
+    if (!(claim->volumes = KARL_NEW(slot->arena, karl_id, state->node_count))) {
         return false;
     }
-    KARL_EACH (const karl_id, volume, volumes) {
-        if (!reject_outside(
-                slot,
-                &((const karl_volume *)state->cluster->objects.items[*volume].record)->affinity,
-                reach)) {
-            return false;
-        }
-        karl_bits_invert(reach, state->chunks);
-        KARL_EACH_COMMON (node, reach, lacking, state->chunks) {
-            const delayed *rival = first;
-            while (rival < claim && choice_on(rival->volumes, node) != *volume) {
-                rival++;
-            }
-            if (rival == claim) {
-                claim->volumes[node] = *volume;
-                karl_bits_put(lacking, node, false);
-            }
+    karl_choose_volumes(state, &claim->view, &own->taken, claim->volumes);
+    for (karl_id node = 0; node < state->node_count; node++) {
+        if (claim->volumes[node] != KARL_NO_ID) {
+            karl_bits_put(lacking, node, false);
         }
     }
-    return true;
+    return KARL_APPEND(slot->arena, &own->taken, claim->volumes);
 }
 
 // Takes out of `lacking` the nodes on which the claim's driver has room for it, or does not say.
@@ -284,26 +276,24 @@ static bool match_capacities(const karl_slot *slot, delayed *claim, karl_bits la
     const karl_cluster *cluster = state->cluster;
     const karl_csi_driver *driver = karl_cluster_get(cluster, KARL_CSI_DRIVER, KARL_SYMBOL_EMPTY,
                                                      claim->view.class->provisioner);
-    if (!driver || !driver->reports_capacity || !claim->view.class->waits_for_pod ||
-        cluster->unlisted_types >> KARL_CSI_STORAGE_CAPACITY & 1) {
+    if (!driver || !driver->reports_capacity || !claim->view.class->waits_for_pod) {
         karl_bits_fill(lacking, false, state->chunks);
         return true;
     }
-    karl_bits served = slot->cycle->spare[0];
-    if (!(claim->capacities = new_choices(slot))) {
+    if (!(claim->capacities = KARL_NEW(slot->arena, karl_id, state->node_count))) {
         return false;
     }
+    memset(claim->capacities, 0xFF, state->node_count * sizeof(karl_id));
     KARL_EACH_OBJECT (object, cluster, KARL_CSI_STORAGE_CAPACITY, claim->view.class_name) {
         const karl_storage_capacity *room = cluster->objects.items[object].record;
-        if (room->largest_volume < claim->view.claim->request) {
-            continue;
-        }
-        if (!karl_select_nodes(state, &room->nodes, served)) {
-            return false;
-        }
-        KARL_EACH_COMMON (node, served, lacking, state->chunks) {
-            claim->capacities[node] = object;
-            karl_bits_put(lacking, node, false);
+        karl_ids nodes = room->largest_volume < claim->view.claim->request
+                             ? (karl_ids){0}
+                             : karl_nodes_with_capacity(state, object);
+        KARL_EACH (const karl_id, node, nodes) {
+            if (karl_bits_has(lacking, *node)) {
+                claim->capacities[*node] = object;
+                karl_bits_put(lacking, *node, false);
+            }
         }
     }
     return true;
@@ -319,11 +309,24 @@ static void fail_on(const karl_slot *slot, const delayed *claim, const karl_chec
     }
 }
 
+static bool needs_free_volume(const claims *own) {
+    KARL_EACH (const delayed, claim, own->delayed) {
+        if (claim->view.class->provisioner == KARL_SYMBOL_EMPTY) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool check_delayed(karl_slot *slot) {
     claims *own = slot->own;
     uint32_t chunks = slot->state->chunks;
-    const karl_check *no_volume = karl_add_check(slot, &NO_VOLUME, KARL_NO_ID);
-    const karl_check *no_space = karl_add_check(slot, &NO_SPACE, KARL_NO_ID);
+    const karl_cluster *cluster = slot->state->cluster;
+    const karl_check *no_volume =
+        add_check(slot, &NO_VOLUME,
+                  !karl_cluster_lists(cluster, KARL_PERSISTENT_VOLUME) && needs_free_volume(own));
+    const karl_check *no_space =
+        add_check(slot, &NO_SPACE, !karl_cluster_lists(cluster, KARL_CSI_STORAGE_CAPACITY));
     karl_bits open = karl_new_node_set(slot);
     karl_bits lacking = karl_new_node_set(slot);
     karl_bits barred = slot->cycle->spare[1];
@@ -434,14 +437,17 @@ static karl_scoring score(karl_slot *slot) {
     return KARL_SCORES_SET;
 }
 
-// The scheduler sums no claims, but the driver soon reports what is left.
-static void use_capacity(karl_state *state, karl_id object, double request) {
+// The scheduler sums no claims, but the driver soon reports what is left. False if another claim of
+// the pod has left too little, so that the volume may never be made.
+static bool use_capacity(karl_state *state, karl_id object, double request) {
     karl_stored_object stored = state->cluster->objects.items[object];
     karl_storage_capacity room = *(const karl_storage_capacity *)stored.record;
+    bool has_room = room.largest_volume >= request;
     room.largest_volume = room.capacity > 0 ? fmin(room.largest_volume, room.capacity - request)
                                             : room.largest_volume;
     room.capacity = fmax(room.capacity - request, 0);
     karl_state_put(state, stored.type, stored.namespace_name, stored.name, &room, sizeof room);
+    return has_room;
 }
 
 // A class that does not wait for the pod puts the volume in any domain that it may. That is of no
@@ -449,7 +455,7 @@ static void use_capacity(karl_state *state, karl_id object, double request) {
 static bool fits_wherever_provisioned(const karl_slot *slot, const karl_claim_view *view,
                                       karl_id node) {
     karl_state *state = slot->state;
-    karl_ids keys = karl_provisioning_keys(state, view, node);
+    karl_ids keys = karl_topology_of_class(state, view, node).keys;
     karl_bits allowed = slot->cycle->spare[0];
     bool fits = reject_outside(slot, &view->class->allowed, allowed);
     karl_bits_invert(allowed, state->chunks);
@@ -463,22 +469,40 @@ static bool fits_wherever_provisioned(const karl_slot *slot, const karl_claim_vi
     return fits;
 }
 
+// False if the pod may not get to use the volume.
+static bool provision(const karl_slot *slot, const delayed *claim, karl_id node) {
+    const karl_claim_view *view = &claim->view;
+    karl_id capacity = choice_on(claim->capacities, node);
+    bool is_sure =
+        (capacity == KARL_NO_ID || use_capacity(slot->state, capacity, view->claim->request)) &&
+        view->claim->selector.is_none && // provisioners refuse a claim that has one
+        (view->class->waits_for_pod || fits_wherever_provisioned(slot, view, node));
+    karl_provision(slot->state, view, node);
+    return is_sure;
+}
+
 static bool reserve(karl_slot *slot, karl_id node) {
-    KARL_EACH (const delayed, claim, ((const claims *)slot->own)->delayed) {
-        if (choice_on(claim->volumes, node) != KARL_NO_ID) {
-            karl_bind_claim(slot->state, &claim->view, claim->volumes[node]);
-            continue;
-        }
-        if (choice_on(claim->capacities, node) != KARL_NO_ID) {
-            use_capacity(slot->state, claim->capacities[node], claim->view.claim->request);
-        }
-        if (!claim->view.class->waits_for_pod &&
-            !fits_wherever_provisioned(slot, &claim->view, node)) {
+    karl_state *state = slot->state;
+    const claims *own = slot->own;
+    KARL_EACH (const karl_claim_view, view, own->bound) {
+        karl_id home = view->volume->guessed_on;
+        if (home != KARL_SYMBOL_EMPTY && home != state->cluster->nodes.items[node].name) {
             slot->notes |= KARL_NOTE_VOLUMES;
         }
-        karl_provision(slot->state, &claim->view, node);
+        if (view->claim->is_new) {
+            karl_bind_claim(state, view,
+                            karl_cluster_place_for(state->cluster, KARL_PERSISTENT_VOLUME,
+                                                   KARL_SYMBOL_EMPTY, view->claim->volume_name));
+        }
     }
-    return !karl_state_exhausted(slot->state);
+    KARL_EACH (const delayed, claim, own->delayed) {
+        if (choice_on(claim->volumes, node) != KARL_NO_ID) {
+            karl_bind_claim(state, &claim->view, claim->volumes[node]);
+        } else if (!provision(slot, claim, node)) {
+            slot->notes |= KARL_NOTE_VOLUMES;
+        }
+    }
+    return !karl_state_exhausted(state);
 }
 
 const karl_plugin KARL_VOLUME_BINDING = {"VolumeBinding", karl_neither_has_mounts, prepare,

@@ -15,8 +15,6 @@ typedef struct {
     const karl_slot *slot;
     const karl_mount *wanted;
     karl_inquiry *ask;
-    karl_id node;
-    bool is_found;
 } search;
 
 static bool clash(const karl_slot *slot, const karl_mount *wanted, const karl_pod *pod,
@@ -36,7 +34,7 @@ static void each_clash(search *found, const karl_mounts *mounts, karl_pod_visito
     KARL_EACH (const karl_mount, wanted, *mounts) {
         found->wanted = wanted;
         KARL_EACH_POSTING (user, &state->index.mounts, wanted->name) {
-            const karl_mount *taken = &karl_mounts_at(state->cluster, user->item).items[user->part];
+            const karl_mount *taken = karl_mount_at(state->cluster, user->item, user->part);
             KARL_EACH_POSTING (entry, &state->index.pods[KARL_BY_MOUNTS], user->item) {
                 const karl_pod *pod = karl_state_pod(state, entry->item);
                 if (pod->mounts == user->item && karl_state_runs(state, pod) &&
@@ -167,25 +165,75 @@ static void update(karl_slot *slot, const karl_pod *pod, int sign) {
     count_clashes(slot, &own->exclusive_claims, pod, sign);
 }
 
-static void find_elsewhere(void *context, karl_id pod) {
-    search *found = context;
-    found->is_found |= karl_state_pod(found->slot->state, pod)->node != found->node;
+// How many bound pods mount each claim: on each node, and on all, for KARL_NO_ID.
+typedef struct {
+    karl_state *state;
+    karl_intern keys; // a namespace, a claim and a node
+    KARL_ARRAY(int32_t) counts;
+} claim_users;
+
+// Returns the new count.
+static int32_t add_users(claim_users *users, karl_id namespace_name, karl_id claim, karl_id node,
+                         int32_t more) {
+    karl_arena *arena = users->state->arena;
+    karl_id key[] = {namespace_name, claim, node};
+    karl_id id =
+        karl_intern_keep(arena, &users->keys, arena, (karl_str){(const char *)key, sizeof key});
+    (void)(id == users->counts.count && KARL_APPEND(arena, &users->counts, 0));
+    return id < users->counts.count ? users->counts.items[id] += more : 0;
+}
+
+// A terminating pod will soon let go of its volumes.
+static void count_user(void *context, karl_id id, int sign) {
+    claim_users *users = context;
+    const karl_cluster *cluster = users->state->cluster;
+    const karl_pod *pod = &cluster->pods.items[id];
+    karl_mounts mounts = karl_mounts_at(cluster, pod->mounts);
+    KARL_EACH (const karl_mount, mount, mounts) {
+        if (mount->kind == KARL_MOUNT_CLAIM && pod->node != KARL_NO_ID && !pod->is_terminating) {
+            add_users(users, karl_namespace_of(cluster, pod), mount->name, pod->node, sign);
+            add_users(users, karl_namespace_of(cluster, pod), mount->name, KARL_NO_ID, sign);
+        }
+    }
+}
+
+// NULL when memory ran out.
+static claim_users *count_users(karl_state *state) {
+    claim_users *users =
+        karl_array_copy(state->arena, &(claim_users){.state = state}, sizeof *users);
+    for (karl_id pod = 0; users && pod < state->cluster->pods.count; pod++) {
+        count_user(users, pod, 1);
+    }
+    return users && karl_state_observe(state, (karl_observer){count_user, NULL, users}) ? users
+                                                                                        : NULL;
 }
 
 // The scheduler lets ReadWriteOnce pass, but the volume can't be attached to a second node.
 static bool reserve(karl_slot *slot, karl_id node) {
     karl_mounts mounts = karl_mounts_at(slot->state->cluster, slot->cycle->pod.mounts);
-    search found = {slot, .node = node};
-    KARL_EACH (karl_mount, mount, mounts) {
-        const karl_volume *volume = view_of(slot, mount).volume;
-        if (volume && volume->access_modes == KARL_READ_WRITE_ONCE &&
-            volume->driver != KARL_SYMBOL_EMPTY) {
-            each_clash(&found, &(karl_mounts){mount, 1, 1}, find_elsewhere);
+    slot->notes = 0;
+    KARL_EACH (const karl_mount, mount, mounts) {
+        karl_claim_view view = view_of(slot, mount);
+        if (!view.volume || view.volume->access_modes != KARL_READ_WRITE_ONCE ||
+            view.volume->driver == KARL_SYMBOL_EMPTY) {
+            continue;
+        }
+        if (!slot->lasting && !(slot->lasting = count_users(slot->state))) {
+            return false;
+        }
+        if (add_users(slot->lasting, view.namespace_name, view.name, KARL_NO_ID, 0) >
+            add_users(slot->lasting, view.namespace_name, view.name, node, 0)) {
+            slot->notes |= KARL_NOTE_MULTI_ATTACH;
         }
     }
-    slot->notes |= found.is_found ? KARL_NOTE_MULTI_ATTACH : 0;
     return true;
 }
 
-const karl_plugin KARL_VOLUME_RESTRICTIONS = {"VolumeRestrictions", karl_neither_has_mounts,
-                                              prepare, update, .reserve = reserve};
+static bool is_alike(const karl_slot *slot, const karl_pod *next) {
+    return next->mounts == slot->cycle->pod.mounts &&
+           (next->mounts == 0 ||
+            karl_namespace_of(slot->state->cluster, next) == slot->cycle->identity.namespace_name);
+}
+
+const karl_plugin KARL_VOLUME_RESTRICTIONS = {"VolumeRestrictions", is_alike, prepare, update,
+                                              .reserve = reserve};

@@ -1,8 +1,8 @@
 #include "sched/cycle.h"
 
 #include "cluster/notes.h"
+#include "sched/extremes.h"
 #include "sched/index.h"
-#include "sched/scaling.h"
 
 static void update_standing(karl_cycle *cycle, karl_id node) {
     int32_t standing = 0;
@@ -213,37 +213,39 @@ static karl_id nominated_node(const karl_state *state, const karl_pod *pod) {
 
 static void find_rivals(karl_cycle *cycle) {
     const karl_state *state = cycle->state;
-    cycle->rivals.count = 0;
+    KARL_EACH (const karl_posting, former, cycle->rivals.entries) {
+        cycle->rivals.lists.items[former->key] = (karl_posting_list){KARL_NO_ID, 0};
+    }
+    cycle->rivals.entries.count = 0;
     KARL_EACH (const karl_id, id, state->nominees) {
         const karl_pod *pod = karl_state_pod(state, *id);
         const karl_demand *demand = karl_demand_of(state->cluster, pod);
+        karl_id node = nominated_node(state, pod);
         bool holds_room = !(demand->notes & KARL_NOTE_SCHEDULING_GATES) ||
                           karl_cluster_has(state->cluster, KARL_GATED_PODS_HOLD_ROOM);
-        (void)(*id != cycle->id && !cycle->profile->is_kubelet && holds_room && !pod->is_deleted &&
-               pod->node_name == KARL_NO_ID && nominated_node(state, pod) != KARL_NO_ID &&
-               demand->priority >= cycle->demand.priority &&
-               KARL_APPEND(state->arena, &cycle->rivals, *id));
+        if (*id != cycle->id && !cycle->profile->is_kubelet && holds_room && !pod->is_deleted &&
+            pod->node_name == KARL_NO_ID && node != KARL_NO_ID &&
+            demand->priority >= cycle->demand.priority) {
+            karl_post(state->arena, &cycle->rivals, node, (karl_posting){node, .item = *id});
+        }
     }
 }
 
 void karl_cycle_find_contested(const karl_cycle *cycle, karl_bits nodes) {
-    const karl_state *state = cycle->state;
-    karl_bits_fill(nodes, false, state->chunks);
-    KARL_EACH (const karl_id, rival, cycle->rivals) {
-        karl_bits_put(nodes, nominated_node(state, karl_state_pod(state, *rival)), true);
+    karl_bits_fill(nodes, false, cycle->state->chunks);
+    KARL_EACH (const karl_posting, rival, cycle->rivals.entries) {
+        karl_bits_put(nodes, rival->key, true);
     }
 }
 
 const karl_check *karl_cycle_judge(karl_cycle *cycle, karl_id node, karl_state_mark *mark) {
     karl_state *state = cycle->state;
     *mark = karl_state_mark_here(state);
-    KARL_EACH (const karl_id, rival, cycle->rivals) {
-        if (nominated_node(state, karl_state_pod(state, *rival)) == node) {
-            karl_state_bind(state, *rival, node);
-        }
+    KARL_EACH_POSTING (rival, &cycle->rivals, node) {
+        karl_state_bind(state, rival->item, node);
     }
     const karl_check *failure = karl_cycle_first_failure(cycle, node);
-    if (failure || cycle->rivals.count == 0) {
+    if (failure || karl_postings_of(&cycle->rivals, node).count == 0) {
         return failure;
     }
     karl_state_roll_back(state, *mark);
@@ -260,9 +262,10 @@ void karl_cycle_filter(karl_cycle *cycle) {
         karl_bits_remove(feasible, checks.items[i]->rejected, state->chunks);
     }
     find_rivals(cycle);
-    KARL_EACH (const karl_id, rival, cycle->rivals) {
-        karl_id node = nominated_node(state, karl_state_pod(state, *rival));
-        if (karl_bits_has(feasible, node)) {
+    KARL_EACH (const karl_posting, rival, cycle->rivals.entries) {
+        karl_id node = rival->key;
+        bool is_first_there = rival->next == KARL_NO_ID;
+        if (is_first_there && karl_bits_has(feasible, node)) {
             karl_state_mark mark;
             karl_bits_put(feasible, node, !karl_cycle_judge(cycle, node, &mark));
             karl_state_roll_back(state, mark);
@@ -317,11 +320,46 @@ bool karl_cycle_reserve(karl_cycle *cycle, karl_id node) {
 
 unsigned karl_cycle_notes(const karl_cycle *cycle) {
     unsigned notes =
-        cycle->profile->notes | (cycle->rivals.count > 0 ? KARL_NOTE_NOMINATED_NODE : 0);
+        cycle->profile->notes | (cycle->rivals.entries.count > 0 ? KARL_NOTE_NOMINATED_NODE : 0);
     KARL_EACH (const karl_slot, slot, cycle->slots) {
         notes |= slot->notes;
     }
     return notes;
+}
+
+// The notes under which a check might pass after all.
+static unsigned doubts_of(const karl_cycle *cycle, const karl_check_type *type, karl_id node) {
+    bool has_pods = cycle->state->usages.items[KARL_USAGE_PODS]->requested[node] > 0;
+    bool is_tolerable = type->cause == KARL_CAUSE_TAINT || type->cause == KARL_CAUSE_CORDON;
+    return type->doubt |
+           (cycle->demand.notes & ((type->preemption_helps && has_pods ? KARL_NOTE_PREEMPTION : 0) |
+                                   (is_tolerable ? KARL_NOTE_RUNTIME_CLASS : 0)));
+}
+
+unsigned karl_cycle_doubts(karl_cycle *cycle) {
+    const karl_state *state = cycle->state;
+    karl_checks checks = karl_cycle_checks(cycle);
+    unsigned possible = cycle->demand.notes & (KARL_NOTE_PREEMPTION | KARL_NOTE_RUNTIME_CLASS);
+    for (uint32_t i = 0; i < checks.count; i++) {
+        possible |= checks.items[i]->type->doubt;
+    }
+    unsigned found = 0;
+    for (karl_id node = 0; found != possible && node < state->node_count; node++) {
+        bool is_open = karl_bits_has(state->present, node);
+        unsigned needed = 0;
+        for (uint32_t i = 0; is_open && i < checks.count; i++) {
+            if (karl_bits_has(checks.items[i]->rejected, node)) {
+                unsigned doubts = doubts_of(cycle, checks.items[i]->type, node);
+                needed |= doubts;
+                is_open = doubts != 0;
+            }
+        }
+        // A higher priority would also take the room of the node's rivals.
+        needed |=
+            karl_postings_of(&cycle->rivals, node).count > 0 ? possible & KARL_NOTE_PREEMPTION : 0;
+        found |= is_open ? needed : 0;
+    }
+    return found;
 }
 
 static bool has_tested_labels_of(const karl_cluster *cluster, const karl_label_set *a,

@@ -55,7 +55,8 @@ struct karl_cycle {
     uint32_t feasible_count;
     karl_id *feasible; // see karl_cycle_list_feasible()
     bool is_feasible_listed;
-    karl_ids rivals; // nominated pods whose room this one may not take
+    // Nominated pods whose room this one may not take.
+    karl_postings rivals; // by the node that they are nominated to: that node, a pod
 
     int32_t *totals;    // by place in `feasible`
     int32_t *scores;    // one plugin's, likewise
@@ -108,6 +109,9 @@ bool karl_cycle_reserve(karl_cycle *cycle, karl_id node);
 
 // What the profile and its plugins have to note of the pod.
 unsigned karl_cycle_notes(const karl_cycle *cycle);
+
+// If no node is feasible, the notes under which one might be after all.
+unsigned karl_cycle_doubts(karl_cycle *cycle);
 
 // For plugins.
 

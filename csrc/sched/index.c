@@ -5,8 +5,7 @@
 // Terms that require no value are listed under this one, with the key KARL_NO_ID.
 enum { ANY_VALUE = KARL_SYMBOL_EMPTY };
 
-// Of the tests that require a value, the one that the fewest identities can pass. Or NULL.
-static const karl_label_test *narrowest_test(const karl_state *state, const karl_matcher *matcher) {
+const karl_label_test *karl_narrowest_test(const karl_state *state, const karl_matcher *matcher) {
     const karl_label_test *narrowest = NULL;
     size_t fewest = SIZE_MAX;
     KARL_EACH (const karl_label_test, test, matcher->tests) {
@@ -24,7 +23,7 @@ static const karl_label_test *narrowest_test(const karl_state *state, const karl
 
 static void post_matcher(karl_state *state, karl_postings *postings, const karl_matcher *matcher,
                          karl_posting entry) {
-    const karl_label_test *test = narrowest_test(state, matcher);
+    const karl_label_test *test = karl_narrowest_test(state, matcher);
     entry.key = test ? test->key : KARL_NO_ID;
     if (!test) {
         karl_post(state->arena, postings, ANY_VALUE, entry);
@@ -148,7 +147,7 @@ static void visit_identity(const karl_state *state, const karl_matcher *matcher,
 
 void karl_each_pod_matching(const karl_state *state, const karl_matcher *matcher,
                             karl_pod_visitor *visit, void *context) {
-    const karl_label_test *test = narrowest_test(state, matcher);
+    const karl_label_test *test = karl_narrowest_test(state, matcher);
     if (!test) {
         for (karl_id identity = 0; !matcher->is_none && identity < state->index.identity_count;
              identity++) {

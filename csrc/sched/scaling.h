@@ -4,6 +4,7 @@
 
 #include "sched/cycle.h"
 #include "sched/domains.h"
+#include "sched/extremes.h"
 
 static inline karl_scoring karl_scores_all(const karl_cycle *cycle, int32_t score) {
     cycle->scores[0] = score;
@@ -18,16 +19,6 @@ karl_scoring karl_scores_scale(const karl_cycle *cycle, const int32_t *by_node, 
 
 // Adds to each of `raw` the one of `by_domain` for that feasible node. Overwrites `scores`.
 void karl_scores_add_by_domain(const karl_cycle *cycle, const karl_domains *domains);
-
-// No score is below 0.
-int32_t karl_highest_score(const int32_t *scores, size_t count);
-
-typedef struct {
-    double least, most;
-} karl_extent;
-
-// Of at least one number.
-karl_extent karl_extent_of(const double *numbers, size_t count);
 
 // The score on a broken line for the share of `capacity` that is used. The line has a point.
 int32_t karl_shape_score(const karl_shape *shape, double used, double capacity);

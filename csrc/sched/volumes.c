@@ -1,64 +1,12 @@
 #include "sched/volumes.h"
 
-#include <stdlib.h>
-
-typedef struct {
-    karl_str name; // first, for karl_compare_strs()
-    double capacity;
-    karl_id object;
-} spare;
-
-// What the cluster's volumes were like when they were first asked for.
-typedef struct karl_volume_index {
-    KARL_ARRAY(spare) spares; // the smallest first
-    karl_intern classes;
-    KARL_ARRAY(const karl_volume *) examples; // by class
-} volume_index;
-
-static int compare_spares(const void *first, const void *second) {
-    const spare *a = first;
-    const spare *b = second;
-    return a->capacity < b->capacity ? -1 : a->capacity > b->capacity ? 1 : karl_compare_strs(a, b);
-}
-
-static const volume_index *index_of(karl_state *state) {
-    const karl_cluster *cluster = state->cluster;
-    if (state->volumes || !(state->volumes = KARL_ZEROS(state->arena, volume_index, 1))) {
-        return state->volumes;
-    }
-    volume_index *index = state->volumes;
-    KARL_EACH_OBJECT (object, cluster, KARL_PERSISTENT_VOLUME, KARL_SYMBOL_EMPTY) {
-        const karl_volume *volume = cluster->objects.items[object].record;
-        spare found = {karl_symbol_text(cluster, cluster->objects.items[object].name),
-                       volume->capacity, object};
-        (void)(volume->is_spare && KARL_APPEND(state->arena, &index->spares, found));
-        (void)(karl_intern_add(state->arena, &index->classes,
-                               karl_symbol_text(cluster, volume->class_name)) ==
-                   index->examples.count &&
-               KARL_APPEND(state->arena, &index->examples, volume));
-    }
-    if (index->spares.count > 1) {
-        qsort(index->spares.items, index->spares.count, sizeof(spare), compare_spares);
-    }
-    return state->arena->exhausted ? NULL : index;
-}
+#include "sched/volume_index.h"
 
 bool karl_find_volumes(karl_state *state, karl_arena *arena, const karl_claim_view *view,
                        karl_ids *volumes) {
-    const volume_index *index = index_of(state);
-    for (uint32_t i = 0; index && i < index->spares.count; i++) {
-        karl_id object = index->spares.items[i].object;
-        const karl_volume *volume = state->cluster->objects.items[object].record;
-        if (!volume || !karl_volume_suits(state->cluster, volume, view)) {
-            continue;
-        }
-        if (volume->claim_name != KARL_SYMBOL_EMPTY) {
-            volumes->count = 0;
-            return KARL_APPEND(arena, volumes, object);
-        }
-        (void)KARL_APPEND(arena, volumes, object);
-    }
-    return index && !arena->exhausted;
+    karl_id best = karl_best_volume(state, view);
+    return (best == KARL_NO_ID || KARL_APPEND(arena, volumes, best)) &&
+           !karl_state_exhausted(state);
 }
 
 static void bind(karl_state *state, const karl_claim_view *view, karl_id name, karl_volume volume) {
@@ -75,6 +23,7 @@ static void bind(karl_state *state, const karl_claim_view *view, karl_id name, k
 }
 
 void karl_bind_claim(karl_state *state, const karl_claim_view *view, karl_id volume) {
+    karl_index_take_volume(state, volume);
     const karl_stored_object *stored = &state->cluster->objects.items[volume];
     bind(state, view, stored->name, *(const karl_volume *)stored->record);
 }
@@ -87,36 +36,38 @@ static karl_ids keys_of(karl_arena *arena, const karl_topology_terms *terms) {
     return keys;
 }
 
-// The driver says, where it is a CSI driver. Otherwise the class's other volumes show it, or its
-// allowed topologies. A class that waits for a pod does so for a reason, which is mostly the zone.
-karl_ids karl_provisioning_keys(karl_state *state, const karl_claim_view *view, karl_id node) {
-    static const karl_id USUAL[] = {KARL_SYMBOL_ZONE, KARL_SYMBOL_HOSTNAME};
+karl_volume_topology karl_topology_of_class(karl_state *state, const karl_claim_view *view,
+                                            karl_id node) {
+    static const karl_id ZONE = KARL_SYMBOL_ZONE;
+    static const karl_id HOSTNAME = KARL_SYMBOL_HOSTNAME;
     const karl_cluster *cluster = state->cluster;
     const karl_storage_class *class = view->class;
     const karl_node_driver *driver = karl_find_node_driver(cluster, node, class->provisioner);
     if (driver && driver->topology_keys.count > 0) {
-        return driver->topology_keys;
+        return (karl_volume_topology){.keys = driver->topology_keys};
     }
-    const volume_index *index = index_of(state);
-    karl_id example =
-        index ? karl_intern_find(&index->classes, karl_symbol_text(cluster, view->class_name))
-              : KARL_NO_ID;
-    if (example != KARL_NO_ID || class->allowed.count > 0) {
-        return keys_of(state->arena, example != KARL_NO_ID
-                                         ? &index->examples.items[example]->affinity
-                                         : &class->allowed);
+    const karl_volume *example = karl_example_volume(state, view->class_name);
+    if (example || class->allowed.count > 0) {
+        return (karl_volume_topology){
+            .keys = keys_of(state->arena, example ? &example->affinity : &class->allowed)};
     }
     bool is_local =
         karl_str_contains(karl_symbol_text(cluster, class->provisioner), KARL_STR("local"));
-    return (karl_ids){(karl_id *)&USUAL[is_local], class->waits_for_pod, 1};
+    if (class->is_zonal || is_local) {
+        return (karl_volume_topology){.keys = {(karl_id *)(is_local ? &HOSTNAME : &ZONE), 1, 1}};
+    }
+    // A driver that names no keys makes volumes that every node reaches. Of any other, a class
+    // that waits for a pod does so for a reason, which is mostly the zone.
+    return (karl_volume_topology){{(karl_id *)&ZONE, !driver && class->waits_for_pod, 1},
+                                  .is_guess = !driver};
 }
 
 void karl_provision(karl_state *state, const karl_claim_view *view, karl_id node) {
     karl_cluster *cluster = state->cluster;
     const karl_claim *claim = view->claim;
-    karl_ids keys = karl_provisioning_keys(state, view, node);
+    karl_volume_topology topology = karl_topology_of_class(state, view, node);
     karl_matcher term = {0};
-    KARL_EACH (const karl_id, key, keys) {
+    KARL_EACH (const karl_id, key, topology.keys) {
         karl_id value = karl_label_value(&cluster->nodes.items[node].labels, *key);
         karl_label_test test = {*key, KARL_IN, .values = {0}};
         (void)(value != KARL_NO_ID && KARL_APPEND(cluster->store, &test.values, value) &&
@@ -128,6 +79,8 @@ void karl_provision(karl_state *state, const karl_claim_view *view, karl_id node
     karl_volume volume = {.class_name = view->class_name,
                           .driver = view->class->provisioner,
                           .handle = name,
+                          .guessed_on = topology.is_guess ? cluster->nodes.items[node].name
+                                                          : KARL_SYMBOL_EMPTY,
                           .capacity = claim->request,
                           .access_modes = claim->access_modes,
                           .is_block = claim->is_block};

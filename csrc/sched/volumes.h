@@ -5,17 +5,23 @@
 #include "cluster/storage.h"
 #include "sched/state.h"
 
-// Adds the volumes that suit an unbound claim, as indexes in the cluster's `objects`, in the order
-// in which they are taken. One that is kept for the claim is the only one.
+// Adds karl_best_volume(), if there is one.
 bool karl_find_volumes(karl_state *state, karl_arena *arena, const karl_claim_view *view,
                        karl_ids *volumes);
 
-// To one of those.
+// To a volume that suits it, by its index in the cluster's `objects`.
 void karl_bind_claim(karl_state *state, const karl_claim_view *view, karl_id volume);
 
-// The node labels that tell where the volumes of the claim's class can be reached, in the state's
-// arena or the store.
-karl_ids karl_provisioning_keys(karl_state *state, const karl_claim_view *view, karl_id node);
+// A new volume is reached by the nodes that agree on these labels with the one that it is made for.
+typedef struct {
+    karl_ids keys; // in the state's arena or the store
+    bool is_guess;
+} karl_volume_topology;
+
+// For the claim's class. Its driver on the node tells, or else the class's other volumes, its
+// allowed topologies or the name of its provisioner.
+karl_volume_topology karl_topology_of_class(karl_state *state, const karl_claim_view *view,
+                                            karl_id node);
 
 // Makes a volume that the node can reach, and binds the claim to it.
 void karl_provision(karl_state *state, const karl_claim_view *view, karl_id node);
