@@ -168,7 +168,7 @@ def test_bad_quantities(quantity):
     "call",
     [
         lambda cluster: karl.Cluster(None),
-        lambda cluster: karl.Cluster(cluster),
+        lambda cluster: karl.Cluster(cluster.place("").cluster),
         lambda cluster: karl.Cluster(progress=3),
         lambda cluster: karl.Cluster.generate(zones=0),
         lambda cluster: cluster.explain(),
