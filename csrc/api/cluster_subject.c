@@ -77,11 +77,14 @@ bool karl_read_templates_of_kind(karl_call *call, karl_cluster *cluster, karl_ar
     karl_value filled = *options;
     karl_subjects subjects = {0};
     karl_source source = {0};
+    karl_rigour rigour = karl_cluster_has(cluster, KARL_REQUIRED_VALUES_CHECKED)
+                             ? KARL_ACCEPTED
+                             : KARL_ONCE_ACCEPTED;
     bool is_rules = false;
     if (!read_options(call, cluster, options, &how) ||
         !karl_argument_is_rules(call, subject, &is_rules) ||
         (is_rules && !name_bare_rules(call, cluster, &filled, &how.name)) ||
-        !karl_read_subjects_and_source(call, subject, &filled, KARL_ACCEPTED, &subjects, &source) ||
+        !karl_read_subjects_and_source(call, subject, &filled, rigour, &subjects, &source) ||
         !karl_load_beside_workloads(call, cluster, &source, how.namespace_name)) {
         return false;
     }

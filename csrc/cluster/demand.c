@@ -89,12 +89,13 @@ static int64_t with_overhead(const question *ask, int64_t amount) {
     return sum_of(amount, karl_quantity_of(&ask->spec->overhead, ask->resource));
 }
 
-// The pod's own request stands for its containers'.
+// The pod's own request stands for its containers'. Until resizes went by the pod's totals, its
+// status counted only for what its spec names.
 static int64_t pod_request(const question *ask) {
     bool is_basic = ask->resource == KARL_SYMBOL_CPU || ask->resource == KARL_SYMBOL_MEMORY;
-    bool is_own =
-        has_pod_level(ask) &&
-        (is_basic || karl_quantity_of(&ask->spec->pod_level.requests, ask->resource) >= 0);
+    bool is_own = has_pod_level(ask) &&
+                  ((is_basic && has(ask, KARL_RESIZE_BY_POD_TOTALS)) ||
+                   karl_quantity_of(&ask->spec->pod_level.requests, ask->resource) >= 0);
     int64_t own = is_own ? own_amount(ask, &ask->spec->pod_level,
                                       has(ask, KARL_POD_LEVEL_RESIZE) ? RESIZED : REQUESTS)
                          : -1;
@@ -196,18 +197,21 @@ static karl_demand demand_in(karl_arena *arena, const karl_pod_spec *spec, karl_
     return demand;
 }
 
-void karl_default_pod_level(karl_arena *arena, const karl_cluster *cluster, karl_pod_spec *spec) {
+void karl_fill_pod_level_requests(karl_arena *arena, karl_pod_spec *spec) {
     karl_resources *own = &spec->pod_level;
-    if (own->limits.count == 0 &&
-        !(own->requests.count > 0 && karl_cluster_has(cluster, KARL_POD_LEVEL_DEFAULTS_LAST))) {
-        return;
-    }
     for (karl_id resource = KARL_SYMBOL_CPU; resource <= KARL_SYMBOL_MEMORY; resource++) {
         karl_quantity together = {resource, karl_containers_total(spec, resource, false)};
         karl_quantities_default(arena, &own->requests,
                                 &(karl_quantities){&together, together.thousandths >= 0, 1});
     }
     karl_quantities_default(arena, &own->requests, &own->limits);
+}
+
+void karl_default_pod_level(karl_arena *arena, const karl_cluster *cluster, karl_pod_spec *spec) {
+    (void)cluster;
+    if (spec->pod_level.limits.count > 0) {
+        karl_fill_pod_level_requests(arena, spec);
+    }
 }
 
 static void add_bytes(karl_buffer *key, const void *bytes, size_t size) {

@@ -9,6 +9,9 @@
 int64_t karl_containers_total(const karl_pod_spec *spec, karl_id resource, bool of_limits);
 
 // Gives a pod that has resources of its own the requests that it lacks, as the API server does.
+void karl_fill_pod_level_requests(karl_arena *arena, karl_pod_spec *spec);
+
+// The same, but only if it has limits: that much every release does.
 void karl_default_pod_level(karl_arena *arena, const karl_cluster *cluster, karl_pod_spec *spec);
 
 // The id of the spec's demand, which follows the cluster's release whenever that is sealed.

@@ -20,6 +20,9 @@ enum {
 // the last minor with it, or 0.
 #define KARL_FEATURES(X)                           \
     X(KARL_EVERY_RELEASE, KARL_OLDEST_MINOR, 0, 0) \
+    /* Validation */                               \
+    X(KARL_REQUIRED_VALUES_CHECKED, 33, 0, 0)      \
+    X(KARL_SPREAD_KEYS_MERGED, 34, 0, 0)           \
     /* What a pod takes of its node */             \
     X(KARL_SIDECARS_ADD_TO_SCORE, 32, 0, 0)        \
     X(KARL_CONTAINER_RESIZE, 33, 0, 0)             \

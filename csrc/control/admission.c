@@ -155,7 +155,10 @@ static void add_runtime_class(karl_admitted_pod *pod) {
     KARL_EACH (const karl_quantity, each, spec->overhead) {
         is_same = is_same && karl_quantity_of(&class->overhead, each->name) == each->thousandths;
     }
-    if (!is_same) {
+    if (!is_same && class->overhead.count == 0) {
+        refuse(pod, "pod rejected: Pod Overhead set without corresponding RuntimeClass defined "
+                    "Overhead");
+    } else if (!is_same) {
         refuse(pod, "pod rejected: Pod's Overhead doesn't match RuntimeClass's defined Overhead");
     }
     spec->overhead = class->overhead;
@@ -176,6 +179,31 @@ static void add_runtime_class(karl_admitted_pod *pod) {
     }
 }
 
+// A key in both matchLabelKeys and the selector was once refused even if the pod has no such label.
+// Reading leaves such a key out, so this looks at the constraint as it was written.
+static void check_spread_keys(karl_admitted_pod *pod) {
+    const karl_spreads *spreads = &pod->placement->spreads;
+    KARL_EACH (const karl_spread, spread, *spreads) {
+        const karl_value *keys = KARL_GET(spread->origin, "matchLabelKeys");
+        if (keys->kind != KARL_LIST || keys->count == spread->match_label_keys.count) {
+            continue;
+        }
+        karl_intern tested = {0};
+        KARL_EACH (const karl_requirement, test, spread->selector.requirements) {
+            karl_intern_add(pod->arena, &tested, test->key.text);
+        }
+        for (uint32_t i = 0; i < keys->count; i++) {
+            karl_str key = karl_value_str_or_empty(&keys->items[i]);
+            if (karl_intern_find(&tested, key) != KARL_NO_ID) {
+                refuse(pod,
+                       "spec.topologySpreadConstraints[%u].matchLabelKeys[%u]: Invalid value: "
+                       "\"%.*s\": exists in both matchLabelKeys and labelSelector",
+                       (unsigned)(spread - spreads->items), (unsigned)i, KARL_STR_ARGS(key));
+            }
+        }
+    }
+}
+
 void karl_admit_pod(karl_admitted_pod *pod) {
     bool defaults_last = karl_cluster_has(pod->cluster, KARL_POD_LEVEL_DEFAULTS_LAST);
     if (!karl_cluster_has(pod->cluster, KARL_POD_LEVEL_RESOURCES)) {
@@ -191,8 +219,11 @@ void karl_admit_pod(karl_admitted_pod *pod) {
     tolerate_failure(pod, KARL_STR("node.kubernetes.io/not-ready"));
     tolerate_failure(pod, KARL_STR("node.kubernetes.io/unreachable"));
     add_runtime_class(pod);
-    if (defaults_last) {
-        karl_default_pod_level(pod->arena, pod->cluster, pod->spec);
+    if (defaults_last && karl_has_pod_level_resources(pod->spec)) {
+        karl_fill_pod_level_requests(pod->arena, pod->spec);
+    }
+    if (!karl_cluster_has(pod->cluster, KARL_SPREAD_KEYS_MERGED)) {
+        check_spread_keys(pod);
     }
     karl_check_limits(pod);
 }

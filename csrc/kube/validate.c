@@ -223,9 +223,9 @@ static bool validate_node_term(karl_call *call, const karl_node_term *term, karl
         return karl_validate_node_selector(call, &term->selector);
     }
     KARL_EACH (const karl_requirement, requirement, term->selector.requirements) {
-        bool is_preferred = term->weight.origin != NULL;
+        bool takes_any_value = term->weight.origin || rigour == KARL_ONCE_ACCEPTED;
         if (!(requirement->on_name ? validate_name_test(call, requirement)
-              : is_preferred       ? karl_check_key(call, &requirement->key, "label key")
+              : takes_any_value    ? karl_check_key(call, &requirement->key, "label key")
                                    : validate_label_test(call, requirement))) {
             return false;
         }
@@ -234,7 +234,7 @@ static bool validate_node_term(karl_call *call, const karl_node_term *term, karl
 }
 
 static bool validate_stored_spread(karl_call *call, karl_spread spread, karl_rigour rigour) {
-    if (rigour == KARL_ACCEPTED && spread.topology.key.text.size > 0) {
+    if (rigour != KARL_SOUND && spread.topology.key.text.size > 0) {
         spread.topology.well_known = KARL_NAME_ZONE_LABEL; // any key will do
     }
     return karl_validate_spread(call, &spread);

@@ -21,6 +21,8 @@ typedef enum {
     // Also allows what the API server stores but the scheduler can't evaluate: a bound that is no
     // number, a malformed value in a preferred node term, and a malformed key to spread on.
     KARL_ACCEPTED,
+    // Also a malformed value in a required node term, which was stored before Kubernetes 1.33.
+    KARL_ONCE_ACCEPTED,
 } karl_rigour;
 
 // Every entry of a placement that was not made by karl_lower().

@@ -83,7 +83,7 @@ static bool read_placement(karl_call *call, const karl_workload *workload,
     KARL_EACH (karl_spread, spread, written.spreads) {
         spread->match_label_keys = (karl_words){0};
     }
-    return karl_validate_placement(call, &written, KARL_ACCEPTED);
+    return karl_validate_placement(call, &written, KARL_ONCE_ACCEPTED);
 }
 
 static bool read_rules(karl_loader *loader, const karl_object *object, karl_pod *pod) {
