@@ -3,7 +3,7 @@
 import pytest
 
 import karl
-from support.control_plane import ControlPlane
+from support.control_plane import ControlPlane, server_version
 from support.scheduler import container, node
 
 NODES = [
@@ -65,5 +65,6 @@ def test_the_pods_have_the_same_labels_and_nodes(kube, namespace, version, kind,
 
     kube.wait_for(lambda: len(bound()) == count, f"the pods of a {kind}")
     real = [outline(pod["spec"]["nodeName"], pod["metadata"]["labels"]) for pod in bound()]
-    predicted = karl.Cluster(NODES).place(workload).cluster.to_dict()["pods"]
+    cluster = karl.Cluster(NODES, kubernetes=server_version())
+    predicted = cluster.place(workload).cluster.to_dict()["pods"]
     assert sorted(outline(pod["node"], pod["labels"]) for pod in predicted) == sorted(real)

@@ -2,9 +2,12 @@
 
 import gzip
 import json
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
+
+import karl
 
 from . import ROOT
 
@@ -38,3 +41,23 @@ def differences(recorded: Json, report: Json) -> dict[str, tuple[Any, Any]]:
         return {} if is_same else {"refused": (report["refused"], recorded["refused"])}
     pairs = {key: (report.get(key), recorded.get(key)) for key in KEYS}
     return {key: (ours, real) for key, (ours, real) in pairs.items() if ours != real}
+
+
+def has_invalid_placement(recorded: Json) -> bool:
+    fields = r"is invalid: \[?spec\.(affinity|tolerations|topologySpreadConstraints)"
+    return bool(re.search(fields, recorded.get("refused") or ""))
+
+
+def mismatches(decisions: Iterable[Json]) -> Json:
+    """The differences, by the name of each decision that has any."""
+    found: Json = {}
+    for recorded in decisions:
+        cluster = karl.Cluster(recorded["objects"], kubernetes=recorded["kubernetes"])
+        try:
+            wrong = differences(recorded, cluster.explain(recorded["pod"]).to_dict())
+        except karl.KarlError as error:
+            # karl takes rules that the server finds invalid for a mistake in the question.
+            wrong = {} if has_invalid_placement(recorded) else {"error": (str(error), None)}
+        if wrong:
+            found[recorded["name"]] = wrong
+    return found

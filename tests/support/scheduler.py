@@ -7,7 +7,7 @@ from typing import Any
 
 import karl
 
-from .control_plane import ControlPlane
+from .control_plane import ControlPlane, server_version
 from .scheduler_log import SchedulerLog
 
 Json = dict[str, Any]
@@ -63,7 +63,9 @@ class Twins:
         arguments = {"defaultingType": "List", "defaultConstraints": defaults}
         plugins = [] if defaults is None else [{"name": "PodTopologySpread", "args": arguments}]
         self._log = SchedulerLog(kube, profiles=[{"pluginConfig": plugins}])
-        self.cluster = karl.Cluster(objects, default_constraints=defaults)
+        self.cluster = karl.Cluster(
+            objects, default_constraints=defaults, kubernetes=server_version()
+        )
 
     def place(self, template: Json, replicas: int = 1, seed: int | None = 0) -> list[Json]:
         """Runs replicas until one is Pending, and gives the real decision on each.

@@ -67,7 +67,7 @@ class SchedulerLog:
         *events, verdict = (_fields_of(line) for line in lines if mention in line)
         if "err" in verdict:
             # What follows the first sentence is about device claims and preemption.
-            message = re.sub(r"\. .*", ".", verdict["err"])
+            message = re.sub(r"(?<=\.) .*| preemption: .*", "", verdict["err"])
             report = {"feasible": [], "scores": {}, "message": message}
             return Decision(report, victims=_victims(lines))
         scores: dict[str, dict[str, int]] = {}

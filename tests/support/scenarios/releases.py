@@ -12,7 +12,9 @@ _REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 def add(s: Scenario) -> None:
     differences = [
         *(_sidecar_port, _no_requests, _pod_level_resources, _named_nodes, _images),
-        *(_namespace_selector, _copied_zone_label, _invalid_somewhere),
+        *(_namespace_selector, _copied_zone_label),
+        # Of two faults in a pod, the server and karl need not name the same.
+        *[_invalid_somewhere] * ("admission" not in s.themes),
         *[_declared_feature] * (s.minor >= 36),
     ]
     for pod, difference in zip(s.pods, s.dice.sample(differences, len(s.pods)), strict=True):
@@ -48,6 +50,8 @@ def _named_nodes(s: Scenario, pod: Json) -> None:
     tests = [{"key": "metadata.name", "operator": "In", "values": [name]} for name in names]
     _require_nodes(pod, *({"matchFields": [test]} for test in tests))
     resize_to(pod, cpu=s.pick("1", "20", "20"))
+    # No scheduler nominates a node that the pod rules out by name.
+    pod.pop("status", None)
 
 
 def _images(s: Scenario, pod: Json) -> None:

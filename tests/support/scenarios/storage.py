@@ -24,6 +24,9 @@ def add(s: Scenario) -> None:
             _unusable(s, pod)
         elif s.chance(0.25):
             _ephemeral(s, pod)
+    # From a dump without volumes, karl can't tell that the cluster has none.
+    if not any(each["kind"] == "PersistentVolume" for each in s.objects):
+        _volume(s, "eager", "1Gi")
 
 
 def _add_classes(s: Scenario) -> None:
@@ -33,15 +36,16 @@ def _add_classes(s: Scenario) -> None:
         )
 
     zones = [{"matchLabelExpressions": [{"key": ZONE, "values": _zones(s)}]}]
-    classes = [
+    add_class("eager", DISKS, "Immediate")
+    add_class("in-tree", "kubernetes.io/aws-ebs")
+    # A new claim of an Immediate class would wait for a provisioner, and none runs here.
+    defaults = [
         add_class("standard", DISKS),
         add_class("zonal", DISKS, allowedTopologies=zones),
-        add_class("eager", DISKS, "Immediate"),
         add_class("local", "kubernetes.io/no-provisioner"),
         add_class("pooled", POOLS),
-        add_class("in-tree", "kubernetes.io/aws-ebs"),
     ]
-    for each in s.dice.sample(classes[:4], s.pick(0, 1, 1, 1, 2)):
+    for each in s.dice.sample(defaults, s.pick(0, 1, 1, 1, 2)):
         each["metadata"]["annotations"] = {"storageclass.kubernetes.io/is-default-class": "true"}
 
 
