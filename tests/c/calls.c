@@ -19,10 +19,15 @@ karl_str read_file(karl_arena *arena, const char *path) {
 
 static listed_call prepare(karl_arena *arena, const karl_value *written, karl_handle **cluster);
 
-// A copy, with clusters and callbacks in place of the maps that stand for them.
+// A copy, with clusters, callbacks and texts in place of the maps that stand for them.
 static karl_value to_argument(karl_arena *arena, const karl_value *written) {
     if (karl_value_find(written, KARL_STR("$callback"))) {
         return (karl_value){KARL_CALLBACK, .callback = (void *)KARL_GET(written, "$callback")};
+    }
+    if (karl_value_find(written, KARL_STR("$text"))) {
+        karl_buffer path = karl_buffer_in(arena);
+        karl_buffer_add(&path, karl_value_str(KARL_GET(written, "$text")));
+        return karl_value_of_str(read_file(arena, karl_buffer_text(&path)));
     }
     if (karl_value_find(written, KARL_STR("$cluster"))) {
         karl_handle *cluster = NULL;

@@ -2,7 +2,7 @@
 # function of csrc/karl.h and its arguments, listed under the code that it ends with.
 #
 # {$cluster: CALL} is the cluster that the call gives. {$callback: TEXT} is a function, which hears
-# of progress or reads the text.
+# of progress or reads the text. {$text: PATH} is what a file of the checkout holds.
 
 inputs:
   - &labels {own: "1", app: web}
@@ -136,6 +136,29 @@ inputs:
   - &small {$cluster: [cluster_add, null, [*dump, *pods], {}]}
   - &wide {$cluster: [cluster_generate, {zones: 3, nodes_per_zone: 7}]}
   - &busy {$cluster: [cluster_place, *wide, *web, {rules: *apart, replicas: 18}]}
+  - &storage {$text: tests/fuzz/seeds/clusters/storage.yaml}
+  - &policies {$text: tests/fuzz/seeds/clusters/policies.yaml}
+  - &stored {$cluster: [cluster_add, null, [*storage], {}]}
+  - &ruled {$cluster: [cluster_add, null, [*policies], {}]}
+  - &claim {metadata: {name: data}, spec: {resources: {requests: {storage: 1Gi}}}}
+  - &stateful
+    kind: StatefulSet
+    metadata: {name: db}
+    spec:
+      replicas: 3
+      podManagementPolicy: Parallel
+      volumeClaimTemplates: [*claim]
+      template:
+        metadata: {labels: {app: db}}
+        spec:
+          containers: [{name: c}]
+          volumes:
+            - {name: tmp, ephemeral: {volumeClaimTemplate: {spec: {storageClassName: hasty}}}}
+  - &sandboxed
+    kind: Deployment
+    metadata: {name: web}
+    spec: {replicas: 3, template: {spec: {runtimeClassName: kata, containers: [{name: c}]}}}
+  - &with_claims {$cluster: [cluster_place, *stored, *stateful, {}]}
 
 calls:
   ok:
@@ -213,6 +236,14 @@ calls:
     - [cluster_drain, *small, [], {each: node}]
     - [cluster_drain, *small, [a], {delete: true}]
     - [cluster_drain, *busy, [], {each: zone, progress: *progress}]
+    - [cluster_add, null, [*storage], {}]
+    - [cluster_add, null, [*policies], {kubernetes: "1.34"}]
+    - [cluster_explain, *stored, null, {name: p}]
+    - [cluster_explain, *stored, *stateful, {}]
+    - [cluster_place, *stored, [*stateful, {<<: *claim, kind: PersistentVolumeClaim}], {}]
+    - [cluster_drain, *with_claims, [], {each: node}]
+    - [cluster_explain, *ruled, null, {name: p}]
+    - [cluster_place, *ruled, [*sandboxed, *stateful], {assume: [volumes]}]
     - [cluster_violations, *small, {}]
     - [cluster_violations, *busy, {progress: *progress}]
     - [cluster_suggest, *small, null, {name: db-3}]

@@ -6,6 +6,7 @@ import pytest
 
 import karl
 from support.reviews import deployment
+from support.strangers import outcome, with_one_stranger
 
 RULES = """
 SELECT nodes(disk=ssd); REQUIRE nodes(has a) or nodes(@name=n); PREFER nodes(b > 1)
@@ -29,8 +30,6 @@ NODE = {
     "status": {"allocatable": {"cpu": "2"}, "images": [{"names": ["i"], "sizeBytes": 1}]},
 }
 DUMP = {"kind": "List", "items": [NODE, POD]}
-# The list is long, so that reading it as a mapping would run well past its end.
-STRANGERS = [None, True, -1, 0.5, "", "x", [], [None] * 50, [[]], {}, {"x": {}}]
 CLUSTER = karl.Cluster.generate()
 EDIT = "SELECT nodes(disk=ssd); REQUIRE nodes(has a); SPREAD pods(self) on zone maxSkew=2"
 
@@ -47,24 +46,6 @@ ON_A_DUMP = {
     "drain": lambda source: karl.Cluster(source).drain(each="node").to_dict(),
     "explain": lambda source: karl.Cluster(source).explain(WEB).to_dict(),
 }
-
-
-def with_one_stranger(value):
-    parts = value.items() if isinstance(value, dict) else enumerate(value)
-    for key, part in parts:
-        deeper = with_one_stranger(part) if isinstance(part, dict | list) else ()
-        for replacement in (*STRANGERS, *deeper):
-            changed = value.copy()
-            changed[key] = replacement
-            yield changed
-
-
-def outcome(function, source):
-    try:
-        return function(source)
-    except karl.KarlError as error:
-        # What is a bad document as text is a bad argument as data.
-        return error.code.replace("invalid-argument", "invalid-document")
 
 
 @pytest.mark.parametrize(
