@@ -48,14 +48,15 @@ static const struct {
                                "lacks the cause or is out of date: see that pod's status"},
     {"multi-attach",
      "a ReadWriteOnce claim is in use on another node, so the pod is scheduled but may not start"},
+    {"partial-bundle", "the bundle lacks the pods of some namespaces, so nodes look emptier than "
+                       "they are: give a dump of the whole cluster in its place"},
 };
 
 enum {
     // Of a pod: it may not run though the model says so, or the reverse.
     MAY_HINDER = KARL_NOTES_THAT_HOLD_BACK | KARL_NOTE_RUNTIME_CLASS | KARL_NOTE_VIRTUAL_MACHINE |
                  KARL_NOTE_UNKNOWN_KIND | KARL_NOTE_MULTI_ATTACH,
-    MAY_HELP = KARL_NOTE_PREEMPTION | KARL_NOTE_SCHEDULER_NAME | KARL_NOTE_RUNTIME_CLASS |
-               KARL_NOTE_POD_TABLE,
+    MAY_HELP = KARL_NOTE_SCHEDULER_NAME | KARL_NOTE_POD_TABLE,
     // Without the objects of these types, any new pod may be changed or refused.
     ADMISSION_TYPES = 1 << KARL_NAMESPACE | 1 << KARL_LIMIT_RANGE | 1 << KARL_RESOURCE_QUOTA,
 };

@@ -31,6 +31,8 @@ enum {
     // Of a pod, again.
     KARL_NOTE_RECORDED = 1 << 19,
     KARL_NOTE_MULTI_ATTACH = 1 << 20,
+    // Of a cluster, again.
+    KARL_NOTE_PARTIAL_BUNDLE = 1 << 21,
 
     // Those that may be why a pod is Pending, though the model finds it a node.
     KARL_NOTES_THAT_HOLD_BACK = KARL_NOTE_VOLUMES | KARL_NOTE_DEVICE_CLAIMS |
@@ -70,9 +72,12 @@ static inline void karl_doubts_merge(karl_doubts *all, const karl_doubts *more) 
     all->is_surely_no |= more->is_surely_no;
 }
 
-// Those that make the answer uncertain. None does, once it is surely no.
-static inline unsigned karl_decisive_notes(const karl_doubts *doubts) {
-    return doubts->is_surely_no ? 0 : (doubts->against | doubts->in_favour) & ~doubts->assumed;
+// Those that make the answer uncertain. None does, once it is surely no. Pods that were left out of
+// the cluster could undo any yes, even that of a drain which seems to move nothing.
+static inline unsigned karl_decisive_notes(const karl_cluster *cluster, const karl_doubts *doubts) {
+    unsigned open =
+        doubts->against | doubts->in_favour | (cluster->notes & KARL_NOTE_PARTIAL_BUNDLE);
+    return doubts->is_surely_no ? 0 : open & ~doubts->assumed;
 }
 
 // Writes `notes`: the `code` and `message` of these and of the cluster's own, and whether each is

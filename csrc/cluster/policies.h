@@ -34,6 +34,11 @@ typedef struct {
 typedef KARL_ARRAY(karl_limit) karl_limit_range;
 
 typedef struct {
+    karl_limit_range pods;          // first, so that the record can be read as this
+    double least_claim, most_claim; // in bytes; -1 for none
+} karl_limit_range_record;
+
+typedef struct {
     karl_matcher selector;
     int32_t disruptions_allowed;
     karl_ids disrupted_pods; // their names, in order

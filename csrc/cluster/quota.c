@@ -38,7 +38,8 @@ double karl_quota_use_of_pod(const karl_cluster *cluster, const karl_quota_item 
 
 double karl_quota_use_of_claim(const karl_quota *quota, const karl_quota_item *item,
                                const karl_claim *claim) {
-    if (quota->has_scopes || (item->of != KARL_NO_ID && item->of != claim->class_name)) {
+    if (claim->is_applied || quota->has_scopes ||
+        (item->of != KARL_NO_ID && item->of != claim->class_name)) {
         return 0;
     }
     return item->counts == KARL_QUOTA_STORAGE ? claim->request : item->counts == KARL_QUOTA_CLAIMS;

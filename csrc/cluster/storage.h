@@ -54,7 +54,8 @@ typedef struct {
     double request;
     unsigned access_modes;
     bool is_block, is_bound, is_lost, is_terminating;
-    bool is_new; // no controller has seen it yet
+    bool is_new;     // no controller has seen it yet
+    bool is_applied; // with a manifest; it is admitted once a pod needs it
 } karl_claim;
 
 typedef struct {
@@ -67,6 +68,7 @@ typedef struct {
     double capacity;
     unsigned access_modes;
     bool is_block, is_terminating;
+    bool is_bound;     // when it was loaded
     bool is_available; // to any claim, or to the one that it is kept for
 } karl_volume;
 

@@ -1,8 +1,10 @@
 #include "control/claims.h"
 
+#include "cluster/policies.h"
+#include "cluster/text.h"
 #include "control/quota.h"
 #include "load/volumes.h"
-#include "sched/volumes.h"
+#include "sched/volume_index.h"
 
 static bool add_template(const karl_loader *loader, const karl_value *value, const karl_value *name,
                          bool is_ephemeral, karl_volume_template *volumes) {
@@ -49,20 +51,48 @@ bool karl_volume_template_read(karl_call *call, karl_cluster *cluster, const kar
     return is_read;
 }
 
-static bool bind_at_once(karl_simulation *sim, karl_id namespace_name, karl_id name) {
+static void check_bound(double bound, bool is_max, double request, karl_buffer *refusal) {
+    if (refusal->size > 0 || bound < 0 || (is_max ? request <= bound : request >= bound)) {
+        return;
+    }
+    karl_buffer_printf(refusal, "%s storage usage per PersistentVolumeClaim is ",
+                       is_max ? "maximum" : "minimum");
+    karl_amount_add_text(refusal, (karl_amount){KARL_SYMBOL_MEMORY, bound});
+    karl_buffer_add_text(refusal, ", but request is ");
+    karl_amount_add_text(refusal, (karl_amount){KARL_SYMBOL_MEMORY, request});
+}
+
+// Stores a claim, as the API server would, unless that adds to `refusal`.
+static bool admit(karl_simulation *sim, karl_id namespace_name, karl_id name, karl_claim claim,
+                  karl_buffer *refusal) {
+    const karl_cluster *cluster = sim->cluster;
+    karl_id usual =
+        claim.class_name == KARL_NO_ID ? karl_default_storage_class(cluster) : KARL_SYMBOL_EMPTY;
+    claim.class_name = usual == KARL_SYMBOL_EMPTY ? claim.class_name : usual;
+    claim.is_applied = false;
+    KARL_EACH_OBJECT (object, cluster, KARL_LIMIT_RANGE, namespace_name) {
+        const karl_limit_range_record *limits = cluster->objects.items[object].record;
+        check_bound(limits->least_claim, false, claim.request, refusal);
+        check_bound(limits->most_claim, true, claim.request, refusal);
+    }
+    karl_check_claim_quotas(cluster, namespace_name, &claim, refusal);
+    if (refusal->size == 0) {
+        karl_state_put(sim->state, KARL_PERSISTENT_VOLUME_CLAIM, namespace_name, name, &claim,
+                       sizeof claim);
+    }
+    return !karl_state_exhausted(sim->state);
+}
+
+static void bind_at_once(karl_simulation *sim, karl_id namespace_name, karl_id name) {
     karl_claim_view view = karl_view_claim(sim->cluster, namespace_name, name);
-    karl_ids volumes = {0};
     if (!view.claim || !view.claim->is_new || view.claim->volume_name != KARL_SYMBOL_EMPTY ||
         (view.class && view.class->waits_for_pod)) {
-        return true;
+        return;
     }
-    if (!karl_find_volumes(sim->state, &sim->call->arena, &view, &volumes)) {
-        return false;
+    karl_id volume = karl_best_volume(sim->state, &view);
+    if (volume != KARL_NO_ID) {
+        karl_bind_claim(sim->state, &view, volume);
     }
-    if (volumes.count > 0) {
-        karl_bind_claim(sim->state, &view, *volumes.items);
-    }
-    return true;
 }
 
 bool karl_make_claims(karl_simulation *sim, const karl_volume_template *volumes, karl_str pod_name,
@@ -80,49 +110,26 @@ bool karl_make_claims(karl_simulation *sim, const karl_volume_template *volumes,
         karl_mount mount = {template->is_ephemeral ? KARL_MOUNT_EPHEMERAL : KARL_MOUNT_CLAIM,
                             .name = karl_symbol(cluster, karl_buffer_str(&name))};
         (void)KARL_APPEND(arena, &mounts, mount);
-        if (karl_cluster_get(cluster, KARL_PERSISTENT_VOLUME_CLAIM, home, mount.name)) {
-            continue;
-        }
-        karl_claim claim = template->claim;
-        karl_id usual = claim.class_name == KARL_NO_ID ? karl_default_storage_class(cluster)
-                                                       : KARL_SYMBOL_EMPTY;
-        claim.class_name = usual == KARL_SYMBOL_EMPTY ? claim.class_name : usual;
-        karl_check_claim_quotas(cluster, home, &claim, refusal);
-        if (refusal->size > 0) {
-            return true;
-        }
-        karl_state_put(sim->state, KARL_PERSISTENT_VOLUME_CLAIM, home, mount.name, &claim,
-                       sizeof claim);
-    }
-    KARL_EACH (const karl_mount, mount, mounts) {
-        if (mount->kind != KARL_MOUNT_DISK && !bind_at_once(sim, home, mount->name)) {
+        if (!karl_cluster_get(cluster, KARL_PERSISTENT_VOLUME_CLAIM, home, mount.name) &&
+            !admit(sim, home, mount.name, template->claim, refusal)) {
             return false;
         }
     }
-    pod->mounts = karl_mounts_keep(cluster, &mounts);
-    return !arena->exhausted;
-}
-
-void karl_release_claims(karl_state *state, const karl_pod *pod) {
-    const karl_cluster *cluster = state->cluster;
-    karl_mounts mounts = karl_mounts_at(cluster, pod->mounts);
     KARL_EACH (const karl_mount, mount, mounts) {
-        karl_claim_view view =
-            karl_view_claim(cluster, karl_namespace_of(cluster, pod), mount->name);
-        if (!view.claim || pod->node_name == KARL_NO_ID) {
-            continue;
-        }
-        karl_claim claim = *view.claim;
-        if (karl_cluster_get(cluster, KARL_VOLUME_ATTACHMENT, pod->node_name, claim.volume_name)) {
-            karl_state_put(state, KARL_VOLUME_ATTACHMENT, pod->node_name, claim.volume_name, NULL,
-                           0);
-        }
-        if (mount->kind == KARL_MOUNT_EPHEMERAL) {
-            claim.volume_name = claim.selected_node = KARL_SYMBOL_EMPTY;
-            claim.is_bound = claim.is_lost = claim.is_terminating = false;
-            claim.is_new = true;
-            karl_state_put(state, KARL_PERSISTENT_VOLUME_CLAIM, view.namespace_name, view.name,
-                           &claim, sizeof claim);
+        const karl_claim *claim =
+            karl_cluster_get(cluster, KARL_PERSISTENT_VOLUME_CLAIM, home, mount->name);
+        if (claim && claim->is_applied && !admit(sim, home, mount->name, *claim, refusal)) {
+            return false;
         }
     }
+    if (refusal->size > 0) {
+        return true;
+    }
+    KARL_EACH (const karl_mount, mount, mounts) {
+        if (mount->kind != KARL_MOUNT_DISK) {
+            bind_at_once(sim, home, mount->name);
+        }
+    }
+    pod->mounts = karl_mounts_keep(cluster, &mounts);
+    return !arena->exhausted && !karl_state_exhausted(sim->state);
 }

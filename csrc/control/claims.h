@@ -5,6 +5,7 @@
 
 #include "cluster/storage.h"
 #include "control/simulation.h"
+#include "sched/volumes.h"
 
 typedef struct {
     karl_str volume; // its name in the pod
@@ -25,11 +26,9 @@ bool karl_volume_template_read(karl_call *call, karl_cluster *cluster, const kar
                                unsigned *notes);
 
 // Makes the claims that the pod of this name lacks, and sets its `mounts`. A new claim that does
-// not wait for a pod is bound at once, if a volume suits it. A quota may add to `refusal`.
+// not wait for a pod is bound at once, if a volume suits it. A quota or a LimitRange may refuse a
+// new claim, and add to `refusal`.
 bool karl_make_claims(karl_simulation *sim, const karl_volume_template *volumes, karl_str pod_name,
                       karl_pod *pod, karl_buffer *refusal);
-
-// For a pod that leaves its node: its volumes are detached, and its ephemeral ones are made anew.
-void karl_release_claims(karl_state *state, const karl_pod *pod);
 
 #endif

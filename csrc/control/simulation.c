@@ -176,22 +176,6 @@ bool karl_run_queue(karl_simulation *sim) {
     return true;
 }
 
-// The notes of the checks that alone keep the pod off some node, and may be mistaken.
-static unsigned doubtful_checks(karl_cycle *cycle) {
-    const karl_state *state = cycle->state;
-    karl_checks checks = karl_cycle_checks(cycle);
-    karl_bits open = cycle->spare[0];
-    unsigned notes = 0;
-    karl_bits_copy(open, state->present, state->chunks);
-    for (uint32_t i = 0; i < checks.count; i++) {
-        notes |= checks.items[i]->type->doubt;
-        if (!checks.items[i]->type->doubt) {
-            karl_bits_remove(open, checks.items[i]->rejected, state->chunks);
-        }
-    }
-    return karl_bits_count_common(open, open, state->chunks) > 0 ? notes : 0;
-}
-
 bool karl_pending_message(karl_simulation *sim, const karl_pod *pod, karl_id id,
                           karl_buffer *scratch, karl_str *message) {
     karl_cycle *cycle = sim->cycle;
@@ -202,7 +186,7 @@ bool karl_pending_message(karl_simulation *sim, const karl_pod *pod, karl_id id,
     scratch->size = 0;
     *message = karl_cycle_add_message(scratch, cycle) ? karl_buffer_str(scratch) : (karl_str){0};
     if (message->data) {
-        karl_doubt_pending(&sim->doubts, karl_simulation_notes(sim), doubtful_checks(cycle));
+        karl_doubt_pending(&sim->doubts, karl_simulation_notes(sim), karl_cycle_doubts(cycle));
     }
     return !karl_state_exhausted(sim->state);
 }

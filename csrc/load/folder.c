@@ -1,5 +1,7 @@
 #include "load/folder.h"
 
+#include "cluster/notes.h"
+#include "cluster/storage.h"
 #include "doc/stream.h"
 
 // A bundle holds much besides objects, and some of that looks like them, such as the manifests of
@@ -92,22 +94,27 @@ bool karl_folder_choose(karl_call *call, karl_arena *arena, const karl_value *fo
     karl_str name = karl_value_str(KARL_GET(folder, "$folder"));
     const karl_value *streams = KARL_GET(folder, "$files");
     uint32_t first = files->count;
-    bool is_bundle = false;
+    karl_bundle_type bundle = KARL_NO_BUNDLE;
     for (uint32_t i = 0; i < streams->count; i++) {
         const karl_value *stream = &streams->items[i];
         karl_str stem = stem_of(name, karl_value_str_or_empty(KARL_GET(stream, "$file")));
         if (stem.size == 0 || !karl_value_is_stream(stream)) {
             continue;
         }
-        karl_dump_file file = {stream, kind_in_bundle(stem)};
-        is_bundle = is_bundle || karl_str_equal(file.kind, KARL_STR("Node"));
+        karl_dump_file file = {stream, .kind = kind_in_bundle(stem)};
+        if (karl_str_equal(file.kind, KARL_STR("Node"))) {
+            bundle = karl_str_contains(stem, KARL_STR("cluster-scoped-resources/"))
+                         ? KARL_MUST_GATHER
+                         : KARL_SUPPORT_BUNDLE;
+        }
         if (!KARL_APPEND(arena, files, file)) {
             return false;
         }
     }
     uint32_t count = first;
     for (uint32_t i = first; i < files->count; i++) {
-        if (!is_bundle || files->items[i].kind.size > 0) {
+        files->items[i].bundle = bundle;
+        if (bundle == KARL_NO_BUNDLE || files->items[i].kind.size > 0) {
             files->items[count++] = files->items[i];
         }
     }
@@ -117,4 +124,70 @@ bool karl_folder_choose(karl_call *call, karl_arena *arena, const karl_value *fo
         call->error.place.file = karl_printable(call, name);
     }
     return count > first;
+}
+
+// The namespace whose pods a bundle's file lists, even if there are none. Else empty.
+static karl_str namespace_of_pods(const karl_dump_file *file) {
+    karl_str path = karl_value_str_or_empty(KARL_GET(file->source, "$file"));
+    karl_str_take_last(&path, '.');
+    if (ends_like(path, KARL_STR("namespaces/*/*/R"), "pods")) {
+        karl_str_take_last(&path, '/');
+        karl_str_take_last(&path, '/');
+    } else if (!ends_like(path, KARL_STR("cluster-resources/R/*"), "pods")) {
+        return KARL_STR("");
+    }
+    return karl_str_take_last(&path, '/');
+}
+
+// A must-gather has only these, unless it was asked for more.
+static bool is_platform_namespace(karl_str name) {
+    return karl_str_starts_with(name, KARL_STR("openshift")) ||
+           karl_str_starts_with(name, KARL_STR("kube-")) ||
+           karl_str_equal(name, KARL_STR("default"));
+}
+
+// Whether the cluster knows of a namespace that is not among these.
+static bool has_other_namespace(const karl_cluster *cluster, const karl_intern *gathered) {
+    KARL_EACH (const karl_identity, home, cluster->namespaces) {
+        if (karl_intern_find(gathered, karl_symbol_text(cluster, home->namespace_name)) ==
+            KARL_NO_ID) {
+            return true;
+        }
+    }
+    KARL_EACH_OBJECT (object, cluster, KARL_PERSISTENT_VOLUME, KARL_SYMBOL_EMPTY) {
+        const karl_volume *volume = cluster->objects.items[object].record;
+        if (volume->is_bound &&
+            karl_intern_find(gathered, karl_symbol_text(cluster, volume->claim_namespace)) ==
+                KARL_NO_ID) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool karl_note_partial_bundle(karl_arena *scratch, karl_cluster *cluster,
+                              const karl_dump_files *files) {
+    karl_bundle_type bundle = KARL_NO_BUNDLE;
+    karl_intern gathered = {0}; // the namespaces whose pods are there
+    KARL_EACH (const karl_dump_file, file, *files) {
+        bundle = file->bundle == KARL_NO_BUNDLE ? bundle : file->bundle;
+        if (file->bundle != KARL_NO_BUNDLE && namespace_of_pods(file).size > 0) {
+            karl_intern_add(scratch, &gathered, namespace_of_pods(file));
+        }
+    }
+    if (bundle == KARL_NO_BUNDLE) {
+        return true;
+    }
+    KARL_EACH (const karl_pod, pod, cluster->pods) {
+        karl_intern_add(scratch, &gathered,
+                        karl_symbol_text(cluster, karl_namespace_of(cluster, pod)));
+    }
+    bool has_applications = false;
+    KARL_EACH (const karl_str, name, gathered.strings) {
+        has_applications |= bundle != KARL_MUST_GATHER || !is_platform_namespace(*name);
+    }
+    if (!has_applications || has_other_namespace(cluster, &gathered)) {
+        cluster->notes |= KARL_NOTE_PARTIAL_BUNDLE;
+    }
+    return !scratch->exhausted;
 }

@@ -2,7 +2,8 @@
 #include "cluster/policies.h"
 #include "load/read.h"
 
-static bool load_item(const karl_loader *loader, const karl_value *value, karl_limit_range *range) {
+static bool load_item(const karl_loader *loader, const karl_value *value,
+                      karl_limit_range_record *range) {
     enum { CONTAINER, POD, CLAIM };
     static const char *const TYPES[] = {"Container", "Pod", "PersistentVolumeClaim", NULL};
     const karl_value *given = KARL_GET(value, "type");
@@ -18,7 +19,8 @@ static bool load_item(const karl_loader *loader, const karl_value *value, karl_l
         return false;
     }
     if (type == CLAIM) {
-        return true;
+        return karl_load_bytes(loader, KARL_GET(value, "min"), "storage", &range->least_claim) &&
+               karl_load_bytes(loader, KARL_GET(value, "max"), "storage", &range->most_claim);
     }
     karl_limit limit = {.is_for_pod = type == POD};
     if (!karl_load_quantities(loader, value, "min", &limit.min) ||
@@ -31,11 +33,11 @@ static bool load_item(const karl_loader *loader, const karl_value *value, karl_l
     karl_quantities_default(store, &limit.default_limits, &limit.max);
     karl_quantities_default(store, &limit.default_requests, &limit.default_limits);
     karl_quantities_default(store, &limit.default_requests, &limit.min);
-    return KARL_APPEND(store, range, limit);
+    return KARL_APPEND(store, &range->pods, limit);
 }
 
 static bool load(karl_loader *loader, const karl_object *object) {
-    karl_limit_range range = {0};
+    karl_limit_range_record range = {.least_claim = -1, .most_claim = -1};
     karl_values items;
     bool is_read = karl_load_list(loader, karl_object_field(object, "spec"), "limits", &items);
     KARL_EACH (const karl_value, item, items) {

@@ -13,7 +13,8 @@ static bool list_dumps(karl_loader *loader, const karl_value *source, bool is_to
         return karl_folder_choose(loader->call, loader->lasting, source, dumps);
     }
     if (!karl_value_is_list(source)) {
-        return KARL_APPEND(loader->lasting, dumps, ((karl_dump_file){source, KARL_STR("")}));
+        return KARL_APPEND(loader->lasting, dumps,
+                           ((karl_dump_file){source, .kind = KARL_STR("")}));
     }
     for (uint32_t i = 0; i < source->count; i++) {
         // An empty document is a null in the list that a YAML library made.
@@ -75,7 +76,8 @@ bool karl_cluster_load(karl_call *call, karl_cluster *cluster, const karl_value 
         return karl_hint(call, "`kubectl get nodes,pods,namespaces -A -o json` prints them; to run "
                                "a workload, use place");
     }
-    if (!karl_cluster_seal(cluster) || !karl_reconcile_quotas(loader.lasting, cluster)) {
+    if (!karl_cluster_seal(cluster) || !karl_reconcile_quotas(loader.lasting, cluster) ||
+        !karl_note_partial_bundle(loader.lasting, cluster, &dumps)) {
         return false;
     }
     if (sources->count > 0) {

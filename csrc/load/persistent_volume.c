@@ -34,6 +34,7 @@ static bool load(karl_loader *loader, const karl_object *object) {
     karl_find_disk(loader, spec, &disk);
     karl_volume volume = {.driver = disk.driver,
                           .handle = disk.name,
+                          .is_bound = karl_value_is_text(phase, KARL_STR("Bound")),
                           .is_terminating = karl_object_is_terminating(object)};
     if (!karl_labels_read(loader->call, cluster, karl_object_labels(object), &volume.labels) ||
         !karl_labels_keep(cluster, &loader->call->arena, &volume.labels) ||

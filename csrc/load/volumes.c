@@ -131,7 +131,7 @@ bool karl_load_class_name(const karl_loader *loader, const karl_value *value, ka
 bool karl_load_claim(const karl_loader *loader, const karl_value *value, karl_claim *claim) {
     const karl_value *spec = NULL;
     const karl_value *resources = NULL;
-    *claim = (karl_claim){.class_name = KARL_NO_ID};
+    *claim = (karl_claim){.class_name = KARL_NO_ID, .is_applied = loader->is_manifest};
     return karl_load_map(loader, value, "spec", &spec) &&
            karl_load_class_name(loader, value, &claim->class_name) &&
            karl_load_symbol(loader, spec, "volumeName", &claim->volume_name) &&

@@ -2,13 +2,6 @@
 
 #include "sched/volume_index.h"
 
-bool karl_find_volumes(karl_state *state, karl_arena *arena, const karl_claim_view *view,
-                       karl_ids *volumes) {
-    karl_id best = karl_best_volume(state, view);
-    return (best == KARL_NO_ID || KARL_APPEND(arena, volumes, best)) &&
-           !karl_state_exhausted(state);
-}
-
 static void bind(karl_state *state, const karl_claim_view *view, karl_id name, karl_volume volume) {
     karl_claim claim = *view->claim;
     claim.class_name = view->class_name;
@@ -86,4 +79,28 @@ void karl_provision(karl_state *state, const karl_claim_view *view, karl_id node
                           .is_block = claim->is_block};
     (void)KARL_APPEND(cluster->store, &volume.affinity, term);
     bind(state, view, name, volume);
+}
+
+void karl_release_claims(karl_state *state, const karl_pod *pod) {
+    const karl_cluster *cluster = state->cluster;
+    karl_mounts mounts = karl_mounts_at(cluster, pod->mounts);
+    KARL_EACH (const karl_mount, mount, mounts) {
+        karl_claim_view view =
+            karl_view_claim(cluster, karl_namespace_of(cluster, pod), mount->name);
+        if (!view.claim || pod->node_name == KARL_NO_ID) {
+            continue;
+        }
+        karl_claim claim = *view.claim;
+        if (karl_cluster_get(cluster, KARL_VOLUME_ATTACHMENT, pod->node_name, claim.volume_name)) {
+            karl_state_put(state, KARL_VOLUME_ATTACHMENT, pod->node_name, claim.volume_name, NULL,
+                           0);
+        }
+        if (mount->kind == KARL_MOUNT_EPHEMERAL) {
+            claim.volume_name = claim.selected_node = KARL_SYMBOL_EMPTY;
+            claim.is_bound = claim.is_lost = claim.is_terminating = false;
+            claim.is_new = true;
+            karl_state_put(state, KARL_PERSISTENT_VOLUME_CLAIM, view.namespace_name, view.name,
+                           &claim, sizeof claim);
+        }
+    }
 }

@@ -1,13 +1,9 @@
-// Binds claims, as the scheduler, the volume controller and a provisioner do together.
+// Binds and releases claims, as the scheduler, the volume controller and a provisioner do together.
 #ifndef KARL_SCHED_VOLUMES_H
 #define KARL_SCHED_VOLUMES_H
 
 #include "cluster/storage.h"
 #include "sched/state.h"
-
-// Adds karl_best_volume(), if there is one.
-bool karl_find_volumes(karl_state *state, karl_arena *arena, const karl_claim_view *view,
-                       karl_ids *volumes);
 
 // To a volume that suits it, by its index in the cluster's `objects`.
 void karl_bind_claim(karl_state *state, const karl_claim_view *view, karl_id volume);
@@ -25,5 +21,8 @@ karl_volume_topology karl_topology_of_class(karl_state *state, const karl_claim_
 
 // Makes a volume that the node can reach, and binds the claim to it.
 void karl_provision(karl_state *state, const karl_claim_view *view, karl_id node);
+
+// For a pod that leaves its node: its volumes are detached, and its ephemeral ones are made anew.
+void karl_release_claims(karl_state *state, const karl_pod *pod);
 
 #endif

@@ -78,7 +78,7 @@ void karl_emit_certainty(const karl_whatif *ask) {
     const karl_simulation *sim = ask->sim;
     karl_sink_boolean(ask->sink, KARL_NAME_CERTAIN, karl_is_certain(sim));
     karl_emit_notes(&ask->call->arena, sim->cluster, sim->doubts.notes,
-                    karl_decisive_notes(&sim->doubts), ask->sink);
+                    karl_decisive_notes(sim->cluster, &sim->doubts), ask->sink);
 }
 
 bool karl_emit_preemption(const karl_whatif *ask, bool *preempts) {

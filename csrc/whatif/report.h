@@ -11,7 +11,7 @@ bool karl_make_pending(karl_simulation *sim, karl_asked_pod *asked);
 
 // Whether the report may say yes, where the model does.
 static inline bool karl_is_certain(const karl_simulation *sim) {
-    return karl_decisive_notes(&sim->doubts) == 0;
+    return karl_decisive_notes(sim->cluster, &sim->doubts) == 0;
 }
 
 // Adds the doubts of a pod that admission refuses.

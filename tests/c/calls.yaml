@@ -131,7 +131,8 @@ inputs:
     {"items": [{"metadata": {"name": "i"}}], "kind": "PodList"}
   - &bundle
     $folder: b
-    $files: [{$file: b/cluster-resources/nodes.json, $read: {$callback: '[{"metadata": {"name": "n"}}]'}}]
+    $files: [{$file: b/cluster-resources/nodes.json, $read: {$callback: '[{"metadata": {"name": "n"}}]'}},
+             {$file: b/cluster-resources/pods/shop.json, $read: {$callback: '[{"metadata": {"name": "p"}}]'}}]
   - &spreads [{maxSkew: 1, topologyKey: pool, whenUnsatisfiable: ScheduleAnyway}]
   - &small {$cluster: [cluster_add, null, [*dump, *pods], {}]}
   - &wide {$cluster: [cluster_generate, {zones: 3, nodes_per_zone: 7}]}

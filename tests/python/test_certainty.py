@@ -1,5 +1,7 @@
 """A note is decisive where it could change the answer, and nowhere else."""
 
+import json
+
 import pytest
 
 import karl
@@ -11,6 +13,7 @@ from support.objects import (
     homes,
     node,
     nodes,
+    none_of,
     pod,
     replica,
     storage_class,
@@ -48,7 +51,7 @@ NOTES = [
     ("device-claims", [DEVICE_CLASS], GPU, True, False),
     ("scheduler-name", [], {"schedulerName": "volcano"}, True, True),
     ("scheduling-gates", [], {"schedulingGates": [{"name": "g"}]}, True, False),
-    ("runtime-class", [], {"runtimeClassName": "kata"}, True, True),
+    ("runtime-class", [], {"runtimeClassName": "kata"}, True, False),
     ("node-name", [], {"nodeName": "a1"}, False, False),
     ("unknown-node", [replica("far", "z9")], {}, False, False),
     ("other-release", [node("a1", kubelet="v1.29.0")], {}, False, False),
@@ -81,6 +84,11 @@ def test_an_unknown_priority_matters_only_where_there_is_someone_to_preempt(runn
     cluster = CLUSTER.add([replica(name, name, cpu=4) for name in running])
     placed = cluster.place(pod("p", cpu=4 if running else 5, priorityClassName="high"))
     assert (homes(placed), doubts(placed)) == ([None], expected)
+
+
+def test_an_unknown_runtime_class_may_tolerate_a_taint():
+    tainted = CLUSTER.taint(["a1", "b1"], "vm:NoSchedule")
+    assert doubts(tainted.place(pod("p", runtimeClassName="kata"))) == ["runtime-class"]
 
 
 def test_a_claim_that_is_not_in_the_dump_matters_unless_something_else_stops_the_pod():
@@ -142,6 +150,41 @@ def test_notes_that_only_inform():
         (CLUSTER.explain(paused), "suspended"),
     ]:
         assert (codes(report), doubts(report)) == ([code], [])
+
+
+SUPPORT = {
+    "cluster-resources/nodes.json": node("a1"),
+    "cluster-resources/pods/shop.json": none_of("Pod"),
+}
+GATHER = {
+    "cluster-scoped-resources/core/nodes/a1.json": node("a1"),
+    "namespaces/openshift-dns/core/pods.json": none_of("Pod"),
+}
+SHOP = {"namespaces/shop/core/pods.json": none_of("Pod")}
+
+
+@pytest.mark.parametrize(
+    ("files", "is_partial"),
+    [
+        (SUPPORT | {"cluster-resources/namespaces.json": thing("Namespace", "shop")}, False),
+        (SUPPORT | {"cluster-resources/namespaces.json": thing("Namespace", "batch")}, True),
+        (SUPPORT | {"cluster-resources/pvs.json": bound("data")[1]}, True),
+        ({"cluster-resources/nodes.json": node("a1")}, True),
+        (GATHER, True),
+        (GATHER | SHOP, False),
+        (GATHER | SHOP | {"namespaces/batch/batch.json": thing("Namespace", "batch")}, True),
+        ({"nodes.json": node("a1"), "namespaces.json": thing("Namespace", "batch")}, False),
+    ],
+)
+def test_a_bundle_that_lacks_pods(files, is_partial, tmp_path):
+    for name, value in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(json.dumps(value))
+    cluster = karl.Cluster(tmp_path)
+    for report in (cluster.place(pod("p")), cluster.drain("a1"), cluster.violations()):
+        assert doubts(report) == ["partial-bundle"] * is_partial
+    assert cluster.drain("a1").survives == (not is_partial)
+    assert doubts(cluster.place(pod("p", cpu=5))) == []
 
 
 def test_a_misspelt_code():

@@ -124,6 +124,32 @@ def test_a_limit_range_spares_the_pods_that_run():
     assert homes(cluster.place(deployment("web", 2))) == ["b1", "a1"]
 
 
+@pytest.mark.parametrize(
+    ("policy", "reason"),
+    [
+        (quota({"requests.storage": "10Gi"}), None),
+        (quota({"requests.storage": "9Gi"}), "exceeded quota: team, requested: requests.storage="),
+        (limit_range(type="PersistentVolumeClaim", max={"storage": "10Gi"}), None),
+        (
+            limit_range(type="PersistentVolumeClaim", max={"storage": "9Gi"}),
+            "maximum storage usage per PersistentVolumeClaim is 9Gi, but request is 10Gi",
+        ),
+        (limit_range(type="PersistentVolumeClaim", min={"storage": "11Gi"}), "minimum storage"),
+    ],
+)
+@pytest.mark.parametrize(
+    "manifest",
+    [
+        stateful_set("db", 1, claim("data")),
+        [claim("data"), deployment("web", 2, claims="data", only="a1")],
+    ],
+)
+def test_a_new_claim_may_be_refused(policy, reason, manifest):
+    placed = CLUSTER.add(storage_class(), policy).place(manifest)
+    assert placed.ok == (reason is None)
+    assert [message[: len(reason)] for _, message in refusals(placed)] == [reason] * bool(reason)
+
+
 def namespace(annotations):
     return thing("Namespace", "default", {"annotations": annotations})
 
