@@ -71,9 +71,7 @@ RESULTS = {
     f"({GATED} | karl.k8s.place(nodes)).certain": False,
     f"{GATED} is karl.k8s.schedulable(nodes, assume='volumes,scheduling-gates')": True,
     f"{GATED} is karl.k8s.schedulable(nodes, assume=['scheduling-gates'])": True,
-    "(deployment | karl.k8s.place(nodes, kubernetes='1.30')).notes | map(attribute='code')": [
-        "other-release"
-    ],
+    "deployment is karl.k8s.schedulable(nodes, kubernetes='1.31')": True,
     f"deployment is karl.k8s.schedulable('{DUMP_FOLDER}', replicas=1)": True,
     "[rule, rule] | map('karl.k8s.compile')": [SSD, SSD],
     f"[rule, '{POOL}'] | select('karl.k8s.equivalent', deployment)": [POOL],
@@ -172,6 +170,7 @@ FAILURES = {
     "{'changed': true, 'result': deployment} | karl.k8s.patch(rule)": "pass its .result",
     "deployment is karl.k8s.schedulable([])": "has no node",
     "deployment | karl.k8s.lint(cluster=[])": "has no node",
+    "deployment | karl.k8s.place(nodes, kubernetes='1.30')": "must be text from",
     "deployment | karl.k8s.place('')": "the dump is empty",
     "rule is karl.k8s.schedulable({'changed': false, 'resources': nodes})": "pass its .resources",
     "rule | karl.k8s.lint(cluster={'changed': false, 'resources': nodes})": "pass its .resources",

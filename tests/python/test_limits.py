@@ -92,7 +92,7 @@ OTHER_WAYS = [
     ("TAG_BYTES", "workloads(''.join(f'%TAG !a{n}! a\\u2028' for n in range(10**5)))"),
     ("NODES", "Cluster.generate(zones=1000, nodes_per_zone=1000)"),
     ("NODES", "Cluster.generate(zones=10**12)"),
-    ("PODS", "Cluster(pod_table(10**6 + 1)).place('', replicas=10**6)"),
+    ("PODS", "Cluster.generate().add(pod_table(10**6 + 1)).place('', replicas=10**6)"),
     ("REPLICAS", "Cluster.generate().place(scaled('Deployment', replicas=2**31 - 1))"),
     ("REPLICAS", "Cluster.generate().place(scaled('Job', parallelism=2**31 - 1))"),
     ("REPLICAS", "Cluster.generate().place([scaled('Job', n, parallelism=600_000) for n in 'ab'])"),

@@ -80,7 +80,8 @@ def test_it_answers_as_the_manuals_dump_and_the_live_cluster_do(kube):
     assert SECRET not in snapshot
     assert "managedFields" not in snapshot
     assert len(snapshot) < len(dump) / 5
-    expected = answers(karl.Cluster(dump), QUESTIONS)
+    release = kube.expect("GET", "/version")["gitVersion"]  # these nodes have no kubelet to tell it
+    expected = answers(karl.Cluster(dump, kubernetes=release), QUESTIONS)
     assert answers(karl.Cluster(snapshot), QUESTIONS) == expected
     assert answers(karl.Cluster.live(), QUESTIONS) == expected
 
