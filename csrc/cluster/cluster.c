@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/spelling.h"
+#include "cluster/pod_rules.h"
 
 #include <stdlib.h>
 
