@@ -77,7 +77,8 @@ typedef struct {
     karl_topology_terms allowed;
     uint32_t created;
     bool waits_for_pod, is_default;
-    bool is_zonal; // its provisioner is known to make disks that stay in one zone
+    bool deletes_volumes; // with their claims
+    bool is_zonal;        // its provisioner is known to make disks that stay in one zone
 } karl_storage_class;
 
 typedef struct {
@@ -97,6 +98,8 @@ typedef struct {
 typedef struct {
     karl_matcher nodes;
     double capacity, largest_volume;
+    double size_limit; // which `largest_volume` does not pass as room is freed
+    bool has_capacity; // and not only a largest volume
 } karl_storage_capacity;
 
 // Kept with the name of its node for a namespace, under that of its volume.

@@ -31,16 +31,19 @@ static bool load_is_default(const karl_loader *loader, const karl_object *object
 
 static bool load(karl_loader *loader, const karl_object *object) {
     static const char *const MODES[] = {"Immediate", "WaitForFirstConsumer", NULL};
+    static const char *const POLICIES[] = {"Delete", "Retain", NULL};
     const karl_value *value = object->path->value;
     karl_storage_class class = {
         .created = karl_time_of(KARL_GET(KARL_GET(value, "metadata"), "creationTimestamp"))};
     karl_values terms;
     karl_id provisioner = KARL_SYMBOL_EMPTY;
     int mode = 0;
+    int policy = 0;
     bool is_read = karl_load_list(loader, value, "allowedTopologies", &terms) &&
                    load_is_default(loader, object, &class.is_default) &&
                    karl_load_symbol(loader, value, "provisioner", &provisioner) &&
-                   karl_load_choice(loader, value, "volumeBindingMode", MODES, &mode);
+                   karl_load_choice(loader, value, "volumeBindingMode", MODES, &mode) &&
+                   karl_load_choice(loader, value, "reclaimPolicy", POLICIES, &policy);
     KARL_EACH (const karl_value, term, terms) {
         is_read = is_read && load_term(loader, term, &class.allowed);
     }
@@ -52,6 +55,7 @@ static bool load(karl_loader *loader, const karl_object *object) {
                          "a StorageClass needs a provisioner");
     }
     class.waits_for_pod = mode == 1;
+    class.deletes_volumes = policy == 0;
     karl_set_provisioner(loader->cluster, karl_symbol_text(loader->cluster, provisioner), &class);
     return karl_load_put(loader, object, KARL_STORAGE_CLASS, &class, sizeof class);
 }
@@ -62,6 +66,7 @@ static const char *const FIELDS[] = {
     "metadata/annotations/storageclass.beta.kubernetes.io~1is-default-class",
     "provisioner",
     "volumeBindingMode",
+    "reclaimPolicy",
     "allowedTopologies",
     NULL};
 

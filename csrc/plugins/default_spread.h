@@ -4,8 +4,10 @@
 
 #include "sched/cycle.h"
 
-// Those of the caller or of the profile; or else this.
+// kube-scheduler's own.
 extern const karl_pod_rules KARL_SYSTEM_SPREADS;
+
+// The caller's, else the profile's, else the system's.
 const karl_pod_rules *karl_default_spreads(const karl_slot *slot);
 
 // What they count: the pods that its Services and its controller all select. In the slot's arena,

@@ -18,7 +18,7 @@ typedef KARL_ARRAY(counter) counters;
 
 typedef struct {
     counters required;      // one for each REQUIRE, which are the first of `affinity_terms`
-    int64_t required_count; // of all in those
+    int64_t required_count; // the sum of their counts
     bool matches_own_terms;
     counters avoided;         // one for each AVOID
     counters avoiders;        // running pods that avoid this one, by key
@@ -66,7 +66,7 @@ static void blame_pod(blaming *search, karl_id pod, const char *remark) {
         return;
     }
     karl_id rule = karl_intern_add(arena, &search->blamed, search->rule);
-    karl_id pair[] = {KARL_NO_ID, rule, domain}; // no rule's text begins like this
+    karl_id pair[] = {KARL_NO_ID, rule, domain}; // the first keeps it apart from the rules' texts
     karl_id next = search->blamed.strings.count;
     if (karl_intern_keep(arena, &search->blamed, arena,
                          (karl_str){(const char *)pair, sizeof pair}) != next) {
@@ -139,7 +139,8 @@ static const karl_check_type AVOIDED = {
     .mend = relax,
 };
 
-// A running replica that objects under a rule that this pod has too takes the relaxed rule as well.
+// If the pod has the very rule that a running replica objects under, relaxing its own is the
+// remedy: that replica will get the relaxed rule too.
 static bool mend_avoider(karl_remedy *remedy, const karl_objection *objection) {
     const karl_cycle *cycle = objection->check->slot->cycle;
     KARL_EACH (const karl_objection, own, *remedy->objections) {
@@ -153,7 +154,7 @@ static bool mend_avoider(karl_remedy *remedy, const karl_objection *objection) {
     return karl_mend_by_eviction(remedy, objection);
 }
 
-// Its `which` is the topology key.
+// A check of this type has the topology key for its `which`.
 static const karl_check_type AVOIDERS = {
     KARL_FILTER,
     KARL_CAUSE_OTHERS_RULE,
@@ -163,7 +164,7 @@ static const karl_check_type AVOIDERS = {
     .mend = mend_avoider,
 };
 
-// With a check, unless `type` is NULL. NULL when memory ran out.
+// Adds a check for the counter too, unless `type` is NULL. NULL when memory ran out.
 static counter *add_counter(karl_slot *slot, counters *all, karl_id key,
                             const karl_check_type *type, karl_id which) {
     const karl_check *check = type ? karl_add_check(slot, type, which) : NULL;
@@ -222,7 +223,8 @@ static bool matches_all_required(const karl_slot *slot, karl_id identity) {
     return own->required.count > 0;
 }
 
-// The verdict while no pod counts. The first of a group that wants to be together may go anywhere.
+// While no running pod matches, REQUIRE rejects every node; but a pod that matches its own terms
+// `may_be_first`, on any node that has the keys.
 static void reject_without_match(const karl_slot *slot, bool may_be_first) {
     KARL_EACH (const counter, of, ((const affinity *)slot->own)->required) {
         if (may_be_first) {

@@ -342,7 +342,7 @@ KARL_WIDE static karl_scoring scale(karl_cycle *cycle, const uint64_t *scored,
     size_t count = cycle->feasible_count;
     double *restrict sums = cycle->raw;
     int32_t *scores = cycle->scores;
-    // Nodes that are left out take the sum of one that is not, so that the range stays true.
+    // An unscored node borrows the sum of a scored one, so that it widens no range.
     const karl_id *feasible = scored_count < count ? karl_cycle_list_feasible(cycle) : NULL;
     size_t first = 0;
     while (feasible && !karl_bits_has(scored, feasible[first])) {

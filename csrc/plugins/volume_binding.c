@@ -7,8 +7,6 @@
 #include "sched/volume_index.h"
 #include "sched/volumes.h"
 
-#include <math.h>
-
 // A claim that is bound once its pod has a node.
 typedef struct {
     karl_claim_view view;
@@ -437,19 +435,6 @@ static karl_scoring score(karl_slot *slot) {
     return KARL_SCORES_SET;
 }
 
-// The scheduler sums no claims, but the driver soon reports what is left. False if another claim of
-// the pod has left too little, so that the volume may never be made.
-static bool use_capacity(karl_state *state, karl_id object, double request) {
-    karl_stored_object stored = state->cluster->objects.items[object];
-    karl_storage_capacity room = *(const karl_storage_capacity *)stored.record;
-    bool has_room = room.largest_volume >= request;
-    room.largest_volume = room.capacity > 0 ? fmin(room.largest_volume, room.capacity - request)
-                                            : room.largest_volume;
-    room.capacity = fmax(room.capacity - request, 0);
-    karl_state_put(state, stored.type, stored.namespace_name, stored.name, &room, sizeof room);
-    return has_room;
-}
-
 // A class that does not wait for the pod puts the volume in any domain that it may. That is of no
 // matter if the pod has a node in each.
 static bool fits_wherever_provisioned(const karl_slot *slot, const karl_claim_view *view,
@@ -473,10 +458,10 @@ static bool fits_wherever_provisioned(const karl_slot *slot, const karl_claim_vi
 static bool provision(const karl_slot *slot, const delayed *claim, karl_id node) {
     const karl_claim_view *view = &claim->view;
     karl_id capacity = choice_on(claim->capacities, node);
-    bool is_sure =
-        (capacity == KARL_NO_ID || use_capacity(slot->state, capacity, view->claim->request)) &&
-        view->claim->selector.is_none && // provisioners refuse a claim that has one
-        (view->class->waits_for_pod || fits_wherever_provisioned(slot, view, node));
+    bool is_sure = (capacity == KARL_NO_ID ||
+                    karl_use_capacity(slot->state, capacity, view->claim->request)) &&
+                   view->claim->selector.is_none && // provisioners refuse a claim that has one
+                   (view->class->waits_for_pod || fits_wherever_provisioned(slot, view, node));
     karl_provision(slot->state, view, node);
     return is_sure;
 }

@@ -1,4 +1,4 @@
-// Lists that only grow, one for each id: the stuff of the indexes.
+// A list of entries for each id, all in one array. The indexes are made of these.
 #ifndef KARL_SCHED_POSTINGS_H
 #define KARL_SCHED_POSTINGS_H
 

@@ -1,6 +1,9 @@
 #include "sched/volumes.h"
 
+#include "cluster/labels.h"
 #include "sched/volume_index.h"
+
+#include <math.h>
 
 static void bind(karl_state *state, const karl_claim_view *view, karl_id name, karl_volume volume) {
     karl_claim claim = *view->claim;
@@ -81,6 +84,30 @@ void karl_provision(karl_state *state, const karl_claim_view *view, karl_id node
     bind(state, view, name, volume);
 }
 
+bool karl_use_capacity(karl_state *state, karl_id capacity, double bytes) {
+    karl_stored_object stored = state->cluster->objects.items[capacity];
+    karl_storage_capacity room = *(const karl_storage_capacity *)stored.record;
+    bool has_room = room.largest_volume >= bytes;
+    if (room.has_capacity) {
+        room.capacity = fmax(room.capacity - bytes, 0);
+        room.largest_volume = fmin(room.capacity, room.size_limit);
+        karl_state_put(state, stored.type, stored.namespace_name, stored.name, &room, sizeof room);
+    }
+    return has_room;
+}
+
+// For a volume that its provisioner deletes.
+static void free_capacity(karl_state *state, const karl_claim_view *view, karl_id node) {
+    const karl_cluster *cluster = state->cluster;
+    KARL_EACH_OBJECT (object, cluster, KARL_CSI_STORAGE_CAPACITY, view->class_name) {
+        const karl_storage_capacity *room = cluster->objects.items[object].record;
+        if (karl_matcher_matches(cluster, &room->nodes, &cluster->nodes.items[node].labels)) {
+            karl_use_capacity(state, object, -view->claim->request);
+            return;
+        }
+    }
+}
+
 void karl_release_claims(karl_state *state, const karl_pod *pod) {
     const karl_cluster *cluster = state->cluster;
     karl_mounts mounts = karl_mounts_at(cluster, pod->mounts);
@@ -96,6 +123,10 @@ void karl_release_claims(karl_state *state, const karl_pod *pod) {
                            0);
         }
         if (mount->kind == KARL_MOUNT_EPHEMERAL) {
+            if (view.volume && view.class && view.class->deletes_volumes &&
+                pod->node != KARL_NO_ID) {
+                free_capacity(state, &view, pod->node);
+            }
             claim.volume_name = claim.selected_node = KARL_SYMBOL_EMPTY;
             claim.is_bound = claim.is_lost = claim.is_terminating = false;
             claim.is_new = true;

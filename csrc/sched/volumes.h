@@ -22,6 +22,10 @@ karl_volume_topology karl_topology_of_class(karl_state *state, const karl_claim_
 // Makes a volume that the node can reach, and binds the claim to it.
 void karl_provision(karl_state *state, const karl_claim_view *view, karl_id node);
 
+// The scheduler sums no claims, but the driver soon reports what is left of a CSIStorageCapacity.
+// False if too little was left, so that the volume may never be made.
+bool karl_use_capacity(karl_state *state, karl_id capacity, double bytes);
+
 // For a pod that leaves its node: its volumes are detached, and its ephemeral ones are made anew.
 void karl_release_claims(karl_state *state, const karl_pod *pod);
 

@@ -230,6 +230,13 @@ def test_capacity_is_used_up():
     ]
 
 
+@pytest.mark.parametrize(("policy", "home"), [("Delete", "a2"), ("Retain", None)])
+def test_an_ephemeral_volume_gives_its_room_back(policy, home):
+    cluster = ZONAL.add(storage_class(reclaimPolicy=policy), REPORTING, capacity("a", "10Gi"))
+    placed = cluster.place(deployment("web", volumes=[SCRATCH])).cluster
+    assert moves(placed.drain("a1")) == {"web-0": home}
+
+
 def test_the_largest_volume_limits_each_claim_and_not_their_sum():
     cluster = ZONAL.add(REPORTING, capacity("b", "100Gi", maximumVolumeSize="10Gi"))
     assert homes(cluster.place(db(3))) == ["b1"] * 3
