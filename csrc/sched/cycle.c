@@ -253,14 +253,22 @@ const karl_check *karl_cycle_judge(karl_cycle *cycle, karl_id node, karl_state_m
     return karl_cycle_first_failure(cycle, node);
 }
 
+KARL_WIDE static void remove_rejected(karl_bits restrict nodes, karl_checks checks,
+                                      uint32_t chunks) {
+    for (uint32_t i = 0; i < checks.count; i++) {
+        karl_bits_remove(nodes, checks.items[i]->rejected, chunks);
+    }
+}
+
+KARL_WIDE static uint32_t count_nodes(const uint64_t *nodes, uint32_t chunks) {
+    return karl_bits_count_common(nodes, nodes, chunks);
+}
+
 void karl_cycle_filter(karl_cycle *cycle) {
     karl_state *state = cycle->state;
     karl_bits feasible = cycle->feasible_set;
-    karl_checks checks = karl_cycle_checks(cycle);
     karl_bits_copy(feasible, state->present, state->chunks);
-    for (uint32_t i = 0; i < checks.count; i++) {
-        karl_bits_remove(feasible, checks.items[i]->rejected, state->chunks);
-    }
+    remove_rejected(feasible, karl_cycle_checks(cycle), state->chunks);
     find_rivals(cycle);
     KARL_EACH (const karl_posting, rival, cycle->rivals.entries) {
         karl_id node = rival->key;
@@ -277,7 +285,7 @@ void karl_cycle_filter(karl_cycle *cycle) {
         karl_bits_fill(feasible, false, state->chunks);
         karl_bits_put(feasible, own, true);
     }
-    cycle->feasible_count = karl_bits_count_common(feasible, feasible, state->chunks);
+    cycle->feasible_count = count_nodes(feasible, state->chunks);
     cycle->is_feasible_listed = false;
 }
 

@@ -60,7 +60,7 @@ static karl_id part_of(const karl_pod *pod, karl_pod_part part) {
 
 // Indexes what rules, a demand or mounts hold, before the first pod that has them. False if they
 // hold nothing that a pod is ever looked up by.
-static bool post_contents(karl_state *state, karl_pod_part part, karl_id id) {
+static KARL_INLINE bool post_contents(karl_state *state, karl_pod_part part, karl_id id) {
     const karl_cluster *cluster = state->cluster;
     karl_posting entry = {.item = id};
     if (part == KARL_BY_RULES) {
@@ -84,7 +84,7 @@ static bool post_contents(karl_state *state, karl_pod_part part, karl_id id) {
     return part == KARL_BY_IDENTITY || entry.part > 0;
 }
 
-static void post_pod(karl_state *state, karl_pod_part part, karl_id id, karl_id pod) {
+static KARL_INLINE void post_pod(karl_state *state, karl_pod_part part, karl_id id, karl_id pod) {
     karl_postings *pods = &state->index.pods[part];
     if (karl_postings_of(pods, id).count > 0 || post_contents(state, part, id)) {
         karl_post(state->arena, pods, id, (karl_posting){.item = pod});
