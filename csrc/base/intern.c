@@ -14,18 +14,27 @@ static uint64_t mix(uint64_t bits) {
     return bits ^ bits >> 32;
 }
 
+// The last eight bytes, or all of fewer.
+static uint64_t last_chunk(karl_str str) {
+    uint64_t chunk = 0;
+    if (str.size >= sizeof chunk) {
+        memcpy(&chunk, karl_str_end(str) - sizeof chunk, sizeof chunk);
+        return chunk;
+    }
+    for (size_t at = 0; at < str.size; at++) {
+        chunk = chunk << 8 | (unsigned char)str.data[at];
+    }
+    return chunk;
+}
+
 static uint32_t hash_of(const karl_intern *table, karl_str str) {
     uint64_t hash = table->seed + str.size;
     uint64_t chunk = 0;
-    size_t at = 0;
-    for (; at + sizeof chunk < str.size; at += sizeof chunk) {
+    for (size_t at = 0; at + sizeof chunk < str.size; at += sizeof chunk) {
         memcpy(&chunk, str.data + at, sizeof chunk);
         hash = mix(hash ^ chunk);
     }
-    for (chunk = 0; at < str.size; at++) {
-        chunk = chunk << 8 | (unsigned char)str.data[at];
-    }
-    return (uint32_t)mix(hash ^ chunk);
+    return (uint32_t)mix(hash ^ last_chunk(str));
 }
 
 // The slot that holds `str`, or the free one where it belongs.
@@ -42,7 +51,7 @@ static slot *slot_for(const karl_intern *table, karl_str str, uint32_t hash) {
 static bool grow(karl_arena *arena, karl_intern *table) {
     const slot *old_slots = table->slots;
     uint32_t old_count = table->slot_count;
-    uint32_t count = old_count == 0 ? 8 : old_count * 2;
+    uint32_t count = old_count == 0 ? 16 : old_count * 2;
     slot *slots = KARL_NEW(arena, slot, count);
     if (!slots) {
         return false;

@@ -12,9 +12,8 @@ karl_draft *karl_draft_of(karl_arena *arena, const karl_value *value) {
     return draft;
 }
 
-static karl_draft *add_part(karl_arena *arena, karl_draft *container, const karl_value *old,
-                            uint32_t position) {
-    karl_draft *part = karl_draft_of(arena, old);
+static karl_draft *add_part(karl_arena *arena, karl_draft *container, uint32_t position) {
+    karl_draft *part = karl_draft_of(arena, NULL);
     if (!part || !KARL_APPEND(arena, &container->parts, part)) {
         return NULL;
     }
@@ -35,19 +34,26 @@ static bool open_as(karl_arena *arena, karl_draft *draft, karl_kind kind) {
     draft->state = KARL_DRAFT_OPENED;
     draft->value.kind = kind;
     enum { LIKELY_NEW_PARTS = 4 };
-    draft->parts.items = KARL_NEW(arena, karl_draft *, old_part_count(draft) + LIKELY_NEW_PARTS);
-    draft->parts.capacity = draft->parts.items ? old_part_count(draft) + LIKELY_NEW_PARTS : 0;
-    for (uint32_t i = 0; i < old_part_count(draft); i++) {
-        const karl_member *member = kind == KARL_MAP ? &draft->old->members[i] : NULL;
-        karl_draft *part =
-            add_part(arena, draft, member ? &member->value : &draft->old->items[i], i);
-        if (!part) {
-            return false;
-        }
-        part->old_key = member ? &member->key : NULL;
-        part->key = member ? member->key : KARL_ABSENT;
+    uint32_t count = old_part_count(draft);
+    karl_draft *parts = KARL_ZEROS(arena, karl_draft, count);
+    karl_draft **listed = KARL_NEW(arena, karl_draft *, count + LIKELY_NEW_PARTS);
+    if (!parts || !listed) {
+        return false;
     }
-    return !arena->exhausted;
+    for (uint32_t i = 0; i < count; i++) {
+        karl_draft *part = listed[i] = &parts[i];
+        if (kind == KARL_MAP) {
+            part->old_key = &draft->old->members[i].key;
+            part->key = *part->old_key;
+        }
+        part->old = kind == KARL_MAP ? &draft->old->members[i].value : &draft->old->items[i];
+        part->value = *part->old;
+        part->position = i;
+    }
+    draft->parts.items = listed;
+    draft->parts.count = count;
+    draft->parts.capacity = count + LIKELY_NEW_PARTS;
+    return true;
 }
 
 typedef struct karl_draft_index {
@@ -81,7 +87,7 @@ static bool index_fields(karl_arena *arena, karl_draft *map) {
 }
 
 static karl_draft *add_field(karl_arena *arena, karl_draft *map, karl_str key) {
-    karl_draft *part = add_part(arena, map, NULL, KARL_DRAFT_END);
+    karl_draft *part = add_part(arena, map, KARL_DRAFT_END);
     if (part) {
         part->key = karl_value_of_str(key);
     }
@@ -140,7 +146,7 @@ void karl_draft_remove(karl_draft *draft) {
 void karl_draft_insert(karl_arena *arena, karl_draft *list, uint32_t index,
                        const karl_value *value) {
     if (open_as(arena, list, KARL_LIST)) {
-        karl_draft_set(add_part(arena, list, NULL, index), value);
+        karl_draft_set(add_part(arena, list, index), value);
     }
 }
 
@@ -169,7 +175,8 @@ static bool settle_parts(karl_arena *arena, karl_draft *draft) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < draft->parts.count; i++) {
         karl_draft *part = draft->parts.items[i];
-        if (karl_draft_settle(arena, part) && (part->old || part->state == KARL_DRAFT_SET)) {
+        bool is_settled = part->state != KARL_DRAFT_OPENED || karl_draft_settle(arena, part);
+        if (is_settled && (part->old || part->state == KARL_DRAFT_SET)) {
             draft->parts.items[kept++] = part;
             differs = differs || part->state != KARL_DRAFT_KEPT;
         }
@@ -181,7 +188,7 @@ static bool settle_parts(karl_arena *arena, karl_draft *draft) {
 // Parts are out of order only after an insertion before an old item.
 static void sort_parts(karl_draft *draft) {
     karl_draft **parts = draft->parts.items;
-    for (uint32_t i = 1; i < draft->parts.count; i++) {
+    for (uint32_t i = 1; draft->value.kind == KARL_LIST && i < draft->parts.count; i++) {
         if (compare_places(&parts[i - 1], &parts[i]) > 0) {
             qsort(parts, draft->parts.count, sizeof(karl_draft *), compare_places);
             return;

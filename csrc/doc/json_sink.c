@@ -63,7 +63,7 @@ static void add_string(karl_json_sink *json, karl_str text) {
         return;
     }
     *out++ = '"';
-    enum { LONG_STRING = 48 };
+    enum { LONG_STRING = 16 };
     size_t copied = text.size >= LONG_STRING && karl_text_is_plain(text) ? text.size : 0;
     if (copied > 0) {
         out = (char *)memcpy(out, text.data, copied) + copied;

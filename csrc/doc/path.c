@@ -106,6 +106,10 @@ static void add_fields(karl_buffer *out, const karl_path *base, const karl_path 
     }
 }
 
+static bool may_lead_to(const karl_value *value, karl_origin origin) {
+    return value == origin || value->kind == KARL_LIST || value->kind == KARL_MAP;
+}
+
 bool karl_path_add_fields_of(karl_buffer *out, const karl_path *base, const karl_path *within,
                              karl_origin origin) {
     const karl_value *value = within->value;
@@ -115,7 +119,7 @@ bool karl_path_add_fields_of(karl_buffer *out, const karl_path *base, const karl
     }
     for (uint32_t i = 0; value->kind == KARL_LIST && i < value->count; i++) {
         karl_path item = {within, &value->items[i], .index = i};
-        if (karl_path_add_fields_of(out, base, &item, origin)) {
+        if (may_lead_to(item.value, origin) && karl_path_add_fields_of(out, base, &item, origin)) {
             return true;
         }
     }
@@ -126,7 +130,8 @@ bool karl_path_add_fields_of(karl_buffer *out, const karl_path *base, const karl
             add_fields(out, base, member->key.kind == KARL_STRING ? &entry : within);
             return true;
         }
-        if (karl_path_add_fields_of(out, base, &entry, origin)) {
+        if (may_lead_to(entry.value, origin) &&
+            karl_path_add_fields_of(out, base, &entry, origin)) {
             return true;
         }
     }

@@ -46,15 +46,13 @@ static void read_server_side(karl_arena *arena, const karl_recorded *recorded,
     const karl_placement *placement = &recorded->placement;
     const karl_workload *workload = &recorded->workload;
     const karl_value *spec = owned_at(arena, fields, workload->object->path, workload->holder);
-    karl_canon canon = {.arena = arena};
     for (karl_list_id list = 0; list < KARL_LIST_COUNT; list++) {
         const karl_value *owned = spec;
         for (const karl_name *key = karl_keys_of_list(list);
              *key && *key != KARL_NAME_NODE_SELECTOR_TERMS; key++) {
             owned = owned_field(arena, owned, KARL_NAME_TEXTS[*key]);
         }
-        uint32_t count =
-            owned->kind == KARL_MAP ? karl_canon_entries(&canon, placement, list).count : 0;
+        uint32_t count = owned->kind == KARL_MAP ? karl_list_length(placement, list) : 0;
         for (uint32_t i = 0; i < count; i++) {
             if (list != KARL_LIST_SPREADS ||
                 owns_spread(arena, owned, &placement->spreads.items[i])) {

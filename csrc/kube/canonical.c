@@ -131,7 +131,7 @@ static karl_entry spread_entry(karl_canon *canon, const karl_spread *spread) {
     return (karl_entry){identity, TUPLE(canon, parts)};
 }
 
-static uint32_t list_length(const karl_placement *placement, karl_list_id list) {
+uint32_t karl_list_length(const karl_placement *placement, karl_list_id list) {
     switch (list) {
     case KARL_LIST_LABELS:
         return placement->node_selector.requirements.count;
@@ -170,7 +170,7 @@ static karl_entry entry_at(karl_canon *canon, const karl_placement *placement, k
 karl_entries karl_canon_entries(karl_canon *canon, const karl_placement *placement,
                                 karl_list_id list) {
     karl_entries entries = {0};
-    for (uint32_t i = 0; i < list_length(placement, list); i++) {
+    for (uint32_t i = 0; i < karl_list_length(placement, list); i++) {
         (void)KARL_APPEND(canon->arena, &entries, entry_at(canon, placement, list, i));
     }
     return entries;

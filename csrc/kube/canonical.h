@@ -48,6 +48,7 @@ karl_entries karl_canon_entries(karl_canon *canon, const karl_placement *placeme
                                 karl_list_id list);
 // Whether an entry that is there twice counts twice, because it adds to a score.
 bool karl_list_counts_repeats(karl_list_id list);
+uint32_t karl_list_length(const karl_placement *placement, karl_list_id list);
 
 // For each toleration of `asked`, the index of the first in `list` that tolerates all the NoExecute
 // taints that it does, which decides their eviction. KARL_NO_ID if there is none, or no such taint.

@@ -34,8 +34,7 @@ static bool required_nodes_equivalent(karl_canon *canon, const karl_node_terms *
                                       const karl_node_terms *b) {
     karl_term_sets first = karl_canon_terms(canon, a);
     karl_term_sets second = karl_canon_terms(canon, b);
-    return (a->count == 0) == (b->count == 0) && karl_each_implies_one(&first, &second) &&
-           karl_each_implies_one(&second, &first);
+    return karl_each_implies_one(&first, &second) && karl_each_implies_one(&second, &first);
 }
 
 // Each toleration counts with the seconds that its taints really get.
@@ -61,6 +60,9 @@ static karl_entries entries_of(karl_canon *canon, const karl_placement *placemen
 
 bool karl_lists_equivalent(karl_canon *canon, const karl_placement *a, const karl_placement *b,
                            karl_list_id list) {
+    if (karl_list_length(a, list) == 0 || karl_list_length(b, list) == 0) {
+        return karl_list_length(a, list) == karl_list_length(b, list);
+    }
     if (list == KARL_LIST_REQUIRED_NODES) {
         return required_nodes_equivalent(canon, &a->required_nodes, &b->required_nodes);
     }
