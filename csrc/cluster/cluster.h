@@ -63,6 +63,8 @@ typedef struct {
     karl_name effect;
 } karl_taint;
 
+typedef KARL_ARRAY(karl_taint) karl_taints;
+
 // Of a resource: CPU in thousandths, and others in units. Whole numbers, held as doubles because
 // vector units can divide those.
 typedef struct {
@@ -83,7 +85,7 @@ static inline double karl_amount_of(const karl_amounts *amounts, karl_id name) {
 typedef struct {
     karl_id name;
     karl_label_set labels;
-    KARL_ARRAY(karl_taint) taints;
+    karl_taints taints;
     karl_amounts allocatable;
     karl_amounts images; // their sizes
     karl_ids features;   // that its kubelet declares, in order

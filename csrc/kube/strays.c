@@ -183,6 +183,57 @@ static bool check_holder_member(karl_call *call, const karl_workload *workload,
     return karl_hint(call, "it belongs under affinity");
 }
 
+static bool is_scalar_pod_field(const karl_value *key) {
+    static const char *const FIELDS[] = {"activeDeadlineSeconds",
+                                         "automountServiceAccountToken",
+                                         "dnsPolicy",
+                                         "enableServiceLinks",
+                                         "hostIPC",
+                                         "hostNetwork",
+                                         "hostPID",
+                                         "hostUsers",
+                                         "hostname",
+                                         "hostnameOverride",
+                                         "nodeName",
+                                         "preemptionPolicy",
+                                         "priority",
+                                         "priorityClassName",
+                                         "restartPolicy",
+                                         "runtimeClassName",
+                                         "schedulerName",
+                                         "serviceAccount",
+                                         "serviceAccountName",
+                                         "setHostnameAsFQDN",
+                                         "shareProcessNamespace",
+                                         "subdomain",
+                                         "terminationGracePeriodSeconds",
+                                         "$patch"};
+    for (size_t i = 0; i < KARL_COUNT(FIELDS); i++) {
+        if (karl_value_is_text(key, karl_str_of(FIELDS[i]))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A label that lost its indentation leaves nodeSelector empty, and stands beside it.
+static bool check_node_selector_indented(karl_call *call, const karl_value *spec) {
+    const karl_member *selector = karl_value_find(spec, KARL_STR("nodeSelector"));
+    if (!selector || selector->value.kind != KARL_NULL) {
+        return true;
+    }
+    for (uint32_t i = 0; i < spec->count; i++) {
+        const karl_member *member = &spec->members[i];
+        if (is_setting(&member->value) && !is_scalar_pod_field(&member->key)) {
+            karl_error_set(call, KARL_UNKNOWN_FIELD, &member->key,
+                           "%s is no field of a pod spec, and nodeSelector beside it is empty",
+                           karl_quote(call, karl_value_str_or_empty(&member->key)));
+            return karl_hint(call, "if it is a node's label, indent it under nodeSelector");
+        }
+    }
+    return true;
+}
+
 static bool check_items(karl_call *call, const karl_workload *workload, const karl_value *list) {
     for (uint32_t i = 0; list->kind == KARL_LIST && i < list->count; i++) {
         const karl_value *item = &list->items[i];
@@ -233,7 +284,9 @@ bool karl_check_strays(karl_call *call, const karl_workload *workload) {
     // Without what a pod spec must have, the real one may well stand at another path.
     bool is_complete = karl_value_find(holder, KARL_STR("containers")) ||
                        karl_value_find(holder, KARL_STR("domain"));
-    return check_no_placement(call, workload, KARL_GET(holder, "securityContext")) &&
+    return (!karl_value_find(holder, KARL_STR("containers")) ||
+            check_node_selector_indented(call, holder)) &&
+           check_no_placement(call, workload, KARL_GET(holder, "securityContext")) &&
            check_items(call, workload, KARL_GET(holder, "containers")) &&
            check_items(call, workload, KARL_GET(holder, "initContainers")) &&
            check_items(call, workload, KARL_GET(holder, "volumes")) &&

@@ -19,6 +19,8 @@ void karl_lint_cluster_pods(karl_linter *linter);
 
 void karl_lint_node_rules(karl_linter *linter);
 void karl_lint_near_misses(karl_linter *linter);
+void karl_lint_own_namespace(karl_linter *linter);
+void karl_lint_dead_label_keys(karl_linter *linter);
 void karl_lint_spread_rules(karl_linter *linter);
 void karl_lint_replica_caps(karl_linter *linter);
 void karl_lint_rollout(karl_linter *linter); // builds on the one before
@@ -32,6 +34,8 @@ void karl_lint_idle_topologies(karl_linter *linter);
 
 // The pods' own label that an AVOID or REPEL narrowly misses, or NULL.
 const karl_range *karl_lint_near_miss(karl_linter *linter, const karl_lint_rule *rule);
+// Whether an AVOID or REPEL would separate the replicas, but that it looks in other namespaces.
+bool karl_lint_misses_own_namespace(karl_linter *linter, const karl_lint_rule *rule);
 // Reports a spread rule that, for want of domains, lets only `running` pods run.
 void karl_lint_report_min_domains(karl_linter *linter, const karl_lint_rule *rule,
                                   long long domains, long long running);

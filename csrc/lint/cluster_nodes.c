@@ -5,6 +5,7 @@
 #include "lint/checks.h"
 #include "lint/fix.h"
 #include "lint/known_keys.h"
+#include "lint/node_pools.h"
 #include "lint/trial.h"
 #include "sched/domains.h"
 
@@ -194,11 +195,22 @@ static void report_no_node(karl_linter *linter) {
     }
 }
 
+static bool may_get_favoured_node(karl_linter *linter, const karl_lint_rule *rule) {
+    KARL_EACH (const karl_selector, favoured, rule->rule->alternatives) {
+        if (linter->may_get_nodes &&
+            (is_negated(rule) || karl_lint_find_pool(linter, favoured).size > 0)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void check_preference(karl_linter *linter, const karl_lint_rule *rule) {
     karl_bits favoured = nodes_for(linter, rule);
     if (favoured &&
         karl_bits_count_common(favoured, linter->trial->open, linter->survey->sim->state->chunks) ==
             0 &&
+        !may_get_favoured_node(linter, rule) &&
         !report_tainted(linter, rule, favoured, KARL_FAULT_PREFERRED_TAINTED)) {
         report_unmatched(linter, rule, KARL_FAULT_NO_PREFERRED_NODE);
     }
@@ -227,7 +239,9 @@ static void check_topology(karl_linter *linter, const karl_lint_rule *rule) {
         .numbers = {lacking, usable}};
     if (rejects_unlabelled_nodes(rule)) {
         karl_bits_remove(open, domains->lacking, state->chunks);
-        finding.fault = lacking == usable ? KARL_FAULT_NO_LABELLED_NODE : KARL_FAULT_REJECTED_NODES;
+        bool leaves_none =
+            lacking == usable && !karl_lint_pool_has_key(linter, rule->rule->topology.key);
+        finding.fault = leaves_none ? KARL_FAULT_NO_LABELLED_NODE : KARL_FAULT_REJECTED_NODES;
     }
     finding.words[1] = domains->count > 0 ? KARL_STR("") : nearest_key(linter, key);
     if (finding.words[1].size > 0) {
@@ -247,9 +261,14 @@ static void check_topologies(karl_linter *linter, bool those_that_reject) {
 }
 
 void karl_lint_cluster_nodes(karl_linter *linter) {
-    linter->usable_nodes = karl_survey_count(linter->survey, linter->trial->open);
-    if (linter->usable_nodes == 0) {
-        if (linter->live_terms.count > 0 && linter->survey->given->nodes.count > 0) {
+    uint32_t open = karl_survey_count(linter->survey, linter->trial->open);
+    karl_str pool = karl_lint_find_pool(linter, NULL);
+    linter->may_get_nodes = pool.size > 0;
+    linter->usable_nodes = linter->may_get_nodes ? 0 : open;
+    if (open == 0) {
+        if (linter->may_get_nodes) {
+            karl_lint_report(linter, NULL, (karl_finding){KARL_FAULT_NO_NODE_YET, .words = {pool}});
+        } else if (linter->live_terms.count > 0 && linter->survey->given->nodes.count > 0) {
             report_no_node(linter);
         }
         return;

@@ -130,7 +130,8 @@ static bool check_other_namespaces(karl_linter *linter, const karl_lint_rule *ru
 }
 
 static void report_unmatched(karl_linter *linter, const karl_lint_rule *rule) {
-    bool is_elsewhere = check_other_namespaces(linter, rule);
+    bool is_elsewhere =
+        karl_lint_misses_own_namespace(linter, rule) || check_other_namespaces(linter, rule);
     if (rule->rule->verb == KARL_REQUIRE) {
         karl_lint_report(linter, rule, (karl_finding){.fault = KARL_FAULT_NO_REQUIRED_POD});
     } else if (!is_elsewhere && !karl_lint_near_miss(linter, rule)) {

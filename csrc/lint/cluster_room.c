@@ -142,6 +142,7 @@ static void check_spread(karl_linter *linter, karl_lint_rule *rule) {
     }
     // Where both could be to blame, it is minDomains if there is more room without it.
     spread.min_domains = (karl_number){0};
+    rule->is_capped = true;
     rule->lacks_domains = has_too_few && (!tainted.data || room_under(linter, &spread) > room);
     if (rule->lacks_domains) {
         karl_lint_report_min_domains(linter, rule, open_domains, room);
@@ -150,8 +151,29 @@ static void check_spread(karl_linter *linter, karl_lint_rule *rule) {
     }
 }
 
+// karl_lint_spread_rules() reports where the node rules alone leave one domain.
+static void check_one_domain(karl_linter *linter, const karl_lint_rule *rule) {
+    karl_state *state = linter->survey->sim->state;
+    const karl_domains *domains = karl_state_domains(state, karl_trial_term(linter, rule).key);
+    if (!domains || rule->is_capped || count_open_domains(linter, domains) != 1 ||
+        karl_lint_most_domains(linter, rule->spread->topology.key.text) == 1) {
+        return;
+    }
+    karl_id domain = 0;
+    while (!karl_domain_meets(state, domains, domain, linter->trial->open)) {
+        domain++;
+    }
+    karl_lint_report(
+        linter, rule,
+        (karl_finding){KARL_FAULT_CLUSTER_HAS_ONE_DOMAIN,
+                       .words = {karl_symbol_text(state->cluster, domains->values[domain])}});
+}
+
 void karl_lint_cluster_room(karl_linter *linter) {
     const karl_survey *survey = linter->survey;
+    if (linter->may_get_nodes) {
+        return; // so today's nodes set no limit
+    }
     if (karl_survey_count(survey, linter->trial->open) > 0) {
         check_blockers(linter);
     }
@@ -166,6 +188,9 @@ void karl_lint_cluster_room(karl_linter *linter) {
             measure_avoid(linter, rule);
         } else if (karl_lint_is_pod_rule(rule, KARL_SPREAD)) {
             check_spread(linter, rule);
+        }
+        if (rule->spread && !rule->is_void && linter->own.replicas > 1) {
+            check_one_domain(linter, rule);
         }
     }
 }

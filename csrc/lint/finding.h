@@ -33,7 +33,8 @@
     X(KARL_LINT_REPLICAS_EXCEED_DOMAINS, "replicas-exceed-domains")         \
     X(KARL_LINT_SPREAD_COUNTS_TAINTED_NODES, "spread-counts-tainted-nodes") \
     X(KARL_LINT_BLOCKED_BY_EXISTING_POD, "blocked-by-existing-pod")         \
-    X(KARL_LINT_SELECTOR_TOO_BROAD, "selector-too-broad")
+    X(KARL_LINT_SELECTOR_TOO_BROAD, "selector-too-broad")                   \
+    X(KARL_LINT_DEAD_LABEL_KEY, "dead-label-key")
 
 typedef enum { KARL_LINT_CODES(KARL_ENUMERATOR) KARL_LINT_CODE_COUNT } karl_lint_code;
 // A bit for each code.
@@ -64,6 +65,8 @@ typedef enum {
     KARL_FAULT_DISJOINT_PODS,
     KARL_FAULT_DISJOINT_NAMESPACES,
     KARL_FAULT_NEAR_MISS,
+    KARL_FAULT_MISSES_OWN_NAMESPACE,
+    KARL_FAULT_DEAD_LABEL_KEY,
     KARL_FAULT_CAPPED_BY_DOMAINS,
     KARL_FAULT_SPREAD_OF_NOTHING,
     KARL_FAULT_SPREAD_OF_OTHERS,
@@ -85,6 +88,7 @@ typedef enum {
     // With a cluster.
     KARL_FAULT_NO_NODE,
     KARL_FAULT_NO_NODE_FOR_ALL,
+    KARL_FAULT_NO_NODE_YET,
     KARL_FAULT_ALL_TAINTED,
     KARL_FAULT_NO_PREFERRED_NODE,
     KARL_FAULT_PREFERRED_TAINTED,
@@ -101,6 +105,7 @@ typedef enum {
     KARL_FAULT_AVOIDED_ON_EVERY_NODE,
     KARL_FAULT_AVOIDS_EVERY_NODE,
     KARL_FAULT_TAINTED_DOMAIN,
+    KARL_FAULT_CLUSTER_HAS_ONE_DOMAIN,
     KARL_FAULT_COUNT,
 } karl_fault;
 
@@ -116,6 +121,7 @@ typedef enum {
     KARL_ADVICE_REVISION_OF_OWN,
     KARL_ADVICE_MEND_NODE,
     KARL_ADVICE_LABEL_FIRST,
+    KARL_ADVICE_OWN_REVISION_KEY,
     KARL_ADVICE_COUNT,
 } karl_advice;
 

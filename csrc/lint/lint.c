@@ -49,6 +49,8 @@ static void run_checks(karl_linter *linter, const karl_lint_options *options) {
     }
     karl_lint_node_rules(linter);
     karl_lint_near_misses(linter);
+    karl_lint_own_namespace(linter);
+    karl_lint_dead_label_keys(linter);
     karl_lint_spread_rules(linter);
     karl_lint_label_keys(linter);
     if (!options->has_reported_repeats) {

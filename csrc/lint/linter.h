@@ -30,7 +30,8 @@ typedef struct {
     // What the cluster has shown.
     bool matches_nobody;
     long long room; // for its own pods under an AVOID, up to one past the replicas; 0 if unknown
-    bool lacks_domains; // for its minDomains, as has been reported
+    bool is_capped; // a spread rule leaves pods Pending, as has been reported
+    bool lacks_domains; // and that is for its minDomains
 } karl_lint_rule;
 
 typedef struct karl_linter {
@@ -45,7 +46,8 @@ typedef struct karl_linter {
         live_terms;       // the required node terms that a node can pass; none means no node
     long long most_nodes; // that those allow by name, or KARL_UNKNOWN_COUNT
 
-    long long usable_nodes;       // of the cluster; 0 without one
+    long long usable_nodes;       // of the cluster; 0 without one, or if it may get more
+    bool may_get_nodes;           // a NodePool could make more for the pods
     bool requires_the_impossible; // no pod could match all its REQUIRE rules
 
     karl_code_set ignored;

@@ -84,6 +84,12 @@ static const wording WORDINGS[KARL_FAULT_COUNT] = {
     FAULT(NEAR_MISS, SELF_SELECTOR_MISMATCH, NOTE,
           "$r does not match the workload's own pods, which have $a=$b, so it does not separate them",
           "if it is meant to, select them too; pods(self) selects only them"),
+    FAULT(MISSES_OWN_NAMESPACE, NAMESPACE_SCOPE, WARNING,
+          "$r does not look in $a, the workload's own namespace, so its replicas may share a $t",
+          "a rule that lists namespaces looks only in those; add $a"),
+    FAULT(DEAD_LABEL_KEY, DEAD_LABEL_KEY, WARNING,
+          "these pods never have the label \"$a\", so it does nothing in the $b of $r",
+          "give the pods that label, or leave the key out"),
     FAULT(CAPPED_BY_DOMAINS, ANTI_AFFINITY_AS_SPREAD, NOTE,
           "$r allows one replica in each $t, so any more stay Pending",
           "SPREAD keeps the replicas even, and has no such cap"),
@@ -138,6 +144,9 @@ static const wording WORDINGS[KARL_FAULT_COUNT] = {
     FAULT(NO_NODE_FOR_ALL, NO_MATCHING_NODE, ERROR,
           "no node passes both $r and the other hard node rules, so no pod can run",
           "loosen a rule, or label a node"),
+    FAULT(NO_NODE_YET, NO_MATCHING_NODE, NOTE,
+          "no node is open to the pods now, so they wait for the NodePool $a to make one",
+          "check that the cloud offers such a node, and that the pool's limits allow it"),
     FAULT(ALL_TAINTED, NO_MATCHING_NODE, ERROR,
           "every node that the pods may use is tainted or cordoned, so none can run", TOLERATE),
     FAULT(NO_PREFERRED_NODE, NO_MATCHING_NODE, WARNING,
@@ -184,6 +193,9 @@ static const wording WORDINGS[KARL_FAULT_COUNT] = {
     FAULT(TAINTED_DOMAIN, SPREAD_COUNTS_TAINTED_NODES, ERROR,
           "$r counts the $t \"$a\", where taints keep the pods out, so at most $x can run, and $y "
           "will stay Pending", "nodeTaintsPolicy=Honor leaves tainted nodes out of the count"),
+    FAULT(CLUSTER_HAS_ONE_DOMAIN, SPREAD_SINGLE_DOMAIN, WARNING,
+          "the only $t that the pods may use is \"$a\", so $r spreads nothing",
+          "add nodes in another $t, or spread on a narrower topology"),
 };
 
 static const char *const ADVICE[KARL_ADVICE_COUNT] = {
@@ -195,6 +207,7 @@ static const char *const ADVICE[KARL_ADVICE_COUNT] = {
     [KARL_ADVICE_SPREAD_ONLY_OWN] = "SPREAD pods(self) has no such cap; keep an AVOID for the other pods that this rule selects",
     [KARL_ADVICE_REVISION_OF_OWN] = "matchLabelKeys=[pod-template-hash] counts each revision on its own, but then no longer counts other workloads that this rule selects",
     [KARL_ADVICE_MEND_NODE] = "nodes such as $a are tainted for being unwell or on their way out; mend or replace them",
+    [KARL_ADVICE_OWN_REVISION_KEY] = "this kind labels the pods of each revision with \"$c\"",
     [KARL_ADVICE_LABEL_FIRST] = "use \"$b\", once every node has the same value for it",
 };
 // clang-format on

@@ -31,6 +31,7 @@ typedef struct {
     // All that lies under a path is kept; under one that ends in "?", only that it is there.
     const char *const *fields;
     bool is_essential;         // no answer is worth giving without these
+    bool is_custom;            // few servers have it, so it is no news that one lists none
     bool joins_with_workloads; // in a manifest, it is added to the cluster before pods are made
 } karl_object_kind;
 

@@ -25,22 +25,25 @@ static bool read_taint(karl_call *call, karl_cluster *cluster, const karl_value 
     return true;
 }
 
-static bool read_node_spec(karl_call *call, karl_cluster *cluster, const karl_value *spec,
-                           karl_node *node) {
-    const karl_value *cordon = KARL_GET(spec, "unschedulable");
-    if (cordon->kind != KARL_NULL && cordon->kind != KARL_BOOLEAN) {
-        return karl_fail_type(call, KARL_INVALID_FIELD, cordon, "unschedulable", "true or false");
-    }
-    node->is_cordoned = karl_value_is_true(cordon);
-    const karl_value *taints = KARL_GET(spec, "taints");
+bool karl_load_taints(const karl_loader *loader, const karl_value *list, karl_taints *taints) {
     uint32_t count = 0;
-    bool is_read = karl_read_list(call, taints, KARL_NAME_TAINTS, &count);
+    bool is_read = karl_read_list(loader->call, list, KARL_NAME_TAINTS, &count);
     for (uint32_t i = 0; is_read && i < count; i++) {
         karl_taint taint = {0};
-        is_read = read_taint(call, cluster, &taints->items[i], &taint) &&
-                  KARL_APPEND(cluster->store, &node->taints, taint);
+        is_read = read_taint(loader->call, loader->cluster, &list->items[i], &taint) &&
+                  KARL_APPEND(loader->cluster->store, taints, taint);
     }
     return is_read;
+}
+
+static bool read_node_spec(const karl_loader *loader, const karl_value *spec, karl_node *node) {
+    const karl_value *cordon = KARL_GET(spec, "unschedulable");
+    if (cordon->kind != KARL_NULL && cordon->kind != KARL_BOOLEAN) {
+        return karl_fail_type(loader->call, KARL_INVALID_FIELD, cordon, "unschedulable",
+                              "true or false");
+    }
+    node->is_cordoned = karl_value_is_true(cordon);
+    return karl_load_taints(loader, KARL_GET(spec, "taints"), &node->taints);
 }
 
 static bool read_images(karl_call *call, karl_cluster *cluster, const karl_value *images,
@@ -93,7 +96,7 @@ static bool load(karl_loader *loader, const karl_object *object) {
            karl_labels_read(call, cluster, karl_object_labels(object), &node.labels) &&
            check_labels(call, karl_object_labels(object)) &&
            karl_labels_keep(cluster, &call->arena, &node.labels) &&
-           read_node_spec(call, cluster, KARL_GET(object->path->value, "spec"), &node) &&
+           read_node_spec(loader, KARL_GET(object->path->value, "spec"), &node) &&
            karl_amounts_read(call, cluster, room, &node.allocatable) &&
            read_images(call, cluster, KARL_GET(status, "images"), &node) &&
            karl_cluster_put_node(call, cluster, &node);

@@ -31,7 +31,7 @@ static bool note_unlisted(karl_call *call, karl_cluster *cluster, uint32_t types
     types &= ~cluster->unlisted_types;
     cluster->unlisted_types |= types;
     for (size_t type = 0; type < KARL_OBJECT_TYPE_COUNT; type++) {
-        if (types >> type & 1) {
+        if (types >> type & 1 && !KARL_OBJECT_KINDS[type]->is_custom) {
             karl_buffer message = karl_buffer_in(&call->arena);
             karl_buffer_printf(&message,
                                "%s could not be listed: they are forbidden, or not served",

@@ -46,6 +46,9 @@ bool karl_load_rules(const karl_loader *loader, const karl_value *spec,
 bool karl_load_rules_at(const karl_loader *loader, const char *const *keys, const karl_value *value,
                         const karl_pod_rules **rules);
 
+// A node's list of taints.
+bool karl_load_taints(const karl_loader *loader, const karl_value *list, karl_taints *taints);
+
 // Unix time, from a timestamp of Kubernetes'. KARL_NOW for anything else.
 uint32_t karl_time_of(const karl_value *timestamp);
 
