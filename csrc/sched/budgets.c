@@ -1,7 +1,6 @@
 #include "sched/budgets.h"
 
 #include "cluster/policies.h"
-#include "sched/index.h"
 
 // For the budgets that require no label.
 static const karl_label ANY_LABEL = {KARL_NO_ID, KARL_NO_ID};
@@ -23,7 +22,7 @@ static void catch_up(karl_state *state, karl_budget_index *index) {
             continue;
         }
         const karl_label_test *test =
-            karl_narrowest_test(state, &((const karl_budget *)stored->record)->selector);
+            karl_narrowest_test(&state->index, &((const karl_budget *)stored->record)->selector);
         if (!test) {
             list_under(state, index, index->object_count, ANY_LABEL);
             continue;

@@ -2,7 +2,6 @@
 
 #include "cluster/notes.h"
 #include "sched/extremes.h"
-#include "sched/index.h"
 
 static void update_standing(karl_cycle *cycle, karl_id node) {
     int32_t standing = 0;
@@ -137,7 +136,7 @@ static bool begin(karl_cycle *cycle, const karl_pod *pod) {
         cycle->pod = *pod;
         return true;
     }
-    karl_index_catch_up(cycle->state);
+    karl_index_catch_up(&cycle->state->index);
     if (!choose_profile(cycle, pod)) {
         return false;
     }

@@ -19,13 +19,4 @@ void karl_each_pod_with(const karl_state *state, karl_pod_part part, karl_id id,
 void karl_each_term_matching(const karl_state *state, karl_id identity, karl_term_visitor *visit,
                              void *context);
 
-// Of the tests that require a value, the one that the fewest identities can pass. Or NULL.
-const karl_label_test *karl_narrowest_test(const karl_state *state, const karl_matcher *matcher);
-
-// Indexes the identities and Services that are new in the cluster.
-void karl_index_catch_up(karl_state *state);
-// For state.c: a new pod, and one that has changed.
-void karl_index_pod(karl_state *state, karl_id pod);
-void karl_index_change(karl_state *state, karl_id pod, const karl_pod *former);
-
 #endif

@@ -1,7 +1,6 @@
 #include "sched/state.h"
 
 #include "cluster/demand.h"
-#include "sched/index.h"
 
 #include <math.h>
 
@@ -110,7 +109,7 @@ static bool start_nodes(karl_state *state) {
 }
 
 static void index_new_pod(karl_state *state, karl_id id) {
-    karl_index_pod(state, id);
+    karl_index_pod(&state->index, id);
     if (karl_status_of(state->cluster, karl_state_pod(state, id))->nominated_node != KARL_NO_ID) {
         (void)KARL_APPEND(state->arena, &state->nominees, id);
     }
@@ -123,7 +122,12 @@ karl_state *karl_state_new(karl_call *call, karl_cluster *cluster) {
         return NULL;
     }
     uint32_t count = cluster->nodes.count;
-    *state = (karl_state){cluster, arena, count, karl_bits_chunks(count), .present_count = count};
+    *state = (karl_state){cluster,
+                          arena,
+                          count,
+                          karl_bits_chunks(count),
+                          .present_count = count,
+                          .index = {cluster, .arena = arena}};
     if (!start_nodes(state)) {
         return NULL;
     }
@@ -226,7 +230,7 @@ void karl_state_set_pod(karl_state *state, karl_id id, const karl_pod *pod) {
     journal(state, (undo){POD, id, .pod = former});
     count_pod(state, id, -1);
     state->cluster->pods.items[id] = *pod;
-    karl_index_change(state, id, &former);
+    karl_index_change(&state->index, id, &former);
     count_pod(state, id, 1);
 }
 

@@ -7,7 +7,7 @@
 
 #include "cluster/bits.h"
 #include "cluster/pod_rules.h"
-#include "sched/postings.h"
+#include "sched/indexing.h"
 
 // One resource, by node.
 typedef struct {
@@ -19,27 +19,6 @@ typedef struct {
 
 // The first of a state's `usages`.
 enum { KARL_USAGE_PODS, KARL_USAGE_CPU, KARL_USAGE_MEMORY };
-
-// The parts of a pod that it can be looked up by.
-typedef enum {
-    KARL_BY_IDENTITY,
-    KARL_BY_RULES,
-    KARL_BY_DEMAND,
-    KARL_BY_MOUNTS,
-    KARL_POD_PART_COUNT
-} karl_pod_part;
-
-// See sched/index.h. After "by", each comment says what an entry's key, item and part are.
-typedef struct {
-    karl_postings identities; // by a label's value: its key, an identity
-    karl_postings terms;      // by a value that a term requires: its key, rules, the term's index
-    karl_postings services;   // by a value that a Service selects: its key, a group
-    karl_postings ports;      // by number: none, a demand, the port's index
-    karl_postings mounts;     // by name: none, mounts, the mount's index
-    karl_postings pods[KARL_POD_PART_COUNT]; // by the part's id: none, a pod
-    karl_intern changed_pods;                // where those that have changed are listed
-    uint32_t identity_count, group_count;    // that are indexed
-} karl_index;
 
 typedef struct {
     // Called with -1 before a pod changes and with 1 afterwards, unless it does not exist then.

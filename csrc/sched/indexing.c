@@ -1,0 +1,113 @@
+#include "sched/indexing.h"
+
+#include "cluster/storage.h"
+
+const karl_label_test *karl_narrowest_test(const karl_index *index, const karl_matcher *matcher) {
+    const karl_label_test *narrowest = NULL;
+    size_t fewest = SIZE_MAX;
+    KARL_EACH (const karl_label_test, test, matcher->tests) {
+        size_t count = 0;
+        KARL_EACH (const karl_id, value, test->values) {
+            count += karl_postings_of(&index->identities, *value).count;
+        }
+        if (test->op == KARL_IN && count < fewest) {
+            narrowest = test;
+            fewest = count;
+        }
+    }
+    return narrowest;
+}
+
+static void post_matcher(karl_index *index, karl_postings *postings, const karl_matcher *matcher,
+                         karl_posting entry) {
+    const karl_label_test *test = karl_narrowest_test(index, matcher);
+    entry.key = test ? test->key : KARL_NO_ID;
+    if (!test) {
+        karl_post(index->arena, postings, KARL_ANY_VALUE, entry);
+        return;
+    }
+    KARL_EACH (const karl_id, value, test->values) {
+        karl_post(index->arena, postings, *value, entry);
+    }
+}
+
+void karl_index_catch_up(karl_index *index) {
+    const karl_cluster *cluster = index->cluster;
+    for (; index->identity_count < cluster->identities.strings.count; index->identity_count++) {
+        karl_identity identity = karl_identity_at(cluster, index->identity_count);
+        KARL_EACH (const karl_label, label, identity.labels) {
+            karl_post(index->arena, &index->identities, label->value,
+                      (karl_posting){label->key, .item = index->identity_count});
+        }
+    }
+    for (; index->group_count < cluster->groups.count; index->group_count++) {
+        const karl_pod_group *group = &cluster->groups.items[index->group_count];
+        if (group->is_service && group->selector.tests.count > 0) {
+            post_matcher(index, &index->services, &group->selector,
+                         (karl_posting){.item = index->group_count});
+        }
+    }
+}
+
+// Indexes what rules, a demand or mounts hold, before the first pod that has them. False if they
+// hold nothing that a pod is ever looked up by.
+static KARL_INLINE bool post_contents(karl_index *index, karl_pod_part part, karl_id id) {
+    const karl_cluster *cluster = index->cluster;
+    karl_posting entry = {.item = id};
+    if (part == KARL_BY_RULES) {
+        const karl_pod_rules *rules = cluster->rules.items[id];
+        for (; entry.part < rules->affinity_terms.count; entry.part++) {
+            post_matcher(index, &index->terms, &rules->affinity_terms.items[entry.part].pods,
+                         entry);
+        }
+    } else if (part == KARL_BY_DEMAND) {
+        const karl_demand *demand = &cluster->demands.items[id];
+        for (; entry.part < demand->ports.count; entry.part++) {
+            karl_post(index->arena, &index->ports, demand->ports.items[entry.part].number, entry);
+        }
+    } else if (part == KARL_BY_MOUNTS) {
+        for (karl_mounts mounts = karl_mounts_at(cluster, id); entry.part < mounts.count;
+             entry.part++) {
+            karl_post(index->arena, &index->mounts, mounts.items[entry.part].name, entry);
+        }
+    }
+    return part == KARL_BY_IDENTITY || entry.part > 0;
+}
+
+static KARL_INLINE void post_pod(karl_index *index, karl_pod_part part, karl_id id, karl_id pod) {
+    karl_postings *pods = &index->pods[part];
+    if (karl_postings_of(pods, id).count > 0 || post_contents(index, part, id)) {
+        karl_post(index->arena, pods, id, (karl_posting){.item = pod});
+    }
+}
+
+void karl_index_pod(karl_index *index, karl_id pod) {
+    const karl_pod *added = &index->cluster->pods.items[pod];
+    karl_index_catch_up(index);
+    for (karl_pod_part part = 0; part < KARL_POD_PART_COUNT; part++) {
+        post_pod(index, part, karl_part_of(added, part), pod);
+    }
+}
+
+// Notes that a pod is listed under an id, and returns whether that is news.
+static bool remember(karl_index *index, karl_pod_part part, karl_id id, karl_id pod) {
+    karl_intern *listed = &index->changed_pods;
+    karl_id key[] = {part, id, pod};
+    karl_id next = listed->strings.count;
+    return karl_intern_keep(index->arena, listed, index->arena,
+                            (karl_str){(const char *)key, sizeof key}) == next;
+}
+
+void karl_index_change(karl_index *index, karl_id pod, const karl_pod *former) {
+    const karl_pod *changed = &index->cluster->pods.items[pod];
+    for (karl_pod_part part = 0; part < KARL_POD_PART_COUNT; part++) {
+        karl_id id = karl_part_of(changed, part);
+        if (id != karl_part_of(former, part)) {
+            karl_index_catch_up(index);
+            remember(index, part, karl_part_of(former, part), pod);
+            if (remember(index, part, id, pod)) {
+                post_pod(index, part, id, pod);
+            }
+        }
+    }
+}

@@ -1,0 +1,48 @@
+// Keeps the lists that sched/index.h finds pods and selectors by.
+#ifndef KARL_SCHED_INDEXING_H
+#define KARL_SCHED_INDEXING_H
+
+#include "cluster/pod_rules.h"
+#include "sched/postings.h"
+
+// The parts of a pod that it can be looked up by.
+typedef enum {
+    KARL_BY_IDENTITY,
+    KARL_BY_RULES,
+    KARL_BY_DEMAND,
+    KARL_BY_MOUNTS,
+    KARL_POD_PART_COUNT
+} karl_pod_part;
+
+// After "by", each comment says what an entry's key, item and part are.
+typedef struct {
+    const karl_cluster *cluster;
+    karl_arena *arena;        // where a lack of memory shows
+    karl_postings identities; // by a label's value: its key, an identity
+    karl_postings terms;      // by a value that a term requires: its key, rules, the term's index
+    karl_postings services;   // by a value that a Service selects: its key, a group
+    karl_postings ports;      // by number: none, a demand, the port's index
+    karl_postings mounts;     // by name: none, mounts, the mount's index
+    karl_postings pods[KARL_POD_PART_COUNT]; // by the part's id: none, a pod
+    karl_intern changed_pods;                // where those that have changed are listed
+    uint32_t identity_count, group_count;    // that are indexed
+} karl_index;
+
+// Selectors that require no value are listed under this one, with the key KARL_NO_ID.
+enum { KARL_ANY_VALUE = KARL_SYMBOL_EMPTY };
+
+static inline karl_id karl_part_of(const karl_pod *pod, karl_pod_part part) {
+    const karl_id ids[] = {pod->identity, pod->rules, pod->demand, pod->mounts};
+    return ids[part];
+}
+
+// Of the tests that require a value, the one that the fewest identities can pass. Or NULL.
+const karl_label_test *karl_narrowest_test(const karl_index *index, const karl_matcher *matcher);
+
+// Indexes the identities and Services that are new in the cluster.
+void karl_index_catch_up(karl_index *index);
+// A new pod, and one that has changed.
+void karl_index_pod(karl_index *index, karl_id pod);
+void karl_index_change(karl_index *index, karl_id pod, const karl_pod *former);
+
+#endif
