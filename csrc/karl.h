@@ -95,6 +95,10 @@ KARL_FUNCTION(cluster_drain, karl_arg cluster, karl_arg targets, karl_arg option
 KARL_FUNCTION(cluster_violations, karl_arg cluster, karl_arg options);
 // Takes what cluster_explain does, and `limit`.
 KARL_FUNCTION(cluster_suggest, karl_arg cluster, karl_arg subject, karl_arg options);
+// Takes what cluster_place does, and `like`. The subject may be a null.
+KARL_FUNCTION(cluster_grow, karl_arg cluster, karl_arg subject, karl_arg options);
+// `targets` is a list, which may be empty. Takes `seed`.
+KARL_FUNCTION(cluster_shrink, karl_arg cluster, karl_arg targets, karl_arg options);
 
 // The answer to an AdmissionReview, as JSON text. It fails only if `body` is no such review.
 KARL_FUNCTION(review, karl_arg body);

@@ -23,15 +23,11 @@ static karl_id free_name(karl_arena *scratch, karl_cluster *cluster, karl_id mod
 }
 
 // Storage drivers put a node's name in labels of their own, to tie local volumes to it.
-static void rename_labels(karl_cluster *cluster, karl_node *copy) {
-    karl_id hostname = karl_label_value(&copy->labels, KARL_SYMBOL_HOSTNAME);
-    KARL_DETACH(cluster->store, &copy->labels);
-    KARL_EACH (karl_label, label, copy->labels) {
-        bool names_node = (label->value == copy->model || label->value == hostname) &&
-                          label->key != KARL_SYMBOL_ZONE &&
-                          label->value != karl_node_pool(cluster, copy);
-        label->value = names_node || label->key == KARL_SYMBOL_HOSTNAME ? copy->name : label->value;
-    }
+bool karl_label_names_node(const karl_cluster *cluster, const karl_node *node, karl_label label) {
+    bool has_name = label.value == node->name ||
+                    label.value == karl_label_value(&node->labels, KARL_SYMBOL_HOSTNAME);
+    return label.key == KARL_SYMBOL_HOSTNAME || (has_name && label.key != KARL_SYMBOL_ZONE &&
+                                                 label.value != karl_node_pool(cluster, node));
 }
 
 bool karl_cluster_copy_node(karl_call *call, karl_cluster *cluster, karl_id model, uint32_t *number,
@@ -47,7 +43,10 @@ bool karl_cluster_copy_node(karl_call *call, karl_cluster *cluster, karl_id mode
                       .origin = KARL_NODE_ADDED,
                       .model = model,
                       .has_unknown_capacity = original->has_unknown_capacity};
-    rename_labels(cluster, &copy);
+    KARL_DETACH(cluster->store, &copy.labels);
+    KARL_EACH (karl_label, label, copy.labels) {
+        label->value = karl_label_names_node(cluster, original, *label) ? *name : label->value;
+    }
     KARL_EACH (const karl_taint, taint, original->taints) {
         (void)(karl_taint_lasts(cluster, taint) &&
                KARL_APPEND(cluster->store, &copy.taints, *taint));

@@ -10,6 +10,9 @@
 bool karl_cluster_copy_node(karl_call *call, karl_cluster *cluster, karl_id model, uint32_t *number,
                             karl_id *name);
 
+// Whether a new node of the pool has its own name in this label.
+bool karl_label_names_node(const karl_cluster *cluster, const karl_node *node, karl_label label);
+
 // Whether a new node of the pool has the taint too.
 bool karl_taint_lasts(const karl_cluster *cluster, const karl_taint *taint);
 

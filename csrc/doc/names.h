@@ -82,6 +82,11 @@
     X(KARL_NAME_POD, "pod")                                                                        \
     X(KARL_NAME_REGION, "region")                                                                  \
     X(KARL_NAME_ZONE, "zone")                                                                      \
+    X(KARL_NAME_POOL, "pool")                                                                      \
+    X(KARL_NAME_LIKE, "like")                                                                      \
+    X(KARL_NAME_FEWEST, "fewest")                                                                  \
+    X(KARL_NAME_STUCK, "stuck")                                                                    \
+    X(KARL_NAME_KEPT, "kept")                                                                      \
     X(KARL_NAME_RACK, "rack")                                                                      \
     X(KARL_NAME_TAINTS, "taints")                                                                  \
     X(KARL_NAME_TAINT, "taint")                                                                    \

@@ -139,3 +139,28 @@ end
 function methods:suggest(subject, options)
   return ask(core.cluster_suggest, self, subject, options)
 end
+
+---@class karl.GrowOptions: karl.PlaceOptions
+---@field like? karl.Targets the nodes that may be copied
+
+--- The fewest copies of its nodes with which its Pending pods run, and those of `subject`: `ok`,
+--- `nodes`, `fewest`, `pods`, `stuck`, `refused` and `preempted`.
+---@param subject? karl.RulesLike|karl.Source
+---@param options? karl.GrowOptions
+---@return table? report
+---@return karl.Error?
+function methods:grow(subject, options)
+  return ask(core.cluster_grow, self, subject, options)
+end
+
+---@class karl.ShrinkOptions: karl.Progressing
+---@field seed? integer
+
+--- The `nodes` that can be drained and removed together, where their `pods` go, and those `kept`.
+---@param nodes? karl.Targets those that may go; nil means all workers
+---@param options? karl.ShrinkOptions
+---@return table? report
+---@return karl.Error?
+function methods:shrink(nodes, options)
+  return ask(core.cluster_shrink, self, { nodes }, options)
+end

@@ -6,6 +6,7 @@ from karl import _core
 from karl._bridge import Convertible
 from karl._notebook import Tabular
 from karl._reports import Explanation, Placement
+from karl._sizing import Growth, Shrinkage
 from karl._streams import Streams
 from karl._whatifs import Capacity, Drain, Rollout, Suggestions, Violations
 
@@ -322,6 +323,43 @@ class Cluster(Convertible, Tabular):
         options = _options(rules, labels, name, at, namespace, requests, assume)
         options.update(limit=limit)
         return Suggestions._of(_core.cluster_suggest(self._handle, source_or_rules, options), self)
+
+    def grow(
+        self,
+        source: RulesLike | Source | None = None,
+        *,
+        like: Targets | None = None,
+        rules: RulesLike | None = None,
+        replicas: int | None = None,
+        seed: int | None = None,
+        labels: Labels | None = None,
+        name: str | None = None,
+        at: str | None = None,
+        namespace: str | None = None,
+        requests: Quantities | None = None,
+        assume: Codes | None = None,
+        progress: Progress | None = None,
+    ) -> Growth:
+        """The fewest copies of its nodes with which its Pending pods run, and those of `source`.
+
+        `like` says which nodes may be copied. The other arguments are those of `place`.
+        """
+        options = _options(rules, labels, name, at, namespace, requests, assume)
+        options.update(like=like, replicas=replicas, seed=seed, progress=progress)
+        fields = _core.cluster_grow(self._handle, source, options)
+        return Growth._of(fields, self._of(fields.pop("cluster")))
+
+    def shrink(
+        self,
+        *nodes: Targets,
+        seed: int | None = None,
+        assume: Codes | None = None,
+        progress: Progress | None = None,
+    ) -> Shrinkage:
+        """Which of these nodes can be drained and removed together; by default, of all workers."""
+        options: dict[str, object] = {"seed": seed, "assume": assume, "progress": progress}
+        fields = _core.cluster_shrink(self._handle, nodes, options)
+        return Shrinkage._of(fields, self._of(fields.pop("cluster")))
 
     def to_dict(self) -> dict[str, Any]:
         """Its `kubernetes` release, `nodes`, `pods`, `namespaces` and `notes`, fit for JSON.

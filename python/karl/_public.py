@@ -29,6 +29,7 @@ from karl._manifests import Workload, decompile, equivalent, workloads
 from karl._notebook import load_ipython_extension as load_ipython_extension
 from karl._reports import Explanation, Placement
 from karl._rules import Rule, Rules, parse
+from karl._sizing import Growth, Shrinkage
 from karl._whatifs import Capacity, Drain, Rollout, Suggestions, Violations
 
 __all__ = [
@@ -41,6 +42,7 @@ __all__ = [
     "Explanation",
     "Finding",
     "Findings",
+    "Growth",
     "KarlError",
     "Label",
     "Placement",
@@ -48,6 +50,7 @@ __all__ = [
     "Rule",
     "Rules",
     "Selector",
+    "Shrinkage",
     "Suggestions",
     "Target",
     "Violations",

@@ -135,6 +135,28 @@ inputs:
              {$file: b/cluster-resources/pods/shop.json, $read: {$callback: '[{"metadata": {"name": "p"}}]'}}]
   - &spreads [{maxSkew: 1, topologyKey: pool, whenUnsatisfiable: ScheduleAnyway}]
   - &small {$cluster: [cluster_add, null, [*dump, *pods], {}]}
+  - &daemons
+    $cluster:
+      - cluster_add
+      - null
+      - - |
+          {kind: Node, metadata: {name: a, labels: {kubernetes.io/hostname: a, pool: a}}}
+          ---
+          {kind: Node, metadata: {name: b, labels: {pool: b}}, status: {allocatable: {cpu: 1, pods: 9}}}
+          ---
+          kind: Pod
+          metadata: {name: proxy-a, ownerReferences: [{kind: Node, name: a, controller: true}]}
+          spec: {nodeName: a}
+          ---
+          kind: Pod
+          metadata: {name: agent, ownerReferences: [{kind: DaemonSet, name: agent, controller: true}]}
+          spec:
+            nodeName: b
+            affinity:
+              nodeAffinity:
+                requiredDuringSchedulingIgnoredDuringExecution:
+                  nodeSelectorTerms: [{matchFields: [{key: metadata.name, operator: In, values: [b]}]}]
+      - {}
   - &wide {$cluster: [cluster_generate, {zones: 3, nodes_per_zone: 7}]}
   - &busy {$cluster: [cluster_place, *wide, *web, {rules: *apart, replicas: 18}]}
   - &storage {$text: tests/fuzz/seeds/clusters/storage.yaml}
@@ -249,6 +271,12 @@ calls:
     - [cluster_violations, *busy, {progress: *progress}]
     - [cluster_suggest, *small, null, {name: db-3}]
     - [cluster_suggest, *small, SELECT nodes(a=1); SPREAD pods(*) on rack, {labels: *labels}]
+    - [cluster_add, *small, [*wide], {}]
+    - [cluster_add, *daemons, [{kind: Node, metadata: {name: new, labels: {pool: b}}}], {}]
+    - [cluster_violations, *daemons, {}]
+    - [cluster_grow, *daemons, *apart, {replicas: 3, like: a}]
+    - [cluster_grow, *daemons, SELECT nodes(pool=c), {progress: *progress}]
+    - [cluster_shrink, *small, [], {progress: *progress}]
     - - review
       - |
         {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {"uid": "1",

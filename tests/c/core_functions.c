@@ -27,6 +27,8 @@
     X(cluster_drain, 3)      \
     X(cluster_violations, 2) \
     X(cluster_suggest, 3)    \
+    X(cluster_grow, 3)       \
+    X(cluster_shrink, 3)     \
     X(review, 1)
 
 #define ARGUMENTS_1 &a[0]

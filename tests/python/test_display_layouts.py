@@ -33,6 +33,9 @@ REPORTS = {
     "a drain": ROOMY.add(LOOSE).drain("node-1"),
     "each outage": FULL.drain(each="zone"),
     "violations": FULL.taint("node-1", "gpu:NoExecute").violations(),
+    "more nodes": FULL.grow([karl.apply(deployment("api", 3), APART), deployment("db")]),
+    "no number of nodes": FULL.grow("SELECT nodes(gpu=yes)", replicas=2),
+    "fewer nodes": ROOMY.shrink(),
     "suggestions": FULL.suggest(WEB),
     "hostile names": hostile_cluster().explain(WEB),
 }

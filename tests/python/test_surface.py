@@ -70,6 +70,8 @@ def test_reports_have_the_same_keys_in_lua(lua):
         (["whatif", "rollout", ROOT / "examples/web.yaml"], "Rollout"),
         (["whatif", "drain", "a1"], "Drain"),
         (["whatif", "violations"], "Violations"),
+        (["whatif", "grow"], "Growth"),
+        (["whatif", "shrink"], "Shrinkage"),
         (["whatif", "suggest", "waiting"], "Suggestions"),
     ],
 )

@@ -60,7 +60,7 @@ def _dumps_among(paths: list[str], *, has_input: bool, takes_manifests: bool) ->
     """The dumps come first. `has_input` is whether the command could do without these paths."""
     contents = list(map(_content_of, paths))
     if contents == [_Content.LISTED] and not has_input:
-        if _is_stdin_redirected():
+        if is_stdin_redirected():
             raise _unclear(paths[0])
         return []
     dumps = [at for at, each in enumerate(contents) if each in (_Content.DUMP, _Content.LISTED)]
@@ -81,7 +81,7 @@ def _unclear(path: str) -> CommandError:
     return CommandError("usage", message, hint)
 
 
-def _is_stdin_redirected() -> bool:
+def is_stdin_redirected() -> bool:
     return not stat.S_ISCHR(os.fstat(0).st_mode)
 
 

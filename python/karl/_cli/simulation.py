@@ -64,10 +64,12 @@ def add_workload_options(parser: Parser) -> None:
     add("-n", "--namespace", metavar="NAME", help=options.NAMESPACE_HELP)
 
 
-def read_workload_options(arguments: Namespace, other_inputs: Sequence[str] = ()) -> dict[str, Any]:
+def read_workload_options(
+    arguments: Namespace, other_inputs: Sequence[str] = (), *, needs_input: bool = True
+) -> dict[str, Any]:
     """`rules`, `name`, `namespace` and `assume`. Call it before anything reads standard input."""
-    operands = arguments.operands or [inputs.STDIN]
-    if not arguments.operands and terminal.is_terminal(sys.stdin):
+    operands = arguments.operands or [inputs.STDIN] * needs_input
+    if needs_input and not arguments.operands and terminal.is_terminal(sys.stdin):
         raise CommandError("usage", "no workload given", "give a manifest, or quoted rules")
     inputs.check_one_stdin([*operands, *other_inputs, *arguments.rules, *arguments.cluster])
     return {
@@ -86,13 +88,21 @@ def add_pod_options(parser: Parser) -> None:
     options.add_pairs(parser, "--requests", "of pods without containers, as in cpu=1,memory=2Gi")
 
 
-def read_pod_options(arguments: Namespace) -> dict[str, Any]:
+def read_pod_options(arguments: Namespace, *, needs_input: bool = True) -> dict[str, Any]:
     """The keywords of `Cluster.explain`."""
-    return read_workload_options(arguments) | {
+    return read_workload_options(arguments, needs_input=needs_input) | {
         "at": arguments.at,
         "labels": options.read_labels(arguments.labels),
         "requests": options.read_pairs("--requests", arguments.requests, "cpu=1,memory=2Gi"),
     }
+
+
+def read_nodes(where: str, words: list[str]) -> list[Any]:
+    """Each is the name of a node, or the labels of some."""
+    return [
+        options.read_pairs(where, [each], "pool=web,disk=ssd") or {} if "=" in each else each
+        for each in words
+    ]
 
 
 def read_subject(operands: list[str]) -> Any:

@@ -67,6 +67,8 @@ local GOOD = {
   { CLUSTER.drain, CLUSTER, "node-1" },
   { CLUSTER.violations, CLUSTER },
   { CLUSTER.suggest, CLUSTER, RULE },
+  { CLUSTER.grow, CLUSTER, RULE },
+  { CLUSTER.shrink, CLUSTER, "node-1" },
 }
 local BAD = {
   { karl.compile, "AVOID pods(a=b) on zoen" },

@@ -76,6 +76,8 @@ GOOD = [
     lambda: CLUSTER.drain("node-1"),
     lambda: CLUSTER.violations(),
     lambda: CLUSTER.suggest(RULE),
+    lambda: CLUSTER.grow(RULE),
+    lambda: CLUSTER.shrink("node-1"),
 ]
 BAD = [
     lambda: karl.compile("AVOID pods(a=b) on zoen"),

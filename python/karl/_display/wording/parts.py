@@ -45,6 +45,11 @@ def never_made(what: str, why: str) -> doc.Item:
     return doc.Item("bad", [doc.Styled("Never made: ", "bad"), what], [why])
 
 
+def refusal(refused: Fields) -> doc.Item:
+    pods = f"{counted(refused['count'], 'pod')} of {refused['workload']} in {refused['namespace']}"
+    return never_made(f"{pods}, which admission refuses", refused["message"])
+
+
 def by_preempting(victims: Sequence[Fields]) -> str:
     """The end of a sentence that says that pods run."""
     if not victims:

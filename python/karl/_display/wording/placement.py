@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from karl._display.document import Block, Fields, Headline, Item, Items, Mark, Picture, Table, Text
+from karl._display.document import Block, Fields, Headline, Items, Mark, Picture, Table, Text
 from karl._display.phrases import counted, full_name, grouped, workload_labels, workload_of
 from karl._display.wording import parts
 
@@ -20,7 +20,7 @@ def describe(report: Fields, cluster: Fields) -> Iterable[Block]:
         yield Table(["workload", "running", "pending", "nodes", "zones"], rows)
     marks = dict.fromkeys(map(full_name, pods), parts.NEW)
     yield Picture(cluster, marks | dict.fromkeys(map(full_name, freed), _FREED))
-    yield Items([*parts.stranded("Pending", pending), *map(_refusal, report["refused"])])
+    yield Items([*parts.stranded("Pending", pending), *map(parts.refusal, report["refused"])])
     yield parts.preempted(report["preempted"])
     yield Table(["pending before", "runs on"], [[full_name(pod), pod["node"]] for pod in freed])
 
@@ -34,11 +34,6 @@ def _headline(report: Fields, pending: int) -> Headline:
     if refused:
         answer += f", and {refused:,} would never be made"
     return Headline(report["ok"] if made + refused else None, answer)
-
-
-def _refusal(refusal: Fields) -> Item:
-    pods = f"{counted(refusal['count'], 'pod')} of {refusal['workload']} in {refusal['namespace']}"
-    return parts.never_made(f"{pods}, which admission refuses", refusal["message"])
 
 
 def _counts(pods: Sequence[Fields], zones: Fields) -> list[Text]:
