@@ -1,4 +1,6 @@
 #include "whatif/amendment.h"
+#include "cluster/demand.h"
+#include "cluster/node_copy.h"
 #include "kube/lift.h"
 #include "lang/printer.h"
 
@@ -68,7 +70,7 @@ static void rules_of_change(karl_arena *arena, const karl_cluster *cluster,
         (void)KARL_APPEND(arena, &added->spreads, loosened(spread, change));
     } else if (change->kind == KARL_RELAX_POD_TERM) {
         relax_pod_term(arena, change->which, placement, removed, added);
-    } else if (change->kind <= KARL_RELAX_NODES) {
+    } else if (change->kind >= KARL_RELAX_LABEL && change->kind <= KARL_RELAX_NODES) {
         relax_nodes(arena, change, placement, removed, added);
     }
 }
@@ -146,6 +148,34 @@ void karl_placement_amend(karl_arena *arena, const karl_cluster *cluster,
     *placement = amended;
 }
 
+static void reduce_request(const karl_amendment *change, karl_demand *demand) {
+    KARL_EACH (karl_amount, request, demand->requests) {
+        request->amount = request->name == change->which ? change->amount : request->amount;
+    }
+    if (change->which == KARL_SYMBOL_CPU || change->which == KARL_SYMBOL_MEMORY) {
+        demand->scored_incoming[change->which == KARL_SYMBOL_MEMORY] = change->amount;
+    }
+}
+
+bool karl_demand_amend(karl_call *call, karl_cluster *cluster, const karl_amendments *changes,
+                       karl_id *id) {
+    karl_demand demand = cluster->demands.items[*id];
+    bool is_changed = false;
+    KARL_DETACH(&call->arena, &demand.requests);
+    KARL_EACH (const karl_amendment, change, *changes) {
+        if (change->kind == KARL_REDUCE_REQUEST) {
+            reduce_request(change, &demand);
+            is_changed = true;
+        } else if (change->kind == KARL_RAISE_PRIORITY) {
+            demand.priority_class = change->which;
+            demand.priority = (int32_t)change->amount;
+            demand.traits &= ~(unsigned)(KARL_NEVER_PREEMPTS | KARL_HAS_NO_PRIORITY);
+            is_changed = true;
+        }
+    }
+    return !is_changed || karl_demand_keep(call, cluster, &demand, id);
+}
+
 static bool emit_rules(karl_whatif *ask, karl_name key, const karl_placement *placement) {
     karl_rules rules = {0};
     karl_buffer text = karl_buffer_in(&ask->call->arena);
@@ -160,6 +190,31 @@ static bool emit_rules(karl_whatif *ask, karl_name key, const karl_placement *pl
     return true;
 }
 
+static void add_symbol(karl_buffer *out, const char *before, const karl_cluster *cluster,
+                       karl_id symbol) {
+    if (symbol != KARL_NO_ID) {
+        karl_buffer_add_text(out, before);
+        karl_buffer_add(out, karl_symbol_text(cluster, symbol));
+    }
+}
+
+static void describe_new_node(karl_buffer *out, const karl_cluster *cluster,
+                              const karl_node *model) {
+    add_symbol(out, "add a node like ", cluster, model->name);
+    add_symbol(out, " to the pool ", cluster, karl_node_pool(cluster, model));
+    add_symbol(out, " in the zone ", cluster, karl_label_value(&model->labels, KARL_SYMBOL_ZONE));
+}
+
+static void describe_priority(karl_buffer *out, const karl_cluster *cluster,
+                              const karl_amendment *change) {
+    add_symbol(out, "set priorityClassName to ", cluster, change->which);
+    KARL_EACH (const karl_id, victim, change->victims) {
+        karl_buffer_add_text(out,
+                             victim == change->victims.items ? ", so that it preempts " : ", ");
+        karl_buffer_add(out, karl_pod_full_name(cluster, *victim));
+    }
+}
+
 // Returns the action.
 static const char *describe(karl_buffer *out, const karl_cluster *cluster,
                             const karl_amendment *change) {
@@ -172,9 +227,21 @@ static const char *describe(karl_buffer *out, const karl_cluster *cluster,
         karl_taint_add_text(out, cluster, &change->taint);
         return "tolerate";
     case KARL_UNCORDON_NODE:
-        karl_buffer_add_text(out, "uncordon ");
-        karl_buffer_add(out, karl_symbol_text(cluster, cluster->nodes.items[change->which].name));
+        add_symbol(out, "uncordon ", cluster, cluster->nodes.items[change->which].name);
         return "uncordon";
+    case KARL_ADD_NODE:
+        describe_new_node(out, cluster, &cluster->nodes.items[change->which]);
+        return "add-node";
+    case KARL_MOVE_POD:
+        karl_buffer_add_text(out, "move ");
+        karl_buffer_add(out, karl_pod_full_name(cluster, change->which));
+        add_symbol(out, " off ", cluster, cluster->pods.items[change->which].node_name);
+        add_symbol(out, "; once evicted, it runs on ", cluster,
+                   cluster->nodes.items[change->to].name);
+        return "move";
+    case KARL_RAISE_PRIORITY:
+        describe_priority(out, cluster, change);
+        return "prioritize";
     case KARL_REDUCE_REQUEST:
         karl_buffer_add_text(out, "request at most ");
         karl_amount_add_text(out, (karl_amount){change->which, change->amount});

@@ -8,6 +8,9 @@
 // Makes all the changes to a copy of a placement. A lack of memory shows in the arena.
 void karl_placement_amend(karl_arena *arena, const karl_cluster *cluster,
                           const karl_amendments *changes, karl_placement *placement);
+// Makes the changes of requests and of priority to a copy of a demand, whose id it sets.
+bool karl_demand_amend(karl_call *call, karl_cluster *cluster, const karl_amendments *changes,
+                       karl_id *id);
 // Writes a map with `action`, `remove`, `add` and `detail`.
 bool karl_emit_amendment(karl_whatif *ask, const karl_amendment *change,
                          const karl_placement *placement);

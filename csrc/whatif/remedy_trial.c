@@ -1,23 +1,10 @@
 #include "whatif/remedy_trial.h"
 
 #include "cluster/change.h"
-#include "cluster/demand.h"
 #include "cluster/owners.h"
 #include "sched/ranking.h"
 #include "whatif/amendment.h"
-
-static bool reduce_request(const karl_simulation *sim, const karl_amendment *change,
-                           karl_pod *pod) {
-    karl_demand demand = *karl_demand_of(sim->cluster, pod);
-    KARL_DETACH(&sim->call->arena, &demand.requests);
-    KARL_EACH (karl_amount, request, demand.requests) {
-        request->amount = request->name == change->which ? change->amount : request->amount;
-    }
-    if (change->which == KARL_SYMBOL_CPU || change->which == KARL_SYMBOL_MEMORY) {
-        demand.scored_incoming[change->which == KARL_SYMBOL_MEMORY] = change->amount;
-    }
-    return karl_demand_keep(sim->call, sim->cluster, &demand, &pod->demand);
-}
+#include "whatif/remedy_room.h"
 
 static bool make_changes(const karl_simulation *sim, karl_id id, const karl_remedy *remedy) {
     karl_state *state = sim->state;
@@ -25,7 +12,8 @@ static bool make_changes(const karl_simulation *sim, karl_id id, const karl_reme
     karl_pod pod = *karl_state_pod(state, id);
     karl_placement placement = cluster->rules.items[pod.rules]->placement;
     karl_placement_amend(&sim->call->arena, cluster, &remedy->changes, &placement);
-    if (!karl_pod_rules_keep(sim->call, cluster, &placement, pod.identity, true, &pod.rules)) {
+    if (!karl_pod_rules_keep(sim->call, cluster, &placement, pod.identity, true, &pod.rules) ||
+        !karl_demand_amend(sim->call, cluster, &remedy->changes, &pod.demand)) {
         return false;
     }
     KARL_EACH (const karl_amendment, change, remedy->changes) {
@@ -35,8 +23,6 @@ static bool make_changes(const karl_simulation *sim, karl_id id, const karl_reme
             karl_state_set_taints(state, change->which, &node);
         } else if (change->kind == KARL_EVICT_POD && change->which != KARL_NO_ID) {
             karl_state_remove_pod(state, change->which);
-        } else if (change->kind == KARL_REDUCE_REQUEST && !reduce_request(sim, change, &pod)) {
-            return false;
         }
     }
     karl_state_set_pod(state, id, &pod);
@@ -48,6 +34,13 @@ static bool make_changes(const karl_simulation *sim, karl_id id, const karl_reme
         }
     }
     return true;
+}
+
+// A DaemonSet's pod or a static one comes straight back, and one of the workload's own would be
+// Pending in this one's place.
+static bool stays_away(const karl_simulation *sim, const karl_pod *other) {
+    return !karl_pod_is_daemon(sim->cluster, other) && !karl_pod_is_static(sim->cluster, other) &&
+           !karl_pods_are_siblings(sim->cluster, other, &sim->cycle->pod);
 }
 
 // Replaces a last change that names no pod with one for each pod that keeps this one off the
@@ -69,7 +62,8 @@ static bool evict(const karl_simulation *sim, karl_remedy *remedy) {
         }
         KARL_EACH (const karl_objection, objection, *left) {
             last.which = objection->pod;
-            if (last.which != KARL_NO_ID && !karl_state_pod(state, last.which)->is_deleted) {
+            if (last.which != KARL_NO_ID && !karl_state_pod(state, last.which)->is_deleted &&
+                stays_away(sim, karl_state_pod(state, last.which))) {
                 karl_state_remove_pod(state, last.which);
                 (void)KARL_APPEND(remedy->arena, changes, last);
             }
@@ -78,15 +72,30 @@ static bool evict(const karl_simulation *sim, karl_remedy *remedy) {
     return true;
 }
 
+static bool try_changes(karl_simulation *sim, karl_id pod, karl_remedy_trial *trial) {
+    switch (trial->remedy.changes.items->kind) {
+    case KARL_ADD_NODE:
+        return karl_try_new_node(sim, pod, trial);
+    case KARL_MOVE_POD:
+        return karl_try_moves(sim, pod, trial);
+    case KARL_RAISE_PRIORITY:
+        return karl_try_priority(sim, pod, trial);
+    default:
+        break;
+    }
+    bool is_done = make_changes(sim, pod, &trial->remedy) && karl_cycle_begin(sim->cycle, pod) &&
+                   evict(sim, &trial->remedy) && karl_cycle_choose(sim->cycle, &trial->node);
+    trial->feasible_count = sim->cycle->feasible_count;
+    return is_done;
+}
+
 bool karl_remedy_try(karl_simulation *sim, karl_id pod, karl_remedy_trial *trial) {
     karl_arena_mark scratch = karl_arena_mark_here(&sim->call->arena);
     karl_state_mark mark = karl_state_mark_here(sim->state);
-    if (!make_changes(sim, pod, &trial->remedy) || !karl_cycle_begin(sim->cycle, pod) ||
-        !evict(sim, &trial->remedy) || !karl_cycle_choose(sim->cycle, &trial->node) ||
-        karl_call_failed(sim->call)) {
+    trial->node = KARL_NO_ID;
+    if (!try_changes(sim, pod, trial) || karl_call_failed(sim->call)) {
         return false;
     }
-    trial->feasible_count = sim->cycle->feasible_count;
     karl_state_roll_back(sim->state, mark);
     karl_arena_rewind(&sim->call->arena, scratch);
     return karl_progress_poll(&sim->progress);

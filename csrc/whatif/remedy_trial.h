@@ -7,7 +7,8 @@
 
 typedef struct {
     karl_remedy remedy;
-    karl_id node; // that the pod gets, or KARL_NO_ID
+    karl_id node;      // that the pod gets, or KARL_NO_ID
+    karl_str new_node; // the name of the copy of that node, if that is what it gets
     uint32_t feasible_count;
 } karl_remedy_trial;
 

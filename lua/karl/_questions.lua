@@ -131,7 +131,7 @@ function methods:violations(options)
   return ask(violations_of, self, nil, options)
 end
 
---- The smallest changes that would let a Pending pod run, as `suggestions`.
+--- The mildest changes that would let a Pending pod run, as `suggestions`.
 ---@param subject? karl.RulesLike|karl.Source or the name of a pod of the cluster
 ---@param options? karl.SuggestOptions
 ---@return table? report

@@ -316,7 +316,7 @@ class Cluster(Convertible, Tabular):
         requests: Quantities | None = None,
         assume: Codes | None = None,
     ) -> Suggestions:
-        """The smallest changes that would let a Pending pod run, each checked by simulating it.
+        """The mildest changes that would let a Pending pod run, each checked by simulating it.
 
         There are at most `limit`, by default 5. The other arguments are those of `explain`.
         """

@@ -206,11 +206,11 @@ class Suggestions(PodReport):
 
     @property
     def suggestions(self) -> list[dict[str, Any]]:
-        """The smallest first. After its `changes`, `feasible` nodes fit and the pod goes to `node`.
+        """The mildest first. After its `changes`, `feasible` nodes fit and the pod goes to `node`.
 
-        A change has an `action` ("tolerate", "relax", "uncordon", "reduce" or "evict"), a `detail`
-        in words, and the KARL to `remove` and to `add`, or None. With `recreate`, the workload's
-        running pods must take the new rules too.
+        A change has an `action` ("tolerate", "relax", "add-node", "move", "uncordon", "reduce",
+        "evict" or "prioritize"), a `detail` in words, and the KARL to `remove` and to `add`, or
+        None. With `recreate`, the workload's running pods must take the new rules too.
         """
         return list(self._field("suggestions"))
 

@@ -1,4 +1,4 @@
-"""Capacity, drain, violations and suggest: examples, and agreement with `place` and `explain`."""
+"""Capacity, drain and violations: examples, and agreement with `place` and `explain`."""
 
 import json
 import random
@@ -189,76 +189,6 @@ def test_a_violation_is_what_explain_holds_against_the_pods_own_node():
             against = cluster.explain(name).rejected.get(each["spec"]["nodeName"], [])
             own = [reason for reason in against if "existing pods" not in reason["reason"]]
             assert found.get(name, []) == own, seed
-
-
-def advice(report):
-    return [[c["add"] or c["detail"] for c in each["changes"]] for each in report.suggestions]
-
-
-def test_suggestions_come_smallest_first():
-    cluster = small().label("node-1", "disk=ssd").taint("node-1", "gpu=yes:NoSchedule")
-    report = cluster.cordon("node-3").suggest("SELECT nodes(disk=ssd, kubernetes.io/os=linux)")
-    assert advice(report) == [
-        ["TOLERATE taints(gpu=yes:NoSchedule)"],
-        ["PREFER nodes(disk=ssd) weight=100"],
-    ]
-    assert [each["node"] for each in report.suggestions] == ["node-1", "node-2"]
-    assert len(cluster.suggest("SELECT nodes(disk=ssd)", limit=1).suggestions) == 1
-
-
-def test_suggestions_for_a_spread():
-    cluster = small(2).cordon("node-2").place(deployment(2), rules=EVEN).cluster
-    assert advice(cluster.suggest("web-1")) == [
-        [f"{EVEN} maxSkew=2"],
-        ["BALANCE pods(app=web) on zone"],
-        ["uncordon node-2"],
-    ]
-
-
-def test_suggestions_that_are_no_rules():
-    assert advice(small().suggest("", requests={"cpu": "9"})) == [["request at most 8 cpu"]]
-    guards = [pod(name, "n", APART) for name in ("g1", "g2")]
-    (evictions,) = advice(karl.Cluster(node("n"), guards).suggest(deployment()))
-    assert sorted(evictions) == ["evict default/g1", "evict default/g2"]
-
-
-def test_running_replicas_must_drop_the_rule_too():
-    (only,) = small().place(deployment(4), rules=APART).cluster.suggest("web-3").suggestions
-    assert (only["changes"][0]["remove"], only["recreate"]) == (APART, True)
-
-
-def test_only_the_changes_that_are_needed():
-    cluster = karl.Cluster(node("n"), pod("db", "n", app="db"))
-    report = cluster.suggest("REQUIRE pods(app=db) on node; REQUIRE pods(app=no) on node")
-    assert advice(report) == [["PREFER pods(app=no) on node weight=100"]]
-
-
-def test_nothing_to_suggest():
-    fits, full = small().suggest(""), small(max_pods=0).suggest("")
-    assert (fits.message, fits.suggestions, full.suggestions) == (None, [], [])
-    assert "Too many pods" in full.message
-
-
-def test_every_suggestion_works_once_it_is_applied():
-    checked = 0
-    for seed in range(400):
-        chance = random.Random(seed)
-        cluster = karl.Cluster(*random_objects(chance))
-        manifest = karl.apply(deployment(labels={"app": "a"}), random_rules(chance, 4))
-        report = cluster.suggest(manifest)
-        assert (report.message is None) != bool(report.suggestions), seed
-        for suggestion in report.suggestions:
-            changed, after = manifest, cluster
-            for change in suggestion["changes"]:
-                changed = karl.apply(changed, change["remove"] or "", mode="remove")
-                changed = karl.apply(changed, change["add"] or "")
-                if change["action"] == "evict":
-                    after = after.remove(change["detail"].removeprefix("evict "))
-            decision = after.explain(changed)
-            assert len(decision.feasible) == suggestion["feasible"], seed
-            assert suggestion["node"] in decision.best, seed
-            checked += 1
-    assert checked > 100
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ NOTEBOOKS = ROOT / "examples/notebooks"
 # What each notebook's prose says that its pictures show.
 TITLES = {
     "tour.ipynb": ["6 of 7 new pods would run, and 1 would stay Pending"],
-    "pending.ipynb": ["would stay Pending: no node fits", "smallest first", "would finish"],
+    "pending.ipynb": ["would stay Pending: no node fits", "mildest first", "would finish"],
     "migration.ipynb": ["outages would leave pods without a node", "would survive each of 3"],
 }
 THEMES = {

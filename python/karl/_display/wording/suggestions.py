@@ -11,14 +11,17 @@ from karl._display.wording import parts
 def describe(report: Fields, cluster: Fields) -> Iterable[doc.Block]:
     name, message = full_name(report["pod"]), report["message"]
     fixes = dict(enumerate(report["suggestions"], 1))
-    if message is None:
+    if special := parts.special_headline(report, name):
+        yield special
+    elif message is None:
         yield doc.Headline(True, f"{name} fits as it is")
     elif fixes:
         ways = counted(len(fixes), "way")
-        yield doc.Headline(None, f"{ways} to let {name} run, smallest first", [message])
+        yield doc.Headline(None, f"{ways} to let {name} run, the mildest first", [message])
     else:
-        answer = f"Found no small change that lets {name} run; it may need another node"
+        answer = f"Found no small change that lets {name} run"
         yield doc.Headline(False, answer, [message])
+    yield parts.recorded(report)
     yield doc.Items([_fix(number, fix) for number, fix in fixes.items()])
     verdicts = {
         node: doc.Verdict(
