@@ -1,4 +1,4 @@
-"""The cost of ten times the rules, values, documents, nodes, pods or findings."""
+"""The cost of ten times the rules, values, documents, nodes, pods, volumes or findings."""
 
 import json
 import os
@@ -80,6 +80,40 @@ def pods(count: int) -> Input:
     return Input(APART, workload("SPREAD pods(self) on zone", count), karl.Cluster(dump), dump)
 
 
+def volumes(count: int) -> Input:
+    """Free ones, each in one zone, and a StatefulSet whose pods claim them all."""
+    storage = {"storageClassName": "local", "accessModes": ["ReadWriteOnce"]}
+    items = list(map(clusters.node, range(clusters.ZONES)))
+    for node in items:
+        node["status"] = {}
+    items.append(
+        {
+            "apiVersion": "storage.k8s.io/v1",
+            "kind": "StorageClass",
+            "metadata": {"name": "local"},
+            "provisioner": "kubernetes.io/no-provisioner",
+            "volumeBindingMode": "WaitForFirstConsumer",
+        }
+    )
+    for number in range(count):
+        zone = f"topology.kubernetes.io/zone=zone-{number % clusters.ZONES}"
+        terms = karl.affinity(f"REQUIRE nodes({zone})")["nodeAffinity"]
+        spec = {
+            **storage,
+            "capacity": {"storage": "1Gi"},
+            "local": {"path": "/data"},
+            "nodeAffinity": {"required": terms["requiredDuringSchedulingIgnoredDuringExecution"]},
+        }
+        fields = {"metadata": {"name": f"disk-{number}"}, "spec": spec}
+        status = {"phase": "Available"}
+        items.append({"apiVersion": "v1", "kind": "PersistentVolume", **fields, "status": status})
+    claim = {**storage, "resources": {"requests": {"storage": "1Gi"}}}
+    stateful_set = clusters.deployment("db", count, "") | {"kind": "StatefulSet"}
+    stateful_set["spec"]["volumeClaimTemplates"] = [{"metadata": {"name": "data"}, "spec": claim}]
+    dump = json.dumps({"kind": "List", "items": items})
+    return Input("", json.dumps(stateful_set), karl.Cluster(dump), dump)
+
+
 def command(*arguments: str, content: str) -> None:
     """Runs it on a file, and throws its output away."""
     kept = {descriptor: os.dup(descriptor) for descriptor in (1, 2)}
@@ -140,6 +174,7 @@ CASES = [
         },
     ),
     ("pods", 20_000, {**ON_A_CLUSTER, "place, as HTML": "cluster.place(manifest)._repr_html_()"}),
+    ("volumes", 5_000, {name: ON_A_CLUSTER[name] for name in ("loading", "place")}),
     (
         "findings",
         10_000,
