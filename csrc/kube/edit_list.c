@@ -162,6 +162,15 @@ static void overwrite(const matching *match, uint32_t index) {
     }
 }
 
+// A wanted entry goes before the old one at `place`.
+static void insert(const matching *match, uint32_t index, uint32_t place) {
+    if (match->list == KARL_LIST_LABELS) {
+        set_label(match, index);
+    } else {
+        karl_draft_insert(match->arena, match->draft, place, &match->values->items[index]);
+    }
+}
+
 static void write_wanted(const matching *match) {
     const karl_editor *editor = match->editor;
     const karl_tolerations *old = &editor->old.tolerations;
@@ -175,15 +184,12 @@ static void write_wanted(const matching *match) {
             if (match->old.items[partner].whole != match->wanted.items[i].whole) {
                 overwrite(match, i);
             }
-        } else if (match->list == KARL_LIST_LABELS) {
-            set_label(match, i);
         } else {
             // The first toleration of a taint decides, so a new one goes before any that hides it.
             bool is_hidden = deciding && deciding[i] != KARL_NO_ID &&
                              !karl_number_equal(old->items[deciding[i]].seconds,
                                                 editor->wanted.tolerations.items[i].seconds);
-            karl_draft_insert(match->arena, match->draft,
-                              is_hidden ? deciding[i] : match->old.count, &match->values->items[i]);
+            insert(match, i, is_hidden ? deciding[i] : match->old.count);
         }
     }
 }
@@ -232,8 +238,15 @@ void karl_edit_list(karl_editor *editor, karl_list_id list) {
         .draft = karl_editor_list(editor, list),
         .values = karl_editor_wanted_list(editor, list),
         .old = karl_canon_entries(&editor->canon, &editor->old, list),
-        .wanted = karl_canon_entries(&editor->canon, &editor->wanted, list),
     };
+    if (karl_list_length(&editor->old, list) == 0) { // nothing to pair with
+        uint32_t count = mode == KARL_EDIT_REMOVE ? 0 : karl_list_length(&editor->wanted, list);
+        for (uint32_t i = 0; i < count; i++) {
+            insert(&match, i, 0);
+        }
+        return;
+    }
+    match.wanted = karl_canon_entries(&editor->canon, &editor->wanted, list);
     match.partner = no_ids(match.arena, match.wanted.count);
     match.is_taken = KARL_ZEROS(match.arena, bool, match.old.count);
     if (!match.partner || !match.is_taken || match.arena->exhausted) {
