@@ -155,13 +155,10 @@ static void add_runtime_class(karl_admitted_pod *pod) {
     KARL_EACH (const karl_quantity, each, spec->overhead) {
         is_same = is_same && karl_quantity_of(&class->overhead, each->name) == each->thousandths;
     }
-    if (!is_same && class->overhead.count == 0) {
-        refuse(pod, "pod rejected: Pod Overhead set without corresponding RuntimeClass defined "
-                    "Overhead");
-    } else if (!is_same) {
+    if (!is_same && class->overhead.count > 0) {
         refuse(pod, "pod rejected: Pod's Overhead doesn't match RuntimeClass's defined Overhead");
     }
-    spec->overhead = class->overhead;
+    spec->overhead = class->overhead.count > 0 ? class->overhead : spec->overhead;
     KARL_EACH (const karl_requirement, label,
                class->scheduling->placement.node_selector.requirements) {
         const karl_word *other = select_nodes(pod, (karl_word){label->key.text, NULL},
@@ -176,6 +173,16 @@ static void add_runtime_class(karl_admitted_pod *pod) {
     }
     KARL_EACH (const karl_toleration, toleration, class->scheduling->placement.tolerations) {
         (void)KARL_APPEND(pod->arena, &pod->placement->tolerations, *toleration);
+    }
+}
+
+static void check_overhead(karl_admitted_pod *pod) {
+    karl_id name = pod->spec->demand.runtime_class;
+    const karl_runtime_class *class =
+        karl_cluster_get(pod->cluster, KARL_RUNTIME_CLASS, KARL_SYMBOL_EMPTY, name);
+    if (pod->spec->overhead.count > 0 && class && class->overhead.count == 0) {
+        refuse(pod, "pod rejected: Pod Overhead set without corresponding RuntimeClass defined "
+                    "Overhead");
     }
 }
 
@@ -226,4 +233,5 @@ void karl_admit_pod(karl_admitted_pod *pod) {
         check_spread_keys(pod);
     }
     karl_check_limits(pod);
+    check_overhead(pod);
 }

@@ -17,6 +17,13 @@ def test_overhead_needs_a_runtime_class_that_defines_it():
     )
 
 
+def test_a_conflict_with_the_runtime_class_is_found_before_its_lack_of_overhead():
+    scheduling = {"nodeSelector": {"gen": "9"}}
+    plain = manifest("RuntimeClass", "plain", handler="plain", scheduling=scheduling)
+    web = pod("web", runtimeClassName="plain", overhead={"cpu": "1m"}, nodeSelector={"gen": "1"})
+    assert karl.Cluster(NODES, plain).explain(web).to_dict()["refused"].startswith("conflict: ")
+
+
 @pytest.mark.parametrize(("release", "is_refused"), [("1.33", True), ("1.34", False)])
 def test_a_spread_key_in_the_selector_too(release, is_refused):
     spread = {

@@ -99,6 +99,10 @@ def add(s: Scenario) -> None:
 def add_resident(s: Scenario, node_name: str, most_rules: int = 0) -> Json:
     resident = _pod(s, f"old-{len(s.residents)}", s.pick(s.home, s.home, s.away), most_rules)
     resident["spec"]["nodeName"] = node_name
+    # No kubelet runs two pods with one host port. The scheduler would free it if either went.
+    neighbours = [each["spec"] for each in s.residents if each["spec"].get("nodeName") == node_name]
+    if any("ports" in spec["containers"][0] for spec in neighbours):
+        resident["spec"]["containers"][0].pop("ports", None)
     s.residents.append(resident)
     return resident
 
