@@ -29,6 +29,7 @@ typedef struct {
     // All that `load` reads, besides apiVersion, kind, name and namespace. NULL ends the list. In
     // a path "/" separates keys, "~1" stands for a "/" within one, and lists are looked through.
     // All that lies under a path is kept; under one that ends in "?", only that it is there.
+    // One that ends in "@T" is kept only beside a `type` of T.
     const char *const *fields;
     bool is_essential;         // no answer is worth giving without these
     bool is_custom;            // few servers have it, so it is no news that one lists none
