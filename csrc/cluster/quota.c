@@ -45,15 +45,20 @@ double karl_quota_use_of_claim(const karl_quota *quota, const karl_quota_item *i
     return item->counts == KARL_QUOTA_STORAGE ? claim->request : item->counts == KARL_QUOTA_CLAIMS;
 }
 
-double karl_quota_use_of_claims(const karl_cluster *cluster, karl_id namespace_name,
-                                const karl_quota *quota, const karl_quota_item *item) {
-    double sum = 0;
-    if (item->counts >= KARL_QUOTA_CLAIMS) {
-        KARL_EACH_OBJECT (claim, cluster, KARL_PERSISTENT_VOLUME_CLAIM, namespace_name) {
-            sum += karl_quota_use_of_claim(quota, item, cluster->objects.items[claim].record);
+void karl_quota_ledger_count_object(void *ledger, karl_id object, int sign) {
+    const karl_cluster *cluster = ((karl_quota_ledger *)ledger)->cluster;
+    const karl_stored_object *counted = &cluster->objects.items[object];
+    if (counted->type != KARL_PERSISTENT_VOLUME_CLAIM || !counted->record) {
+        return;
+    }
+    KARL_EACH_OBJECT (place, cluster, KARL_RESOURCE_QUOTA, counted->namespace_name) {
+        const karl_quota *quota = cluster->objects.items[place].record;
+        double *used = ((karl_quota_ledger *)ledger)->used[place];
+        for (uint32_t i = 0; i < quota->items.count; i++) {
+            used[i] +=
+                sign * karl_quota_use_of_claim(quota, &quota->items.items[i], counted->record);
         }
     }
-    return sum;
 }
 
 void karl_quota_ledger_count(void *ledger, karl_id pod, int sign) {
@@ -90,6 +95,9 @@ karl_quota_ledger *karl_quota_ledger_new(karl_arena *arena, const karl_cluster *
             karl_quota_ledger_count(&ledger, pod, 1);
         }
     }
+    for (karl_id object = 0; !arena->exhausted && object < cluster->objects.count; object++) {
+        karl_quota_ledger_count_object(&ledger, object, 1);
+    }
     return karl_array_copy(arena, &ledger, sizeof ledger);
 }
 
@@ -108,9 +116,7 @@ bool karl_reconcile_quotas(karl_arena *scratch, karl_cluster *cluster) {
         KARL_DETACH(cluster->store, &quota.items);
         for (uint32_t i = 0; i < quota.items.count; i++) {
             karl_quota_item *item = &quota.items.items[i];
-            double seen = ledger->used[object][i] +
-                          karl_quota_use_of_claims(cluster, stored->namespace_name, &quota, item);
-            item->unseen = fmin(item->unseen, fmax(item->recorded - seen, 0));
+            item->unseen = fmin(item->unseen, fmax(item->recorded - ledger->used[object][i], 0));
         }
         stored->record = karl_array_copy(cluster->store, &quota, sizeof quota);
     }

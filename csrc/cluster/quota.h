@@ -34,20 +34,19 @@ double karl_quota_use_of_pod(const karl_cluster *cluster, const karl_quota_item 
                              const karl_pod *pod);
 double karl_quota_use_of_claim(const karl_quota *quota, const karl_quota_item *item,
                                const karl_claim *claim);
-// Of all in a namespace.
-double karl_quota_use_of_claims(const karl_cluster *cluster, karl_id namespace_name,
-                                const karl_quota *quota, const karl_quota_item *item);
 
-// What pods use: by object, if that is a quota, and by item.
+// What pods and claims use: by object, if that is a quota, and by item.
 typedef struct karl_quota_ledger {
     const karl_cluster *cluster;
     double **used;
 } karl_quota_ledger;
 
-// Counts all pods. NULL when memory ran out.
+// Counts them all. NULL when memory ran out.
 karl_quota_ledger *karl_quota_ledger_new(karl_arena *arena, const karl_cluster *cluster);
 // A karl_observer's `count_pod`.
 void karl_quota_ledger_count(void *ledger, karl_id pod, int sign);
+// A karl_object_observer's `count_object`.
+void karl_quota_ledger_count_object(void *ledger, karl_id object, int sign);
 
 // After a load, works out each quota's `unseen`.
 bool karl_reconcile_quotas(karl_arena *scratch, karl_cluster *cluster);

@@ -32,6 +32,7 @@ enum {
     X(KARL_RESIZE_BY_POD_TOTALS, 37, 0, 0)         \
     X(KARL_POD_LEVEL_DEFAULTS_LAST, 37, 0, 0)      \
     /* Filters */                                  \
+    X(KARL_VOLUME_LIMITS_IN_NODES, 31, 0, 31)      \
     X(KARL_ATTACHMENTS_COUNT, 32, 0, 0)            \
     X(KARL_NAMESPACE_SELECTOR_QUIRK, 34, 0, 36)    \
     X(KARL_POD_TOPOLOGY_LABELS, 35, 0, 0)          \

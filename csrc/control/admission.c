@@ -17,6 +17,9 @@ KARL_PRINTF(2) static void refuse(karl_admitted_pod *pod, const char *format, ..
 // Adds a label to the node selector. Returns the other value that it has for the key, or NULL.
 static const karl_word *select_nodes(const karl_admitted_pod *pod, karl_word key, karl_word value) {
     karl_selector *selector = &pod->placement->node_selector;
+    if (pod->arena->exhausted) {
+        return NULL; // a requirement may have been left without its value
+    }
     KARL_EACH (const karl_requirement, own, selector->requirements) {
         if (karl_str_equal(own->key.text, key.text)) {
             return karl_str_equal(own->values.items->text, value.text) ? NULL : own->values.items;

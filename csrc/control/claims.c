@@ -75,7 +75,9 @@ static bool admit(karl_simulation *sim, karl_id namespace_name, karl_id name, ka
         check_bound(limits->least_claim, false, claim.request, refusal);
         check_bound(limits->most_claim, true, claim.request, refusal);
     }
-    karl_check_claim_quotas(cluster, namespace_name, &claim, refusal);
+    if (!karl_check_claim_quotas(sim, namespace_name, &claim, refusal)) {
+        return false;
+    }
     if (refusal->size == 0) {
         karl_state_put(sim->state, KARL_PERSISTENT_VOLUME_CLAIM, namespace_name, name, &claim,
                        sizeof claim);

@@ -83,14 +83,22 @@ static void refuse_for(const karl_cluster *cluster, karl_id quota, excess *found
     }
 }
 
+// Most clusters have no quota, and so never need one.
+static bool open_ledger(karl_simulation *sim) {
+    karl_state *state = sim->state;
+    return sim->quotas ||
+           ((sim->quotas = karl_quota_ledger_new(state->arena, sim->cluster)) &&
+            karl_state_observe(state,
+                               (karl_observer){karl_quota_ledger_count, NULL, sim->quotas}) &&
+            karl_state_observe_objects(
+                state, (karl_object_observer){karl_quota_ledger_count_object, sim->quotas}));
+}
+
 bool karl_check_pod_quotas(karl_simulation *sim, const karl_pod *pod, karl_buffer *refusal) {
     const karl_cluster *cluster = sim->cluster;
     KARL_EACH_OBJECT (object, cluster, KARL_RESOURCE_QUOTA, karl_namespace_of(cluster, pod)) {
         const karl_quota *quota = cluster->objects.items[object].record;
-        if (!sim->quotas &&
-            !((sim->quotas = karl_quota_ledger_new(sim->state->arena, cluster)) &&
-              karl_state_observe(sim->state,
-                                 (karl_observer){karl_quota_ledger_count, NULL, sim->quotas}))) {
+        if (!open_ledger(sim)) {
             return false;
         }
         excess found = no_excess(refusal->arena);
@@ -105,15 +113,21 @@ bool karl_check_pod_quotas(karl_simulation *sim, const karl_pod *pod, karl_buffe
     return true;
 }
 
-void karl_check_claim_quotas(const karl_cluster *cluster, karl_id namespace_name,
-                             const karl_claim *claim, karl_buffer *refusal) {
+bool karl_check_claim_quotas(karl_simulation *sim, karl_id namespace_name, const karl_claim *claim,
+                             karl_buffer *refusal) {
+    const karl_cluster *cluster = sim->cluster;
     KARL_EACH_OBJECT (object, cluster, KARL_RESOURCE_QUOTA, namespace_name) {
         const karl_quota *quota = cluster->objects.items[object].record;
+        if (!open_ledger(sim)) {
+            return false;
+        }
         excess found = no_excess(refusal->arena);
-        KARL_EACH (const karl_quota_item, item, quota->items) {
+        for (uint32_t i = 0; i < quota->items.count; i++) {
+            const karl_quota_item *item = &quota->items.items[i];
             check_item(cluster, item, karl_quota_use_of_claim(quota, item, claim),
-                       karl_quota_use_of_claims(cluster, namespace_name, quota, item), &found);
+                       sim->quotas->used[object][i], &found);
         }
         refuse_for(cluster, object, &found, refusal);
     }
+    return true;
 }

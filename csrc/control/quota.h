@@ -14,7 +14,8 @@ void karl_check_quota_needs(const karl_cluster *cluster, const karl_pod *pod,
 // For one more pod. False when memory ran out.
 bool karl_check_pod_quotas(karl_simulation *sim, const karl_pod *pod, karl_buffer *refusal);
 
-void karl_check_claim_quotas(const karl_cluster *cluster, karl_id namespace_name,
-                             const karl_claim *claim, karl_buffer *refusal);
+// The same for one more claim.
+bool karl_check_claim_quotas(karl_simulation *sim, karl_id namespace_name, const karl_claim *claim,
+                             karl_buffer *refusal);
 
 #endif

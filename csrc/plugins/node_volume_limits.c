@@ -3,6 +3,7 @@
 #include "cluster/storage.h"
 #include "sched/objections.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -17,9 +18,9 @@ typedef KARL_ARRAY(volume_id) volume_ids;
 
 // Listing a node's volumes is slow, so the list is kept, and not made for a node with `slack`.
 typedef struct {
-    const karl_csi_node *drivers; // or NULL
-    int64_t slack;                // its lowest limit, less all mounts and attachments
-    volume_ids attached;          // in order
+    karl_csi_node drivers; // those that have a limit
+    int64_t slack;         // its lowest limit, less all mounts and attachments
+    volume_ids attached;   // in order
     bool is_listed;
 } node_volumes;
 
@@ -109,13 +110,10 @@ static const karl_node_driver *find_full_driver(const karl_slot *slot, karl_id n
     inventory *all = slot->lasting;
     const node_volumes *here = &all->nodes[node];
     const limits *own = slot->own;
-    if (!here->drivers) {
-        return NULL;
-    }
     if (!here->is_listed) {
         list_attached(all, node);
     }
-    KARL_EACH (const karl_node_driver, driver, *here->drivers) {
+    KARL_EACH (const karl_node_driver, driver, here->drivers) {
         int32_t added = *attached = 0;
         KARL_EACH (const volume_id, volume, own->wanted) {
             added += volume->driver == driver->name && !has(&here->attached, *volume);
@@ -123,7 +121,7 @@ static const karl_node_driver *find_full_driver(const karl_slot *slot, karl_id n
         for (uint32_t i = 0; added > 0 && i < here->attached.count; i++) {
             *attached += here->attached.items[i].driver == driver->name;
         }
-        if (added > 0 && driver->limit >= 0 && (int64_t)*attached + added > driver->limit) {
+        if (added > 0 && (int64_t)*attached + added > driver->limit) {
             return driver;
         }
     }
@@ -166,6 +164,30 @@ static void count_mounts(void *context, karl_id id, int sign) {
     }
 }
 
+static karl_csi_node limited_drivers(karl_state *state, karl_id node) {
+    static const karl_str PREFIX = KARL_STR_INIT("attachable-volumes-csi-");
+    karl_cluster *cluster = state->cluster;
+    karl_csi_node limited = {0};
+    const karl_csi_node *all = karl_cluster_get(cluster, KARL_CSI_NODE, KARL_SYMBOL_EMPTY,
+                                                cluster->nodes.items[node].name);
+    for (uint32_t i = 0; all && i < all->count; i++) {
+        (void)(all->items[i].limit >= 0 && KARL_APPEND(state->arena, &limited, all->items[i]));
+    }
+    // Where its CSINode gives no limit, an older release asks the node itself.
+    KARL_EACH (const karl_amount, amount, cluster->nodes.items[node].allocatable) {
+        karl_str name = karl_symbol_text(cluster, amount->name);
+        if (karl_str_starts_with(name, PREFIX) &&
+            karl_cluster_has(cluster, KARL_VOLUME_LIMITS_IN_NODES)) {
+            karl_node_driver added = {
+                karl_symbol(cluster, karl_str_between(name.data + PREFIX.size, karl_str_end(name))),
+                .limit = (int32_t)fmin(amount->amount, INT32_MAX)};
+            const karl_node_driver *known = karl_find_node_driver(cluster, node, added.name);
+            (void)((!known || known->limit < 0) && KARL_APPEND(state->arena, &limited, added));
+        }
+    }
+    return limited;
+}
+
 static inventory *take_inventory(karl_state *state) {
     const karl_cluster *cluster = state->cluster;
     inventory made = {state, .nodes = KARL_ZEROS(state->arena, node_volumes, state->node_count)};
@@ -180,12 +202,10 @@ static inventory *take_inventory(karl_state *state) {
     }
     for (karl_id node = 0; node < state->node_count; node++) {
         node_volumes *here = &all->nodes[node];
-        here->drivers = karl_cluster_get(cluster, KARL_CSI_NODE, KARL_SYMBOL_EMPTY,
-                                         cluster->nodes.items[node].name);
+        here->drivers = limited_drivers(state, node);
         here->slack = INT32_MAX;
-        for (uint32_t i = 0; here->drivers && i < here->drivers->count; i++) {
-            int32_t limit = here->drivers->items[i].limit;
-            here->slack = limit >= 0 && limit < here->slack ? limit : here->slack;
+        KARL_EACH (const karl_node_driver, driver, here->drivers) {
+            here->slack = driver->limit < here->slack ? driver->limit : here->slack;
         }
     }
     // Deleted attachments count too, since a roll-back may bring them back.

@@ -305,9 +305,23 @@ void karl_state_set_taints(karl_state *state, karl_id node, const karl_node *mod
     announce_node_change(state);
 }
 
+bool karl_state_observe_objects(karl_state *state, karl_object_observer observer) {
+    return KARL_APPEND(state->arena, &state->object_observers, observer);
+}
+
+static void count_object(const karl_state *state, karl_id place, int sign) {
+    KARL_EACH (const karl_object_observer, observer, state->object_observers) {
+        if (state->cluster->objects.items[place].record) {
+            observer->count_object(observer->context, place, sign);
+        }
+    }
+}
+
 static void set_record(karl_state *state, karl_id place, const void *kept) {
     journal(state, (undo){OBJECT, place, .record = state->cluster->objects.items[place].record});
+    count_object(state, place, -1);
     state->cluster->objects.items[place].record = kept;
+    count_object(state, place, 1);
 }
 
 void karl_state_put(karl_state *state, karl_object_type type, karl_id namespace_name, karl_id name,

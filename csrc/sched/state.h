@@ -28,6 +28,12 @@ typedef struct {
 } karl_observer;
 
 typedef struct {
+    // Likewise, for one of the cluster's `objects`.
+    void (*count_object)(void *context, karl_id object, int sign);
+    void *context;
+} karl_object_observer;
+
+typedef struct {
     karl_cluster *cluster;
     karl_arena *arena;
     uint32_t node_count;
@@ -53,6 +59,7 @@ typedef struct {
     karl_id *first_pods;                    // by node; NULL until they are asked for
     KARL_ARRAY(struct karl_pod_link) links; // by pod
     KARL_ARRAY(karl_observer) observers;
+    KARL_ARRAY(karl_object_observer) object_observers;
     KARL_ARRAY(struct karl_undo) journal; // kept only while there is a mark
     uint32_t mark_count;
 } karl_state;
@@ -70,6 +77,7 @@ void karl_state_seed(karl_state *state, long long seed);
 uint32_t karl_state_random(karl_state *state, uint32_t limit);
 
 bool karl_state_observe(karl_state *state, karl_observer observer);
+bool karl_state_observe_objects(karl_state *state, karl_object_observer observer);
 
 // Adds a pod, in place of any with this "namespace/name", whose id it then takes.
 bool karl_state_add_pod(karl_call *call, karl_state *state, karl_str name, const karl_pod *pod,

@@ -289,6 +289,15 @@ def test_a_volume_that_is_left_attached_counts(release, nodes_left):
     assert feasible(cluster, db()) == nodes_left
 
 
+@pytest.mark.parametrize(
+    ("release", "count", "running"), [("1.31", None, 1), ("1.31", 2, 2), ("1.32", None, 3)]
+)
+def test_a_limit_that_the_node_itself_gives(release, count, running):
+    own = node("a1")
+    own["status"]["allocatable"][f"attachable-volumes-csi-{DRIVER}"] = 1
+    assert homes(limited(count, own, kubernetes=release).place(db(3))).count("a1") == running
+
+
 def test_a_victim_takes_its_attachment_along():
     old = [bound("old"), attachment("old", "a1"), replica("old", "a1", claims="old", priority=-1)]
     assert homes(limited(2, old).place(db(1))) == ["a1"]
