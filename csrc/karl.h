@@ -88,9 +88,11 @@ KARL_FUNCTION(cluster_place, karl_arg cluster, karl_arg subject, karl_arg option
 
 // Takes the options of api/cluster.h, and `limit`.
 KARL_FUNCTION(cluster_capacity, karl_arg cluster, karl_arg subject, karl_arg options);
-// Takes those options, and `old`, `max_surge` and `max_unavailable`.
+// Takes `rules`, `name`, `namespace` and `runs`.
+KARL_FUNCTION(cluster_deploy, karl_arg cluster, karl_arg source, karl_arg options);
+// Takes those options, and `replicas`, `old`, `max_surge` and `max_unavailable`.
 KARL_FUNCTION(cluster_rollout, karl_arg cluster, karl_arg source, karl_arg options);
-// `targets` is a list; see cluster/change.h. Takes `each` and `delete`.
+// `targets` is a list; see cluster/change.h. Takes `each`, `delete`, `crash`, `rolling` and `runs`.
 KARL_FUNCTION(cluster_drain, karl_arg cluster, karl_arg targets, karl_arg options);
 KARL_FUNCTION(cluster_violations, karl_arg cluster, karl_arg options);
 // Takes what cluster_explain does, and `limit`.

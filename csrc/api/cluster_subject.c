@@ -3,7 +3,7 @@
 
 #include "base/label.h"
 #include "base/limits.h"
-#include "control/controllers.h"
+#include "control/stored.h"
 #include "load/load.h"
 
 // "app", or if bare rules were placed before, "app2" and so on. Otherwise `self` would match those.
@@ -66,13 +66,40 @@ static bool read_options(karl_call *call, karl_cluster *cluster, karl_arg option
     return true;
 }
 
-bool karl_read_templates(karl_call *call, karl_cluster *cluster, karl_arg subject, karl_arg options,
-                         karl_templates *templates) {
-    return karl_read_templates_of_kind(call, cluster, subject, options, NULL, templates);
+// No rule and no manifest is one such word.
+static bool is_name(karl_arg subject) {
+    karl_str text = karl_value_str_or_empty(subject);
+    for (size_t i = 0; i < text.size; i++) {
+        if (KARL_BYTE_CLASS[(unsigned char)text.data[i]] == 0) {
+            return false;
+        }
+    }
+    return text.size > 0 && !karl_str_ends_with(text, KARL_STR(".yaml")) &&
+           !karl_str_ends_with(text, KARL_STR(".json"));
 }
 
-bool karl_read_templates_of_kind(karl_call *call, karl_cluster *cluster, karl_arg subject,
-                                 karl_arg options, const char *kind, karl_templates *templates) {
+static bool names_workload(karl_arg subject) {
+    return is_name(subject) && karl_is_workload_name(karl_value_str(subject));
+}
+
+// Puts the workload's manifest in the place of its name.
+static bool look_up(karl_call *call, karl_cluster *cluster, karl_arg *subject,
+                    karl_template_options *how) {
+    const karl_stored_workload *stored = NULL;
+    karl_value *manifest = KARL_NEW(&call->arena, karl_value, 1);
+    if (!manifest || !karl_pick_stored_workload(call, cluster, karl_value_str(*subject),
+                                                &how->namespace_name, &stored)) {
+        return false;
+    }
+    how->replicas = how->replicas < 0 ? stored->replicas : how->replicas;
+    *subject = manifest;
+    return karl_stored_manifest(call, stored, manifest);
+}
+
+typedef enum { ANY_WORKLOADS, A_RELEASE, THOSE_WITH_STRATEGY } wanted;
+
+static bool read_templates(karl_call *call, karl_cluster *cluster, karl_arg subject,
+                           karl_arg options, wanted which, karl_templates *templates) {
     karl_template_options how;
     karl_value filled = *options;
     karl_subjects subjects = {0};
@@ -82,11 +109,17 @@ bool karl_read_templates_of_kind(karl_call *call, karl_cluster *cluster, karl_ar
                              : KARL_ONCE_ACCEPTED;
     bool is_rules = false;
     if (!read_options(call, cluster, options, &how) ||
+        (names_workload(subject) && !look_up(call, cluster, &subject, &how)) ||
         !karl_argument_is_rules(call, subject, &is_rules) ||
         (is_rules && !name_bare_rules(call, cluster, &filled, &how.name)) ||
         !karl_read_subjects_and_source(call, subject, &filled, rigour, &subjects, &source) ||
         !karl_load_beside_workloads(call, cluster, &source, how.namespace_name)) {
         return false;
+    }
+    if (which == A_RELEASE && is_rules) {
+        karl_error_set(call, KARL_INVALID_ARGUMENT, NULL, "rules alone are no release");
+        return karl_hint(
+            call, "give manifests, and any rules to add to them with " KARL_ARGUMENT("rules"));
     }
     if (subjects.count == 0) {
         karl_workload none;
@@ -95,7 +128,7 @@ bool karl_read_templates_of_kind(karl_call *call, karl_cluster *cluster, karl_ar
     KARL_EACH (const karl_subject, each, subjects) {
         if ((each->workload.layout == &KARL_PLAN_LAYOUTS[1] &&
              KARL_GET(options, "at")->kind == KARL_NULL) ||
-            (kind && strcmp(karl_controller_of(&each->workload)->kind, kind) != 0)) {
+            (which == THOSE_WITH_STRATEGY && !karl_has_strategy(&each->workload))) {
             continue;
         }
         karl_template *template = KARL_PUSH(&call->arena, templates);
@@ -106,16 +139,19 @@ bool karl_read_templates_of_kind(karl_call *call, karl_cluster *cluster, karl_ar
     return true;
 }
 
-// No rule and no manifest is one such word.
-static bool is_pod_name(karl_arg subject) {
-    karl_str text = karl_value_str_or_empty(subject);
-    for (size_t i = 0; i < text.size; i++) {
-        if (KARL_BYTE_CLASS[(unsigned char)text.data[i]] == 0) {
-            return false;
-        }
-    }
-    return text.size > 0 && !karl_str_ends_with(text, KARL_STR(".yaml")) &&
-           !karl_str_ends_with(text, KARL_STR(".json"));
+bool karl_read_templates(karl_call *call, karl_cluster *cluster, karl_arg subject, karl_arg options,
+                         karl_templates *templates) {
+    return read_templates(call, cluster, subject, options, ANY_WORKLOADS, templates);
+}
+
+bool karl_read_release(karl_call *call, karl_cluster *cluster, karl_arg source, karl_arg options,
+                       karl_templates *templates) {
+    return read_templates(call, cluster, source, options, A_RELEASE, templates);
+}
+
+bool karl_read_templates_with_strategy(karl_call *call, karl_cluster *cluster, karl_arg subject,
+                                       karl_arg options, karl_templates *templates) {
+    return read_templates(call, cluster, subject, options, THOSE_WITH_STRATEGY, templates);
 }
 
 static bool pick_own_pod(karl_call *call, const karl_cluster *cluster, karl_arg subject,
@@ -175,7 +211,7 @@ bool karl_check_one_template(karl_call *call, const karl_cluster *cluster,
 bool karl_read_one_pod(karl_call *call, karl_cluster *cluster, karl_arg subject, karl_arg options,
                        karl_asked_pod *asked) {
     *asked = (karl_asked_pod){.pod = KARL_NO_ID};
-    if (subject->kind == KARL_NULL || is_pod_name(subject)) {
+    if (subject->kind == KARL_NULL || (is_name(subject) && !names_workload(subject))) {
         return pick_own_pod(call, cluster, subject, options, &asked->pod);
     }
     karl_templates templates = {0};

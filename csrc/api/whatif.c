@@ -1,8 +1,9 @@
-// The questions, apart from rollouts.
+// What all questions share, and the smaller ones.
 #include "api/whatif.h"
 
 #include "base/limits.h"
 #include "cluster/change.h"
+#include "control/compare.h"
 #include "lang/topology.h"
 
 void karl_ask(karl_call *call, karl_sink *result, karl_question *question, const char *const *known,
@@ -44,6 +45,17 @@ bool karl_whatif_begin(karl_whatif *ask, karl_cluster *cluster, karl_arg options
     return true;
 }
 
+bool karl_read_race(karl_call *call, karl_arg options, karl_race *race) {
+    karl_arg seed = KARL_GET(options, "seed");
+    long long runs = seed->kind != KARL_NULL;
+    *race = (karl_race){0};
+    bool is_read =
+        karl_read_integer(call, seed, "seed", INT64_MIN, INT64_MAX, &race->first_seed) &&
+        karl_read_integer(call, KARL_GET(options, "runs"), "runs", 1, KARL_MOST_RUNS, &runs);
+    race->runs = (uint32_t)runs;
+    return is_read;
+}
+
 bool karl_whatif_add_cluster(const karl_whatif *ask) {
     karl_sink_handle(ask->sink, KARL_NAME_CLUSTER, &ask->sim->cluster->handle);
     return true;
@@ -63,6 +75,7 @@ KARL_FUNCTION(cluster_explain, karl_arg cluster, karl_arg subject, karl_arg opti
 static bool place(karl_whatif *ask, karl_cluster *cluster, karl_arg subject, karl_arg options) {
     karl_templates templates = {0};
     return karl_read_templates(ask->call, cluster, subject, options, &templates) &&
+           karl_compare_templates(ask->call, cluster, &templates, KARL_KEEP_ALIKE) &&
            karl_whatif_begin(ask, cluster, options, "place") &&
            karl_whatif_place(ask, &templates) && karl_whatif_add_cluster(ask);
 }
@@ -140,13 +153,21 @@ static bool drain(karl_whatif *ask, karl_cluster *cluster, karl_arg subject, kar
     karl_drain asked = {.each = KARL_NO_ID};
     return read_each(call, cluster, KARL_GET(options, "each"), &asked) &&
            karl_read_flag(call, KARL_GET(options, "delete"), "delete", &asked.deletes) &&
+           karl_read_flag(call, KARL_GET(options, "crash"), "crash", &asked.crashes) &&
+           karl_read_flag(call, KARL_GET(options, "rolling"), "rolling", &asked.rolls) &&
+           (!asked.rolls || asked.each != KARL_NO_ID ||
+            karl_fail(call, KARL_INVALID_ARGUMENT, NULL,
+                      KARL_ARGUMENT("rolling") " needs " KARL_ARGUMENT(
+                          "each") ", to say what goes down together")) &&
+           karl_read_race(call, options, &asked.race) &&
            read_nodes(call, cluster, subject, &asked) &&
            karl_whatif_begin(ask, cluster, options, "drain") && karl_whatif_drain(ask, &asked) &&
            karl_whatif_add_cluster(ask);
 }
 
 KARL_FUNCTION(cluster_drain, karl_arg cluster, karl_arg targets, karl_arg options) {
-    static const char *const OPTIONS[] = {"each", "delete", "seed", "progress", "assume", NULL};
+    static const char *const OPTIONS[] = {"each", "delete",   "crash",  "rolling", "runs",
+                                          "seed", "progress", "assume", NULL};
     karl_ask(call, result, drain, OPTIONS, cluster, targets, options);
 }
 

@@ -19,6 +19,9 @@ void karl_ask(karl_call *call, karl_sink *result, karl_question *question, const
 bool karl_whatif_begin(karl_whatif *ask, karl_cluster *cluster, karl_arg options,
                        const char *stage);
 
+// The options `runs` and `seed`. A seed alone is one run.
+bool karl_read_race(karl_call *call, karl_arg options, karl_race *race);
+
 // Adds the `cluster` afterwards to the report.
 bool karl_whatif_add_cluster(const karl_whatif *ask);
 

@@ -1,6 +1,8 @@
 // The questions of how many nodes a cluster needs.
 #include "api/whatif.h"
 
+#include "control/compare.h"
+
 #include "cluster/change.h"
 #include "cluster/node_copy.h"
 #include "whatif/sizing.h"
@@ -26,6 +28,7 @@ static bool grow(karl_whatif *ask, karl_cluster *cluster, karl_arg subject, karl
     if (!(subject->kind == KARL_NULL
               ? check_no_pod_options(call, options)
               : karl_read_templates(call, cluster, subject, options, &templates)) ||
+        !karl_compare_templates(call, cluster, &templates, KARL_KEEP_ALIKE) ||
         (like->kind != KARL_NULL && !karl_cluster_pick(call, cluster, like, &models, NULL))) {
         return false;
     }

@@ -30,6 +30,7 @@
     X(KARL_SYMBOL_ZONE, "topology.kubernetes.io/zone")           \
     X(KARL_SYMBOL_REGION, "topology.kubernetes.io/region")       \
     X(KARL_SYMBOL_NAMESPACE_NAME, "kubernetes.io/metadata.name") \
+    X(KARL_SYMBOL_UNREACHABLE, "node.kubernetes.io/unreachable") \
     X(KARL_SYMBOL_CORDON, "node.kubernetes.io/unschedulable")
 
 // The symbols that every cluster has.
@@ -165,6 +166,7 @@ typedef struct {
     karl_id daemon_node; // the one that its DaemonSet made it for, or KARL_NO_ID
     karl_id owner;       // its controller, as "namespace/Kind/name", or KARL_NO_ID
     karl_id workload;    // the symbol "Deployment/web", or KARL_NO_ID
+    bool is_unready;     // though it has a node
     bool is_terminating;
     bool is_preempted; // and so terminating
     bool is_simulated; // karl has bound it

@@ -8,18 +8,36 @@
 #include "base/intern.h"
 
 // Each TYPE has a TYPE_KIND in csrc/load, which reads it.
-#define KARL_OBJECT_TYPES(X)                                                                   \
-    X(KARL_POD)                                                                                \
-    X(KARL_NODE)                                                                               \
-    X(KARL_NAMESPACE)                                                                          \
-    X(KARL_SERVICE)                                                                            \
-    X(KARL_REPLICATION_CONTROLLER)                                                             \
-    X(KARL_REPLICA_SET) X(KARL_STATEFUL_SET) X(KARL_PERSISTENT_VOLUME_CLAIM)                   \
-        X(KARL_PERSISTENT_VOLUME) X(KARL_STORAGE_CLASS) X(KARL_CSI_NODE) X(KARL_CSI_DRIVER)    \
-            X(KARL_CSI_STORAGE_CAPACITY) X(KARL_VOLUME_ATTACHMENT) X(KARL_PRIORITY_CLASS)      \
-                X(KARL_POD_DISRUPTION_BUDGET) X(KARL_LIMIT_RANGE) X(KARL_RESOURCE_QUOTA)       \
-                    X(KARL_RUNTIME_CLASS) X(KARL_DEVICE_CLASS) X(KARL_SCHEDULER_CONFIGURATION) \
-                        X(KARL_NODE_POOL)
+// clang-format off
+#define KARL_OBJECT_TYPES(X) \
+    X(KARL_POD) \
+    X(KARL_NODE) \
+    X(KARL_NAMESPACE) \
+    X(KARL_SERVICE) \
+    X(KARL_REPLICATION_CONTROLLER) \
+    X(KARL_REPLICA_SET) \
+    X(KARL_STATEFUL_SET) \
+    X(KARL_DEPLOYMENT) \
+    X(KARL_DAEMON_SET) \
+    X(KARL_JOB) \
+    X(KARL_CONTROLLER_REVISION) \
+    X(KARL_HORIZONTAL_POD_AUTOSCALER) \
+    X(KARL_PERSISTENT_VOLUME_CLAIM) \
+    X(KARL_PERSISTENT_VOLUME) \
+    X(KARL_STORAGE_CLASS) \
+    X(KARL_CSI_NODE) \
+    X(KARL_CSI_DRIVER) \
+    X(KARL_CSI_STORAGE_CAPACITY) \
+    X(KARL_VOLUME_ATTACHMENT) \
+    X(KARL_PRIORITY_CLASS) \
+    X(KARL_POD_DISRUPTION_BUDGET) \
+    X(KARL_LIMIT_RANGE) \
+    X(KARL_RESOURCE_QUOTA) \
+    X(KARL_RUNTIME_CLASS) \
+    X(KARL_DEVICE_CLASS) \
+    X(KARL_SCHEDULER_CONFIGURATION) \
+    X(KARL_NODE_POOL)
+// clang-format on
 
 #define KARL_OBJECT_TYPE(type) type,
 typedef enum { KARL_OBJECT_TYPES(KARL_OBJECT_TYPE) KARL_OBJECT_TYPE_COUNT } karl_object_type;

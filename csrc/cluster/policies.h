@@ -4,6 +4,7 @@
 
 #include "cluster/pod_rules.h"
 #include "cluster/quantity.h"
+#include "kube/share.h"
 
 // Of a Namespace, whose labels are in the cluster's own table.
 typedef struct {
@@ -42,6 +43,13 @@ typedef struct {
     karl_matcher selector;
     int32_t disruptions_allowed;
     karl_ids disrupted_pods; // their names, in order
+
+    karl_share share;      // minAvailable, or else
+    bool caps_unavailable; // maxUnavailable
+    bool has_share;        // either is given
+    bool always_allows_unready;
+    // What its controller last counted, or -1.
+    int32_t recorded_healthy, recorded_expected;
 } karl_budget;
 
 // Whether admission puts this key in the pod's node selector, so that its author can't take it out.

@@ -75,31 +75,3 @@ const karl_controller *karl_controller_of(const karl_workload *workload) {
     }
     return &NONE;
 }
-
-static uint64_t stir(uint64_t hash, uint64_t more) {
-    hash = (hash ^ more) * 0x9E3779B97F4A7C15U;
-    return hash ^ hash >> 32;
-}
-
-uint64_t karl_value_fingerprint(const karl_value *value) {
-    uint64_t hash = 0;
-    long long integer = 0;
-    if (karl_value_to_integer(value, &integer)) {
-        return stir(KARL_INTEGER, (uint64_t)integer << 8);
-    }
-    for (uint32_t i = 0; value->kind == KARL_STRING && i < value->count; i++) {
-        hash = (hash ^ (unsigned char)value->text[i]) * 0x100000001B3U;
-    }
-    for (uint32_t i = 0; value->kind == KARL_LIST && i < value->count; i++) {
-        hash = stir(hash + 1, karl_value_fingerprint(&value->items[i]));
-    }
-    for (uint32_t i = 0; value->kind == KARL_MAP && i < value->count; i++) {
-        // What is null or empty may as well be absent.
-        uint64_t part = karl_value_fingerprint(&value->members[i].value);
-        hash += part == 0 ? 0 : stir(stir(0, karl_value_fingerprint(&value->members[i].key)), part);
-    }
-    if (value->kind == KARL_FLOAT) {
-        memcpy(&hash, &value->number, sizeof hash);
-    }
-    return value->kind == KARL_BOOLEAN ? value->boolean : hash;
-}

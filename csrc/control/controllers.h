@@ -36,7 +36,5 @@ typedef struct karl_controller {
 
 // A controller that adds nothing, for bare rules and other kinds.
 const karl_controller *karl_controller_of(const karl_workload *workload);
-// The same for the same data, in whatever order and from whichever language.
-uint64_t karl_value_fingerprint(const karl_value *value);
 
 #endif

@@ -21,8 +21,7 @@ bool karl_daemon_pod_is_pinned(const karl_cluster *cluster, const karl_pod *pod)
     return karl_pod_is_daemon(cluster, pod) && pinned_node(cluster, pod) != KARL_NO_ID;
 }
 
-// The node that it runs on or waits for.
-static karl_id host_of(const karl_cluster *cluster, const karl_pod *pod) {
+karl_id karl_daemon_host(const karl_cluster *cluster, const karl_pod *pod) {
     return pod->node_name != KARL_NO_ID     ? pod->node_name
            : pod->daemon_node != KARL_NO_ID ? pod->daemon_node
                                             : pinned_node(cluster, pod);
@@ -89,7 +88,7 @@ static bool gather_pods(karl_arena *arena, const karl_cluster *cluster, karl_dae
             (void)KARL_APPEND(arena, &daemons->static_pods, id);
         } else if (karl_pod_is_daemon(cluster, pod)) {
             karl_daemon_set *set = keep_set(arena, daemons, cluster, pod);
-            if (!set || !KARL_APPEND(arena, &set->hosts, host_of(cluster, pod))) {
+            if (!set || !KARL_APPEND(arena, &set->hosts, karl_daemon_host(cluster, pod))) {
                 return false;
             }
             // In the middle of an update, the newest pod shows the template.

@@ -35,6 +35,9 @@ bool karl_daemons_start(karl_simulation *sim, const karl_daemons *daemons, const
 bool karl_daemons_disown(const karl_daemons *daemons, const karl_cluster *cluster,
                          const karl_pod *pod, karl_id *rules);
 
+// The name of the node that a DaemonSet's pod runs on or waits for, or KARL_NO_ID.
+karl_id karl_daemon_host(const karl_cluster *cluster, const karl_pod *pod);
+
 // Whether the controller has put the name of the pod's node in place of its required affinity.
 bool karl_daemon_pod_is_pinned(const karl_cluster *cluster, const karl_pod *pod);
 

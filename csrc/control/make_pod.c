@@ -48,7 +48,7 @@ bool karl_template_add_pod(karl_simulation *sim, karl_template *template, karl_i
     karl_pod made = template->pod;
     uint32_t ordinal = template->ordinal;
     add_free_name(&name, cluster, template);
-    if (template->is_daemon_set) {
+    if (template->is_daemon_set && made.daemon_node == KARL_NO_ID) {
         made.daemon_node = cluster->nodes.items[template->daemon_nodes.items[template->made]].name;
     }
     karl_str full_name = karl_buffer_str(&name);
@@ -76,15 +76,4 @@ bool karl_template_add_pod(karl_simulation *sim, karl_template *template, karl_i
     }
     karl_arena_rewind(&call->arena, mark);
     return !call->arena.exhausted;
-}
-
-bool karl_template_add_pods(karl_simulation *sim, karl_template *template, karl_ids *pods) {
-    for (karl_id pod = 0; pod != KARL_NO_ID && template->made < template->count;) {
-        if (!karl_template_add_pod(sim, template, &pod) || !karl_progress_step(&sim->progress) ||
-            (pod != KARL_NO_ID &&
-             !(karl_enqueue(sim, pod) && KARL_APPEND(sim->state->arena, pods, pod)))) {
-            return false;
-        }
-    }
-    return true;
 }

@@ -37,6 +37,8 @@ static void add_label_value(karl_buffer *out, const karl_template *template,
         karl_buffer_add_integer(out, template->ordinal - 1);
     } else if (label->source >= KARL_VALUE_POD_NAME) {
         karl_buffer_add(out, pod_name);
+    } else if (label->source != KARL_VALUE_UID && template->revision_label.data) {
+        karl_buffer_add(out, template->revision_label);
     } else {
         if (label->source != KARL_VALUE_REVISION) {
             karl_buffer_add(out, template->name);
@@ -63,6 +65,18 @@ void karl_add_controller_labels(karl_arena *arena, karl_cluster *cluster,
                             karl_buffer_str(&value));
         }
     }
+}
+
+karl_id karl_revision_of(const karl_cluster *cluster, const karl_template *template,
+                         const karl_pod *pod) {
+    karl_label_set labels = karl_identity_at(cluster, pod->identity).labels;
+    for (const karl_added_label *label = template->controller->labels; label->key; label++) {
+        if (label->source == KARL_VALUE_REVISION || label->source == KARL_VALUE_NAMED_REVISION) {
+            return karl_label_value(&labels,
+                                    karl_intern_find(&cluster->symbols, karl_str_of(label->key)));
+        }
+    }
+    return KARL_NO_ID;
 }
 
 static bool has_key_that_differs(const karl_template *template, const karl_words *keys) {

@@ -90,6 +90,30 @@ bool karl_workload_pods(karl_arena *arena, const karl_cluster *cluster, const ka
     return true;
 }
 
+long long karl_pod_ordinal(const karl_cluster *cluster, karl_id pod, karl_str *stem) {
+    karl_str name = karl_pod_full_name(cluster, pod);
+    const char *digits = karl_str_end(name);
+    while (digits > name.data && digits[-1] != '-') {
+        digits--;
+    }
+    long long ordinal = -1;
+    if (stem) {
+        *stem = karl_str_between(name.data, digits);
+    }
+    return karl_str_to_integer(karl_str_between(digits, karl_str_end(name)), &ordinal) ? ordinal
+                                                                                       : -1;
+}
+
+bool karl_pod_is_unreachable(const karl_cluster *cluster, const karl_pod *pod) {
+    bool is_unreachable = false;
+    for (uint32_t i = 0;
+         pod->node != KARL_NO_ID && i < cluster->nodes.items[pod->node].taints.count; i++) {
+        is_unreachable |=
+            cluster->nodes.items[pod->node].taints.items[i].key == KARL_SYMBOL_UNREACHABLE;
+    }
+    return is_unreachable;
+}
+
 typedef struct {
     uint64_t major, minor;
     karl_id pod;

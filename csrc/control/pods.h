@@ -20,6 +20,13 @@ bool karl_delete_pod(karl_state *state, karl_id pod);
 bool karl_workload_pods(karl_arena *arena, const karl_cluster *cluster, const karl_pod *model,
                         karl_ids *pods);
 
+// The number that its name ends with, as a StatefulSet's does, or -1. `stem`, unless it is NULL, is
+// set to its full name up to that number.
+long long karl_pod_ordinal(const karl_cluster *cluster, karl_id pod, karl_str *stem);
+
+// Whether its node has stopped answering, so that it would never finish terminating.
+bool karl_pod_is_unreachable(const karl_cluster *cluster, const karl_pod *pod);
+
 // Puts like pods together, so that one cycle serves each run of them. Otherwise they go by id.
 bool karl_pods_group(karl_state *state, karl_ids *pods);
 

@@ -60,6 +60,19 @@ bool karl_enqueue(karl_simulation *sim, karl_id pod) {
     return push(sim, pod, false);
 }
 
+bool karl_enqueue_again(karl_simulation *sim, karl_id pod) {
+    return push(sim, pod, true);
+}
+
+void karl_race_shuffle(karl_simulation *sim, karl_ids *ids) {
+    for (uint32_t left = ids->count; sim->is_racing && left > 1; left--) {
+        karl_id *picked = &ids->items[karl_state_random(sim->state, left)];
+        karl_id last = ids->items[left - 1];
+        ids->items[left - 1] = *picked;
+        *picked = last;
+    }
+}
+
 unsigned karl_simulation_notes(const karl_simulation *sim) {
     return karl_notes_of_pod(sim->cluster, &sim->cycle->pod) | karl_cycle_notes(sim->cycle);
 }
@@ -132,12 +145,15 @@ bool karl_schedule_pod(karl_simulation *sim, karl_id pod) {
 }
 
 // A pod that found no node, and what had happened by then.
-typedef struct {
+typedef struct karl_setback {
     karl_id pod;
     bool arrival_helps;
-    size_t bind_count;
-    uint32_t victim_count;
+    size_t bind_count, departure_count;
 } setback;
+
+static size_t count_departures(const karl_simulation *sim) {
+    return sim->victims.count + sim->freed_count;
+}
 
 static setback setback_of(const karl_simulation *sim, karl_id pod) {
     karl_checks checks = karl_cycle_checks(sim->cycle);
@@ -145,35 +161,68 @@ static setback setback_of(const karl_simulation *sim, karl_id pod) {
     for (uint32_t i = 0; i < checks.count; i++) {
         arrival_helps = arrival_helps || checks.items[i]->type->arrival_helps;
     }
-    return (setback){pod, arrival_helps, sim->bind_count, sim->victims.count};
+    return (setback){pod, arrival_helps, sim->bind_count, count_departures(sim)};
+}
+
+static bool still_holds(const karl_simulation *sim, const setback *past) {
+    return past->departure_count == count_departures(sim) &&
+           (!past->arrival_helps || past->bind_count == sim->bind_count);
+}
+
+static bool would_fare_alike(const karl_pod *a, const karl_pod *b) {
+    return a->identity == b->identity && a->rules == b->rules && a->demand == b->demand &&
+           a->mounts == b->mounts && a->status == b->status && a->wanted_node == b->wanted_node &&
+           a->daemon_node == b->daemon_node && a->owner == b->owner;
+}
+
+static bool take_turn(karl_simulation *sim, karl_id pod, karl_setbacks *failed) {
+    const karl_pod *own = karl_state_pod(sim->state, pod);
+    if (!is_waiting(own)) {
+        return true;
+    }
+    setback last =
+        failed->count > 0 ? failed->items[failed->count - 1] : (setback){.pod = KARL_NO_ID};
+    if (last.pod != KARL_NO_ID && last.pod != pod && still_holds(sim, &last) &&
+        is_waiting(karl_state_pod(sim->state, last.pod)) &&
+        would_fare_alike(karl_state_pod(sim->state, last.pod), own)) {
+        last.pod = pod;
+        return KARL_APPEND(sim->state->arena, failed, last);
+    }
+    return karl_schedule_pod(sim, pod) &&
+           (!is_waiting(own) || KARL_APPEND(sim->state->arena, failed, setback_of(sim, pod)));
+}
+
+static bool requeue(karl_simulation *sim, karl_setbacks *failed) {
+    uint32_t kept = 0;
+    KARL_EACH (const setback, each, *failed) {
+        if (still_holds(sim, each)) {
+            failed->items[kept++] = *each;
+        } else if (!push(sim, each->pod, true)) {
+            return false;
+        }
+    }
+    failed->count = kept;
+    return true;
+}
+
+bool karl_run_queue_again(karl_simulation *sim, karl_setbacks *failed) {
+    while (requeue(sim, failed)) {
+        if (sim->queue.count == 0) {
+            return true;
+        }
+        while (sim->queue.count > 0) {
+            queued next = pop(sim);
+            sim->progress.done += !next.is_retry;
+            if (!take_turn(sim, next.pod, failed) || !karl_progress_step(&sim->progress)) {
+                return false;
+            }
+        }
+    }
+    return false;
 }
 
 bool karl_run_queue(karl_simulation *sim) {
-    KARL_ARRAY(setback) failed = {0};
-    while (sim->queue.count > 0) {
-        while (sim->queue.count > 0) {
-            queued next = pop(sim);
-            const karl_pod *pod = karl_state_pod(sim->state, next.pod);
-            sim->progress.done += !next.is_retry;
-            if (is_waiting(pod) &&
-                !(karl_schedule_pod(sim, next.pod) && karl_progress_step(&sim->progress) &&
-                  (!is_waiting(pod) ||
-                   KARL_APPEND(sim->state->arena, &failed, setback_of(sim, next.pod))))) {
-                return false;
-            }
-        }
-        uint32_t kept = 0;
-        KARL_EACH (const setback, each, failed) {
-            if (each->victim_count == sim->victims.count &&
-                (!each->arrival_helps || each->bind_count == sim->bind_count)) {
-                failed.items[kept++] = *each;
-            } else if (!push(sim, each->pod, true)) {
-                return false;
-            }
-        }
-        failed.count = kept;
-    }
-    return true;
+    return karl_run_queue_again(sim, &(karl_setbacks){0});
 }
 
 bool karl_pending_message(karl_simulation *sim, const karl_pod *pod, karl_id id,

@@ -22,12 +22,15 @@ typedef struct {
     KARL_ARRAY(struct karl_queued) queue; // a heap
     uint32_t queued_count;                // ever
     size_t bind_count;
+    size_t freed_count; // of the times that a controller or a question has made room
+    bool is_racing;     // so the seed decides more than which of equal nodes is taken
 
     // What has happened. A question that rolls the state back clears these.
     KARL_ARRAY(karl_victim) victims;
     karl_doubts doubts;
 
-    struct karl_quota_ledger *quotas; // see control/quota.h
+    struct karl_quota_ledger *quotas;   // see control/quota.h
+    struct karl_budget_ledger *budgets; // see control/eviction.h
 } karl_simulation;
 
 // On a sealed copy of a cluster. The call's arena frees it. NULL when memory ran out.
@@ -45,6 +48,9 @@ bool karl_schedule_pod(karl_simulation *sim, karl_id pod);
 // Higher priorities go first, and otherwise those that came first.
 bool karl_enqueue(karl_simulation *sim, karl_id pod);
 
+// The same for one whose turn is no progress.
+bool karl_enqueue_again(karl_simulation *sim, karl_id pod);
+
 // Adds the pods that are Pending in the cluster, but those that karl can't tell about, to the queue
 // and to `pods`.
 bool karl_enqueue_pending(karl_simulation *sim, karl_ids *pods);
@@ -52,6 +58,20 @@ bool karl_enqueue_pending(karl_simulation *sim, karl_ids *pods);
 // Schedules the queue, and tries again the pods that later ones may have freed, until none moves.
 // Each pod's first turn counts as progress.
 bool karl_run_queue(karl_simulation *sim);
+
+// The pods that found no node.
+typedef KARL_ARRAY(struct karl_setback) karl_setbacks;
+
+// The same, for work that runs the queue many times: what happened since may free those pods too.
+bool karl_run_queue_again(karl_simulation *sim, karl_setbacks *failed);
+
+// True one time in `odds`, and only in a race.
+static inline bool karl_race_chance(karl_simulation *sim, uint32_t odds) {
+    return sim->is_racing && karl_state_random(sim->state, odds) == 0;
+}
+
+// Leaves them in order, but in a race.
+void karl_race_shuffle(karl_simulation *sim, karl_ids *ids);
 
 // The scheduler's message for a pod that is left Pending, which lasts until the next use of
 // `scratch`. Its data is NULL if the pod would fit. Leaves the cycle at that pod, filtered.

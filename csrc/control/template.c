@@ -3,10 +3,12 @@
 #include "base/limits.h"
 #include "cluster/demand.h"
 #include "cluster/notes.h"
+#include "cluster/workloads.h"
 #include "control/admission.h"
 #include "control/controllers.h"
 #include "control/pod_labels.h"
 #include "control/quota.h"
+#include "load/fingerprint.h"
 #include "load/read.h"
 #include "sched/domains.h"
 
@@ -33,6 +35,23 @@ static bool read_count(karl_call *call, karl_template *template, long long repli
     return true;
 }
 
+// The cluster may have pods of this very template.
+static void find_revision(karl_call *call, karl_cluster *cluster, karl_template *template,
+                          karl_id home) {
+    const karl_workload *workload = &template->subject->workload;
+    karl_str parts[] = {workload->object->kind, template->name};
+    template->revision = karl_fingerprint_template(call, karl_template_object(template),
+                                                   workload->holder->parent->value);
+    const karl_revision *known = karl_cluster_get(
+        cluster, KARL_REVISION, home,
+        karl_revision_name(cluster, &call->arena,
+                           karl_symbol_join(cluster, &call->arena, parts, KARL_COUNT(parts)),
+                           template->revision));
+    template->revision_label = template->options.revision.data || !known
+                                   ? template->options.revision
+                                   : karl_symbol_text(cluster, known->label);
+}
+
 static bool read_identity(karl_call *call, karl_cluster *cluster, karl_template *template,
                           karl_id home) {
     const karl_subject *subject = template->subject;
@@ -55,11 +74,8 @@ static bool read_identity(karl_call *call, karl_cluster *cluster, karl_template 
         karl_labels_add(cluster, &call->arena, &identity.labels, label->key.text,
                         label->values.items->text);
     }
-    if (template->controller->labels->key) {
-        template->revision ^=
-            karl_value_fingerprint(workload->holder->parent->value == karl_template_object(template)
-                                       ? workload->holder->value
-                                       : workload->holder->parent->value);
+    if (workload->kind) {
+        find_revision(call, cluster, template, identity.namespace_name);
     }
     karl_add_controller_labels(&call->arena, cluster, template, (karl_str){0}, &identity.labels);
     return karl_identity_keep(cluster, &call->arena, identity, &template->pod.identity);
@@ -100,16 +116,17 @@ static void add_daemon_tolerations(karl_arena *arena, karl_template *template) {
     }
 }
 
-// Adds the ReplicaSet, or the like, that would own the pods.
+// Adds the ReplicaSet, or the like, that would own the pods. Bare rules get one too.
 static bool add_owner(karl_call *call, karl_cluster *cluster, karl_template *template) {
     karl_identity identity = karl_identity_at(cluster, template->pod.identity);
-    karl_selector selector;
-    if (!karl_workload_selector(call, &template->subject->workload, &selector)) {
+    karl_selector selector = template->subject->given_labels;
+    bool is_bare = !template->subject->workload.object;
+    if (!is_bare && !karl_workload_selector(call, &template->subject->workload, &selector)) {
         return false;
     }
     karl_str parts[] = {karl_symbol_text(cluster, identity.namespace_name),
                         karl_str_of(template->controller->kind), template->name, KARL_STR("")};
-    karl_word key = {karl_str_of(template->controller->selects_by), NULL};
+    karl_word key = {karl_str_of(is_bare ? "" : template->controller->selects_by), NULL};
     if (key.text.size > 0) {
         karl_id revision = karl_label_value(&identity.labels, karl_symbol(cluster, key.text));
         karl_requirement *added = karl_selector_add(&call->arena, &selector, key, KARL_IN);
@@ -142,7 +159,7 @@ static bool read_origins(karl_call *call, karl_cluster *cluster, karl_template *
         karl_str parts[] = {has_kind ? object->kind : template->name, template->name};
         template->pod.workload = karl_symbol_join(cluster, &call->arena, parts, has_kind ? 2 : 1);
     }
-    return !template->controller->selects_by || add_owner(call, cluster, template);
+    return (object && !template->controller->selects_by) || add_owner(call, cluster, template);
 }
 
 // Those that the workload's own fields call for, apart from its pod spec.
@@ -220,10 +237,13 @@ static bool admit(karl_call *call, karl_cluster *cluster, karl_template *templat
 bool karl_template_read(karl_call *call, karl_cluster *cluster, const karl_subject *subject,
                         const karl_template_options *options, karl_template *template) {
     const karl_object *object = subject->workload.object;
-    *template = (karl_template){subject, karl_controller_of(&subject->workload), subject->placement,
+    *template = (karl_template){subject,
+                                karl_controller_of(&subject->workload),
+                                subject->placement,
                                 object && object->name.size > 0 ? object->name : options->name,
-                                .pod = KARL_BLANK_POD};
-    template->revision = options->is_restarted ? UINT64_MAX : 0;
+                                *options,
+                                .pod = KARL_BLANK_POD,
+                                .strategy = {.type = KARL_RECREATE}};
     template->rules_differ = karl_rules_differ_by_pod(template);
     karl_pod_spec spec;
     if (!karl_subject_check(call, subject)) {
@@ -251,7 +271,8 @@ bool karl_template_check(karl_call *call, karl_cluster *scratch, const karl_subj
         karl_labels_read(call, scratch, karl_workload_labels(workload), &labels) &&
         (!karl_controller_of(workload)->selects_by ||
          karl_workload_selector(call, workload, &selector)) &&
-        read_spec(call, scratch, &template, &KARL_ABSENT, &(karl_pod_spec){0})) {
+        read_spec(call, scratch, &template, &KARL_ABSENT, &(karl_pod_spec){0}) &&
+        karl_strategy_read(call, workload, &KARL_ABSENT, &KARL_ABSENT, &template.strategy)) {
         return true;
     }
     if (call->error.code != KARL_NO_ERROR) {

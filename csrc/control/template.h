@@ -3,6 +3,7 @@
 #define KARL_CONTROL_TEMPLATE_H
 
 #include "control/claims.h"
+#include "control/strategy.h"
 #include "kube/subject.h"
 
 typedef struct {
@@ -10,8 +11,21 @@ typedef struct {
     karl_id namespace_name;     // likewise
     const karl_value *requests; // of pods whose source has no containers
     long long replicas;         // in place of the workload's own count, unless it is negative
-    bool is_restarted;          // so its pods are of another revision
+    karl_str revision;          // the value of its pods' label, if that is not to be looked up
 } karl_template_options;
+
+typedef enum { KARL_CREATE, KARL_UPDATE, KARL_SCALE, KARL_UNCHANGED } karl_action;
+
+// What applying a template does to the workload of its name. See control/compare.h.
+typedef struct {
+    karl_action action;
+    karl_ids pods;     // that the workload has
+    karl_str refusal;  // why the API server refuses the change; else its data is NULL
+    karl_id elsewhere; // another namespace that has it, if this one has not; or KARL_SYMBOL_EMPTY
+    bool is_stored;    // the cluster has its object, and not only its pods
+    bool is_assumed;   // to be an update, for want of that
+    bool is_restart;
+} karl_change_of_workload;
 
 typedef struct karl_controller karl_controller;
 
@@ -20,9 +34,13 @@ typedef struct {
     const karl_controller *controller;
     karl_placement placement; // the subject's, and after those the tolerations that Kubernetes adds
     karl_str name;
-    uint64_t revision; // a hash of its pod template
-    karl_pod pod;      // what all of its pods share
-    uint32_t count;    // how many it wants; for a DaemonSet, see karl_template_count()
+    karl_template_options options;
+    uint64_t revision;       // see load/fingerprint.h
+    karl_str revision_label; // if the cluster has pods of this template; else its data is NULL
+    karl_change_of_workload change;
+    karl_strategy strategy;
+    karl_pod pod;   // what all of its pods share
+    uint32_t count; // how many it wants; for a DaemonSet, see karl_template_count()
     bool is_daemon_set;
     bool keeps_name;   // its one pod has its name, and replaces a pod with that name
     bool rules_differ; // from pod to pod, through matchLabelKeys
@@ -65,10 +83,8 @@ bool karl_template_read_count(karl_call *call, const karl_subject *subject, uint
 // Finds a DaemonSet's nodes, and so its `count`. Does nothing for other kinds.
 bool karl_template_count(karl_simulation *sim, karl_template *template);
 // Adds its next pod, Pending, under a name that is free. This may go on past `count`, except for a
-// DaemonSet. If admission refuses it, `*pod` is KARL_NO_ID and `refusal` says why.
+// DaemonSet whose `pod` names no `daemon_node`. If admission refuses it, `*pod` is KARL_NO_ID and
+// `refusal` says why.
 bool karl_template_add_pod(karl_simulation *sim, karl_template *template, karl_id *pod);
-
-// Adds and enqueues the pods that it still lacks, until one is refused.
-bool karl_template_add_pods(karl_simulation *sim, karl_template *template, karl_ids *pods);
 
 #endif

@@ -107,29 +107,38 @@
     X(KARL_NAME_CLUSTER, "cluster")                                                                \
     X(KARL_NAME_FREED, "freed")                                                                    \
     X(KARL_NAME_OK, "ok")                                                                          \
-    X(KARL_NAME_CERTAIN, "certain") X(KARL_NAME_DECISIVE, "decisive")                              \
-        X(KARL_NAME_PREEMPTION, "preemption") X(KARL_NAME_PREEMPTED, "preempted")                  \
-            X(KARL_NAME_VICTIMS, "victims") X(KARL_NAME_BY, "by") X(KARL_NAME_REFUSED, "refused")  \
-                X(KARL_NAME_RECORDED, "recorded") X(KARL_NAME_COUNT_OF, "count")                   \
-                    X(KARL_NAME_REQUESTS, "requests") X(KARL_NAME_REQUESTED, "requested")          \
-                        X(KARL_NAME_PRIORITY, "priority")                                          \
-                            X(KARL_NAME_KUBERNETES, "kubernetes") /* Of what-ifs */                \
-        X(KARL_NAME_REPLICAS, "replicas") X(KARL_NAME_LIMITED, "limited")                          \
-            X(KARL_NAME_SPREAD, "spread") X(KARL_NAME_RACKS, "racks") X(KARL_NAME_ZONES, "zones")  \
-                X(KARL_NAME_REGIONS, "regions") X(KARL_NAME_BLOCKERS, "blockers") X(               \
-                    KARL_NAME_ALONE, "alone") X(KARL_NAME_FINISHED, "finished")                    \
-                    X(KARL_NAME_STRATEGY, "strategy") X(KARL_NAME_MAX_SURGE, "max_surge") X(       \
-                        KARL_NAME_MAX_UNAVAILABLE, "max_unavailable") X(KARL_NAME_STEPS, "steps")  \
-                        X(KARL_NAME_OLD, "old") X(KARL_NAME_NEW, "new")                            \
-                            X(KARL_NAME_AVAILABLE, "available") X(KARL_NAME_PENDING, "pending") X( \
-                                KARL_NAME_REVISION, "revision") X(KARL_NAME_SURVIVES, "survives")  \
-                                X(KARL_NAME_OUTAGES, "outages") X(KARL_NAME_DOMAIN, "domain")      \
-                                    X(KARL_NAME_MOVED, "moved") X(KARL_NAME_LOST, "lost")          \
-                                        X(KARL_NAME_FORMER_NODE, "former_node")                    \
-                                            X(KARL_NAME_OUTCOME, "outcome")                        \
-                                                X(KARL_NAME_EVICTED_AFTER, "evicted_after")        \
-                                                    X(KARL_NAME_REASONS, "reasons")                \
-                                                        X(KARL_NAME_SUGGESTIONS, "suggestions")    \
+    X(KARL_NAME_CERTAIN, "certain")                                                                \
+    X(KARL_NAME_DECISIVE, "decisive") X(KARL_NAME_PREEMPTION, "preemption")                        \
+        X(KARL_NAME_PREEMPTED, "preempted") X(KARL_NAME_VICTIMS, "victims") X(KARL_NAME_BY, "by")  \
+            X(KARL_NAME_REFUSED, "refused") X(KARL_NAME_RECORDED, "recorded")                      \
+                X(KARL_NAME_COUNT_OF, "count") X(KARL_NAME_REQUESTS, "requests")                   \
+                    X(KARL_NAME_REQUESTED, "requested") X(KARL_NAME_PRIORITY, "priority")          \
+                        X(KARL_NAME_KUBERNETES, "kubernetes") /* Of what-ifs */                    \
+        X(KARL_NAME_REPLICAS, "replicas") X(KARL_NAME_LIMITED, "limited") X(                       \
+            KARL_NAME_SPREAD, "spread") X(KARL_NAME_RACKS, "racks") X(KARL_NAME_ZONES, "zones")    \
+            X(KARL_NAME_REGIONS, "regions") X(KARL_NAME_BLOCKERS, "blockers") X(                   \
+                KARL_NAME_ALONE, "alone") X(KARL_NAME_FINISHED, "finished")                        \
+                X(KARL_NAME_STRATEGY, "strategy") X(KARL_NAME_MAX_SURGE, "max_surge") X(           \
+                    KARL_NAME_MAX_UNAVAILABLE, "max_unavailable") X(KARL_NAME_STEPS, "steps")      \
+                    X(KARL_NAME_OLD, "old") X(KARL_NAME_NEW, "new") X(                             \
+                        KARL_NAME_AVAILABLE, "available") X(KARL_NAME_PENDING, "pending")          \
+                        X(KARL_NAME_REVISION, "revision") X(KARL_NAME_SURVIVES, "survives") X(     \
+                            KARL_NAME_OUTAGES, "outages") X(KARL_NAME_RUNS, "runs")                \
+                            X(KARL_NAME_FAILED_RUNS, "failed_runs") X(KARL_NAME_SEED, "seed") X(   \
+                                KARL_NAME_BLOCKED, "blocked") X(KARL_NAME_BUDGET, "budget")        \
+                                X(KARL_NAME_AUTOSCALER, "autoscaler") X(KARL_NAME_MIN, "min") X(   \
+                                    KARL_NAME_MAX, "max") X(KARL_NAME_FITS, "fits")                \
+                                    X(KARL_NAME_READY, "ready") X(KARL_NAME_ASSUMED, "assumed") X( \
+                                        KARL_NAME_ELSEWHERE, "elsewhere") X(KARL_NAME_WORKLOADS,   \
+                                                                            "workloads")           \
+                                        X(KARL_NAME_RESTARTED, "restarted") X(KARL_NAME_DOMAIN,    \
+                                                                              "domain")            \
+                                            X(KARL_NAME_MOVED, "moved") X(KARL_NAME_LOST, "lost")  \
+                                                X(KARL_NAME_FORMER_NODE,                           \
+                                                  "former_node") X(KARL_NAME_OUTCOME, "outcome")   \
+                                                    X(KARL_NAME_EVICTED_AFTER, "evicted_after")    \
+                                                        X(KARL_NAME_REASONS, "reasons") X(         \
+                                                            KARL_NAME_SUGGESTIONS, "suggestions")  \
                                                             X(KARL_NAME_CHANGES, "changes")        \
                                                                 X(KARL_NAME_ACTION, "action")      \
                                                                     X(KARL_NAME_RECREATE,          \

@@ -31,6 +31,8 @@ typedef struct {
     // All that lies under a path is kept; under one that ends in "?", only that it is there.
     // One that ends in "@T" is kept only beside a `type` of T.
     const char *const *fields;
+    // Its pod template, of which a snapshot keeps a fingerprint. NULL if it has none.
+    const karl_value *(*template_of)(const karl_value *object);
     bool is_essential;         // no answer is worth giving without these
     bool is_custom;            // few servers have it, so it is no news that one lists none
     bool joins_with_workloads; // in a manifest, it is added to the cluster before pods are made
@@ -51,6 +53,9 @@ bool karl_load_beside_workloads(karl_call *call, karl_cluster *cluster, const ka
 // `list` is topologySpreadConstraints without selectors, as kube-scheduler's defaultConstraints.
 bool karl_cluster_set_default_spreads(karl_call *call, karl_cluster *cluster,
                                       const karl_value *list);
+
+// The one of its ownerReferences that is its controller, or NULL.
+const karl_value *karl_find_controller(const karl_value *metadata);
 
 // Sets the pod's `owner` and `workload` from its ownerReferences. Its identity must be set.
 void karl_read_owner(karl_cluster *cluster, karl_arena *scratch, const karl_value *metadata,

@@ -4,7 +4,7 @@
 #include "cluster/pod_rules.h"
 #include "kube/decode.h"
 #include "kube/read.h"
-#include "load/volumes.h"
+#include "load/pod_fields.h"
 
 // Turns the call's error into a note. False if it was a lack of memory.
 static bool forgive(karl_loader *loader, const karl_object *object, karl_str name,
@@ -104,7 +104,8 @@ static bool read_rules(karl_loader *loader, const karl_object *object, karl_pod 
            KARL_APPEND(loader->lasting, &loader->rules, pod->rules);
 }
 
-static const karl_value *find_controller(const karl_value *owners) {
+const karl_value *karl_find_controller(const karl_value *metadata) {
+    const karl_value *owners = KARL_GET(metadata, "ownerReferences");
     for (uint32_t i = 0; owners->kind == KARL_LIST && i < owners->count; i++) {
         const karl_value *flag = KARL_GET(&owners->items[i], "controller");
         if (karl_value_is_true(flag)) {
@@ -116,7 +117,7 @@ static const karl_value *find_controller(const karl_value *owners) {
 
 void karl_read_owner(karl_cluster *cluster, karl_arena *scratch, const karl_value *metadata,
                      karl_pod *pod) {
-    const karl_value *owner = find_controller(KARL_GET(metadata, "ownerReferences"));
+    const karl_value *owner = karl_find_controller(metadata);
     if (!owner) {
         return;
     }
@@ -146,6 +147,16 @@ static bool has_finished(const karl_value *status) {
            karl_value_is_text(phase, KARL_STR("Failed"));
 }
 
+// A pod that says nothing of it is taken to be ready.
+static bool is_unready(const karl_value *conditions) {
+    for (uint32_t i = 0; conditions->kind == KARL_LIST && i < conditions->count; i++) {
+        if (karl_value_is_text(KARL_GET(&conditions->items[i], "type"), KARL_STR("Ready"))) {
+            return !karl_value_is_text(KARL_GET(&conditions->items[i], "status"), KARL_STR("True"));
+        }
+    }
+    return false;
+}
+
 bool karl_read_pod_status(karl_cluster *cluster, const karl_value *object, karl_pod *pod) {
     const karl_value *status = KARL_GET(object, "status");
     const karl_value *conditions = KARL_GET(status, "conditions");
@@ -154,6 +165,7 @@ bool karl_read_pod_status(karl_cluster *cluster, const karl_value *object, karl_
         karl_time_of(is_pending ? KARL_GET(KARL_GET(object, "metadata"), "creationTimestamp")
                                 : KARL_GET(status, "startTime"));
     if (!is_pending && !pod->is_terminating) {
+        pod->is_unready = is_unready(conditions);
         return true;
     }
     karl_str nominated = karl_value_str_or_empty(KARL_GET(status, "nominatedNodeName"));
@@ -257,9 +269,6 @@ static bool load(karl_loader *loader, const karl_object *object) {
     return karl_cluster_put_pod(call, cluster, name, &pod, &id);
 }
 
-#define CONTAINER_FIELDS(at)                                                                   \
-    at "name", at "image", at "resources", at "restartPolicy", at "restartPolicyRules/action", \
-        at "ports/hostPort", at "ports/containerPort", at "ports/hostIP", at "ports/protocol"
 #define RESIZE_FIELDS(at) at "resources", at "allocatedResources"
 
 static const char *const FIELDS[] = {"metadata/labels",
@@ -272,33 +281,7 @@ static const char *const FIELDS[] = {"metadata/labels",
                                      "metadata/ownerReferences/name",
                                      "metadata/ownerReferences/controller",
                                      "metadata/annotations/karl~1rules",
-                                     "spec/nodeName",
-                                     "spec/nodeSelector",
-                                     "spec/affinity",
-                                     "spec/tolerations",
-                                     "spec/topologySpreadConstraints",
-                                     "spec/hostNetwork",
-                                     "spec/resources",
-                                     "spec/overhead",
-                                     "spec/priority",
-                                     "spec/priorityClassName",
-                                     "spec/preemptionPolicy",
-                                     "spec/schedulerName",
-                                     "spec/runtimeClassName",
-                                     "spec/activeDeadlineSeconds",
-                                     "spec/resourceClaims?",
-                                     "spec/schedulingGates?",
-                                     "spec/volumes/name",
-                                     "spec/volumes/persistentVolumeClaim",
-                                     "spec/volumes/ephemeral/volumeClaimTemplate?",
-                                     "spec/volumes/image/reference",
-                                     "spec/volumes/gcePersistentDisk/readOnly",
-                                     "spec/volumes/iscsi/iqn",
-                                     "spec/volumes/iscsi/readOnly",
-                                     "spec/volumes/rbd/monitors",
-                                     "spec/volumes/rbd/pool",
-                                     "spec/volumes/rbd/image",
-                                     "spec/volumes/rbd/readOnly",
+                                     KARL_POD_SPEC_FIELDS("spec/"),
                                      "status/phase",
                                      "status/startTime",
                                      "status/nominatedNodeName",
@@ -308,9 +291,6 @@ static const char *const FIELDS[] = {"metadata/labels",
                                      "status/conditions/message@PodScheduled",
                                      "status/containerStatuses/name",
                                      "status/initContainerStatuses/name",
-                                     KARL_DISK_FIELDS("spec/volumes/"),
-                                     CONTAINER_FIELDS("spec/containers/"),
-                                     CONTAINER_FIELDS("spec/initContainers/"),
                                      RESIZE_FIELDS("status/"),
                                      RESIZE_FIELDS("status/containerStatuses/"),
                                      RESIZE_FIELDS("status/initContainerStatuses/"),

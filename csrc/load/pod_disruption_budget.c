@@ -2,14 +2,41 @@
 #include "cluster/policies.h"
 #include "load/read.h"
 
+static bool read_share(const karl_loader *loader, const karl_value *spec, karl_budget *budget) {
+    const karl_value *least = KARL_GET(spec, "minAvailable");
+    const karl_value *most = KARL_GET(spec, "maxUnavailable");
+    budget->caps_unavailable = most->kind != KARL_NULL;
+    budget->has_share = budget->caps_unavailable || least->kind != KARL_NULL;
+    if (budget->caps_unavailable && least->kind != KARL_NULL) {
+        return karl_fail(loader->call, KARL_INVALID_FIELD, most,
+                         "a budget takes minAvailable or maxUnavailable, and not both");
+    }
+    return karl_share_read(budget->caps_unavailable ? most : least, &budget->share) ||
+           karl_fail_type(loader->call, KARL_INVALID_NUMBER,
+                          budget->caps_unavailable ? most : least,
+                          budget->caps_unavailable ? "maxUnavailable" : "minAvailable",
+                          "a whole number, 0 or more, or a percentage such as \"25%\"");
+}
+
 static bool load(karl_loader *loader, const karl_object *object) {
     karl_cluster *cluster = loader->cluster;
-    const karl_value *status = karl_object_field(object, "status");
+    // `kubectl apply` sends no status, though a generated manifest may hold one of zeros.
+    const karl_value *status =
+        loader->is_manifest ? &KARL_ABSENT : karl_object_field(object, "status");
     const karl_value *disrupted = NULL;
-    karl_budget budget = {0};
+    const karl_value *spec = karl_object_field(object, "spec");
+    karl_budget budget = {.always_allows_unready =
+                              karl_value_is_text(KARL_GET(spec, "unhealthyPodEvictionPolicy"),
+                                                 KARL_STR("AlwaysAllow")),
+                          .recorded_healthy = -1,
+                          .recorded_expected = -1};
     karl_words names = {0};
-    if (!karl_load_selector(loader, karl_object_field(object, "spec"), "selector",
-                            &budget.selector) ||
+    if (!karl_load_selector(loader, spec, "selector", &budget.selector) ||
+        !read_share(loader, spec, &budget) ||
+        !karl_load_integer(loader, status, "currentHealthy", 0, INT32_MAX,
+                           &budget.recorded_healthy) ||
+        !karl_load_integer(loader, status, "expectedPods", 0, INT32_MAX,
+                           &budget.recorded_expected) ||
         !karl_load_integer(loader, status, "disruptionsAllowed", 0, INT32_MAX,
                            &budget.disruptions_allowed) ||
         !karl_load_map(loader, status, "disruptedPods", &disrupted)) {
@@ -24,8 +51,15 @@ static bool load(karl_loader *loader, const karl_object *object) {
                                     sizeof budget);
 }
 
-static const char *const FIELDS[] = {"spec/selector", "status/disruptionsAllowed",
-                                     "status/disruptedPods", NULL};
+static const char *const FIELDS[] = {"spec/selector",
+                                     "spec/minAvailable",
+                                     "spec/maxUnavailable",
+                                     "spec/unhealthyPodEvictionPolicy",
+                                     "status/currentHealthy",
+                                     "status/expectedPods",
+                                     "status/disruptionsAllowed",
+                                     "status/disruptedPods",
+                                     NULL};
 
 const karl_object_kind KARL_POD_DISRUPTION_BUDGET_KIND = {
     "policy",
@@ -35,4 +69,5 @@ const karl_object_kind KARL_POD_DISRUPTION_BUDGET_KIND = {
     KARL_POD_DISRUPTION_BUDGET,
     load,
     .fields = FIELDS,
+    .joins_with_workloads = true,
 };

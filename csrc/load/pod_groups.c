@@ -1,9 +1,9 @@
 // Services, and the controllers whose selectors the default spread constraints use.
 #include "kube/decode.h"
 #include "kube/fields.h"
-#include "load/kinds.h"
+#include "load/workloads.h"
 
-static bool load(karl_loader *loader, const karl_object *object) {
+bool karl_load_pod_group(karl_loader *loader, const karl_object *object) {
     karl_call *call = loader->call;
     karl_cluster *cluster = loader->cluster;
     const karl_value *given = KARL_GET(KARL_GET(object->path->value, "spec"), "selector");
@@ -24,24 +24,12 @@ static bool load(karl_loader *loader, const karl_object *object) {
 static const char *const FIELDS[] = {"spec/selector", NULL};
 
 const karl_object_kind KARL_SERVICE_KIND = {
-    "",           "v1", "Service",        "services",
-    KARL_SERVICE, load, .fields = FIELDS, .joins_with_workloads = true,
-};
-
-const karl_object_kind KARL_REPLICATION_CONTROLLER_KIND = {
     "",
     "v1",
-    "ReplicationController",
-    "replicationcontrollers",
-    KARL_REPLICATION_CONTROLLER,
-    load,
+    "Service",
+    "services",
+    KARL_SERVICE,
+    karl_load_pod_group,
     .fields = FIELDS,
-};
-
-const karl_object_kind KARL_REPLICA_SET_KIND = {
-    "apps", "v1", "ReplicaSet", "replicasets", KARL_REPLICA_SET, load, .fields = FIELDS,
-};
-
-const karl_object_kind KARL_STATEFUL_SET_KIND = {
-    "apps", "v1", "StatefulSet", "statefulsets", KARL_STATEFUL_SET, load, .fields = FIELDS,
+    .joins_with_workloads = true,
 };

@@ -2,6 +2,7 @@
 
 #include "doc/json_reader.h"
 #include "doc/json_sink.h"
+#include "load/fingerprint.h"
 
 // The paths of a kind, as a tree.
 typedef struct field {
@@ -105,17 +106,14 @@ static bool write_value(karl_call *call, karl_sink *sink, const field *kept,
     return is_written;
 }
 
-typedef struct {
-    karl_call *call;
-    const karl_object_kind *kind;
-    field root;
-    karl_buffer items; // in an arena of its own, since the call's is rewound after each item
-} snapshot;
+static bool add_fields(karl_arena *arena, const karl_object_kind *kind, field *root) {
+    static const char *const NAMES[] = {"metadata/name", "metadata/namespace", NULL};
+    return add_paths(arena, root, NAMES) && add_paths(arena, root, kind->fields);
+}
 
 // The items of a typed list don't say what they are, and those of a plain List must.
-static bool add_item(snapshot *out, const karl_value *item) {
-    karl_call *call = out->call;
-    const karl_object_kind *kind = out->kind;
+static bool cut(karl_call *call, const karl_object_kind *kind, const field *root,
+                const karl_value *item, karl_str *text) {
     karl_buffer version = karl_buffer_in(&call->arena);
     karl_buffer_printf(&version, "%s%s%s", kind->group, *kind->group ? "/" : "", kind->version);
     karl_json_sink json;
@@ -124,13 +122,43 @@ static bool add_item(snapshot *out, const karl_value *item) {
     karl_sink_key(&json.sink, KARL_STR("apiVersion"));
     karl_sink_string(&json.sink, KARL_NO_NAME, karl_buffer_str(&version));
     karl_sink_string(&json.sink, KARL_NAME_KIND, karl_str_of(kind->kind));
-    if (!write_members(call, &json.sink, &out->root, item)) {
+    if (kind->template_of) {
+        karl_buffer hash = karl_buffer_in(&call->arena);
+        karl_buffer_printf(
+            &hash, "%llx",
+            (unsigned long long)karl_fingerprint_contents(call, item, kind->template_of(item)));
+        karl_sink_key(&json.sink, KARL_STR(KARL_CONTENTS_FIELD));
+        karl_sink_string(&json.sink, KARL_NO_NAME, karl_buffer_str(&hash));
+    }
+    if (!write_members(call, &json.sink, root, item)) {
         return false;
     }
     karl_sink_close(&json.sink);
-    karl_buffer_add_text(&out->items, ",\n");
-    karl_buffer_add(&out->items, karl_buffer_str(&json.text));
+    *text = karl_buffer_str(&json.text);
     return !call->arena.exhausted;
+}
+
+bool karl_cut_object(karl_call *call, const karl_object_kind *kind, const karl_value *object,
+                     karl_str *json) {
+    field root = {0};
+    return add_fields(&call->arena, kind, &root) && cut(call, kind, &root, object, json);
+}
+
+typedef struct {
+    karl_call *call;
+    const karl_object_kind *kind;
+    field root;
+    karl_buffer items; // in an arena of its own, since the call's is rewound after each item
+} snapshot;
+
+static bool add_item(snapshot *out, const karl_value *item) {
+    karl_str text;
+    if (!cut(out->call, out->kind, &out->root, item, &text)) {
+        return false;
+    }
+    karl_buffer_add_text(&out->items, ",\n");
+    karl_buffer_add(&out->items, text);
+    return true;
 }
 
 // One at a time, since a page's values take several times the memory of its text.
@@ -174,11 +202,9 @@ static bool add_page(snapshot *out, karl_str text) {
 
 bool karl_snapshot_page(karl_call *call, const karl_object_kind *kind, karl_str page,
                         karl_str *items) {
-    static const char *const NAMES[] = {"metadata/name", "metadata/namespace", NULL};
     karl_arena *lasting = karl_arena_child(&call->arena);
     snapshot out = {call, kind, .items = karl_buffer_in(lasting)};
-    if (!lasting || !add_paths(&call->arena, &out.root, NAMES) ||
-        !add_paths(&call->arena, &out.root, kind->fields) || !add_page(&out, page)) {
+    if (!lasting || !add_fields(&call->arena, kind, &out.root) || !add_page(&out, page)) {
         return false;
     }
     *items = karl_buffer_str(&out.items);

@@ -9,4 +9,8 @@
 bool karl_snapshot_page(karl_call *call, const karl_object_kind *kind, karl_str page,
                         karl_str *items);
 
+// One object in the same way, as JSON in the call's arena.
+bool karl_cut_object(karl_call *call, const karl_object_kind *kind, const karl_value *object,
+                     karl_str *json);
+
 #endif

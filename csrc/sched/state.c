@@ -141,7 +141,7 @@ karl_state *karl_state_new(karl_call *call, karl_cluster *cluster) {
 }
 
 void karl_state_seed(karl_state *state, long long seed) {
-    state->random = (uint64_t)seed * 2 + 1;
+    state->random = seed == 0 ? 0 : (uint64_t)seed * 2 + 1;
 }
 
 // SplitMix64, with an even step: the state stays odd, and so never becomes the 0 of no seed.

@@ -72,6 +72,7 @@ static inline bool karl_state_exhausted(const karl_state *state) {
     return karl_cluster_exhausted(state->cluster) || state->arena->exhausted;
 }
 
+// The seed 0 is the same as none.
 void karl_state_seed(karl_state *state, long long seed);
 // Below `limit`; and 0 without a seed.
 uint32_t karl_state_random(karl_state *state, uint32_t limit);

@@ -1,9 +1,9 @@
 // Loses nodes, and schedules what their pods' controllers would make in their place.
 //
-// Losses in turn share one state. Each is rolled back, so it costs only what it displaces.
+// All losses and all their runs share one state. Each is rolled back, so it costs only what it
+// displaces.
 #include "cluster/change.h"
-#include "cluster/owners.h"
-#include "control/pods.h"
+
 #include "sched/domains.h"
 #include "whatif/moves.h"
 
@@ -13,6 +13,9 @@ typedef struct {
     karl_moves moves, victims;
     uint32_t counts[KARL_OUTCOME_COUNT];
     bool survives, is_certain;
+    karl_doubts doubts;
+    uint32_t failed_runs;
+    long long seed; // of the run that all this is of
 } outage;
 
 typedef struct {
@@ -20,22 +23,17 @@ typedef struct {
     karl_state *state;
     const karl_drain *drain;
     KARL_ARRAY(outage) outages;
-    karl_bits down;
-    karl_ids displaced;
+    karl_drainer drainer;
+    karl_race race;
+    bool *has_failed;   // by run
     karl_doubts doubts; // of all outages
 } trial;
-
-// A pod that belongs to its node goes nowhere else, and a terminating one is replaced already.
-static bool is_displaced(const karl_cluster *cluster, const karl_pod *pod) {
-    return !pod->is_terminating && !karl_pod_is_daemon(cluster, pod) &&
-           !karl_pod_is_static(cluster, pod);
-}
 
 static size_t count_displaced(const trial *test) {
     size_t count = 0;
     KARL_EACH (const karl_pod, pod, test->state->cluster->pods) {
         count += pod->node != KARL_NO_ID && karl_bits_has(test->drain->nodes, pod->node) &&
-                 is_displaced(test->state->cluster, pod);
+                 karl_is_displaced(test->state->cluster, pod);
     }
     return count;
 }
@@ -78,72 +76,91 @@ static bool plan(trial *test) {
                       karl_quote(test->ask->call, karl_symbol_text(state->cluster, key))));
 }
 
-static bool take_down(trial *test, const outage *loss) {
-    karl_state *state = test->state;
-    karl_ids *pods = &test->displaced;
-    pods->count = 0;
-    karl_bits_fill(test->down, false, state->chunks);
-    KARL_EACH (const karl_id, id, loss->nodes) {
-        karl_bits_put(test->down, *id, true);
-        if (test->drain->deletes) {
-            karl_state_set_present(state, *id, false);
-        } else {
-            karl_node node = state->cluster->nodes.items[*id];
-            karl_node_cordon(state->cluster, &node, true);
-            karl_state_set_taints(state, *id, &node);
-        }
-        karl_state_pods_on(state, *id, state->arena, pods);
-    }
-    uint32_t kept = 0;
-    KARL_EACH (const karl_id, pod, *pods) {
-        if (is_displaced(state->cluster, karl_state_pod(state, *pod))) {
-            pods->items[kept++] = *pod;
-        }
-    }
-    pods->count = kept;
-    return !karl_state_exhausted(state) && karl_pods_group(state, pods);
-}
-
-static bool reschedule(trial *test, outage *loss) {
-    karl_simulation *sim = test->ask->sim;
-    KARL_EACH (const karl_id, id, test->displaced) {
-        karl_move move = {*id, karl_state_pod(sim->state, *id)->node, .preemptor = KARL_NO_ID};
-        bool returns = karl_delete_pod(sim->state, *id);
-        sim->progress.done += !returns;
-        if (!KARL_APPEND(sim->state->arena, &loss->moves, move) ||
-            (returns && !karl_enqueue(sim, *id))) {
-            return false;
-        }
-    }
-    return karl_run_queue(sim) && karl_progress_step(&sim->progress);
-}
-
-static bool judge(trial *test, outage *loss) {
-    karl_simulation *sim = test->ask->sim;
+static bool judge(karl_simulation *sim, outage *loss) {
     if (!karl_judge_moves(sim, &loss->moves) ||
         !karl_judge_victims(sim, &loss->victims, &loss->survives)) {
         return false;
     }
-    KARL_EACH (karl_move, move, loss->moves) {
-        if (move->outcome == KARL_MOVED && karl_bits_has(test->down, move->node)) {
-            move->outcome = KARL_PENDING;
-            move->node = KARL_NO_ID;
-            move->message = KARL_STR("it tolerates a cordon, so it is sent to a lost node");
-            sim->doubts.is_surely_no = true;
-        }
+    KARL_EACH (const karl_move, move, loss->moves) {
         loss->counts[move->outcome]++;
     }
-    loss->is_certain = karl_is_certain(sim);
-    loss->survives =
-        loss->survives && loss->counts[KARL_MOVED] == loss->moves.count && loss->is_certain;
-    karl_doubts_merge(&test->doubts, &sim->doubts);
-    sim->doubts = (karl_doubts){.assumed = sim->doubts.assumed};
-    sim->victims.count = 0;
+    loss->survives = loss->survives && loss->counts[KARL_MOVED] == loss->moves.count;
+    loss->doubts = sim->doubts;
     return true;
 }
 
+static void forget(karl_simulation *sim) {
+    sim->doubts = (karl_doubts){.assumed = sim->doubts.assumed};
+    sim->victims.count = 0;
+}
+
+// Keeps the first run that fails, or else the first, with the doubts of all.
+static void keep_run(trial *test, outage *kept, outage *loss, uint32_t run) {
+    karl_doubts_merge(&loss->doubts, &kept->doubts);
+    loss->failed_runs = kept->failed_runs + !loss->survives;
+    if (run == 0 || (!loss->survives && kept->failed_runs == 0)) {
+        *kept = *loss;
+    }
+    kept->doubts = loss->doubts;
+    kept->failed_runs = loss->failed_runs;
+    test->has_failed[run] |= !loss->survives;
+}
+
+// Plays some outages one after another. A replay only brings the state to where that run ended.
+static bool play(trial *test, outage *losses, uint32_t count, uint32_t run, bool is_replay) {
+    karl_simulation *sim = test->ask->sim;
+    long long seed = karl_race_seed(&test->race, run);
+    karl_race_begin_run(sim, seed);
+    for (outage *kept = losses; kept < losses + count; kept++) {
+        outage loss = {kept->domain, kept->nodes, .seed = seed};
+        if (!karl_drain_nodes(&test->drainer, &loss.nodes, &loss.moves) || !judge(sim, &loss) ||
+            (test->drain->rolls && !karl_return_nodes(&test->drainer, &loss.nodes, &loss.moves))) {
+            return false;
+        }
+        forget(sim);
+        if (!is_replay) {
+            keep_run(test, kept, &loss, run);
+        }
+    }
+    return true;
+}
+
+static uint32_t shown_run(const trial *test) {
+    for (uint32_t run = 0; run < test->race.runs; run++) {
+        if (test->has_failed[run]) {
+            return run;
+        }
+    }
+    return 0;
+}
+
+static bool play_runs(trial *test, outage *losses, uint32_t count, bool keeps_state) {
+    bool is_once = keeps_state && test->race.runs == 1;
+    for (uint32_t run = 0; !is_once && run < test->race.runs; run++) {
+        karl_state_mark mark = karl_state_mark_here(test->state);
+        if (!play(test, losses, count, run, false)) {
+            return false;
+        }
+        karl_state_roll_back(test->state, mark);
+    }
+    return !keeps_state || play(test, losses, count, shown_run(test), !is_once);
+}
+
+static void sum_up(trial *test) {
+    KARL_EACH (outage, loss, test->outages) {
+        loss->is_certain = karl_decisive_notes(test->state->cluster, &loss->doubts) == 0;
+        loss->survives = loss->failed_runs == 0 && loss->is_certain;
+        karl_doubts_merge(&test->doubts, &loss->doubts);
+    }
+    for (uint32_t run = 0; run < test->race.runs; run++) {
+        test->race.failed_runs += test->has_failed[run];
+    }
+    test->race.seed = karl_race_seed(&test->race, shown_run(test));
+    test->ask->sim->doubts = test->doubts;
+}
+
 static void emit_outage(karl_sink *sink, const karl_cluster *cluster, const outage *loss) {
-    karl_sink_open_map(sink, KARL_NO_NAME, 7);
+    karl_sink_open_map(sink, KARL_NO_NAME, 12);
     karl_emit_symbol(sink, KARL_NAME_DOMAIN, cluster, loss->domain);
     karl_sink_open_list(sink, KARL_NAME_NODES, loss->nodes.count);
     KARL_EACH (const karl_id, node, loss->nodes) {
@@ -154,6 +171,9 @@ static void emit_outage(karl_sink *sink, const karl_cluster *cluster, const outa
     karl_sink_integer(sink, KARL_NAME_MOVED, loss->counts[KARL_MOVED]);
     karl_sink_integer(sink, KARL_NAME_PENDING, loss->counts[KARL_PENDING]);
     karl_sink_integer(sink, KARL_NAME_LOST, loss->counts[KARL_LOST]);
+    karl_sink_integer(sink, KARL_NAME_BLOCKED, loss->counts[KARL_BLOCKED]);
+    karl_sink_integer(sink, KARL_NAME_FAILED_RUNS, loss->failed_runs);
+    karl_sink_integer(sink, KARL_NAME_SEED, loss->seed);
     karl_sink_boolean(sink, KARL_NAME_CERTAIN, loss->is_certain);
     karl_emit_moves(sink, KARL_NAME_PODS, cluster, &loss->moves);
     karl_emit_moves(sink, KARL_NAME_PREEMPTED, cluster, &loss->victims);
@@ -172,35 +192,41 @@ static void emit(const trial *test) {
         emit_outage(sink, test->state->cluster, loss);
     }
     karl_sink_close(sink);
+    karl_emit_race(sink, &test->race);
     karl_emit_certainty(test->ask);
 }
 
 bool karl_whatif_drain(karl_whatif *ask, const karl_drain *drain) {
     karl_simulation *sim = ask->sim;
     karl_state *state = sim->state;
-    trial test = {ask, state, drain, .down = KARL_NEW(state->arena, uint64_t, state->chunks),
+    trial test = {ask,
+                  state,
+                  drain,
+                  .drainer = {sim, drain->crashes, .deletes = drain->deletes},
+                  .race = drain->race,
                   .doubts = sim->doubts};
     bool takes_turns = drain->by_node || drain->each != KARL_NO_ID;
-    sim->progress.total = count_displaced(&test);
-    if (!test.down || !plan(&test)) {
+    bool keeps_state = !takes_turns || drain->rolls;
+    size_t displaced = count_displaced(&test);
+    karl_race_size(&test.race, state, displaced, 0);
+    sim->progress.total = displaced * (test.race.runs + (keeps_state && test.race.runs > 1));
+    if (!(test.has_failed = KARL_ZEROS(state->arena, bool, test.race.runs)) || !plan(&test) ||
+        !karl_drainer_begin(&test.drainer)) {
         return false;
     }
-    KARL_EACH (outage, loss, test.outages) {
-        karl_state_mark mark = karl_state_mark_here(state);
-        if (!take_down(&test, loss) || !reschedule(&test, loss) || !judge(&test, loss)) {
+    uint32_t together = keeps_state ? test.outages.count : 1;
+    for (uint32_t first = 0; first < test.outages.count; first += together) {
+        if (!play_runs(&test, &test.outages.items[first], together, keeps_state)) {
             return false;
-        }
-        if (takes_turns) {
-            karl_state_roll_back(state, mark);
         }
     }
     sim->progress.total = sim->progress.done;
     if (karl_state_exhausted(state) || !karl_progress_end(&sim->progress)) {
         return false;
     }
-    sim->doubts = test.doubts;
+    sum_up(&test);
     emit(&test);
-    if (drain->deletes && !takes_turns) {
+    if (drain->deletes && !takes_turns && test.outages.items->counts[KARL_BLOCKED] == 0) {
         karl_cluster_remove(sim->cluster, &test.outages.items->nodes, &(karl_ids){0});
     }
     return karl_cluster_seal(sim->cluster);

@@ -3,6 +3,7 @@
 
 #include "cluster/node_copy.h"
 #include "cluster/owners.h"
+#include "control/apply.h"
 #include "control/pods.h"
 
 static bool add_nodes(const karl_growth *growth, const uint32_t *counts, karl_cluster *cluster,
@@ -48,14 +49,11 @@ static bool enqueue_waiting(karl_simulation *sim) {
 }
 
 static bool run_templates(karl_growth_trial *trial) {
-    karl_ids made = {0};
-    KARL_EACH (karl_template, template, trial->templates) {
-        if (!karl_template_count(trial->sim, template) ||
-            !karl_template_add_pods(trial->sim, template, &made)) {
-            return false;
-        }
+    const karl_applied *applied = karl_apply_templates(trial->sim, &trial->templates, false);
+    for (uint32_t i = 0; applied && i < applied->rollouts.count; i++) {
+        trial->templates.items[i] = applied->rollouts.items[i].template;
     }
-    return karl_run_queue(trial->sim);
+    return applied != NULL;
 }
 
 // Sets the bits of victims that are there to make way. Counts those that nothing makes again.

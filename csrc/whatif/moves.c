@@ -2,6 +2,10 @@
 
 static bool judge(karl_simulation *sim, karl_move *move, karl_buffer *scratch, karl_str *last) {
     const karl_pod *pod = karl_state_pod(sim->state, move->pod);
+    if (move->outcome != KARL_MOVED) {
+        move->node = move->outcome == KARL_BLOCKED ? move->former_node : KARL_NO_ID;
+        return true;
+    }
     move->node = pod->node;
     move->outcome = pod->is_deleted           ? KARL_LOST
                     : pod->node == KARL_NO_ID ? KARL_PENDING
@@ -22,12 +26,19 @@ static bool judge(karl_simulation *sim, karl_move *move, karl_buffer *scratch, k
 bool karl_judge_moves(karl_simulation *sim, karl_moves *moves) {
     karl_buffer scratch = karl_buffer_in(&sim->call->arena);
     karl_str last = KARL_STR("");
+    bool has_pending = false; // a budget may wait for such a pod, which may be in doubt
+    bool has_blocked = false;
     KARL_EACH (karl_move, move, *moves) {
+        bool is_open = move->outcome == KARL_MOVED;
         if (!judge(sim, move, &scratch, &last)) {
             return false;
         }
-        sim->doubts.is_surely_no |= move->outcome == KARL_LOST;
+        has_pending |= is_open && move->outcome == KARL_PENDING;
+        has_blocked |= move->outcome == KARL_BLOCKED;
+        sim->doubts.is_surely_no |=
+            move->outcome == KARL_LOST || (!is_open && move->outcome == KARL_PENDING);
     }
+    sim->doubts.is_surely_no |= has_blocked && !has_pending;
     return true;
 }
 
@@ -36,7 +47,7 @@ bool karl_judge_victims(karl_simulation *sim, karl_moves *victims, bool *are_unh
     karl_str last = KARL_STR("");
     *are_unharmed = true;
     KARL_EACH (const karl_victim, victim, sim->victims) {
-        karl_move move = {victim->pod, victim->node, .preemptor = victim->preemptor};
+        karl_move move = {victim->pod, victim->node, victim->preemptor, .budget = KARL_NO_ID};
         karl_doubts before = sim->doubts;
         if (!judge(sim, &move, &scratch, &last) || !KARL_APPEND(sim->state->arena, victims, move)) {
             return false;
@@ -52,7 +63,8 @@ bool karl_judge_victims(karl_simulation *sim, karl_moves *victims, bool *are_unh
 
 void karl_emit_moves(karl_sink *sink, karl_name key, const karl_cluster *cluster,
                      const karl_moves *moves) {
-    static const karl_name OUTCOMES[] = {KARL_NAME_MOVED, KARL_NAME_PENDING, KARL_NAME_LOST};
+    static const karl_name OUTCOMES[] = {KARL_NAME_MOVED, KARL_NAME_PENDING, KARL_NAME_LOST,
+                                         KARL_NAME_BLOCKED};
     const karl_node *nodes = cluster->nodes.items;
     karl_sink_open_list(sink, key, moves->count);
     KARL_EACH (const karl_move, move, *moves) {
@@ -65,6 +77,8 @@ void karl_emit_moves(karl_sink *sink, karl_name key, const karl_cluster *cluster
         karl_sink_string_or_null(sink, KARL_NAME_MESSAGE, move->message);
         if (move->preemptor != KARL_NO_ID) {
             karl_sink_string(sink, KARL_NAME_BY, karl_pod_full_name(cluster, move->preemptor));
+        } else {
+            karl_emit_symbol(sink, KARL_NAME_BUDGET, cluster, move->budget);
         }
         karl_sink_close(sink);
     }

@@ -2,21 +2,10 @@
 #ifndef KARL_WHATIF_MOVES_H
 #define KARL_WHATIF_MOVES_H
 
+#include "control/drain.h"
 #include "whatif/report.h"
 
-typedef enum { KARL_MOVED, KARL_PENDING, KARL_LOST, KARL_OUTCOME_COUNT } karl_outcome;
-
-typedef struct {
-    karl_id pod, former_node;
-    karl_id preemptor; // or KARL_NO_ID
-    karl_id node;
-    karl_outcome outcome;
-    karl_str message;
-} karl_move;
-
-typedef KARL_ARRAY(karl_move) karl_moves;
-
-// Once nothing moves, fills in each one's `node`, `outcome` and `message`.
+// Once nothing moves, fills in each one's `node`, `outcome` and `message`, if that is open.
 bool karl_judge_moves(karl_simulation *sim, karl_moves *moves);
 
 // The same for the simulation's victims, which it adds. `*are_unharmed` is whether all run again,
@@ -24,7 +13,7 @@ bool karl_judge_moves(karl_simulation *sim, karl_moves *moves);
 bool karl_judge_victims(karl_simulation *sim, karl_moves *victims, bool *are_unharmed);
 
 // A list of maps with a pod's identity, `node`, `former_node`, `outcome` and `message`; and for a
-// victim, the pod that it was preempted `by`.
+// victim the pod that it was preempted `by`, or else the `budget` that blocks it.
 void karl_emit_moves(karl_sink *sink, karl_name key, const karl_cluster *cluster,
                      const karl_moves *moves);
 

@@ -37,6 +37,9 @@ def cluster_place(
 def cluster_capacity(
     cluster: object, subject: object, options: Mapping[str, object], /
 ) -> dict[str, Any]: ...
+def cluster_deploy(
+    cluster: object, source: object, options: Mapping[str, object], /
+) -> dict[str, Any]: ...
 def cluster_rollout(
     cluster: object, source: object, options: Mapping[str, object], /
 ) -> dict[str, Any]: ...

@@ -23,6 +23,7 @@
     X(cluster_explain, 3)    \
     X(cluster_place, 3)      \
     X(cluster_capacity, 3)   \
+    X(cluster_deploy, 3)     \
     X(cluster_rollout, 3)    \
     X(cluster_drain, 3)      \
     X(cluster_violations, 2) \

@@ -1,0 +1,323 @@
+#include "control/compare.h"
+
+#include "cluster/owners.h"
+#include "control/controllers.h"
+#include "control/pod_labels.h"
+#include "kube/equivalent.h"
+#include "load/workloads.h"
+
+static bool have_same_amounts(const karl_amounts *a, const karl_amounts *b) {
+    bool are_same = a->count == b->count;
+    KARL_EACH (const karl_amount, each, *a) {
+        are_same = are_same && karl_amount_of(b, each->name) == each->amount;
+    }
+    return are_same;
+}
+
+static bool have_same_demand(const karl_demand *a, const karl_demand *b) {
+    bool are_same =
+        have_same_amounts(&a->requests, &b->requests) &&
+        have_same_amounts(&a->limits, &b->limits) && a->scheduler_name == b->scheduler_name &&
+        a->runtime_class == b->runtime_class && a->priority_class == b->priority_class &&
+        a->ports.count == b->ports.count && a->images.count == b->images.count;
+    for (uint32_t i = 0; are_same && i < a->ports.count; i++) {
+        are_same = a->ports.items[i].number == b->ports.items[i].number;
+    }
+    for (uint32_t i = 0; are_same && i < a->images.count; i++) {
+        are_same = a->images.items[i] == b->images.items[i];
+    }
+    return are_same;
+}
+
+// Whether the pod could be the template's, for all that the scheduler sees of it.
+static bool is_alike(karl_arena *scratch, const karl_cluster *cluster,
+                     const karl_template *template, const karl_pod *pod) {
+    karl_label_set labels = karl_identity_at(cluster, pod->identity).labels;
+    karl_label_set wanted = karl_identity_at(cluster, template->pod.identity).labels;
+    const karl_volume_template *volumes = &template->volumes;
+    bool is_same =
+        have_same_demand(karl_demand_of(cluster, pod), karl_demand_of(cluster, &template->pod)) &&
+        karl_mounts_at(cluster, pod->mounts).count ==
+            volumes->shared.count + volumes->claims.count &&
+        (template->pod.wanted_node == KARL_NO_ID || template->pod.wanted_node == pod->node_name);
+    KARL_EACH (const karl_label, label, wanted) {
+        is_same = is_same && karl_label_value(&labels, label->key) == label->value;
+    }
+    karl_placement own = cluster->rules.items[pod->rules]->placement;
+    const karl_placement *asked = &cluster->rules.items[template->pod.rules]->placement;
+    if (template->is_daemon_set) {
+        own.required_nodes = asked->required_nodes; // the controller puts a node's name there
+    }
+    karl_arena_mark mark = karl_arena_mark_here(scratch);
+    is_same = is_same && karl_placements_equivalent(scratch, &own, asked);
+    karl_arena_rewind(scratch, mark);
+    return is_same;
+}
+
+bool karl_pod_is_up_to_date(karl_arena *scratch, const karl_cluster *cluster,
+                            const karl_template *template, const karl_pod *pod) {
+    karl_id revision = karl_revision_of(cluster, template, &template->pod);
+    if (revision != KARL_NO_ID) {
+        return karl_revision_of(cluster, template, pod) == revision;
+    }
+    // A Job or a ReplicaSet replaces no pod.
+    return template->change.is_stored ? template->change.action != KARL_CREATE
+                                      : is_alike(scratch, cluster, template, pod);
+}
+
+// What the cluster has of a workload.
+typedef struct {
+    karl_template *template;
+    karl_ids pods;
+    karl_id newest;
+} running;
+
+typedef struct {
+    karl_call *call;
+    karl_cluster *cluster;
+    karl_comparison how;
+    karl_intern keys;              // a namespace and a workload
+    KARL_ARRAY(running) workloads; // by key
+    karl_directory homes;          // by workload: some namespace that has it
+} comparison;
+
+typedef struct {
+    karl_id home, workload;
+} workload_key;
+
+static karl_str bytes_of(const workload_key *key) {
+    return (karl_str){(const char *)key, sizeof *key};
+}
+
+// Whether it stands for an object of the cluster. Bare rules, for one, only add pods.
+static bool is_named(const karl_template *template, karl_comparison how) {
+    const karl_workload *workload = &template->subject->workload;
+    return workload->kind && karl_template_runs(template) != KARL_RUNS_PLAN &&
+           (workload->object->name.size > 0 || how == KARL_RESTART);
+}
+
+static bool is_pod(const karl_template *template) {
+    return karl_object_is(template->subject->workload.object, "", "Pod");
+}
+
+static bool list_workloads(comparison *all, karl_templates *templates) {
+    karl_arena *arena = &all->call->arena;
+    KARL_EACH (karl_template, template, *templates) {
+        if (!is_named(template, all->how)) {
+            continue;
+        }
+        workload_key key = {karl_namespace_of(all->cluster, &template->pod),
+                            is_pod(template) ? karl_symbol(all->cluster, template->name)
+                                             : template->pod.workload};
+        karl_id id = karl_intern_keep(arena, &all->keys, arena, bytes_of(&key));
+        if (id < all->workloads.count) {
+            all->workloads.items[id].template->subject = NULL;
+            all->workloads.items[id].template = template;
+        } else if (id == KARL_NO_ID ||
+                   !KARL_APPEND(arena, &all->workloads,
+                                ((running){template, .newest = KARL_NO_ID})) ||
+                   !karl_directory_put(arena, &all->homes, key.workload, KARL_SYMBOL_EMPTY)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool find_pods(comparison *all) {
+    const karl_cluster *cluster = all->cluster;
+    karl_arena *arena = &all->call->arena;
+    for (karl_id id = 0; all->workloads.count > 0 && id < cluster->pods.count; id++) {
+        const karl_pod *pod = &cluster->pods.items[id];
+        if (pod->is_deleted || pod->is_terminating ||
+            karl_directory_find(&all->homes, pod->workload) == KARL_NO_ID) {
+            continue;
+        }
+        workload_key key = {karl_namespace_of(cluster, pod), pod->workload};
+        karl_id found = karl_intern_find(&all->keys, bytes_of(&key));
+        if (found == KARL_NO_ID) {
+            all->homes.places.items[pod->workload] = key.home;
+            continue;
+        }
+        running *own = &all->workloads.items[found];
+        if (own->newest == KARL_NO_ID || pod->since >= cluster->pods.items[own->newest].since) {
+            own->newest = id;
+        }
+        (void)KARL_APPEND(arena, &own->pods, id);
+    }
+    return !arena->exhausted;
+}
+
+static bool read_again(const comparison *all, karl_template *template, karl_str revision) {
+    karl_template_options how = template->options;
+    how.revision = revision;
+    return karl_template_read(all->call, all->cluster, template->subject, &how, template);
+}
+
+// Where the cluster lists no revisions, the newest pod's may be the template's.
+static bool find_revision(const comparison *all, const running *own,
+                          const karl_stored_workload *stored) {
+    karl_cluster *cluster = all->cluster;
+    karl_template *template = own->template;
+    karl_id label = own->newest == KARL_NO_ID
+                        ? KARL_NO_ID
+                        : karl_revision_of(cluster, template, &cluster->pods.items[own->newest]);
+    if (label == KARL_NO_ID || template->revision_label.data ||
+        (stored ? stored->template != template->revision : all->how == KARL_KEEP_UNCHANGED)) {
+        return true;
+    }
+    if (!read_again(all, template, karl_symbol_text(cluster, label))) {
+        return false;
+    }
+    return (stored && stored->is_settled) ||
+           is_alike(&all->call->arena, cluster, template, &cluster->pods.items[own->newest]) ||
+           read_again(all, template, (karl_str){0});
+}
+
+static bool has_old_pods(const comparison *all, const running *own) {
+    KARL_EACH (const karl_id, pod, own->pods) {
+        if (!karl_pod_is_up_to_date(&all->call->arena, all->cluster, own->template,
+                                    &all->cluster->pods.items[*pod])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Gives the template a revision that no pod has had, as `kubectl rollout restart` does.
+static bool restart(const comparison *all, karl_template *template) {
+    karl_buffer label = karl_buffer_in(&all->call->arena);
+    karl_buffer_printf(&label, "restart-%x", (unsigned)all->cluster->symbols.strings.count);
+    bool is_read = read_again(all, template, karl_buffer_str(&label));
+    template->change.is_restart = true;
+    return is_read;
+}
+
+// A manifest without a count leaves the live one as it is, within its autoscaler's bounds.
+static void settle_count(const comparison *all, const running *own,
+                         const karl_stored_workload *stored) {
+    karl_template *template = own->template;
+    const karl_workload *workload = &template->subject->workload;
+    const karl_autoscaler *scaler = karl_autoscaler_of(all->cluster, &template->pod);
+    if (template->options.replicas >= 0 || karl_template_runs(template) != KARL_RUNS_COUNT ||
+        strcmp(workload->kind->count, "spec.replicas") != 0 ||
+        karl_kind_count(&all->call->arena, workload->kind, workload->object)->kind != KARL_NULL) {
+        return;
+    }
+    uint32_t count = stored                ? (uint32_t)stored->replicas
+                     : own->pods.count > 0 ? own->pods.count
+                                           : 1;
+    if (scaler && count > 0) {
+        count = count < (uint32_t)scaler->least  ? (uint32_t)scaler->least
+                : count > (uint32_t)scaler->most ? (uint32_t)scaler->most
+                                                 : count;
+    }
+    template->count = count;
+}
+
+static karl_action action_of(const comparison *all, const running *own,
+                             const karl_stored_workload *stored) {
+    const karl_template *template = own->template;
+    if (!stored && own->pods.count == 0) {
+        return KARL_CREATE;
+    }
+    if (template->change.is_restart ||
+        (stored ? stored->template != template->revision : has_old_pods(all, own))) {
+        return KARL_UPDATE;
+    }
+    bool is_scaled = stored ? stored->replicas >= 0 && (uint32_t)stored->replicas != template->count
+                            : !template->is_daemon_set && own->pods.count != template->count;
+    return is_scaled ? KARL_SCALE : KARL_UNCHANGED;
+}
+
+static karl_str immutable_refusal(const karl_template *template) {
+    const karl_object *object = template->subject->workload.object;
+    return karl_object_is(object, "apps", "StatefulSet")
+               ? KARL_STR("spec: its selector, serviceName, volumeClaimTemplates and "
+                          "podManagementPolicy are immutable")
+           : karl_object_is(object, "batch", "Job") ? KARL_STR("spec.template: field is immutable")
+                                                    : KARL_STR("spec.selector: field is immutable");
+}
+
+static bool store(const comparison *all, karl_template *template,
+                  const karl_stored_workload *stored) {
+    karl_cluster *cluster = all->cluster;
+    const karl_object *object = template->subject->workload.object;
+    karl_id home = karl_namespace_of(cluster, &template->pod);
+    karl_revision revision = {karl_revision_of(cluster, template, &template->pod), INT32_MAX};
+    karl_stored_workload record;
+    if (!karl_workload_record(&(karl_loader){all->call, .cluster = cluster}, object, &record)) {
+        return false;
+    }
+    if (stored && stored->immutable != record.immutable) {
+        template->change.refusal = immutable_refusal(template);
+        return true;
+    }
+    record.replicas = record.replicas < 0 ? -1 : (int32_t) template->count;
+    record.retries = stored && stored->retries < record.retries ? stored->retries : record.retries;
+    return karl_cluster_put(cluster, KARL_WORKLOAD, home, template->pod.workload, &record,
+                            sizeof record) &&
+           (revision.label == KARL_NO_ID ||
+            karl_cluster_put(cluster, KARL_REVISION, home,
+                             karl_revision_name(cluster, &all->call->arena, template->pod.workload,
+                                                template->revision),
+                             &revision, sizeof revision));
+}
+
+// Helm deletes a hook's last Job before it makes the next.
+static bool is_hook(const karl_template *template) {
+    const karl_value *metadata = KARL_GET(karl_template_object(template), "metadata");
+    return KARL_GET(KARL_GET(metadata, "annotations"), "helm.sh/hook")->kind != KARL_NULL;
+}
+
+static bool compare(const comparison *all, const running *own) {
+    karl_template *template = own->template;
+    bool is_stored =
+        karl_is_stored_as_workload(karl_object_kind_of(template->subject->workload.object));
+    const karl_stored_workload *stored =
+        is_stored && !is_hook(template) ? karl_workload_of(all->cluster, &template->pod) : NULL;
+    if (!find_revision(all, own, stored) || (all->how == KARL_RESTART && own->pods.count > 0 &&
+                                             !has_old_pods(all, own) && !restart(all, template))) {
+        return false;
+    }
+    karl_change_of_workload *change = &template->change;
+    karl_id elsewhere = karl_directory_find(&all->homes, template->pod.workload);
+    settle_count(all, own, stored);
+    change->pods = own->pods;
+    change->action = is_hook(template) ? KARL_CREATE : action_of(all, own, stored);
+    change->is_stored = stored || is_hook(template);
+    change->is_assumed = !stored && change->action == KARL_UPDATE && !change->is_restart;
+    change->elsewhere = change->action == KARL_CREATE ? elsewhere : KARL_SYMBOL_EMPTY;
+    if (stored && karl_object_is(template->subject->workload.object, "batch", "Job")) {
+        template->count = own->pods.count; // it may have finished
+    }
+    return !is_stored || store(all, template, stored);
+}
+
+bool karl_compare_templates(karl_call *call, karl_cluster *cluster, karl_templates *templates,
+                            karl_comparison how) {
+    comparison all = {call, cluster, .how = how};
+    if (!list_workloads(&all, templates) || !find_pods(&all)) {
+        return false;
+    }
+    const karl_subject *failed = NULL;
+    KARL_EACH (const running, own, all.workloads) {
+        if (!failed && !is_pod(own->template) && !compare(&all, own)) {
+            failed = own->template->subject;
+        }
+    }
+    uint32_t kept = 0;
+    KARL_EACH (karl_template, template, *templates) {
+        if (!failed && template->subject) {
+            failed = karl_strategy_read(call, &template->subject->workload, &KARL_ABSENT,
+                                        &KARL_ABSENT, &template->strategy)
+                         ? NULL
+                         : template->subject;
+            templates->items[kept++] = *template;
+        }
+    }
+    templates->count = kept;
+    if (failed && call->error.code != KARL_NO_ERROR) {
+        karl_subject_locate(call, failed, &call->error);
+    }
+    return !failed;
+}

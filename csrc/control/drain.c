@@ -1,0 +1,363 @@
+#include "control/drain.h"
+
+#include "cluster/change.h"
+#include "cluster/owners.h"
+#include "cluster/workloads.h"
+#include "control/claims.h"
+#include "control/eviction.h"
+#include "control/pods.h"
+#include "control/quota.h"
+
+bool karl_is_displaced(const karl_cluster *cluster, const karl_pod *pod) {
+    return !pod->is_terminating && !karl_pod_is_daemon(cluster, pod) &&
+           !karl_pod_is_static(cluster, pod);
+}
+
+// A loss can free a pod only through its rules on other pods, unless there is room for it already.
+bool karl_drainer_begin(karl_drainer *drainer) {
+    karl_simulation *sim = drainer->sim;
+    karl_state *state = sim->state;
+    karl_simulation before = *sim;
+    karl_ids *pods = &drainer->contenders;
+    if (!(drainer->down = KARL_NEW(state->arena, uint64_t, state->chunks)) ||
+        (!drainer->crashes && !karl_budgets_begin(sim))) {
+        return false;
+    }
+    karl_state_mark mark = karl_state_mark_here(state);
+    bool has_worked = karl_enqueue_pending(sim, pods) && karl_run_queue(sim);
+    uint32_t kept = 0;
+    KARL_EACH (const karl_id, id, *pods) {
+        const karl_pod *pod = karl_state_pod(state, *id);
+        const karl_pod_rules *rules = sim->cluster->rules.items[pod->rules];
+        if (pod->node != KARL_NO_ID || rules->affinity_terms.count + rules->spreads.count > 0) {
+            pods->items[kept++] = *id;
+        }
+    }
+    pods->count = kept;
+    karl_state_roll_back(state, mark);
+    sim->doubts = before.doubts;
+    sim->victims.count = before.victims.count;
+    return has_worked;
+}
+
+static void take_down(karl_drainer *drainer, karl_id id) {
+    karl_state *state = drainer->sim->state;
+    karl_node node = state->cluster->nodes.items[id];
+    if (drainer->crashes) {
+        karl_node_put_taint(
+            state->cluster, &node,
+            (karl_taint){KARL_SYMBOL_UNREACHABLE, KARL_SYMBOL_EMPTY, KARL_NAME_NO_SCHEDULE});
+        karl_node_put_taint(
+            state->cluster, &node,
+            (karl_taint){KARL_SYMBOL_UNREACHABLE, KARL_SYMBOL_EMPTY, KARL_NAME_NO_EXECUTE});
+    } else {
+        karl_node_cordon(state->cluster, &node, true);
+    }
+    karl_state_set_taints(state, id, &node);
+}
+
+static bool list_moves(karl_drainer *drainer, const karl_ids *nodes, karl_moves *moves) {
+    karl_state *state = drainer->sim->state;
+    karl_ids *pods = &drainer->pods;
+    pods->count = drainer->waiting.count = drainer->held.count = drainer->ghosts.count = 0;
+    drainer->former_nodes.count = drainer->setbacks.count = drainer->failures.count = 0;
+    drainer->jobs = (karl_intern){0};
+    karl_bits_fill(drainer->down, false, state->chunks);
+    KARL_EACH (const karl_id, node, *nodes) {
+        karl_bits_put(drainer->down, *node, true);
+        (void)KARL_APPEND(state->arena, &drainer->former_nodes, state->cluster->nodes.items[*node]);
+        karl_state_pods_on(state, *node, state->arena, pods);
+    }
+    if (karl_state_exhausted(state) || !karl_pods_group(state, pods)) {
+        return false;
+    }
+    KARL_EACH (const karl_id, id, *pods) {
+        const karl_pod *pod = karl_state_pod(state, *id);
+        karl_move move = {*id,        pod->node,  KARL_NO_ID,
+                          KARL_NO_ID, KARL_NO_ID, .outcome = KARL_MOVED};
+        if (karl_is_displaced(state->cluster, pod) &&
+            !(KARL_APPEND(state->arena, &drainer->waiting, moves->count) &&
+              KARL_APPEND(state->arena, moves, move))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Whether the loss of the pod makes its Job give up.
+static bool spends_last_retry(karl_drainer *drainer, const karl_pod *pod) {
+    enum { DEFAULT_BACKOFF_LIMIT = 6 };
+    const karl_cluster *cluster = drainer->sim->cluster;
+    karl_arena *arena = drainer->sim->state->arena;
+    if (!karl_pod_is_of_kind(cluster, pod, KARL_STR("Job/"))) {
+        return false;
+    }
+    const karl_stored_workload *stored = karl_workload_of(cluster, pod);
+    karl_id key[] = {karl_namespace_of(cluster, pod), pod->workload};
+    karl_id job =
+        karl_intern_keep(arena, &drainer->jobs, arena, (karl_str){(const char *)key, sizeof key});
+    return job != KARL_NO_ID &&
+           (job < drainer->failures.count || KARL_APPEND(arena, &drainer->failures, 0)) &&
+           (long long)++drainer->failures.items[job] >
+               (stored ? stored->retries : DEFAULT_BACKOFF_LIMIT);
+}
+
+static void end_move(karl_move *move, karl_outcome outcome, karl_str message) {
+    move->outcome = outcome;
+    move->message = message;
+}
+
+// A quota that is overdrawn refuses even a pod that replaces one.
+static bool admit_replacement(karl_simulation *sim, karl_move *move) {
+    karl_pod pod = *karl_state_pod(sim->state, move->pod);
+    if (karl_first_object(sim->cluster, KARL_RESOURCE_QUOTA,
+                          karl_namespace_of(sim->cluster, &pod)) == KARL_NO_ID) {
+        return true;
+    }
+    karl_buffer refusal = karl_buffer_in(sim->state->arena);
+    karl_state_remove_pod(sim->state, move->pod);
+    if (!karl_check_pod_quotas(sim, &pod, &refusal)) {
+        return false;
+    }
+    if (refusal.size > 0) {
+        end_move(move, KARL_PENDING, karl_buffer_str(&refusal));
+    } else {
+        karl_state_set_pod(sim->state, move->pod, &pod);
+    }
+    return true;
+}
+
+// The one place where a pod leaves its node. Its replacement is queued, or held for its turn.
+static bool leave(karl_drainer *drainer, karl_moves *moves, uint32_t place) {
+    karl_simulation *sim = drainer->sim;
+    karl_move *move = &moves->items[place];
+    karl_pod pod = *karl_state_pod(sim->state, move->pod);
+    const karl_stored_workload *stored = karl_workload_of(sim->cluster, &pod);
+    sim->freed_count++;
+    if (spends_last_retry(drainer, &pod)) {
+        end_move(move, KARL_LOST,
+                 KARL_STR("its Job runs out of retries (backoffLimit), and fails"));
+        karl_release_claims(sim->state, &pod);
+        karl_state_remove_pod(sim->state, move->pod);
+        return true;
+    }
+    if (!karl_delete_pod(sim->state, move->pod)) {
+        return true;
+    }
+    if (stored && stored->node_name != KARL_NO_ID) {
+        pod = *karl_state_pod(sim->state, move->pod);
+        pod.wanted_node = stored->node_name;
+        karl_state_set_pod(sim->state, move->pod, &pod);
+    }
+    if (!admit_replacement(sim, move)) {
+        return false;
+    }
+    return move->outcome != KARL_MOVED ||
+           (stored && stored->is_ordered ? KARL_APPEND(sim->state->arena, &drainer->held, place)
+                                         : karl_enqueue_again(sim, move->pod));
+}
+
+// The pod of a lower ordinal that an ordered StatefulSet is waiting for, or KARL_NO_ID.
+static karl_id find_laggard(const karl_drainer *drainer, karl_id pod) {
+    karl_state *state = drainer->sim->state;
+    karl_arena_mark mark = karl_arena_mark_here(state->arena);
+    karl_buffer name = karl_buffer_in(state->arena);
+    karl_str stem;
+    karl_id lower = pod;
+    for (long long ordinal = karl_pod_ordinal(state->cluster, pod, &stem); lower != KARL_NO_ID;) {
+        name.size = 0;
+        karl_buffer_printf(&name, "%.*s%lld", KARL_STR_ARGS(stem), --ordinal);
+        lower = karl_cluster_find_pod(state->cluster, karl_buffer_str(&name));
+        const karl_pod *other = lower == KARL_NO_ID ? NULL : karl_state_pod(state, lower);
+        if (other &&
+            (other->node_name == KARL_NO_ID || other->is_unready || other->is_terminating)) {
+            break;
+        }
+    }
+    karl_arena_rewind(state->arena, mark);
+    return lower;
+}
+
+// Schedules, and lets each StatefulSet make its next pod, until nothing moves.
+static bool settle(karl_drainer *drainer, const karl_moves *moves) {
+    for (uint32_t before = UINT32_MAX; before != drainer->held.count;) {
+        if (!karl_run_queue_again(drainer->sim, &drainer->setbacks)) {
+            return false;
+        }
+        before = drainer->held.count;
+        drainer->held.count = 0;
+        for (uint32_t i = 0; i < before; i++) {
+            karl_id pod = moves->items[drainer->held.items[i]].pod;
+            if (find_laggard(drainer, pod) != KARL_NO_ID) {
+                drainer->held.items[drainer->held.count++] = drainer->held.items[i];
+            } else if (!karl_enqueue_again(drainer->sim, pod)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+// kubectl asks for all evictions at once, and again for those that are refused.
+static bool evict(karl_drainer *drainer, karl_moves *moves) {
+    karl_simulation *sim = drainer->sim;
+    karl_ids *waiting = &drainer->waiting;
+    for (uint32_t before = UINT32_MAX; waiting->count > 0 && before != waiting->count;) {
+        karl_race_shuffle(sim, waiting);
+        before = waiting->count;
+        waiting->count = 0;
+        for (uint32_t i = 0; i < before; i++) {
+            uint32_t place = waiting->items[i];
+            if (karl_ask_budgets(sim, karl_state_pod(sim->state, moves->items[place].pod), false)
+                    .budget != KARL_NO_ID) {
+                waiting->items[waiting->count++] = place;
+            } else if (!leave(drainer, moves, place) ||
+                       (karl_race_chance(sim, 4) && !settle(drainer, moves))) {
+                return false;
+            }
+        }
+        if (!settle(drainer, moves)) {
+            return false;
+        }
+    }
+    KARL_EACH (const karl_id, place, *waiting) {
+        karl_move *move = &moves->items[*place];
+        karl_eviction_refusal refusal =
+            karl_ask_budgets(sim, karl_state_pod(sim->state, move->pod), true);
+        end_move(move, KARL_BLOCKED, refusal.message);
+        move->budget = refusal.budget;
+    }
+    return true;
+}
+
+static bool outlasts_its_node(const karl_cluster *cluster, const karl_pod *pod) {
+    static const karl_taint DEATH = {KARL_SYMBOL_UNREACHABLE, KARL_SYMBOL_EMPTY,
+                                     KARL_NAME_NO_EXECUTE};
+    const karl_pod_rules *rules = cluster->rules.items[pod->rules];
+    karl_id toleration = karl_find_toleration(rules, &DEATH);
+    return toleration != KARL_NO_ID &&
+           !rules->placement.tolerations.items[toleration].seconds.origin;
+}
+
+// With no kubelet to finish it off, the old pod stays, terminating, and its rules still count.
+static bool add_ghost(karl_drainer *drainer, karl_id id) {
+    karl_simulation *sim = drainer->sim;
+    karl_pod ghost = *karl_state_pod(sim->state, id);
+    karl_buffer name = karl_buffer_in(sim->state->arena);
+    karl_buffer_printf(&name, "%.*s~old", KARL_STR_ARGS(karl_pod_full_name(sim->cluster, id)));
+    ghost.is_terminating = true;
+    ghost.mounts = 0; // volumes are detached by force
+    return karl_state_add_pod(sim->call, sim->state, karl_buffer_str(&name), &ghost, &id) &&
+           KARL_APPEND(sim->state->arena, &drainer->ghosts, id);
+}
+
+static bool crash(karl_drainer *drainer, karl_moves *moves) {
+    karl_state *state = drainer->sim->state;
+    karl_race_shuffle(drainer->sim, &drainer->waiting);
+    KARL_EACH (const karl_id, place, drainer->waiting) {
+        karl_move *move = &moves->items[*place];
+        karl_pod pod = *karl_state_pod(state, move->pod);
+        bool stays = !drainer->deletes && karl_pod_is_replaced(state->cluster, &pod);
+        if (stays && outlasts_its_node(state->cluster, &pod)) {
+            end_move(move, KARL_PENDING,
+                     KARL_STR("it tolerates a dead node for ever, so nothing replaces it"));
+        } else if (stays && karl_pod_is_of_kind(state->cluster, &pod, KARL_STR("StatefulSet/"))) {
+            end_move(
+                move, KARL_PENDING,
+                KARL_STR("its StatefulSet does not replace it until the dead node is deleted"));
+            pod.is_terminating = true;
+            karl_state_set_pod(state, move->pod, &pod);
+        } else if ((stays && !add_ghost(drainer, move->pod)) || !leave(drainer, moves, *place)) {
+            return false;
+        }
+    }
+    drainer->waiting.count = 0;
+    return settle(drainer, moves);
+}
+
+static void set_present(karl_drainer *drainer, const karl_ids *nodes, bool are_present) {
+    KARL_EACH (const karl_id, node, *nodes) {
+        karl_state_set_present(drainer->sim->state, *node, are_present);
+    }
+    drainer->sim->freed_count++;
+}
+
+// The scheduler has no say in these outcomes.
+static void end_other_moves(const karl_drainer *drainer, karl_moves *moves) {
+    karl_state *state = drainer->sim->state;
+    KARL_EACH (const karl_id, place, drainer->held) {
+        karl_move *move = &moves->items[*place];
+        karl_id laggard = find_laggard(drainer, move->pod);
+        karl_buffer text = karl_buffer_in(state->arena);
+        karl_buffer_printf(&text, "its StatefulSet does not make it again until %.*s is ready",
+                           KARL_STR_ARGS(karl_pod_name(
+                               state->cluster, laggard == KARL_NO_ID ? move->pod : laggard)));
+        end_move(move, KARL_PENDING, karl_buffer_str(&text));
+    }
+    KARL_EACH (karl_move, move, *moves) {
+        const karl_pod *pod = karl_state_pod(state, move->pod);
+        if (move->outcome == KARL_MOVED && pod->node != KARL_NO_ID &&
+            karl_bits_has(drainer->down, pod->node)) {
+            end_move(
+                move, KARL_PENDING,
+                pod->wanted_node != KARL_NO_ID
+                    ? KARL_STR("its template has a nodeName, so it comes back to the lost node")
+                : drainer->crashes
+                    ? KARL_STR("it tolerates a dead node, so it is sent to one")
+                    : KARL_STR("it tolerates a cordon, so it is sent to a lost node"));
+        }
+    }
+}
+
+// Nodes are deleted once they are drained. Where no budget could stop that, they may as well go
+// first.
+bool karl_drain_nodes(karl_drainer *drainer, const karl_ids *nodes, karl_moves *moves) {
+    karl_simulation *sim = drainer->sim;
+    if (!list_moves(drainer, nodes, moves)) {
+        return false;
+    }
+    bool go_first = drainer->deletes;
+    for (uint32_t i = 0; go_first && i < moves->count; i++) {
+        go_first = karl_budgets_of(sim, karl_state_pod(sim->state, moves->items[i].pod)).count == 0;
+    }
+    if (go_first) {
+        set_present(drainer, nodes, false);
+    }
+    for (uint32_t i = 0; !go_first && i < nodes->count; i++) {
+        take_down(drainer, nodes->items[i]);
+    }
+    KARL_EACH (const karl_id, pod, drainer->contenders) {
+        (void)karl_enqueue_again(sim, *pod);
+    }
+    if (!(drainer->crashes ? crash(drainer, moves) : evict(drainer, moves))) {
+        return false;
+    }
+    if (drainer->deletes && !go_first && drainer->waiting.count == 0) {
+        set_present(drainer, nodes, false);
+    }
+    bool is_settled = settle(drainer, moves);
+    end_other_moves(drainer, moves);
+    sim->progress.done += moves->count;
+    return is_settled && !karl_state_exhausted(sim->state) && karl_progress_step(&sim->progress);
+}
+
+bool karl_return_nodes(karl_drainer *drainer, const karl_ids *nodes, const karl_moves *moves) {
+    karl_simulation *sim = drainer->sim;
+    set_present(drainer, nodes, true);
+    for (uint32_t i = 0; i < nodes->count; i++) {
+        karl_state_set_taints(sim->state, nodes->items[i], &drainer->former_nodes.items[i]);
+    }
+    KARL_EACH (const karl_id, ghost, drainer->ghosts) {
+        karl_state_remove_pod(sim->state, *ghost);
+    }
+    KARL_EACH (const karl_move, move, *moves) {
+        karl_pod pod = *karl_state_pod(sim->state, move->pod);
+        if (pod.is_terminating) {
+            pod.is_terminating = false;
+            karl_state_set_pod(sim->state, move->pod, &pod);
+            karl_reset_pod(sim->state, move->pod);
+            (void)karl_enqueue_again(sim, move->pod);
+        }
+    }
+    return settle(drainer, moves);
+}

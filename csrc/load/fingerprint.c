@@ -1,0 +1,210 @@
+#include "load/fingerprint.h"
+
+#include "cluster/quantity.h"
+
+#include <stdlib.h>
+
+// Each list is of words with a space on either side.
+static const char FREE_FORM[] = " labels annotations matchLabels nodeSelector ";
+static const char QUANTITY_MAPS[] = " requests limits overhead ";
+static const char PLACEMENT[] = " nodeSelector affinity tolerations topologySpreadConstraints ";
+static const char MEANT_WHEN_EMPTY[] = " labelSelector namespaceSelector ";
+// The server drops these when they are false or 0. Other fields differ from being absent.
+static const char DROPPED_WHEN_ZERO[] =
+    " hostNetwork hostPID hostIPC readOnly stdin stdinOnce tty hostPort initialDelaySeconds ";
+// What controllers, kubectl and karl's webhook write into a template.
+static const char STAMPS[] =
+    " pod-template-hash controller-uid job-name batch.kubernetes.io/controller-uid"
+    " batch.kubernetes.io/job-name kubectl.kubernetes.io/restartedAt karl/rules karl/added ";
+
+#define PROBES " livenessProbe readinessProbe startupProbe "
+
+static const struct {
+    const char *parents, *key;
+    const char *text; // or else
+    long long number;
+} DEFAULTS[] = {
+    {" spec ", "restartPolicy", "Always", 0},
+    {" spec ", "dnsPolicy", "ClusterFirst", 0},
+    {" spec ", "schedulerName", "default-scheduler", 0},
+    {" spec ", "terminationGracePeriodSeconds", NULL, 30},
+    {" spec ", "volumeMode", "Filesystem", 0},
+    {" containers initContainers ", "terminationMessagePath", "/dev/termination-log", 0},
+    {" containers initContainers ", "terminationMessagePolicy", "File", 0},
+    {" ports ", "protocol", "TCP", 0},
+    {" httpGet ", "path", "/", 0},
+    {" httpGet ", "scheme", "HTTP", 0},
+    {PROBES, "timeoutSeconds", NULL, 1},
+    {PROBES, "periodSeconds", NULL, 10},
+    {PROBES, "successThreshold", NULL, 1},
+    {PROBES, "failureThreshold", NULL, 3},
+    {" secret configMap downwardAPI projected ", "defaultMode", NULL, 0644},
+    {" serviceAccountToken ", "expirationSeconds", NULL, 3600},
+    {" fieldRef ", "apiVersion", "v1", 0},
+    {" resourceFieldRef ", "divisor", "0", 0},
+    {" iscsi ", "iscsiInterface", "default", 0},
+    {" rbd ", "pool", "rbd", 0},
+    {" rbd ", "user", "admin", 0},
+    {" rbd ", "keyring", "/etc/ceph/keyring", 0},
+};
+
+static bool is_among(const char *words, karl_str word) {
+    karl_str rest = karl_str_of(words);
+    for (const char *at; word.size > 0 && (at = karl_str_find(rest, word));) {
+        if (at > words && at[-1] == ' ' && at[word.size] == ' ') {
+            return true;
+        }
+        rest = karl_str_between(at + 1, karl_str_end(rest));
+    }
+    return false;
+}
+
+static bool is_default_pull_policy(const karl_value *holder, const karl_value *policy) {
+    const karl_value *image = KARL_GET(holder, "image");
+    karl_str name =
+        karl_value_str_or_empty(image->kind == KARL_NULL ? KARL_GET(holder, "reference") : image);
+    bool has_digest = karl_str_cut(&name, '@').size > 0;
+    while (karl_str_has(name, '/')) {
+        name = karl_str_cut(&(karl_str){name.data, name.size}, '/');
+    }
+    karl_str tag = karl_str_cut(&name, ':');
+    bool is_latest = tag.size > 0 ? karl_str_equal(tag, KARL_STR("latest")) : !has_digest;
+    return karl_value_is_text(policy, is_latest ? KARL_STR("Always") : KARL_STR("IfNotPresent"));
+}
+
+static bool is_default(const karl_value *map, karl_str parent, karl_str key,
+                       const karl_value *value) {
+    long long number = value->kind == KARL_BOOLEAN ? value->boolean : -1;
+    (void)karl_value_to_integer(value, &number);
+    for (size_t i = 0; i < KARL_COUNT(DEFAULTS); i++) {
+        if (key.size > 0 && *key.data == *DEFAULTS[i].key &&
+            karl_str_equal(key, karl_str_of(DEFAULTS[i].key)) &&
+            is_among(DEFAULTS[i].parents, parent)) {
+            return DEFAULTS[i].text ? karl_value_is_text(value, karl_str_of(DEFAULTS[i].text))
+                                    : number == DEFAULTS[i].number;
+        }
+    }
+    if (karl_str_equal(key, KARL_STR("imagePullPolicy")) ||
+        karl_str_equal(key, KARL_STR("pullPolicy"))) {
+        return is_default_pull_policy(map, value);
+    }
+    // The server keeps this old name in step with the new one.
+    if (karl_str_equal(key, KARL_STR("serviceAccount"))) {
+        return KARL_GET(map, "serviceAccountName")->kind != KARL_NULL;
+    }
+    return number == 0 && is_among(DROPPED_WHEN_ZERO, key);
+}
+
+static uint64_t stir(uint64_t hash, uint64_t more) {
+    hash = (hash ^ more) * 0x9E3779B97F4A7C15U;
+    return hash ^ hash >> 32;
+}
+
+static uint64_t hash_text(karl_str text) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        hash = (hash ^ (unsigned char)text.data[i]) * 0x100000001B3U;
+    }
+    return hash;
+}
+
+static uint64_t hash_value(karl_call *call, karl_str key, const karl_value *value);
+
+static uint64_t hash_quantity(karl_call *call, const karl_value *value) {
+    int64_t thousandths = 0;
+    if (value->kind == KARL_NULL || karl_read_quantity(call, value, &thousandths)) {
+        return value->kind == KARL_NULL ? 0 : stir(1, (uint64_t)thousandths);
+    }
+    (void)karl_call_recover(call, &(karl_error){0}); // whoever reads it for its worth will say
+    return hash_value(call, KARL_STR(""), value);
+}
+
+// Leaves out the members that `skipped` lists.
+static uint64_t hash_map(karl_call *call, karl_str parent, const karl_value *map,
+                         const char *skipped) {
+    bool is_free_form = is_among(FREE_FORM, parent);
+    bool holds_quantities = is_among(QUANTITY_MAPS, parent);
+    uint64_t hash = 0;
+    for (uint32_t i = 0; map->kind == KARL_MAP && i < map->count; i++) {
+        karl_str key = karl_value_str_or_empty(&map->members[i].key);
+        const karl_value *value = &map->members[i].value;
+        if (is_among(is_free_form ? STAMPS : skipped, key) ||
+            (!is_free_form && is_default(map, parent, key, value))) {
+            continue;
+        }
+        uint64_t part = holds_quantities || karl_str_equal(key, KARL_STR("sizeLimit"))
+                            ? hash_quantity(call, value)
+                            : hash_value(call, key, value);
+        if (part != 0 || is_free_form ||
+            (value->kind != KARL_NULL && is_among(MEANT_WHEN_EMPTY, key))) {
+            bool is_old_name = karl_str_equal(key, KARL_STR("serviceAccount"));
+            hash +=
+                stir(stir(0, hash_text(is_old_name ? KARL_STR("serviceAccountName") : key)), part);
+        }
+    }
+    return hash;
+}
+
+// 0 for what is null or empty, and so may as well be absent.
+static uint64_t hash_value(karl_call *call, karl_str key, const karl_value *value) {
+    uint64_t hash = 0;
+    long long integer = 0;
+    if (karl_value_to_integer(value, &integer)) {
+        return stir(KARL_INTEGER, (uint64_t)integer << 8);
+    }
+    for (uint32_t i = 0; value->kind == KARL_LIST && i < value->count; i++) {
+        hash = stir(hash + 1, hash_value(call, key, &value->items[i]));
+    }
+    if (value->kind == KARL_FLOAT) {
+        memcpy(&hash, &value->number, sizeof hash);
+    }
+    return value->kind == KARL_MAP       ? hash_map(call, key, value, "")
+           : value->kind == KARL_STRING  ? hash_text(karl_value_str(value))
+           : value->kind == KARL_BOOLEAN ? 1U + value->boolean
+                                         : hash;
+}
+
+static uint64_t hash_field(karl_call *call, const karl_value *map, const char *key) {
+    return hash_value(call, karl_str_of(key), karl_value_get(map, karl_str_of(key)));
+}
+
+uint64_t karl_fingerprint_contents(karl_call *call, const karl_value *object,
+                                   const karl_value *template) {
+    karl_str kept = karl_value_str_or_empty(KARL_GET(object, KARL_CONTENTS_FIELD));
+    if (kept.size > 0) {
+        karl_buffer digits = karl_buffer_in(&call->arena);
+        karl_buffer_add(&digits, kept);
+        return strtoull(karl_buffer_text(&digits), NULL, 16);
+    }
+    return stir(hash_field(call, template, "metadata"),
+                hash_map(call, KARL_STR("spec"), KARL_GET(template, "spec"), PLACEMENT));
+}
+
+uint64_t karl_fingerprint_template(karl_call *call, const karl_value *object,
+                                   const karl_value *template) {
+    uint64_t hash = karl_fingerprint_contents(call, object, template);
+    for (karl_str rest = karl_str_of(PLACEMENT + 1); rest.size > 0;) {
+        karl_str key = rest;
+        rest = karl_str_cut(&key, ' ');
+        hash =
+            stir(hash + 1, hash_value(call, key, karl_value_get(KARL_GET(template, "spec"), key)));
+    }
+    return hash;
+}
+
+uint64_t karl_fingerprint_immutable(karl_call *call, karl_str kind, const karl_value *object) {
+    const karl_value *spec = KARL_GET(object, "spec");
+    const karl_value *claims = KARL_GET(spec, "volumeClaimTemplates");
+    if (karl_str_equal(kind, KARL_STR("Job"))) {
+        return karl_fingerprint_template(call, object, KARL_GET(spec, "template"));
+    }
+    if (karl_str_equal(kind, KARL_STR("ReplicationController"))) {
+        return 0;
+    }
+    uint64_t hash = stir(hash_field(call, spec, "selector"), hash_field(call, spec, "serviceName"));
+    for (uint32_t i = 0; claims->kind == KARL_LIST && i < claims->count; i++) {
+        hash = stir(hash, hash_field(call, KARL_GET(&claims->items[i], "metadata"), "name"));
+        hash = stir(hash, hash_field(call, &claims->items[i], "spec"));
+    }
+    return hash + karl_value_is_text(KARL_GET(spec, "podManagementPolicy"), KARL_STR("Parallel"));
+}

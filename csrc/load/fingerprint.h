@@ -1,0 +1,20 @@
+// Hashes that are the same for a manifest and for what the API server stored of it: keys may come
+// in any order, a default may be left out, and a quantity may be spelt any way.
+#ifndef KARL_LOAD_FINGERPRINT_H
+#define KARL_LOAD_FINGERPRINT_H
+
+#include "doc/value.h"
+
+// Where a cut-down object keeps karl_fingerprint_contents() of the template that it once had.
+#define KARL_CONTENTS_FIELD "karlContents"
+
+// Of `object`'s pod template, apart from its placement, which rules may change later.
+uint64_t karl_fingerprint_contents(karl_call *call, const karl_value *object,
+                                   const karl_value *template);
+// Of all of it.
+uint64_t karl_fingerprint_template(karl_call *call, const karl_value *object,
+                                   const karl_value *template);
+// Of the fields that the API server lets no update change.
+uint64_t karl_fingerprint_immutable(karl_call *call, karl_str kind, const karl_value *object);
+
+#endif

@@ -1,0 +1,226 @@
+// Deployments, StatefulSets, DaemonSets, Jobs, and the objects that hold their revisions.
+#include "load/workloads.h"
+
+#include "load/fingerprint.h"
+#include "load/pod_fields.h"
+#include "load/read.h"
+#include "load/snapshot.h"
+
+static const karl_value *template_of(const karl_value *object) {
+    return KARL_GET(KARL_GET(object, "spec"), "template");
+}
+
+static const karl_value *template_of_revision(const karl_value *object) {
+    return template_of(KARL_GET(object, "data"));
+}
+
+static bool read_counts(const karl_loader *loader, const karl_object *object,
+                        karl_stored_workload *record) {
+    enum { DEFAULT_BACKOFF_LIMIT = 6 };
+    const karl_value *spec = karl_object_field(object, "spec");
+    const karl_value *status = karl_object_field(object, "status");
+    bool is_job = karl_object_is(object, "batch", "Job");
+    bool is_daemon_set = karl_object_is(object, "apps", "DaemonSet");
+    int32_t failed = 0;
+    int32_t made = 0;
+    int32_t updated = 0;
+    record->replicas = is_job || is_daemon_set ? -1 : 1;
+    record->retries = is_job && KARL_GET(spec, "backoffLimitPerIndex")->kind == KARL_NULL
+                          ? DEFAULT_BACKOFF_LIMIT
+                          : INT32_MAX;
+    bool is_read =
+        karl_load_integer(loader, spec, "replicas", 0, INT32_MAX, &record->replicas) &&
+        karl_load_integer(loader, spec, "backoffLimit", 0, INT32_MAX, &record->retries) &&
+        karl_load_integer(loader, status, "failed", 0, INT32_MAX, &failed) &&
+        karl_load_integer(loader, status, is_daemon_set ? "currentNumberScheduled" : "replicas", 0,
+                          INT32_MAX, &made) &&
+        karl_load_integer(loader, status,
+                          is_daemon_set ? "updatedNumberScheduled" : "updatedReplicas", 0,
+                          INT32_MAX, &updated);
+    record->retries -= failed;
+    record->is_settled = updated >= made;
+    return is_read;
+}
+
+// Whether a Job's first rule on evicted pods, if it has one, is not to count them.
+static bool excuses_evictions(const karl_value *spec) {
+    const karl_value *rules = KARL_GET(KARL_GET(spec, "podFailurePolicy"), "rules");
+    for (uint32_t i = 0; rules->kind == KARL_LIST && i < rules->count; i++) {
+        const karl_value *conditions = KARL_GET(&rules->items[i], "onPodConditions");
+        for (uint32_t j = 0; conditions->kind == KARL_LIST && j < conditions->count; j++) {
+            if (karl_value_is_text(KARL_GET(&conditions->items[j], "type"),
+                                   KARL_STR("DisruptionTarget"))) {
+                return karl_value_is_text(KARL_GET(&rules->items[i], "action"), KARL_STR("Ignore"));
+            }
+        }
+    }
+    return false;
+}
+
+bool karl_workload_record(const karl_loader *loader, const karl_object *object,
+                          karl_stored_workload *record) {
+    karl_call *call = loader->call;
+    const karl_value *value = object->path->value;
+    const karl_value *spec = KARL_GET(value, "spec");
+    karl_str node =
+        karl_value_str_or_empty(KARL_GET(KARL_GET(template_of(value), "spec"), "nodeName"));
+    *record = (karl_stored_workload){
+        .template = karl_fingerprint_template(call, value, template_of(value)),
+        .immutable = karl_fingerprint_immutable(call, object->kind, value),
+        .node_name = node.size > 0 ? karl_symbol(loader->cluster, node) : KARL_NO_ID,
+        .is_ordered =
+            karl_object_is(object, "apps", "StatefulSet") &&
+            !karl_value_is_text(KARL_GET(spec, "podManagementPolicy"), KARL_STR("Parallel"))};
+    if (!read_counts(loader, object, record) ||
+        !karl_cut_object(call, karl_object_kind_of(object), value, &record->manifest)) {
+        return false;
+    }
+    record->retries = excuses_evictions(spec) ? INT32_MAX : record->retries;
+    record->manifest = karl_arena_copy(loader->cluster->store, record->manifest);
+    return true;
+}
+
+static karl_id workload_name(const karl_loader *loader, karl_str kind, karl_str name) {
+    karl_str parts[] = {kind, name};
+    return karl_symbol_join(loader->cluster, &loader->call->arena, parts, KARL_COUNT(parts));
+}
+
+// Of two revisions with one template, as after a restart, the later counts.
+static bool put_revision(const karl_loader *loader, const karl_object *object, karl_id workload,
+                         karl_str label, int32_t number) {
+    karl_cluster *cluster = loader->cluster;
+    const karl_value *value = object->path->value;
+    karl_id home = karl_object_namespace(cluster, object, loader->default_namespace);
+    karl_id name = karl_revision_name(
+        cluster, &loader->call->arena, workload,
+        karl_fingerprint_template(loader->call, value,
+                                  karl_object_kind_of(object)->template_of(value)));
+    const karl_revision *known = karl_cluster_get(cluster, KARL_REVISION, home, name);
+    karl_revision revision = {karl_symbol(cluster, label), number};
+    return label.size == 0 || (known && known->number > number) ||
+           karl_cluster_put(cluster, KARL_REVISION, home, name, &revision, sizeof revision);
+}
+
+// A dump that was cut down by hand may have a controller's selector and nothing else.
+static bool load_workload(karl_loader *loader, const karl_object *object) {
+    karl_stored_workload record;
+    karl_id name = workload_name(loader, object->kind, object->name);
+    karl_str revision =
+        karl_value_str_or_empty(KARL_GET(karl_object_field(object, "status"), "updateRevision"));
+    return karl_require_name(loader->call, object) &&
+           (template_of(object->path->value)->kind != KARL_MAP ||
+            (karl_workload_record(loader, object, &record) &&
+             karl_cluster_put(
+                 loader->cluster, KARL_WORKLOAD,
+                 karl_object_namespace(loader->cluster, object, loader->default_namespace), name,
+                 &record, sizeof record) &&
+             (revision.size == 0 || put_revision(loader, object, name, revision, INT32_MAX))));
+}
+
+static bool load_grouping_workload(karl_loader *loader, const karl_object *object) {
+    return karl_load_pod_group(loader, object) && load_workload(loader, object);
+}
+
+static karl_id owner_of(const karl_loader *loader, const karl_value *owner) {
+    return workload_name(loader, karl_value_str_or_empty(KARL_GET(owner, "kind")),
+                         karl_value_str_or_empty(KARL_GET(owner, "name")));
+}
+
+static bool load_replica_set(karl_loader *loader, const karl_object *object) {
+    const karl_value *owner = karl_find_controller(karl_object_field(object, "metadata"));
+    karl_str number = karl_value_str_or_empty(
+        KARL_GET(karl_object_annotations(object), "deployment.kubernetes.io/revision"));
+    int32_t replicas = 1;
+    long long revision = 0;
+    if (!owner || !karl_value_is_text(KARL_GET(owner, "kind"), KARL_STR("Deployment"))) {
+        return load_grouping_workload(loader, object);
+    }
+    (void)karl_str_to_integer(number, &revision);
+    // One without pods is as good as a new one.
+    return karl_load_pod_group(loader, object) &&
+           karl_load_integer(loader, karl_object_field(object, "spec"), "replicas", 0, INT32_MAX,
+                             &replicas) &&
+           (replicas == 0 || put_revision(loader, object, owner_of(loader, owner),
+                                          karl_value_str_or_empty(KARL_GET(
+                                              karl_object_labels(object), "pod-template-hash")),
+                                          (int32_t)(revision & INT32_MAX)));
+}
+
+// A DaemonSet's pods are labelled with its revision's hash, and a StatefulSet's with its name.
+static bool load_revision(karl_loader *loader, const karl_object *object) {
+    const karl_value *owner = karl_find_controller(karl_object_field(object, "metadata"));
+    karl_str hash =
+        karl_value_str_or_empty(KARL_GET(karl_object_labels(object), "controller-revision-hash"));
+    int32_t number = 0;
+    return !owner ||
+           (karl_load_integer(loader, object->path->value, "revision", 0, INT32_MAX, &number) &&
+            put_revision(loader, object, owner_of(loader, owner),
+                         hash.size > 0 ? hash : object->name, number));
+}
+
+#define OWNER_FIELDS                                                  \
+    "metadata/ownerReferences/kind", "metadata/ownerReferences/name", \
+        "metadata/ownerReferences/controller"
+#define CLAIM_FIELDS(at)           \
+    at "spec", at "metadata/name", \
+        at "metadata/annotations/volume.beta.kubernetes.io~1storage-class"
+
+static const char *const FIELDS[] = {
+    OWNER_FIELDS,
+    "metadata/labels/pod-template-hash",
+    "metadata/annotations/deployment.kubernetes.io~1revision",
+    "spec/selector",
+    "spec/replicas",
+    "spec/strategy",
+    "spec/updateStrategy",
+    "spec/paused",
+    "spec/ordinals",
+    "spec/serviceName",
+    "spec/podManagementPolicy",
+    "spec/parallelism",
+    "spec/completions",
+    "spec/completionMode",
+    "spec/suspend",
+    "spec/backoffLimit",
+    "spec/backoffLimitPerIndex",
+    "spec/podFailurePolicy/rules/action",
+    "spec/podFailurePolicy/rules/onPodConditions",
+    "spec/template/metadata/labels",
+    KARL_POD_SPEC_FIELDS("spec/template/spec/"),
+    CLAIM_FIELDS("spec/template/spec/volumes/ephemeral/volumeClaimTemplate/"),
+    CLAIM_FIELDS("spec/volumeClaimTemplates/"),
+    "status/replicas",
+    "status/updatedReplicas",
+    "status/currentNumberScheduled",
+    "status/updatedNumberScheduled",
+    "status/updateRevision",
+    "status/failed",
+    NULL,
+};
+
+static const char *const REVISION_FIELDS[] = {
+    OWNER_FIELDS, "metadata/labels/controller-revision-hash", "revision",
+    KARL_PLACEMENT_FIELDS("data/spec/template/spec/"), NULL};
+
+#define WORKLOAD_KIND(type, group, kind, resource, load) \
+    const karl_object_kind type##_KIND = {               \
+        group, "v1", kind, resource, type, load, .fields = FIELDS, .template_of = template_of}
+
+WORKLOAD_KIND(KARL_DEPLOYMENT, "apps", "Deployment", "deployments", load_workload);
+WORKLOAD_KIND(KARL_DAEMON_SET, "apps", "DaemonSet", "daemonsets", load_workload);
+WORKLOAD_KIND(KARL_JOB, "batch", "Job", "jobs", load_workload);
+WORKLOAD_KIND(KARL_STATEFUL_SET, "apps", "StatefulSet", "statefulsets", load_grouping_workload);
+WORKLOAD_KIND(KARL_REPLICA_SET, "apps", "ReplicaSet", "replicasets", load_replica_set);
+WORKLOAD_KIND(KARL_REPLICATION_CONTROLLER, "", "ReplicationController", "replicationcontrollers",
+              load_grouping_workload);
+
+const karl_object_kind KARL_CONTROLLER_REVISION_KIND = {
+    "apps",
+    "v1",
+    "ControllerRevision",
+    "controllerrevisions",
+    KARL_CONTROLLER_REVISION,
+    load_revision,
+    .fields = REVISION_FIELDS,
+    .template_of = template_of_revision,
+};
