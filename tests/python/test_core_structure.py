@@ -67,3 +67,56 @@ def test_the_core_has_no_mutable_globals():
     forward = re.compile(r"struct \w+")
     assert [each for each in found if is_mutable(each) and not forward.fullmatch(each)] == []
     assert not any(re.search(r"static struct \{", code_of(path)) for path in SOURCES)
+
+
+SIMULATOR = FOLDERS[FOLDERS.index("cluster") : FOLDERS.index("lint")]
+
+# The circles that are left. Break one up rather than add to them.
+KNOWN_CIRCLES = [
+    {"cluster/cluster", "cluster/labels", "cluster/objects", "cluster/pod_rules"},
+    {"control/apply", "control/rollout"},
+    {"control/claims", "control/pods", "control/quota", "control/simulation"},
+    {"control/pod_labels", "control/template"},
+    {"whatif/remedy_room", "whatif/remedy_trial"},
+]
+
+
+def modules_in_circles():
+    """A module is a.c with a.h."""
+    uses = {}
+    for path in SOURCES:
+        if path.parent.name in SIMULATOR:
+            headers = re.findall(r'#include "(.+)\.h"', path.read_text(encoding="utf-8"))
+            module = f"{path.parent.name}/{path.stem}"
+            uses.setdefault(module, set()).update(set(headers) - {module})
+    for between in uses:
+        for used in uses.values():
+            if between in used:
+                used |= uses[between]
+    return {
+        frozenset(other for other in used if module in uses.get(other, ()))
+        for module, used in uses.items()
+        if module in used
+    }
+
+
+def test_the_simulators_modules_form_no_other_circles():
+    circles = modules_in_circles()
+    assert circles  # cluster.h and objects.c need each other, so the search must find that
+    assert [each for each in circles if not any(each <= known for known in KNOWN_CIRCLES)] == []
+
+
+def test_only_the_table_of_profiles_names_a_plugin():
+    plugins = {
+        name: path
+        for path in CORE.glob("plugins/*.c")
+        for name in re.findall(r"^const karl_plugin (\w+)", code_of(path), re.MULTILINE)
+    }
+    assert len(plugins) > 15
+    named = {
+        (name, path.name)
+        for path in SOURCES
+        for name in plugins.keys() & set(re.findall(r"\w+", code_of(path)))
+        if path != plugins[name]
+    }
+    assert named == {(name, "profiles.c") for name in plugins}
