@@ -1,10 +1,9 @@
 // The questions of how many nodes a cluster needs.
 #include "api/whatif.h"
 
-#include "control/compare.h"
-
 #include "cluster/change.h"
 #include "cluster/node_copy.h"
+#include "control/compare.h"
 #include "whatif/sizing.h"
 
 static bool check_no_pod_options(karl_call *call, karl_arg options) {
@@ -28,14 +27,14 @@ static bool grow(karl_whatif *ask, karl_cluster *cluster, karl_arg subject, karl
     if (!(subject->kind == KARL_NULL
               ? check_no_pod_options(call, options)
               : karl_read_templates(call, cluster, subject, options, &templates)) ||
-        !karl_compare_templates(call, cluster, &templates, KARL_KEEP_ALIKE) ||
         (like->kind != KARL_NULL && !karl_cluster_pick(call, cluster, like, &models, NULL))) {
         return false;
     }
     if ((like->kind == KARL_NULL ? cluster->nodes.count : models.count) == 0) {
         return karl_fail(call, KARL_NOT_FOUND, NULL, "there is no node to copy");
     }
-    return karl_whatif_begin(ask, cluster, options, "grow") &&
+    return karl_compare_templates(call, cluster, &templates, KARL_KEEP_ALIKE) &&
+           karl_whatif_begin(ask, cluster, options, "grow") &&
            karl_whatif_grow(ask, &templates, like->kind == KARL_NULL ? NULL : &models) &&
            karl_whatif_add_cluster(ask);
 }
@@ -63,9 +62,11 @@ static bool read_candidates(karl_call *call, karl_cluster *cluster, karl_arg tar
 
 static bool shrink(karl_whatif *ask, karl_cluster *cluster, karl_arg targets, karl_arg options) {
     karl_ids candidates = {0};
-    return read_candidates(ask->call, cluster, targets, &candidates) &&
+    karl_race race;
+    return karl_read_race(ask->call, options, &race) &&
+           read_candidates(ask->call, cluster, targets, &candidates) &&
            karl_whatif_begin(ask, cluster, options, "shrink") &&
-           karl_whatif_shrink(ask, &candidates) && karl_whatif_add_cluster(ask);
+           karl_whatif_shrink(ask, &candidates, race) && karl_whatif_add_cluster(ask);
 }
 
 KARL_FUNCTION(cluster_shrink, karl_arg cluster, karl_arg targets, karl_arg options) {

@@ -4,6 +4,7 @@
 #include "cluster/storage.h"
 #include "control/pods.h"
 #include "control/quota.h"
+#include "control/stored.h"
 
 // The node that a pod's required affinity names, if that is all it does; or KARL_NO_ID.
 static karl_id pinned_node(const karl_cluster *cluster, const karl_pod *pod) {
@@ -78,6 +79,34 @@ static karl_daemon_set *keep_set(karl_arena *arena, karl_daemons *daemons,
     return is_kept ? &daemons->sets.items[id] : NULL;
 }
 
+// One that can't be read is left to its pods.
+static bool gather_stored(karl_call *call, karl_cluster *cluster, karl_daemons *daemons) {
+    for (karl_id id = 0; id < cluster->objects.count; id++) {
+        const karl_stored_object *object = &cluster->objects.items[id];
+        karl_template template;
+        karl_error ignored;
+        if (object->type != KARL_WORKLOAD || !object->record ||
+            !karl_str_starts_with(karl_symbol_text(cluster, object->name),
+                                  KARL_STR("DaemonSet/"))) {
+            continue;
+        }
+        if (!karl_stored_template(call, cluster, id, &template)) {
+            if (!karl_call_recover(call, &ignored) || ignored.code == KARL_NO_ERROR) {
+                return false;
+            }
+            continue;
+        }
+        template.pod.mounts = karl_mounts_keep(cluster, &template.volumes.shared);
+        karl_daemon_set *set = keep_set(&call->arena, daemons, cluster, &template.pod);
+        if (!set) {
+            return false;
+        }
+        set->is_stored = true;
+        set->is_skipped = template.standing_refusal.data != NULL;
+    }
+    return true;
+}
+
 static bool gather_pods(karl_arena *arena, const karl_cluster *cluster, karl_daemons *daemons) {
     for (karl_id id = 0; id < cluster->pods.count; id++) {
         const karl_pod *pod = &cluster->pods.items[id];
@@ -139,7 +168,7 @@ static bool infer_affinity(karl_arena *arena, const karl_cluster *cluster, karl_
 
 bool karl_daemons_find(karl_call *call, karl_cluster *cluster, karl_daemons *daemons) {
     *daemons = (karl_daemons){0};
-    if (!gather_pods(&call->arena, cluster, daemons)) {
+    if (!gather_stored(call, cluster, daemons) || !gather_pods(&call->arena, cluster, daemons)) {
         return false;
     }
     KARL_EACH (karl_daemon_set, set, daemons->sets) {
@@ -152,6 +181,13 @@ bool karl_daemons_find(karl_call *call, karl_cluster *cluster, karl_daemons *dae
         }
     }
     return true;
+}
+
+void karl_daemons_skip(karl_daemons *daemons, const karl_cluster *cluster, const karl_pod *pod) {
+    karl_id id = find_set(daemons, cluster, pod);
+    if (id != KARL_NO_ID) {
+        daemons->sets.items[id].is_skipped = true;
+    }
 }
 
 bool karl_daemons_disown(const karl_daemons *daemons, const karl_cluster *cluster,
@@ -177,7 +213,7 @@ static bool lacks_pod(const karl_cluster *cluster, const karl_daemon_set *set,
     KARL_EACH (const karl_label, mark, set->marks) {
         is_marked = is_marked || karl_label_value(&node->labels, mark->key) == mark->value;
     }
-    return !set->is_refused && is_marked && !karl_ids_have(&set->passed_over, node->model) &&
+    return !set->is_skipped && is_marked && !karl_ids_have(&set->passed_over, node->model) &&
            !karl_ids_have(&set->hosts, node->name) && suits(cluster, set, node);
 }
 

@@ -9,7 +9,7 @@ typedef struct {
     karl_pod pod;    // what its pods share
     karl_ids hosts;  // the nodes that have one, in order
     bool is_stored;  // the cluster has the object, and not only its pods
-    bool is_refused; // admission lets it make no pod
+    bool is_skipped; // admission refuses its pods, or the caller makes them
 
     // Its pods don't show its node affinity, as the controller puts a node's name in place of that.
     // Then the rest stand in for it.
@@ -26,6 +26,9 @@ typedef struct {
 
 // Finds them in a sealed copy, in the call's arena.
 bool karl_daemons_find(karl_call *call, karl_cluster *cluster, karl_daemons *daemons);
+
+// Leaves it to the caller to make the pods of this one's DaemonSet, if it has one.
+void karl_daemons_skip(karl_daemons *daemons, const karl_cluster *cluster, const karl_pod *pod);
 
 // Makes and schedules the pods that the nodes lack. `nodes` are indexes, of nodes that are present.
 bool karl_daemons_start(karl_simulation *sim, const karl_daemons *daemons, const karl_ids *nodes);

@@ -4,6 +4,7 @@
 #include "whatif/growth.h"
 #include "whatif/moves.h"
 #include "whatif/sizing.h"
+#include "whatif/workloads.h"
 
 static void emit_pool(karl_sink *sink, const karl_cluster *cluster, const karl_pool *pool) {
     karl_emit_symbol(sink, KARL_NAME_POOL, cluster, pool->name);
@@ -124,37 +125,18 @@ static bool emit_stuck(const karl_whatif *ask, const karl_pools *pools,
     return !karl_state_exhausted(plenty->sim->state);
 }
 
-// Returns how many there are.
-static size_t karl_emit_refusals(const karl_whatif *ask, const karl_templates *templates) {
-    const karl_cluster *cluster = ask->sim->cluster;
-    size_t count = 0;
-    KARL_EACH (const karl_template, template, *templates) {
-        count += template->refusal.data != NULL;
-    }
-    karl_sink_open_list(ask->sink, KARL_NAME_REFUSED, count);
-    KARL_EACH (const karl_template, template, *templates) {
-        if (template->refusal.data) {
-            karl_sink_open_map(ask->sink, KARL_NO_NAME, 4);
-            karl_emit_symbol(ask->sink, KARL_NAME_WORKLOAD, cluster, template->pod.workload);
-            karl_emit_symbol(ask->sink, KARL_NAME_NAMESPACE, cluster,
-                             karl_namespace_of(cluster, &template->pod));
-            karl_sink_integer(ask->sink, KARL_NAME_COUNT_OF, template->count - template->made);
-            karl_sink_string(ask->sink, KARL_NAME_MESSAGE, template->refusal);
-            karl_sink_close(ask->sink);
-            karl_doubt_refusal(ask->sim, template);
-        }
-    }
-    karl_sink_close(ask->sink);
-    return count;
-}
-
 bool karl_whatif_grow(karl_whatif *ask, const karl_templates *templates, const karl_ids *like) {
     karl_cluster *before = ask->sim->cluster;
     karl_growth growth = {ask->sim, .templates = *templates};
     karl_growth_answer answer;
     karl_growth_trial grown;
-    if (!karl_daemons_find(ask->call, before, &growth.daemons) ||
-        !karl_find_pools(&ask->call->arena, before, like, &growth.pools) ||
+    if (!karl_daemons_find(ask->call, before, &growth.daemons)) {
+        return false;
+    }
+    KARL_EACH (const karl_template, template, *templates) {
+        karl_daemons_skip(&growth.daemons, before, &template->pod);
+    }
+    if (!karl_find_pools(&ask->call->arena, before, like, &growth.pools) ||
         !karl_growth_search(&growth, &answer) || !karl_growth_try(&growth, answer.counts, &grown)) {
         return false;
     }
@@ -170,7 +152,8 @@ bool karl_whatif_grow(karl_whatif *ask, const karl_templates *templates, const k
                     grown.shortfall.others > 0 ? answer.plenty.waiting : (karl_ids){0})) {
         return false;
     }
-    is_ok = karl_emit_refusals(ask, &grown.templates) == 0 && is_ok &&
+    karl_emit_refusals(ask, grown.applied);
+    is_ok = is_ok && karl_apply_has_worked(grown.applied) &&
             grown.shortfall.others + grown.shortfall.daemons == 0;
     // The answer is a count, which any doubt could change.
     sim->doubts.is_surely_no = false;

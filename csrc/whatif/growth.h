@@ -2,8 +2,8 @@
 #ifndef KARL_WHATIF_GROWTH_H
 #define KARL_WHATIF_GROWTH_H
 
+#include "control/apply.h"
 #include "control/daemons.h"
-#include "control/template.h"
 #include "whatif/pools.h"
 
 // What every trial starts from.
@@ -28,7 +28,7 @@ typedef struct {
 
 typedef struct {
     karl_simulation *sim; // on a copy of its own
-    karl_templates templates;
+    karl_applied *applied;
     KARL_ARRAY(karl_new_node) nodes; // pool after pool
     karl_ids waiting;                // the pods among the shortfall's `others` that are Pending
     karl_shortfall shortfall;

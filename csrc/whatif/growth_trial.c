@@ -3,7 +3,6 @@
 
 #include "cluster/node_copy.h"
 #include "cluster/owners.h"
-#include "control/apply.h"
 #include "control/pods.h"
 
 static bool add_nodes(const karl_growth *growth, const uint32_t *counts, karl_cluster *cluster,
@@ -48,12 +47,18 @@ static bool enqueue_waiting(karl_simulation *sim) {
     return is_queued;
 }
 
-static bool run_templates(karl_growth_trial *trial) {
-    const karl_applied *applied = karl_apply_templates(trial->sim, &trial->templates, false);
-    for (uint32_t i = 0; applied && i < applied->rollouts.count; i++) {
-        trial->templates.items[i] = applied->rollouts.items[i].template;
+// A controller makes no more pods while it waits for one.
+static uint32_t count_unmade(const karl_applied *applied) {
+    uint32_t unmade = 0;
+    KARL_EACH (const karl_rollout, rollout, applied->rollouts) {
+        uint32_t left =
+            rollout->old.count < rollout->lasting ? rollout->old.count : rollout->lasting;
+        uint32_t made = rollout->fresh.count + left;
+        unmade += rollout->template.count > made && !rollout->template.refusal.data
+                      ? rollout->template.count - made
+                      : 0;
     }
-    return applied != NULL;
+    return unmade;
 }
 
 // Sets the bits of victims that are there to make way. Counts those that nothing makes again.
@@ -79,6 +84,7 @@ static bool count_shortfall(karl_growth_trial *trial) {
     if (arena->exhausted) {
         return false;
     }
+    trial->shortfall.others = count_unmade(trial->applied);
     count_victims(trial, excused);
     for (karl_id id = 0; id < cluster->pods.count; id++) {
         const karl_pod *pod = &cluster->pods.items[id];
@@ -105,8 +111,7 @@ bool karl_growth_try(const karl_growth *growth, const uint32_t *counts, karl_gro
     karl_call *call = base->call;
     karl_cluster *cluster = karl_cluster_copy(call, base->cluster);
     karl_ids nodes = {0};
-    *trial = (karl_growth_trial){.templates = growth->templates};
-    KARL_DETACH(&call->arena, &trial->templates);
+    *trial = (karl_growth_trial){0};
     if (!cluster || !add_nodes(growth, counts, cluster, trial, &nodes) ||
         !(trial->sim = karl_simulation_new(call, cluster))) {
         return false;
@@ -116,9 +121,10 @@ bool karl_growth_try(const karl_growth *growth, const uint32_t *counts, karl_gro
     sim->doubts = base->doubts;
     sim->state->random = base->state->random;
     bool is_done = karl_daemons_start(sim, &growth->daemons, &nodes) && enqueue_waiting(sim) &&
-                   run_templates(trial) && count_shortfall(trial) &&
-                   karl_progress_poll(&sim->progress);
+                   (trial->applied = karl_apply_templates(sim, &growth->templates, false)) &&
+                   count_shortfall(trial) && karl_progress_poll(&sim->progress);
     base->progress = sim->progress;
+    base->progress.total = 0; // there is no telling how many trials it takes
     return is_done;
 }
 

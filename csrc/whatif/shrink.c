@@ -3,8 +3,6 @@
 // Draining them one after another costs only each node's own pods, and so finds them quickly. But
 // the answer is a promise about draining them at once, so that has the last word.
 #include "cluster/change.h"
-#include "cluster/owners.h"
-#include "control/pods.h"
 #include "whatif/moves.h"
 #include "whatif/sizing.h"
 
@@ -23,7 +21,9 @@ typedef struct {
 
 typedef struct {
     karl_simulation *sim;
-    uint64_t random; // as each trial starts
+    karl_drainer drainer;
+    karl_race race;
+    size_t spent; // in pods and nodes that were drained
     KARL_ARRAY(candidate) candidates;
     karl_ids chosen; // indexes of candidates
     // Of the last drain.
@@ -32,40 +32,17 @@ typedef struct {
     bool survives;
 } shrinker;
 
-static bool evict_all(shrinker *s) {
-    karl_simulation *sim = s->sim;
-    karl_ids pods = {0};
-    KARL_EACH (const karl_id, node, s->nodes) {
-        karl_state_set_present(sim->state, *node, false);
-        karl_state_pods_on(sim->state, *node, sim->state->arena, &pods);
-    }
-    if (!karl_pods_group(sim->state, &pods)) {
-        return false;
-    }
-    KARL_EACH (const karl_id, id, pods) {
-        const karl_pod *pod = karl_state_pod(sim->state, *id);
-        karl_move move = {*id, pod->node, .preemptor = KARL_NO_ID};
-        if (!pod->is_terminating && !karl_pod_is_daemon(sim->cluster, pod) &&
-            !karl_pod_is_static(sim->cluster, pod) &&
-            !(KARL_APPEND(sim->state->arena, &s->moves, move) &&
-              (!karl_delete_pod(sim->state, *id) || karl_enqueue(sim, *id)))) {
-            return false;
-        }
-    }
-    return karl_run_queue(sim);
-}
-
 // Drains and removes the chosen candidates from `first` up to `end`.
-static bool drain(shrinker *s, uint32_t first, uint32_t end) {
+static bool drain(shrinker *s, uint32_t first, uint32_t end, uint32_t run) {
     karl_simulation *sim = s->sim;
     sim->doubts = (karl_doubts){.assumed = sim->doubts.assumed};
-    sim->state->random = s->random;
+    karl_race_begin_run(sim, karl_race_seed(&s->race, run));
     s->nodes.count = s->moves.count = s->victims.count = sim->victims.count = 0;
     for (uint32_t i = first; i < end; i++) {
         (void)KARL_APPEND(sim->state->arena, &s->nodes,
                           s->candidates.items[s->chosen.items[i]].node);
     }
-    if (!evict_all(s) || !karl_judge_moves(sim, &s->moves) ||
+    if (!karl_drain_nodes(&s->drainer, &s->nodes, &s->moves) || !karl_judge_moves(sim, &s->moves) ||
         !karl_judge_victims(sim, &s->victims, &s->survives)) {
         return false;
     }
@@ -73,7 +50,8 @@ static bool drain(shrinker *s, uint32_t first, uint32_t end) {
         s->survives = s->survives && move->outcome == KARL_MOVED;
     }
     s->survives = s->survives && karl_is_certain(sim);
-    return karl_progress_step(&sim->progress);
+    s->spent += s->moves.count + s->nodes.count;
+    return true;
 }
 
 static void add_obstacles(karl_arena *arena, const karl_moves *moves, karl_moves *obstacles) {
@@ -91,16 +69,22 @@ static void blame(const shrinker *s, candidate *kept) {
     kept->doubts = karl_is_certain(s->sim) ? (karl_doubts){0} : s->sim->doubts;
 }
 
-// Whether the first `count` of the chosen can go together. If not, that is the last one's fault.
+// Whether the first `count` of the chosen can go together, in each run that `drain` would play. If
+// not, that is the last one's fault.
 static bool try_together(shrinker *s, uint32_t count) {
-    karl_state_mark mark = karl_state_mark_here(s->sim->state);
-    if (!drain(s, 0, count)) {
-        return false;
+    karl_state *state = s->sim->state;
+    karl_race race = s->race;
+    for (uint32_t run = 0; run == 0 || (s->survives && run < race.runs); run++) {
+        karl_state_mark mark = karl_state_mark_here(state);
+        if (!drain(s, 0, count, run)) {
+            return false;
+        }
+        karl_state_roll_back(state, mark);
+        karl_race_size(&race, state, s->moves.count, 0);
     }
     if (!s->survives) {
         blame(s, &s->candidates.items[s->chosen.items[count - 1]]);
     }
-    karl_state_roll_back(s->sim->state, mark);
     return true;
 }
 
@@ -110,7 +94,7 @@ static bool choose_in_turn(shrinker *s) {
     for (karl_id i = 0; i < s->candidates.count; i++) {
         if (!KARL_APPEND(state->arena, &marks, karl_state_mark_here(state)) ||
             !KARL_APPEND(state->arena, &s->chosen, i) ||
-            !drain(s, s->chosen.count - 1, s->chosen.count)) {
+            !drain(s, s->chosen.count - 1, s->chosen.count, 0)) {
             return false;
         }
         if (!s->survives) {
@@ -150,8 +134,8 @@ static bool confirm(shrinker *s) {
 
 // Pods that moved early may have taken room that they would not take in one drain.
 static bool give_second_chances(shrinker *s) {
-    size_t spent = 0;
-    for (karl_id i = 0; i < s->candidates.count && spent < BUDGET; i++) {
+    s->spent = 0;
+    for (karl_id i = 0; i < s->candidates.count && s->spent < BUDGET; i++) {
         if (s->candidates.items[i].can_go) {
             continue;
         }
@@ -161,7 +145,6 @@ static bool give_second_chances(shrinker *s) {
         }
         s->candidates.items[i].can_go = s->survives;
         s->chosen.count -= !s->survives;
-        spent += s->moves.count + s->nodes.count;
     }
     return true;
 }
@@ -212,18 +195,18 @@ static void emit(const karl_whatif *ask, const shrinker *s) {
     karl_emit_certainty(ask);
 }
 
-bool karl_whatif_shrink(karl_whatif *ask, const karl_ids *candidates) {
+bool karl_whatif_shrink(karl_whatif *ask, const karl_ids *candidates, karl_race race) {
     karl_state *state = ask->sim->state;
-    shrinker s = {ask->sim, .random = state->random};
+    shrinker s = {ask->sim, {ask->sim, .deletes = true}, .race = race};
     const karl_usage *cpu = state->usages.items[KARL_USAGE_CPU];
     KARL_EACH (const karl_id, node, *candidates) {
         candidate added = {*node, cpu->requested[*node], .size = cpu->allocatable[*node]};
         (void)KARL_APPEND(state->arena, &s.candidates, added);
     }
     sort_candidates(&s, by_ease);
-    if (!choose_in_turn(&s) || !confirm(&s) || !give_second_chances(&s) ||
-        !drain(&s, 0, s.chosen.count) || karl_state_exhausted(state) ||
-        !karl_progress_end(&ask->sim->progress)) {
+    if (!karl_drainer_begin(&s.drainer) || !choose_in_turn(&s) || !confirm(&s) ||
+        !give_second_chances(&s) || !drain(&s, 0, s.chosen.count, 0) ||
+        karl_state_exhausted(state) || !karl_progress_end(&ask->sim->progress)) {
         return false;
     }
     sort_candidates(&s, by_node);

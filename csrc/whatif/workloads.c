@@ -278,3 +278,33 @@ bool karl_emit_applied_pods(karl_whatif *ask, const karl_applied *applied) {
     karl_sink_close(ask->sink);
     return is_written;
 }
+
+static karl_str refusal_of(const karl_rollout *rollout) {
+    return rollout->template.change.refusal.data ? rollout->template.change.refusal
+                                                 : rollout->template.refusal;
+}
+
+void karl_emit_refusals(const karl_whatif *ask, const karl_applied *applied) {
+    const karl_cluster *cluster = ask->sim->cluster;
+    size_t count = 0;
+    KARL_EACH (const karl_rollout, rollout, applied->rollouts) {
+        count += refusal_of(rollout).data != NULL;
+    }
+    karl_sink_open_list(ask->sink, KARL_NAME_REFUSED, count);
+    KARL_EACH (const karl_rollout, rollout, applied->rollouts) {
+        const karl_template *template = &rollout->template;
+        if (refusal_of(rollout).data) {
+            karl_sink_open_map(ask->sink, KARL_NO_NAME, 4);
+            karl_emit_symbol(ask->sink, KARL_NAME_WORKLOAD, cluster, template->pod.workload);
+            karl_emit_symbol(ask->sink, KARL_NAME_NAMESPACE, cluster,
+                             karl_namespace_of(cluster, &template->pod));
+            karl_sink_integer(ask->sink, KARL_NAME_COUNT_OF,
+                              template->count > rollout->fresh.count
+                                  ? template->count - rollout->fresh.count
+                                  : 0);
+            karl_sink_string(ask->sink, KARL_NAME_MESSAGE, refusal_of(rollout));
+            karl_sink_close(ask->sink);
+        }
+    }
+    karl_sink_close(ask->sink);
+}

@@ -21,4 +21,7 @@ bool karl_emit_workloads(karl_whatif *ask, const karl_applied *applied, const ui
 // `pods`: those of the workloads, each with the scheduler's `message`; and `freed`, likewise.
 bool karl_emit_applied_pods(karl_whatif *ask, const karl_applied *applied);
 
+// `refused`: the workloads whose pods are never made.
+void karl_emit_refusals(const karl_whatif *ask, const karl_applied *applied);
+
 #endif

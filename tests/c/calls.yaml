@@ -144,6 +144,8 @@ inputs:
           ---
           {kind: Node, metadata: {name: b, labels: {pool: b}}, status: {allocatable: {cpu: 1, pods: 9}}}
           ---
+          {kind: DaemonSet, metadata: {name: logs}, spec: {template: {spec: {containers: [{name: c}]}}}}
+          ---
           kind: Pod
           metadata: {name: proxy-a, ownerReferences: [{kind: Node, name: a, controller: true}]}
           spec: {nodeName: a}

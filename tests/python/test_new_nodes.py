@@ -98,3 +98,32 @@ def test_a_daemon_set_deletes_a_pod_whose_node_stopped_matching():
 def test_a_no_schedule_taint_leaves_a_daemon_pod_running():
     (found,) = karl.Cluster(DUMP).taint("a", "x:NoSchedule").violations().pods
     assert found["evicted_after"] is None
+
+
+def test_a_daemon_set_of_the_dump_follows_its_template_though_it_has_no_pod():
+    agent = workload("DaemonSet", "agent", 1, **ON_GPUS)
+    cluster = karl.Cluster(node("a", gpu="1"), agent)
+    assert hosts(cluster) == []
+    assert hosts(cluster.add(node("b"), node("c", gpu="2"))) == ["c"]
+    assert hosts(generated().label("node-1", "gpu=1").add(node("a", gpu="1"), agent)) == ["node-1"]
+
+
+def test_a_daemon_sets_template_shows_the_affinity_that_its_pods_hide():
+    dump = [node("a", gpu="1"), daemon_pod("a"), workload("DaemonSet", "agent", 1, **ON_GPUS)]
+    assert karl.Cluster(dump).violations().ok
+    (found,) = karl.Cluster(dump).label("a", "gpu-").violations().pods
+    assert (found["evicted_after"], found["reasons"][0]["rule"]) == (0, "REQUIRE nodes(has gpu)")
+
+
+def test_a_daemon_set_that_cannot_be_read_is_known_by_its_pods():
+    assert hosts(karl.Cluster(DUMP, workload("DaemonSet", "agent", "lots")).add(node("b"))) == [
+        "a",
+        "b",
+    ]
+
+
+def test_a_placed_daemon_set_keeps_the_rules_that_were_added_to_it():
+    agent = workload("DaemonSet", "agent", 1)
+    placed = karl.Cluster(node("a", gpu="1")).place(agent, rules="SELECT nodes(gpu=1)").cluster
+    assert hosts(placed.add(node("b"), node("c", gpu="1"))) == ["a", "c"]
+    assert placed.label("a", "gpu-").violations().pods[0]["evicted_after"] == 0

@@ -260,3 +260,40 @@ def test_the_commands(tmp_path):
         "✓ Every pod would run with 1 more node",
     )
     assert "✓ 1 node can go: a" in run("whatif", "shrink", "a", "--cluster", dump).out
+
+
+def budget(app, **spec):
+    spec["selector"] = {"matchLabels": {"app": app}}
+    return storage("PodDisruptionBudget", app, **spec) | {"apiVersion": "policy/v1"}
+
+
+def test_a_budget_keeps_a_node():
+    pods = pod("web-a", "a"), pod("web-b", "b")
+    cluster = karl.Cluster(node("a"), node("b"), node("c"), pods)
+    assert cluster.add(budget("web", minAvailable=1)).shrink("a", "b").nodes == ["a", "b"]
+    report = cluster.add(budget("web", minAvailable=2)).shrink()
+    assert report.nodes == ["c"]
+    assert [each["pods"][0]["outcome"] for each in report.kept] == ["blocked", "blocked"]
+
+
+def test_a_running_workload_is_brought_to_its_count():
+    running = karl.Cluster(node("a")).place(deployment(4)).cluster
+    assert running.grow(deployment(4)).nodes == []
+    assert copies(running.grow(deployment(8))) == {"a": 1}
+
+
+def test_an_update_needs_room_for_its_surge():
+    running = karl.Cluster(node("a")).place(deployment(2, cpu=2)).cluster
+    report = running.grow(deployment(2, cpu="1900m"))
+    assert (report.ok, copies(report)) == (True, {"a": 1})
+
+
+def test_a_stateful_sets_later_pods_count_though_they_are_not_made_yet():
+    report = karl.Cluster(node("a")).grow(workload("StatefulSet", "db", 3, 5))
+    assert (report.ok, copies(report)) == (True, {"a": 4})
+
+
+def test_a_daemon_set_of_both_the_cluster_and_the_source_gets_one_pod_on_a_new_node():
+    agent = workload("DaemonSet", "agent", 1)
+    report = karl.Cluster(node("a")).place(agent).cluster.grow([agent, deployment(6)])
+    assert (report.ok, hosts(report.cluster)) == (True, ["a", "a-new-1"])

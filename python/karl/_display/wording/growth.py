@@ -41,11 +41,12 @@ def _headline(report: Fields) -> doc.Headline:
     more = counted(len(report["nodes"]), "more node")
     doubt = [] if report["fewest"] else ["There were too many other choices to try them all."]
     left = len(_pending(report)) + sum(each["count"] for each in report["refused"])
-    if report["ok"] or not left:
+    if report["ok"] or not (left or report["certain"]):
         answer = f"would run with {more}" if report["nodes"] else "runs without a new node"
         return doc.Headline(report["ok"], f"Every pod {answer}", doubt)
     rest = [f"The others would run with {more}.", *doubt] if report["nodes"] else []
-    return doc.Headline(False, f"No number of nodes would let {counted(left, 'pod')} run", rest)
+    pods = counted(left, "pod") if left else "every pod"
+    return doc.Headline(False, f"No number of nodes would let {pods} run", rest)
 
 
 def _stuck(pod: Fields) -> doc.Item:
