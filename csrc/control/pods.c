@@ -1,7 +1,7 @@
 #include "control/pods.h"
 
 #include "cluster/owners.h"
-#include "control/claims.h"
+#include "sched/volumes.h"
 
 #include <stdlib.h>
 

@@ -75,7 +75,6 @@ SIMULATOR = FOLDERS[FOLDERS.index("cluster") : FOLDERS.index("lint")]
 KNOWN_CIRCLES = [
     {"cluster/cluster", "cluster/labels", "cluster/objects", "cluster/pod_rules"},
     {"control/apply", "control/rollout"},
-    {"control/claims", "control/pods", "control/quota", "control/simulation"},
     {"control/pod_labels", "control/template"},
     {"whatif/remedy_room", "whatif/remedy_trial"},
 ]
