@@ -31,7 +31,8 @@ bool karl_load_object(karl_loader *loader, const karl_object *object) {
                          "an object of a cluster needs a kind");
     }
     const karl_object_kind *kind = karl_object_kind_of(object);
-    ++*(kind ? &loader->used_count : &loader->skipped_count);
+    // Workloads alone are more likely a manifest in the wrong place than a cluster.
+    ++*(kind && !kind->template_of ? &loader->used_count : &loader->skipped_count);
     loader->cluster->listed_types |= kind ? 1U << kind->type : 0;
     return !kind || kind->load(loader, object);
 }

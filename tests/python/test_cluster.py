@@ -58,12 +58,12 @@ def test_each_replica_goes_where_a_fresh_count_sends_it(seed):
         kind = draw.choice(["Deployment", "StatefulSet"])
         manifest = workload(kind, f"w{number}", draw.choice(["0", "300m", "3"]))
         rules = draw.sample(RULES, draw.randint(0, 2)) + draw.sample(SPREADS, draw.randint(0, 2))
-        for pod in cluster.place(manifest, rules=rules, replicas=12).pods:
+        for count, pod in enumerate(cluster.place(manifest, rules=rules, replicas=12).pods, 1):
             best = cluster.explain(manifest, rules=rules).best
             if not best:  # From here on, the order of trying again matters too.
                 break
             assert pod["node"] == best[0]
-            cluster = cluster.place(manifest, rules=rules).cluster
+            cluster = cluster.place(manifest, rules=rules, replicas=count).cluster
 
 
 def test_a_cluster_never_changes():

@@ -59,7 +59,9 @@ def test_the_old_pods_rules_still_block():
     stuck = small().rollout(relaxed, old=web(APART))
     assert not stuck.finished
     assert "existing pods anti-affinity" in stuck.message
-    assert small().place(web(APART)).cluster.rollout(relaxed) == stuck
+    running = small().place(web(APART)).cluster.rollout(relaxed)
+    assert stuck.to_dict()["assumed"] and not running.to_dict()["assumed"]
+    assert running.to_dict() | {"assumed": True} == stuck.to_dict()
     assert small().rollout(relaxed).finished
 
 
@@ -146,7 +148,8 @@ def test_too_many_replicas_never_finish():
     ("source", "options", "code"),
     [
         (APART, {}, "not-found"),
-        (deployment(kind="StatefulSet"), {}, "not-found"),
+        (deployment(kind="ReplicaSet"), {}, "not-found"),
+        (deployment(kind="StatefulSet"), {"max_surge": 1}, "invalid-argument"),
         ([deployment(), deployment(name="api")], {}, "ambiguous"),
         (web(), {"old": deployment(name="api")}, "not-found"),
         (web(), {"old": deployment(namespace="other")}, "not-found"),

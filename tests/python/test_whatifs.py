@@ -220,7 +220,7 @@ def test_progress_ends_at_the_total():
     heard = []
     cluster.drain(each="zone", progress=lambda *update: heard.append(update))
     cluster.violations(progress=lambda *update: heard.append(update))
-    assert {("drain", 9, 9), ("violations", 9, 9)} <= set(heard)
+    assert {("drain", 9 * 20, 9 * 20), ("violations", 9, 9)} <= set(heard)
 
 
 def without_empty_maps(value):
