@@ -31,10 +31,12 @@ busted = set -e; for lua in $(LUAS); do echo "busted on $$lua, from $(1)"; \
 	$(2) $$lua "$$(command -v busted)" --lpath='lua/?.lua;lua/?/init.lua;tests/?.lua' \
 	--cpath="$(1)/$$lua/?.so" tests/lua; done
 
-.PHONY: test test-packages test-c test-threads test-python test-lua test-sanitized test-ansible \
+.PHONY: test test-slow test-packages test-c test-threads test-python test-lua test-sanitized test-ansible \
 	test-install test-real recordings
 
-test: test-c test-threads test-python test-lua test-sanitized test-fuzz test-ansible test-install ## all but test-real
+test: test-python test-lua ## the package, the command and the rock
+
+test-slow: test-c test-threads test-sanitized test-fuzz test-ansible test-install ## all others but test-real
 
 test-packages:
 	@tools/need-packages $(TEST_PACKAGES)

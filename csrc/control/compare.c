@@ -245,7 +245,8 @@ static bool store(const comparison *all, karl_template *template,
     karl_id home = karl_namespace_of(cluster, &template->pod);
     karl_revision revision = {karl_revision_of(cluster, template, &template->pod), INT32_MAX};
     karl_stored_workload record;
-    if (!karl_workload_record(&(karl_loader){all->call, .cluster = cluster}, object, &record)) {
+    if (!karl_workload_record(&(karl_loader){all->call, .cluster = cluster, .is_manifest = true},
+                              object, &record)) {
         return false;
     }
     if (stored && stored->immutable != record.immutable) {

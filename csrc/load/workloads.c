@@ -18,7 +18,8 @@ static bool read_counts(const karl_loader *loader, const karl_object *object,
                         karl_stored_workload *record) {
     enum { DEFAULT_BACKOFF_LIMIT = 6 };
     const karl_value *spec = karl_object_field(object, "spec");
-    const karl_value *status = karl_object_field(object, "status");
+    const karl_value *status =
+        loader->is_manifest ? &KARL_ABSENT : karl_object_field(object, "status");
     bool is_job = karl_object_is(object, "batch", "Job");
     bool is_daemon_set = karl_object_is(object, "apps", "DaemonSet");
     int32_t failed = 0;
@@ -29,8 +30,10 @@ static bool read_counts(const karl_loader *loader, const karl_object *object,
                           ? DEFAULT_BACKOFF_LIMIT
                           : INT32_MAX;
     bool is_read =
-        karl_load_integer(loader, spec, "replicas", 0, INT32_MAX, &record->replicas) &&
-        karl_load_integer(loader, spec, "backoffLimit", 0, INT32_MAX, &record->retries) &&
+        (record->replicas < 0 ||
+         karl_load_integer(loader, spec, "replicas", 0, INT32_MAX, &record->replicas)) &&
+        (!is_job ||
+         karl_load_integer(loader, spec, "backoffLimit", 0, INT32_MAX, &record->retries)) &&
         karl_load_integer(loader, status, "failed", 0, INT32_MAX, &failed) &&
         karl_load_integer(loader, status, is_daemon_set ? "currentNumberScheduled" : "replicas", 0,
                           INT32_MAX, &made) &&
