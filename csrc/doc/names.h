@@ -96,6 +96,7 @@
     X(KARL_NAME_TERMINATING, "terminating")                                                        \
     X(KARL_NAME_NOTES, "notes")                                                                    \
     X(KARL_NAME_FEASIBLE, "feasible")                                                              \
+    X(KARL_NAME_FIX, "fix")                                                                        \
     X(KARL_NAME_SCORES, "scores")                                                                  \
     X(KARL_NAME_BEST, "best")                                                                      \
     X(KARL_NAME_REJECTED, "rejected")                                                              \

@@ -46,8 +46,9 @@ typedef struct karl_linter {
         live_terms;       // the required node terms that a node can pass; none means no node
     long long most_nodes; // that those allow by name, or KARL_UNKNOWN_COUNT
 
-    long long usable_nodes;       // of the cluster; 0 without one, or if it may get more
-    bool may_get_nodes;           // a NodePool could make more for the pods
+    long long usable_nodes; // of the cluster; 0 without one, or if it may get more
+    bool may_get_nodes;     // a NodePool could make more for the pods
+    bool has_room_to_spare; // for its pods twice over beside those that run, so for any update
     bool requires_the_impossible; // no pod could match all its REQUIRE rules
 
     karl_code_set ignored;

@@ -127,8 +127,7 @@ static void emit_entry(const karl_report_entry *entry, karl_buffer *scratch, kar
     emit_text(sink, KARL_NAME_MESSAGE, entry->sentences.message);
     emit_text(sink, KARL_NAME_HINT, entry->sentences.hint);
     if (entry->sentences.fix) {
-        karl_sink_key(sink, KARL_STR("fix"));
-        emit_text(sink, KARL_NO_NAME, entry->sentences.fix);
+        emit_text(sink, KARL_NAME_FIX, entry->sentences.fix);
     }
     emit_text(sink, KARL_NAME_FILE, entry->place.file);
     if (entry->place.line) {

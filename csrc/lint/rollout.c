@@ -1,7 +1,9 @@
-// Rules that get in the way of a Deployment's rolling update, when old and new pods run together.
+// What gets in the way of a rolling update, when old and new pods run together. With a cluster the
+// update is played; without one, the rules and the strategy have to tell.
 #include "kube/share.h"
 #include "lint/checks.h"
 #include "lint/fix.h"
+#include "lint/update.h"
 
 #define REVISION_KEY KARL_STR("pod-template-hash")
 
@@ -15,15 +17,15 @@ static bool must_surge(const karl_value *update, long long replicas) {
 }
 
 static void report_deadlock(karl_linter *linter, const karl_lint_rule *avoid,
-                            const karl_value *update) {
+                            const karl_value *update, bool may_be_stuck) {
     const karl_value *limit = KARL_GET(update, "maxUnavailable");
     karl_str share = limit->kind == KARL_NULL ? KARL_STR("25%") : karl_value_str_or_empty(limit);
     karl_buffer zero = karl_buffer_in(&linter->call->arena);
     karl_buffer_add(&zero, share);
     karl_buffer_add_text(&zero, share.size > 0 ? " rounds to 0" : "is 0");
     long long replicas = linter->own.replicas;
-    karl_fault fault =
-        avoid->has_no_spare_domain ? KARL_FAULT_NO_SPARE_DOMAIN : KARL_FAULT_NEEDS_SPARE_DOMAIN;
+    karl_fault fault = may_be_stuck && avoid->has_no_spare_domain ? KARL_FAULT_NO_SPARE_DOMAIN
+                                                                  : KARL_FAULT_NEEDS_SPARE_DOMAIN;
     karl_lint_report(linter, avoid,
                      (karl_finding){fault, .words = {karl_buffer_str(&zero)},
                                     .numbers = {replicas, replicas + 1}});
@@ -47,7 +49,7 @@ static bool counts_every_revision(const karl_lint_rule *rule) {
            !karl_set_range(&rule->pods, REVISION_KEY);
 }
 
-void karl_lint_rollout(karl_linter *linter) {
+static void check_rules(karl_linter *linter, bool may_be_stuck) {
     const karl_object *object = linter->subject->workload.object;
     const karl_value *strategy =
         object ? KARL_GET(KARL_GET(object->path->value, "spec"), "strategy") : &KARL_ABSENT;
@@ -64,7 +66,32 @@ void karl_lint_rollout(karl_linter *linter) {
         if (rule->spread && replicas > 1) {
             report_old_revision(linter, rule);
         } else if (rule->rule->verb == KARL_AVOID && must_surge(update, replicas)) {
-            report_deadlock(linter, rule, update);
+            report_deadlock(linter, rule, update, may_be_stuck);
         }
+    }
+}
+
+static bool has_error(const karl_linter *linter) {
+    KARL_EACH (const karl_finding, finding, linter->findings) {
+        if (karl_fault_level(finding->fault) == KARL_LEVEL_ERROR) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Where a rule is known to be at fault, that says more than the scheduler's message.
+void karl_lint_rollout(karl_linter *linter) {
+    karl_update update = {.is_stuck = KARL_PERHAPS};
+    if (!has_error(linter) && !(linter->ignored >> KARL_LINT_ROLLOUT_DEADLOCK & 1)) {
+        update = karl_lint_play_update(linter);
+    }
+    check_rules(linter, update.is_stuck != KARL_NO);
+    if (update.is_stuck == KARL_YES && !has_error(linter)) {
+        karl_lint_report(linter, NULL,
+                         (karl_finding){KARL_FAULT_UPDATE_IS_STUCK,
+                                        .words = {update.cause, update.way_out},
+                                        .advice = update.way_out.size > 0 ? KARL_ADVICE_WAY_OUT
+                                                                          : KARL_ADVICE_USUAL});
     }
 }

@@ -1,5 +1,8 @@
 #include "lint/survey.h"
 
+// In pods and nodes.
+enum { UPDATE_EFFORT = 10000000 };
+
 // Rules and fragments don't, and a Plan's conversion pods are gone before anything needs them.
 static bool makes_pods(const karl_workload *workload) {
     return workload->object && workload->object->kind.size > 0 &&
@@ -26,6 +29,7 @@ bool karl_survey_init(karl_call *call, karl_survey *survey, karl_cluster *cluste
                       const karl_subjects *subjects, karl_str home) {
     *survey = (karl_survey){
         .given = cluster,
+        .update_effort = UPDATE_EFFORT,
         .sim_owner = karl_arena_alloc_owner(&call->arena, sizeof(karl_call), free_call),
         .lasting = karl_arena_child(&call->arena),
         .matched = KARL_ZEROS(&call->arena, bool, cluster->identities.strings.count),
@@ -42,6 +46,14 @@ bool karl_survey_init(karl_call *call, karl_survey *survey, karl_cluster *cluste
     return true;
 }
 
+void karl_survey_drop_terminating(karl_cluster *copy) {
+    for (karl_id pod = 0; pod < copy->pods.count; pod++) {
+        if (copy->pods.items[pod].is_terminating) {
+            karl_cluster_remove_pod(copy, pod);
+        }
+    }
+}
+
 // A trial leaves its labels and rules in the state's indexes, and each later one would look through
 // them. So after a few the state is thrown away, which keeps the cost linear in the workloads.
 bool karl_survey_renew(karl_survey *survey) {
@@ -55,11 +67,8 @@ bool karl_survey_renew(karl_survey *survey) {
     karl_call_init(owner, NULL, 0);
     owner->arena.served = served;
     karl_cluster *copy = karl_cluster_copy(owner, survey->given);
-    // A pod that is terminating is in the way only for a moment, which is no fault of a rule.
-    for (karl_id pod = 0; copy && pod < copy->pods.count; pod++) {
-        if (copy->pods.items[pod].is_terminating) {
-            karl_cluster_remove_pod(copy, pod);
-        }
+    if (copy) {
+        karl_survey_drop_terminating(copy);
     }
     survey->sim = copy ? karl_simulation_new(owner, copy) : NULL;
     return karl_check_memory(owner, survey->sim != NULL);

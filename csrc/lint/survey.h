@@ -18,6 +18,7 @@ typedef struct karl_survey {
     karl_simulation *sim;      // on a copy of that, with the same ids; see karl_survey_renew()
     karl_call *sim_owner;      // whose arena holds both
     uint32_t trial_count;
+    size_t update_effort; // what is left for playing updates, each on copies of the cluster
     KARL_ARRAY(karl_input_pods) inputs;
     struct karl_input_index *index; // of those; see lint/input_index.h
     karl_arena *lasting;            // for the index, which grows from one workload to the next
@@ -30,6 +31,9 @@ bool karl_survey_init(karl_call *call, karl_survey *survey, karl_cluster *cluste
                       const karl_subjects *subjects, karl_str home);
 // Makes `sim` ready for a trial. False when memory ran out.
 bool karl_survey_renew(karl_survey *survey);
+
+// A pod that is terminating is in the way only for a moment, which is no fault of a rule.
+void karl_survey_drop_terminating(karl_cluster *copy);
 
 // KARL_NO_ID for text that no object of the given cluster has.
 static inline karl_id karl_survey_symbol(const karl_survey *survey, karl_str text) {

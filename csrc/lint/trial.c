@@ -1,6 +1,7 @@
 #include "lint/trial.h"
 
 #include "kube/lower.h"
+#include "lint/update.h"
 #include "sched/domains.h"
 #include "sched/objections.h"
 
@@ -184,6 +185,17 @@ static void resolve_namespace_selectors(karl_linter *linter) {
     }
 }
 
+// This is far cheaper than playing an update, and spares most workloads that.
+static bool has_room_to_spare(karl_linter *linter) {
+    long long replicas = linter->own.replicas;
+    size_t effort = linter->trial->effort;
+    bool has_room = karl_has_strategy(&linter->subject->workload) && replicas > 0 &&
+                    replicas <= KARL_MOST_REPLICAS_PLAYED &&
+                    karl_trial_runs_more_than(linter, 2 * replicas - 1);
+    linter->trial->effort = effort;
+    return has_room;
+}
+
 bool karl_trial_begin(karl_linter *linter, karl_trial *trial) {
     if (!karl_survey_renew(linter->survey)) {
         return false;
@@ -204,6 +216,7 @@ bool karl_trial_begin(karl_linter *linter, karl_trial *trial) {
     trial->home = karl_namespace_of(state->cluster, &trial->template.pod);
     trial->start = karl_state_mark_here(state);
     linter->trial = trial;
+    linter->has_room_to_spare = has_room_to_spare(linter);
     take_out_own_pods(linter, trial);
     resolve_namespace_selectors(linter);
     if (!find_open_nodes(linter, trial)) {

@@ -193,6 +193,8 @@ static const wording WORDINGS[KARL_FAULT_COUNT] = {
     FAULT(TAINTED_DOMAIN, SPREAD_COUNTS_TAINTED_NODES, ERROR,
           "$r counts the $t \"$a\", where taints keep the pods out, so at most $x can run, and $y "
           "will stay Pending", "nodeTaintsPolicy=Honor leaves tainted nodes out of the count"),
+    FAULT(UPDATE_IS_STUCK, ROLLOUT_DEADLOCK, ERROR, "an update never finishes: $a",
+          "no change of strategy helps; `karl whatif rollout` looks for another fix"),
     FAULT(CLUSTER_HAS_ONE_DOMAIN, SPREAD_SINGLE_DOMAIN, WARNING,
           "the only $t that the pods may use is \"$a\", so $r spreads nothing",
           "add nodes in another $t, or spread on a narrower topology"),
@@ -208,6 +210,7 @@ static const char *const ADVICE[KARL_ADVICE_COUNT] = {
     [KARL_ADVICE_REVISION_OF_OWN] = "matchLabelKeys=[pod-template-hash] counts each revision on its own, but then no longer counts other workloads that this rule selects",
     [KARL_ADVICE_MEND_NODE] = "nodes such as $a are tainted for being unwell or on their way out; mend or replace them",
     [KARL_ADVICE_OWN_REVISION_KEY] = "this kind labels the pods of each revision with \"$c\"",
+    [KARL_ADVICE_WAY_OUT] = "$b",
     [KARL_ADVICE_LABEL_FIRST] = "use \"$b\", once every node has the same value for it",
 };
 // clang-format on

@@ -199,8 +199,12 @@ static void add_symbol(karl_buffer *out, const char *before, const karl_cluster 
 }
 
 static void describe_new_node(karl_buffer *out, const karl_cluster *cluster,
-                              const karl_node *model) {
-    add_symbol(out, "add a node like ", cluster, model->name);
+                              const karl_amendment *change) {
+    const karl_node *model = &cluster->nodes.items[change->which];
+    if (change->amount > 1) {
+        karl_buffer_printf(out, "add %.0f nodes", change->amount);
+    }
+    add_symbol(out, change->amount > 1 ? " like " : "add a node like ", cluster, model->name);
     add_symbol(out, " to the pool ", cluster, karl_node_pool(cluster, model));
     add_symbol(out, " in the zone ", cluster, karl_label_value(&model->labels, KARL_SYMBOL_ZONE));
 }
@@ -230,7 +234,7 @@ static const char *describe(karl_buffer *out, const karl_cluster *cluster,
         add_symbol(out, "uncordon ", cluster, cluster->nodes.items[change->which].name);
         return "uncordon";
     case KARL_ADD_NODE:
-        describe_new_node(out, cluster, &cluster->nodes.items[change->which]);
+        describe_new_node(out, cluster, change);
         return "add-node";
     case KARL_MOVE_POD:
         karl_buffer_add_text(out, "move ");
@@ -256,6 +260,15 @@ static const char *describe(karl_buffer *out, const karl_cluster *cluster,
         karl_buffer_add_text(out, "make the rule a preference");
         return "relax";
     }
+}
+
+void karl_emit_plain_change(karl_sink *sink, const char *action, karl_str detail) {
+    karl_sink_open_map(sink, KARL_NO_NAME, 4);
+    karl_sink_string(sink, KARL_NAME_ACTION, karl_str_of(action));
+    karl_sink_null(sink, KARL_NAME_REMOVE);
+    karl_sink_null(sink, KARL_NAME_ADD);
+    karl_sink_string(sink, KARL_NAME_DETAIL, detail);
+    karl_sink_close(sink);
 }
 
 bool karl_emit_amendment(karl_whatif *ask, const karl_amendment *change,

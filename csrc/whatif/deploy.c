@@ -10,7 +10,7 @@ bool karl_whatif_deploy(karl_whatif *ask, const karl_templates *templates, karl_
     ask->sim = raced.shown->sim;
     const uint32_t *room = karl_try_autoscalers(raced.shown);
     if (!room || !karl_progress_end(&ask->sim->progress) ||
-        !karl_emit_workloads(ask, raced.shown, raced.failures, room) ||
+        !karl_emit_workloads(ask, raced.shown, &raced, room) ||
         !karl_emit_applied_pods(ask, raced.shown) || !karl_emit_preempted(ask, &(bool){true})) {
         return false;
     }

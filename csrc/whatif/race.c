@@ -66,8 +66,11 @@ bool karl_race_apply(karl_simulation *sim, const karl_templates *templates, bool
     karl_race_size(race, sim->state, pods, sim->cluster->pods.count + sim->state->node_count);
     sim->progress.total = race->runs == 1 ? 0 : pods * race->runs;
     *raced =
-        (karl_raced){.failures = KARL_ZEROS(sim->state->arena, uint32_t, templates->count + 1)};
-    for (uint32_t run = 0; raced->failures && run < race->runs; run++) {
+        (karl_raced){.before = karl_cluster_copy(sim->call, sim->cluster),
+                     .templates = templates,
+                     .race = race,
+                     .failures = KARL_ZEROS(sim->state->arena, uint32_t, templates->count + 1)};
+    for (uint32_t run = 0; raced->before && raced->failures && run < race->runs; run++) {
         karl_simulation *own = begin_run(sim, race, run);
         karl_applied *applied = own ? karl_apply_templates(own, templates, keeps_steps) : NULL;
         sim->progress = own ? own->progress : sim->progress;

@@ -31,8 +31,11 @@ void karl_emit_race(karl_sink *sink, const karl_race *race);
 bool karl_apply_has_worked(const karl_applied *applied);
 
 typedef struct {
-    karl_applied *shown; // on a simulation of its own, which has the progress of all
-    uint32_t *failures;  // by template: the runs in which it got stuck
+    karl_applied *shown;        // on a simulation of its own, which has the progress of all
+    const karl_cluster *before; // a copy, from before any run
+    const karl_templates *templates;
+    const karl_race *race;
+    uint32_t *failures; // by template: the runs in which it got stuck
 } karl_raced;
 
 // Applies the templates in each run, on copies of the simulation's cluster or on that itself.

@@ -126,10 +126,10 @@ static void keep_needed(karl_simulation *sim, karl_id node, karl_ids *pods) {
 // The replacements compete with the pod for the room, and with each other.
 static bool play_moves(karl_simulation *sim, karl_id pod, const karl_ids *movers,
                        uint32_t *feasible_count) {
-    bool is_queued = karl_enqueue(sim, pod);
+    bool is_queued = karl_enqueue_again(sim, pod);
     KARL_EACH (const karl_id, mover, *movers) {
         karl_reset_pod(sim->state, *mover);
-        is_queued = is_queued && karl_enqueue(sim, *mover);
+        is_queued = is_queued && karl_enqueue_again(sim, *mover);
     }
     if (!is_queued || !karl_cycle_begin(sim->cycle, pod)) {
         return false;

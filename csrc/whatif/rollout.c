@@ -1,5 +1,6 @@
 // Whether a workload's update finishes.
 #include "whatif/moves.h"
+#include "whatif/rollout_fix.h"
 #include "whatif/workloads.h"
 
 static void emit_steps(const karl_rollout *rollout, karl_sink *sink) {
@@ -55,7 +56,8 @@ bool karl_whatif_rollout(karl_whatif *ask, const karl_templates *one, bool assum
         return false;
     }
     ask->sim = raced.shown->sim;
-    if (!karl_progress_end(&ask->sim->progress) || !emit(ask, raced.shown->rollouts.items)) {
+    if (!karl_progress_end(&ask->sim->progress) || !emit(ask, raced.shown->rollouts.items) ||
+        !karl_emit_fix_for(ask, &raced, raced.shown->rollouts.items)) {
         return false;
     }
     karl_emit_race(ask->sink, race);

@@ -1,56 +1,69 @@
 // The changes that would let a Pending pod run.
-#include "control/pods.h"
+#include "control/compare.h"
 #include "whatif/amendment.h"
 #include "whatif/remedies.h"
+#include "whatif/rollout_fix.h"
 
-// Takes away the workload's Pending pods, which the manifest's replace, and lowers its count by
-// those that run.
-static bool count_missing(karl_simulation *sim, karl_template *template, bool *has_running) {
-    karl_state *state = sim->state;
-    karl_ids own = {0};
-    karl_bits hosts = KARL_ZEROS(state->arena, uint64_t, state->chunks);
-    if (!hosts || !karl_template_count(sim, template) ||
-        !karl_workload_pods(state->arena, sim->cluster, &template->pod, &own)) {
+typedef struct {
+    karl_asked_pod asked;
+    bool has_running; // replicas, from before the question
+    karl_template template;
+    const karl_rollout *stuck; // or NULL
+    karl_rollout_fix strategy;
+} question;
+
+// Applies the workload to a copy. If it gets stuck, the question goes on in that copy, and is about
+// the pod that is Pending or refused. If not, it is about the first pod that it has to make.
+static bool apply_workload(karl_whatif *ask, question *own) {
+    karl_call *call = ask->call;
+    karl_templates templates = {&own->template, 1, 1};
+    karl_cluster *before = karl_cluster_copy(call, ask->sim->cluster);
+    own->template = *own->asked.template;
+    if (!before || !karl_compare_templates(call, before, &templates, KARL_KEEP_ALIKE)) {
         return false;
     }
-    KARL_EACH (const karl_id, pod, own) {
-        karl_id node = karl_state_pod(state, *pod)->node;
-        if (node == KARL_NO_ID) {
-            karl_state_remove_pod(state, *pod);
-        } else {
-            karl_bits_put(hosts, node, true);
-            template->count -= template->count > 0;
-            *has_running = true;
-        }
+    karl_cluster *after = karl_cluster_copy(call, before);
+    karl_simulation *sim = after ? karl_simulation_new(call, after) : NULL;
+    if (!sim) {
+        return false;
     }
-    if (template->is_daemon_set) {
-        template->count = 0;
-        KARL_EACH (const karl_id, node, template->daemon_nodes) {
-            template->daemon_nodes.items[template->count] = *node;
-            template->count += !karl_bits_has(hosts, *node);
-        }
+    sim->doubts.assumed = ask->sim->doubts.assumed;
+    karl_applied *applied = karl_apply_templates(sim, &templates, false);
+    if (!applied) {
+        return false;
     }
-    return true;
+    karl_rollout *rollout = applied->rollouts.items;
+    karl_id pending = karl_rollout_first_pending(rollout);
+    own->has_running = own->template.change.pods.count > 0;
+    if (pending != KARL_NO_ID || rollout->template.refusal.data) {
+        bool is_old = pending != KARL_NO_ID && karl_rollout_is_old(rollout, pending);
+        ask->sim = sim;
+        own->asked = (karl_asked_pod){pending, is_old ? NULL : &rollout->template};
+        own->stuck = rollout;
+        return karl_find_strategy_fix(
+            &(karl_stuck_rollout){before, &templates, rollout, .race.runs = 1}, false,
+            &own->strategy);
+    }
+    karl_ids pods = {0};
+    if (own->has_running && !karl_rollout_list(rollout, true, &pods)) {
+        return false;
+    }
+    if (pods.count > 0) {
+        ask->sim = sim;
+        own->asked = (karl_asked_pod){.pod = pods.items[pods.count - 1]};
+    }
+    return karl_make_pending(ask->sim, &own->asked);
 }
 
-// Places the replicas that are missing, and asks about the first that finds no node, or the last.
-static bool find_asked_pod(karl_simulation *sim, karl_asked_pod *asked, bool *has_running) {
-    karl_template *template = asked->template;
-    *has_running = !template;
-    if (template && !count_missing(sim, template, has_running)) {
+static bool emit_strategy(karl_whatif *ask, const question *own) {
+    karl_sink_open_map(ask->sink, KARL_NO_NAME, 4);
+    if (!karl_emit_rollout_fix(ask, KARL_NAME_CHANGES, own->stuck, &own->strategy)) {
         return false;
     }
-    if (!template || template->count == 0) {
-        return karl_make_pending(sim, asked);
-    }
-    do {
-        if (!karl_template_add_pod(sim, template, &asked->pod) ||
-            (asked->pod != KARL_NO_ID && template->made < template->count &&
-             !(karl_enqueue(sim, asked->pod) && karl_run_queue(sim)))) {
-            return false;
-        }
-    } while (asked->pod != KARL_NO_ID &&
-             karl_state_pod(sim->state, asked->pod)->node != KARL_NO_ID);
+    karl_sink_boolean(ask->sink, KARL_NAME_RECREATE, false);
+    karl_sink_null(ask->sink, KARL_NAME_NODE);
+    karl_sink_null(ask->sink, KARL_NAME_FEASIBLE);
+    karl_sink_close(ask->sink);
     return true;
 }
 
@@ -93,24 +106,31 @@ static bool find_remedies(karl_whatif *ask, karl_id pod, uint32_t limit,
 }
 
 bool karl_whatif_suggest(karl_whatif *ask, karl_asked_pod asked, uint32_t limit) {
-    karl_simulation *sim = ask->sim;
+    question own = {asked, .has_running = true};
     karl_remedy_trials found = {0};
-    bool has_running = false;
-    if (!find_asked_pod(sim, &asked, &has_running)) {
+    if (!(asked.template ? apply_workload(ask, &own) : karl_make_pending(ask->sim, &own.asked)) ||
+        !karl_progress_end(&ask->sim->progress)) {
         return false;
     }
+    karl_simulation *sim = ask->sim;
+    bool has_strategy = own.strategy.kind != KARL_FIX_NONE;
+    asked = own.asked;
     karl_emit_asked_pod(ask, asked, false);
     karl_doubts earlier = sim->doubts; // of the replicas before this one
-    if (!find_remedies(ask, asked.pod, limit, &found) || !karl_doubt_asked_pod(sim, asked)) {
+    if (!find_remedies(ask, asked.pod, limit - has_strategy, &found) ||
+        !karl_doubt_asked_pod(sim, asked)) {
         return false;
     }
     karl_doubts_merge(&sim->doubts, &earlier);
-    karl_sink_open_list(ask->sink, KARL_NAME_SUGGESTIONS, found.count);
+    karl_sink_open_list(ask->sink, KARL_NAME_SUGGESTIONS, found.count + has_strategy);
+    if (has_strategy && !emit_strategy(ask, &own)) {
+        return false;
+    }
     KARL_EACH (const karl_remedy_trial, trial, found) {
         if (!emit_remedy(ask, trial,
                          asked.template ? &asked.template->placement
                                         : &sim->cycle->rules->placement,
-                         has_running)) {
+                         own.has_running)) {
             return false;
         }
         // A suggestion is a yes of its own.

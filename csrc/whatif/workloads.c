@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "cluster/workloads.h"
 #include "sched/domains.h"
+#include "whatif/rollout_fix.h"
 
 static void add_cause(karl_buffer *text, const karl_rollout *rollout) {
     const karl_template *template = &rollout->template;
@@ -189,14 +190,13 @@ static bool is_in_doubt(karl_simulation *sim, const karl_rollout *rollout) {
     return (own.against & against) != 0;
 }
 
-static bool emit_workload(karl_whatif *ask, const karl_rollout *rollout, uint32_t failures,
-                          uint32_t room) {
+static bool emit_workload_fields(karl_whatif *ask, const karl_rollout *rollout, uint32_t failures,
+                                 uint32_t room) {
     static const char *const ACTIONS[] = {"create", "update", "scale", "unchanged"};
     karl_sink *sink = ask->sink;
     const karl_cluster *cluster = ask->sim->cluster;
     const karl_template *template = &rollout->template;
     karl_id elsewhere = template->change.elsewhere;
-    karl_sink_open_map(sink, KARL_NO_NAME, 17);
     karl_emit_symbol(sink, KARL_NAME_WORKLOAD, cluster, template->pod.workload);
     karl_emit_symbol(sink, KARL_NAME_NAMESPACE, cluster,
                      karl_namespace_of(cluster, &template->pod));
@@ -211,20 +211,28 @@ static bool emit_workload(karl_whatif *ask, const karl_rollout *rollout, uint32_
     karl_emit_symbol(sink, KARL_NAME_ELSEWHERE, cluster,
                      elsewhere == KARL_SYMBOL_EMPTY ? KARL_NO_ID : elsewhere);
     emit_autoscaler(ask, template, room);
-    bool is_written = karl_emit_hindrance(ask, rollout);
-    karl_sink_close(sink);
-    return is_written;
+    return karl_emit_hindrance(ask, rollout);
 }
 
-bool karl_emit_workloads(karl_whatif *ask, const karl_applied *applied, const uint32_t *failures,
+bool karl_emit_workloads(karl_whatif *ask, const karl_applied *applied, const karl_raced *raced,
                          const uint32_t *room) {
+    enum { MOST_FIXES = 10 }; // each plays all the workloads many times
+    uint32_t stuck_count = 0;
     karl_sink_open_list(ask->sink, KARL_NAME_WORKLOADS, applied->rollouts.count);
     for (uint32_t i = 0; i < applied->rollouts.count; i++) {
         const karl_rollout *rollout = &applied->rollouts.items[i];
-        if (!emit_workload(ask, rollout, failures ? failures[i] : !karl_rollout_is_done(rollout),
-                           room[i])) {
+        bool is_stuck = !karl_rollout_is_done(rollout);
+        stuck_count += is_stuck;
+        karl_sink_open_map(ask->sink, KARL_NO_NAME, 18);
+        if (!emit_workload_fields(ask, rollout, raced ? raced->failures[i] : is_stuck, room[i])) {
             return false;
         }
+        if (raced && stuck_count > MOST_FIXES) {
+            karl_sink_null(ask->sink, KARL_NAME_FIX);
+        } else if (raced && !karl_emit_fix_for(ask, raced, rollout)) {
+            return false;
+        }
+        karl_sink_close(ask->sink);
     }
     karl_sink_close(ask->sink);
     return true;

@@ -14,8 +14,8 @@ bool karl_emit_hindrance(karl_whatif *ask, const karl_rollout *rollout);
 // progress, so call it before that ends. NULL if the work must stop.
 uint32_t *karl_try_autoscalers(karl_applied *applied);
 
-// `workloads`. `failures` is by rollout, and NULL for one run.
-bool karl_emit_workloads(karl_whatif *ask, const karl_applied *applied, const uint32_t *failures,
+// `workloads`. `raced` is NULL for one run; with it, the first few that are stuck get a `fix`.
+bool karl_emit_workloads(karl_whatif *ask, const karl_applied *applied, const karl_raced *raced,
                          const uint32_t *room);
 
 // `pods`: those of the workloads, each with the scheduler's `message`; and `freed`, likewise.

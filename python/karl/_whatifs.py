@@ -209,8 +209,8 @@ class Suggestions(PodReport):
         """The mildest first. After its `changes`, `feasible` nodes fit and the pod goes to `node`.
 
         A change has an `action` ("tolerate", "relax", "add-node", "move", "uncordon", "reduce",
-        "evict" or "prioritize"), a `detail` in words, and the KARL to `remove` and to `add`, or
-        None. With `recreate`, the workload's running pods must take the new rules too.
+        "evict", "prioritize" or "strategy"), a `detail` in words, and the KARL to `remove` and to
+        `add`, or None. With `recreate`, the workload's running pods must take the new rules too.
         """
         return list(self._field("suggestions"))
 

@@ -84,7 +84,7 @@ def test_violations(empty):
 
 
 def test_suggestions(empty):
-    assert texts(tree(empty.suggest(WEB)), "title") == ["✓ default/web-1 fits as it is"]
+    assert texts(tree(empty.suggest(WEB)), "title") == ["✓ default/web-0 fits as it is"]
     report = empty.taint(["node-1", "node-2"], "gpu:NoSchedule").suggest(WEB)
     assert "add: TOLERATE taints(gpu:NoSchedule)" in texts(tree(report), "item")[0]
     assert rows(report, "suggestion", "action")[0] == [1, "tolerate"]

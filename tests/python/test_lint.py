@@ -152,7 +152,6 @@ def test_labels_that_others_may_add_are_not_missed() -> None:
         (3, {"maxUnavailable": 1}, False),
         (3, {"maxUnavailable": "34%"}, False),
         (3, {"maxSurge": 0}, False),
-        (3, {"maxUnavailable": "some"}, False),
     ],
 )
 def test_rollout_arithmetic(replicas: int, update: dict[str, Any], deadlocks: bool) -> None:

@@ -103,7 +103,7 @@ CASES: list[tuple[list[Any], int, str, list[str], str]] = [
         ["error spread-counts-tainted-nodes"],
         "at most 2 can run",
     ),
-    (TAINTED, 2, "SPREAD pods(app=web) on node", [], ""),
+    (TAINTED, 2, "SPREAD pods(app=web) on node", ["error rollout-deadlock"], "never finishes"),
     (TAINTED, 4, "SPREAD pods(app=web) on node maxSkew=2", [], ""),
     (TAINTED, 4, "SPREAD pods(app=web) on node nodeTaintsPolicy=Honor", [], ""),
     (TAINTED, 4, "SPREAD pods(app=web) on node; TOLERATE taints(*)", [], ""),
@@ -134,7 +134,13 @@ CASES: list[tuple[list[Any], int, str, list[str], str]] = [
     (THREE, 3, "AVOID pods(app=web) on node", ["error rollout-deadlock"], "maxUnavailable: 1"),
     (RUNNING, 3, "AVOID pods(app=web) on node", ["error rollout-deadlock"], ""),
     (ZONES, 4, "SPREAD pods(app=web) on zone minDomains=4", ["error min-domains-unreachable"], ""),
-    (ZONES, 3, "SPREAD pods(app=web) on zone minDomains=4", [], ""),
+    (
+        ZONES,
+        3,
+        "SPREAD pods(app=web) on zone minDomains=4",
+        ["error rollout-deadlock"],
+        "never finishes",
+    ),
     (
         ZONES,
         3,
@@ -153,6 +159,8 @@ def test_case(
 ) -> None:
     options: dict[str, Any] = {"cluster": karl.Cluster(objects), "ignore": ADVICE}
     if form == "rules":
+        if words == "never finishes":  # only a workload's update is played
+            expected, words = [], ""
         findings = karl.lint(rules, labels={"app": "web"}, replicas=replicas, **options)
     else:
         findings = karl.lint(deployment(replicas), rules=rules, **options)

@@ -7,30 +7,22 @@ import pytest
 import karl
 from support.lint_cases import ZONE, deployment
 from support.lint_clusters import node, pod
-from support.whatifs import APART, EVEN, owned, random_objects, random_rules, small
-
-
-def sized(name, cpu, zone=None, **more):
-    return node(name, zone, **more) | {"status": {"allocatable": {"cpu": str(cpu), "pods": "20"}}}
-
-
-def containers(cpu, **more):
-    return [{"name": "main", "image": "main", "resources": {"requests": {"cpu": str(cpu)}}, **more}]
-
-
-def running(name, on, cpu, rules="", kind="ReplicaSet"):
-    each = pod(name, on, rules, app=name)
-    each["spec"]["containers"] = containers(cpu)
-    return owned(each, kind, name) if kind else each
+from support.whatifs import (
+    APART,
+    EVEN,
+    containers,
+    owned,
+    priority_class,
+    random_objects,
+    random_rules,
+    running,
+    sized,
+    small,
+)
 
 
 def web(replicas, cpu, **more):
     return deployment(replicas, pod={"containers": containers(cpu)}, **more)
-
-
-def priority_class(name, value, **more):
-    kind = {"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass"}
-    return kind | {"metadata": {"name": name}, "value": value, **more}
 
 
 def actions(report):
@@ -228,3 +220,8 @@ def test_a_second_rule_that_the_first_change_puts_in_the_way():
     pods = [pod(f"old-{name}", name, app="web") for name in "ab"]
     report = karl.Cluster(nodes, pods).suggest(web(1, 2), rules=f"SELECT nodes(pool=x); {EVEN}")
     assert ["BALANCE pods(app=web) on zone", "PREFER nodes(pool=x) weight=100"] in advice(report)
+
+
+def test_work_that_is_long_enough_to_let_other_threads_run():
+    report = small(1, 200).suggest(web(30_000, "100m"))
+    assert "Insufficient cpu" in report.message

@@ -58,3 +58,22 @@ def random_objects(chance: random.Random) -> tuple[list[Any], list[Any]]:
 
 def small(zones: int = 3, nodes_per_zone: int = 1, **more: Any) -> karl.Cluster:
     return karl.Cluster.generate(zones=zones, nodes_per_zone=nodes_per_zone, **more)
+
+
+def sized(name, cpu, zone=None, **more):
+    return node(name, zone, **more) | {"status": {"allocatable": {"cpu": str(cpu), "pods": "20"}}}
+
+
+def containers(cpu, **more):
+    return [{"name": "main", "image": "main", "resources": {"requests": {"cpu": str(cpu)}}, **more}]
+
+
+def running(name, on, cpu, rules="", kind="ReplicaSet"):
+    each = pod(name, on, rules, app=name)
+    each["spec"]["containers"] = containers(cpu)
+    return owned(each, kind, name) if kind else each
+
+
+def priority_class(name, value, **more):
+    kind = {"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass"}
+    return kind | {"metadata": {"name": name}, "value": value, **more}

@@ -28,6 +28,7 @@ def describe(report: Fields, cluster: Fields) -> Iterable[doc.Block]:
             "good", "✓ would take it", figure=f"after fix {' or '.join(map(str, by))}"
         )
         for node, by in grouped(fixes, lambda number: fixes[number]["node"]).items()
+        if node is not None
     }
     yield doc.Picture(cluster, {name: parts.ASKED}, verdicts, only_illustrates=True)
 
@@ -41,7 +42,10 @@ def _fix(number: int, fix: Fields) -> doc.Item:
                 lines.append([doc.Styled(f"{action}: ", "muted"), doc.Styled(rule, "rule")])
     if fix["recreate"]:
         lines.append("recreate the running replicas, whose own rule keeps it away")
-    result = f"it fits on {counted(fix['feasible'], 'node')}, and runs on {fix['node']}, if you"
+    if fix["node"] is None:
+        result = "the whole update finishes, if you"
+    else:
+        result = f"it fits on {counted(fix['feasible'], 'node')}, and runs on {fix['node']}, if you"
     return doc.Item("good", [doc.Styled(f"Fix {number}: ", "good"), result], lines)
 
 
