@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from karl._cli import clusters, inputs, options, simulation
+from karl._cli import clusters, inputs, simulation
 from karl._cli.errors import CommandError
 from karl._cli.parser import Parser
 from karl._cli.progress import Progress
@@ -25,10 +25,7 @@ def run(arguments: Namespace) -> int:
     if any(each.endswith(inputs.MANIFEST_SUFFIXES) for each in arguments.operands):
         hint = "it moves the pods that run in the cluster: give --cluster FILE or --live"
         raise CommandError("usage", "drain takes nodes, not a manifest", hint)
-    nodes = [
-        options.read_pairs("drain", [each], "pool=web,disk=ssd") or {} if "=" in each else each
-        for each in arguments.operands
-    ]
+    nodes = simulation.read_nodes("drain", arguments.operands)
     settings = {"each": arguments.each, "delete": arguments.delete, "seed": arguments.seed}
     cluster = clusters.require(arguments)
     with Progress() as progress:
