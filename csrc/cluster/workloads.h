@@ -14,6 +14,7 @@ typedef struct {
     int32_t retries;    // that a Job has left; INT32_MAX for other kinds
     karl_id node_name;  // in its template, or KARL_NO_ID
     bool is_ordered;    // a StatefulSet that makes each pod only when those before it are ready
+    bool is_finished;   // a Job that makes no more pods
     bool is_settled;    // all its pods are of its template
 } karl_stored_workload;
 

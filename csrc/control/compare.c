@@ -254,6 +254,7 @@ static bool store(const comparison *all, karl_template *template,
         return true;
     }
     record.replicas = record.replicas < 0 ? -1 : (int32_t) template->count;
+    record.is_finished = stored && stored->is_finished;
     record.retries = stored && stored->retries < record.retries ? stored->retries : record.retries;
     return karl_cluster_put(cluster, KARL_WORKLOAD, home, template->pod.workload, &record,
                             sizeof record) &&
@@ -288,8 +289,10 @@ static bool compare(const comparison *all, const running *own) {
     change->is_stored = stored || is_hook(template);
     change->is_assumed = !stored && change->action == KARL_UPDATE && !change->is_restart;
     change->elsewhere = change->action == KARL_CREATE ? elsewhere : KARL_SYMBOL_EMPTY;
-    if (stored && karl_object_is(template->subject->workload.object, "batch", "Job")) {
-        template->count = own->pods.count; // it may have finished
+    // A Job near its end runs fewer pods than it began with.
+    if (stored && karl_object_is(template->subject->workload.object, "batch", "Job") &&
+        (stored->is_finished || own->pods.count > 0)) {
+        template->count = own->pods.count;
     }
     return !is_stored || store(all, template, stored);
 }

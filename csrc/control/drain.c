@@ -316,6 +316,10 @@ bool karl_drain_nodes(karl_drainer *drainer, const karl_ids *nodes, karl_moves *
     if (!list_moves(drainer, nodes, moves)) {
         return false;
     }
+    if (!drainer->crashes && moves->count > 0 &&
+        sim->cluster->unlisted_types >> KARL_POD_DISRUPTION_BUDGET & 1) {
+        sim->doubts.against |= KARL_NOTE_UNLISTED_KIND;
+    }
     bool go_first = drainer->deletes;
     for (uint32_t i = 0; go_first && i < moves->count; i++) {
         go_first = karl_budgets_of(sim, karl_state_pod(sim->state, moves->items[i].pod)).count == 0;

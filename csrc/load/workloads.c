@@ -42,6 +42,8 @@ static bool read_counts(const karl_loader *loader, const karl_object *object,
                           INT32_MAX, &updated);
     record->retries -= failed;
     record->is_settled = updated >= made;
+    record->is_finished =
+        record->retries < 0 || KARL_GET(status, "completionTime")->kind != KARL_NULL;
     return is_read;
 }
 
@@ -198,6 +200,7 @@ static const char *const FIELDS[] = {
     "status/updatedNumberScheduled",
     "status/updateRevision",
     "status/failed",
+    "status/completionTime",
     NULL,
 };
 

@@ -163,6 +163,9 @@ inputs:
   - &busy {$cluster: [cluster_place, *wide, *web, {rules: *apart, replicas: 18}]}
   - &storage {$text: tests/fuzz/seeds/clusters/storage.yaml}
   - &policies {$text: tests/fuzz/seeds/clusters/policies.yaml}
+  - &release {$text: tests/fuzz/seeds/clusters/workloads.yaml}
+  - &pair {$cluster: [cluster_add, null, [*release], {}]}
+  - &released {$cluster: [cluster_deploy, *pair, *release, {runs: 1}]}
   - &stored {$cluster: [cluster_add, null, [*storage], {}]}
   - &ruled {$cluster: [cluster_add, null, [*policies], {}]}
   - &claim {metadata: {name: data}, spec: {resources: {requests: {storage: 1Gi}}}}
@@ -255,18 +258,24 @@ calls:
     - [cluster_place, *wide, *apart, {replicas: 23, progress: *progress}]
     - [cluster_capacity, *small, *web, {rules: *apart}]
     - [cluster_capacity, *wide, *web, {progress: *progress}]
-    - [cluster_rollout, *small, *web, {rules: *apart, replicas: 2, max_unavailable: 0}]
-    - [cluster_rollout, *small, *web, {old: *web, replicas: 2}]
-    - [cluster_rollout, *busy, *web, {replicas: 18, progress: *progress}]
-    - [cluster_drain, *small, [], {each: node}]
-    - [cluster_drain, *small, [a], {delete: true}]
-    - [cluster_drain, *busy, [], {each: zone, progress: *progress}]
+    - [cluster_rollout, *small, *web, {rules: *apart, replicas: 2, max_unavailable: 0, runs: 1}]
+    - [cluster_rollout, *small, *web, {old: *web, replicas: 2, runs: 2}]
+    - [cluster_rollout, *busy, *web, {replicas: 18, runs: 1, progress: *progress}]
+    - [cluster_drain, *small, [], {runs: 1, each: node}]
+    - [cluster_drain, *small, [a], {runs: 1, delete: true}]
+    - [cluster_drain, *busy, [], {runs: 1, each: zone, progress: *progress}]
+    - [cluster_add, null, [*release], {}]
+    - [cluster_deploy, *pair, *release, {runs: 2}]
+    - [cluster_deploy, *released, sts/db, {rules: "PREFER nodes(a=b)", seed: 3}]
+    - [cluster_rollout, *released, ds/agent, {runs: 1}]
+    - [cluster_drain, *released, [a, b], {runs: 2}]
+    - [cluster_drain, *released, [], {each: node, crash: true, rolling: true, runs: 1}]
     - [cluster_add, null, [*storage], {}]
     - [cluster_add, null, [*policies], {kubernetes: "1.34"}]
     - [cluster_explain, *stored, null, {name: p}]
     - [cluster_explain, *stored, *stateful, {}]
     - [cluster_place, *stored, [*stateful, {<<: *claim, kind: PersistentVolumeClaim}], {}]
-    - [cluster_drain, *with_claims, [], {each: node}]
+    - [cluster_drain, *with_claims, [], {runs: 1, each: node}]
     - [cluster_explain, *ruled, null, {name: p}]
     - [cluster_place, *ruled, [*sandboxed, *stateful], {assume: [volumes]}]
     - [cluster_violations, *small, {}]

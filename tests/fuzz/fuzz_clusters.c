@@ -12,27 +12,29 @@ static const karl_value WEB =
          "{metadata: {labels: {app: web}}, spec: {containers: [{image: i}]}}}}");
 
 static void ask_one_question(karl_call *call, karl_value cluster, size_t choice) {
-    const karl_member options[] = {
-        {TEXT("rules"), RULES_TEXT},
-        {TEXT("limit"), {KARL_INTEGER, .integer = 9}},
-        {TEXT("each"), TEXT("node")},
-        {TEXT("cluster"), cluster},
-    };
+    const karl_member rules[] = {{TEXT("rules"), RULES_TEXT}};
+    const karl_member limited[] = {*rules, {TEXT("limit"), {KARL_INTEGER, .integer = 9}}};
+    const karl_member raced[] = {{TEXT("runs"), {KARL_INTEGER, .integer = 2}}, *rules};
+    const karl_member each[] = {*raced, {TEXT("each"), TEXT("node")}};
+    const karl_member crash[] = {*each, each[1], {TEXT("crash"), {KARL_BOOLEAN, .boolean = true}}};
+    const karl_member linted[] = {*rules, {TEXT("cluster"), cluster}};
     const struct {
         const char *function;
         karl_value arguments[4];
     } questions[] = {
         {"cluster_explain", {cluster, RULES, NO_OPTIONS}},
         {"cluster_explain", {cluster, TEXT("pod/p"), NO_OPTIONS}},
-        {"cluster_place", {cluster, WEB, MAP_OF(options)}},
-        {"cluster_capacity", {cluster, WEB, MAP_OF(options)}},
-        {"cluster_rollout", {cluster, WEB, MAP_OF(options)}},
-        {"cluster_drain", {cluster, {.kind = KARL_LIST}, MAP_OF(options)}},
-        {"cluster_suggest", {cluster, WEB, MAP_OF(options)}},
+        {"cluster_place", {cluster, WEB, MAP_OF(rules)}},
+        {"cluster_capacity", {cluster, WEB, MAP_OF(limited)}},
+        {"cluster_rollout", {cluster, WEB, MAP_OF(raced)}},
+        {"cluster_deploy", {cluster, TEXT("sts/db"), MAP_OF(raced)}},
+        {"cluster_drain", {cluster, {.kind = KARL_LIST}, MAP_OF(each)}},
+        {"cluster_drain", {cluster, {.kind = KARL_LIST}, MAP_OF(crash)}},
+        {"cluster_suggest", {cluster, WEB, MAP_OF(limited)}},
         {"cluster_suggest", {cluster, TEXT("pod/p"), NO_OPTIONS}},
         {"cluster_violations", {cluster, NO_OPTIONS}},
         {"cluster_change", {cluster, TEXT("remove"), TEXT("a"), KARL_ABSENT}},
-        {"lint", {WEB, MAP_OF(options)}},
+        {"lint", {WEB, MAP_OF(linted)}},
     };
     choice %= KARL_COUNT(questions);
     check_call(call, questions[choice].function, questions[choice].arguments, NULL);
