@@ -40,9 +40,9 @@ static int32_t balance_of(const karl_scored_resources *resources, size_t node, b
     return (int32_t)((1 - sqrt(squares / count)) * 100);
 }
 
-// The same for the default profile, in loops that compilers vectorise.
-KARL_WIDE static void score_by_default(const karl_scored_resource *pair, bool by_change,
-                                       size_t first, size_t end, int32_t *restrict scores) {
+// The same for the default profile, in a loop that compilers vectorise.
+KARL_WIDE static void balance_by_default(const karl_scored_resource *pair, size_t first, size_t end,
+                                         int32_t *restrict scores) {
     karl_scored_resource cpu = pair[0];
     karl_scored_resource memory = pair[1];
     for (size_t node = first; node < end; node++) {
@@ -51,13 +51,40 @@ KARL_WIDE static void score_by_default(const karl_scored_resource *pair, bool by
             used_share(memory.allocatable[node], memory.requested[node] + memory.request));
         scores[node] = ((cpu.allocatable[node] > 0) & (memory.allocatable[node] > 0)) ? score : 100;
     }
-    for (size_t node = by_change ? first : end; node < end; node++) {
-        int32_t score =
-            balance_of_two(used_share(cpu.allocatable[node], cpu.requested[node]),
-                           used_share(memory.allocatable[node], memory.requested[node]));
-        scores[node] = improvement(
-            scores[node],
-            ((cpu.allocatable[node] > 0) & (memory.allocatable[node] > 0)) ? score : 100);
+}
+
+// Where the default profile scores by change, the balance of each node without the pod. It serves
+// every pod, so it is kept.
+typedef struct {
+    const karl_state *state;
+    karl_scored_resource pair[2]; // without a request
+    int32_t *by_node;
+} baseline;
+
+static void follow_pod(void *context, karl_id pod, int sign) {
+    (void)sign;
+    baseline *base = context;
+    size_t node = karl_state_pod(base->state, pod)->node;
+    if (node != KARL_NO_ID) {
+        balance_by_default(base->pair, node, node + 1, base->by_node);
+    }
+}
+
+static baseline *make_baseline(karl_state *state, const karl_scored_resource *pair) {
+    baseline made = {state, {pair[0], pair[1]}, KARL_NEW(state->arena, int32_t, state->node_count)};
+    made.pair[0].request = made.pair[1].request = 0;
+    baseline *base = karl_array_copy(state->arena, &made, sizeof made);
+    if (!base || !karl_state_observe(state, (karl_observer){follow_pod, NULL, base})) {
+        return NULL;
+    }
+    balance_by_default(base->pair, 0, state->node_count, base->by_node);
+    return base;
+}
+
+KARL_WIDE static void compare_with(const baseline *base, size_t first, size_t end,
+                                   int32_t *restrict scores) {
+    for (size_t node = first; node < end; node++) {
+        scores[node] = improvement(scores[node], base->by_node[node]);
     }
 }
 
@@ -67,10 +94,17 @@ typedef struct {
     bool by_change;
 } balance;
 
+static bool is_default(const karl_slot *slot) {
+    return slot->settings->balanced_resources.count == 0;
+}
+
 static void score_nodes(const karl_slot *slot, size_t first, size_t end) {
     const balance *own = slot->own;
-    if (slot->settings->balanced_resources.count == 0) {
-        score_by_default(own->resources.items, own->by_change, first, end, slot->node_scores);
+    if (is_default(slot)) {
+        balance_by_default(own->resources.items, first, end, slot->node_scores);
+        if (slot->lasting) {
+            compare_with(slot->lasting, first, end, slot->node_scores);
+        }
         return;
     }
     for (size_t node = first; node < end; node++) {
@@ -87,6 +121,10 @@ static bool prepare(karl_slot *slot) {
     balance own = {.by_change = karl_cluster_has(cluster, KARL_BALANCE_BY_CHANGE)};
     if (!karl_list_scored_resources(slot, &slot->settings->balanced_resources, false,
                                     &own.resources)) {
+        return false;
+    }
+    if (own.by_change && is_default(slot) && !slot->lasting &&
+        !(slot->lasting = make_baseline(slot->state, own.resources.items))) {
         return false;
     }
     bool is_scored = !karl_cluster_has(cluster, KARL_BALANCE_SKIPS_BEST_EFFORT);
@@ -107,6 +145,10 @@ static karl_scoring score(karl_slot *slot) {
 }
 
 static void rescore(karl_slot *slot, karl_id node) {
+    baseline *base = slot->lasting;
+    if (base) { // the cycle hears of a change before follow_pod() does
+        balance_by_default(base->pair, node, node + 1, base->by_node);
+    }
     score_nodes(slot, node, node + 1);
 }
 
