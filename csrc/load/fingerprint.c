@@ -4,59 +4,72 @@
 
 #include <stdlib.h>
 
-// Each list is of words with a space on either side.
-static const char FREE_FORM[] = " labels annotations matchLabels nodeSelector ";
-static const char QUANTITY_MAPS[] = " requests limits overhead ";
-static const char PLACEMENT[] = " nodeSelector affinity tolerations topologySpreadConstraints ";
-static const char MEANT_WHEN_EMPTY[] = " labelSelector namespaceSelector ";
-// The server drops these when they are false or 0. Other fields differ from being absent.
-static const char DROPPED_WHEN_ZERO[] =
-    " hostNetwork hostPID hostIPC readOnly stdin stdinOnce tty hostPort initialDelaySeconds ";
-// What controllers, kubectl and karl's webhook write into a template.
-static const char STAMPS[] =
-    " pod-template-hash controller-uid job-name batch.kubernetes.io/controller-uid"
-    " batch.kubernetes.io/job-name kubectl.kubernetes.io/restartedAt karl/rules karl/added ";
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-#define PROBES " livenessProbe readinessProbe startupProbe "
+static const char *const FREE_FORM[] = {"labels", "annotations", "matchLabels", "nodeSelector",
+                                        NULL};
+static const char *const QUANTITY_MAPS[] = {"requests", "limits", "overhead", NULL};
+static const char *const PLACEMENT[] = {"nodeSelector", "affinity", "tolerations",
+                                        "topologySpreadConstraints", NULL};
+static const char *const MEANT_WHEN_EMPTY[] = {"labelSelector", "namespaceSelector", NULL};
+// The server drops these when they are false or 0. Other fields differ from being absent.
+static const char *const DROPPED_WHEN_ZERO[] = {"hostNetwork", "hostPID",  "hostIPC",
+                                                "readOnly",    "stdin",    "stdinOnce",
+                                                "tty",         "hostPort", "initialDelaySeconds",
+                                                NULL};
+// What controllers, kubectl and karl's webhook write into a template.
+static const char *const STAMPS[] = {"pod-template-hash",
+                                     "controller-uid",
+                                     "job-name",
+                                     "batch.kubernetes.io/controller-uid",
+                                     "batch.kubernetes.io/job-name",
+                                     "kubectl.kubernetes.io/restartedAt",
+                                     "karl/rules",
+                                     "karl/added",
+                                     NULL};
+
+#define PROBES WORDS("livenessProbe", "readinessProbe", "startupProbe")
 
 static const struct {
-    const char *parents, *key;
+    const char *const *parents;
+    const char *key;
     const char *text; // or else
     long long number;
 } DEFAULTS[] = {
-    {" spec ", "restartPolicy", "Always", 0},
-    {" spec ", "dnsPolicy", "ClusterFirst", 0},
-    {" spec ", "schedulerName", "default-scheduler", 0},
-    {" spec ", "terminationGracePeriodSeconds", NULL, 30},
-    {" spec ", "volumeMode", "Filesystem", 0},
-    {" containers initContainers ", "terminationMessagePath", "/dev/termination-log", 0},
-    {" containers initContainers ", "terminationMessagePolicy", "File", 0},
-    {" ports ", "protocol", "TCP", 0},
-    {" httpGet ", "path", "/", 0},
-    {" httpGet ", "scheme", "HTTP", 0},
+    {WORDS("spec"), "restartPolicy", "Always", 0},
+    {WORDS("spec"), "dnsPolicy", "ClusterFirst", 0},
+    {WORDS("spec"), "schedulerName", "default-scheduler", 0},
+    {WORDS("spec"), "terminationGracePeriodSeconds", NULL, 30},
+    {WORDS("spec"), "volumeMode", "Filesystem", 0},
+    {WORDS("containers", "initContainers"), "terminationMessagePath", "/dev/termination-log", 0},
+    {WORDS("containers", "initContainers"), "terminationMessagePolicy", "File", 0},
+    {WORDS("ports"), "protocol", "TCP", 0},
+    {WORDS("httpGet"), "path", "/", 0},
+    {WORDS("httpGet"), "scheme", "HTTP", 0},
     {PROBES, "timeoutSeconds", NULL, 1},
     {PROBES, "periodSeconds", NULL, 10},
     {PROBES, "successThreshold", NULL, 1},
     {PROBES, "failureThreshold", NULL, 3},
-    {" secret configMap downwardAPI projected ", "defaultMode", NULL, 0644},
-    {" serviceAccountToken ", "expirationSeconds", NULL, 3600},
-    {" fieldRef ", "apiVersion", "v1", 0},
-    {" resourceFieldRef ", "divisor", "0", 0},
-    {" iscsi ", "iscsiInterface", "default", 0},
-    {" rbd ", "pool", "rbd", 0},
-    {" rbd ", "user", "admin", 0},
-    {" rbd ", "keyring", "/etc/ceph/keyring", 0},
+    {WORDS("secret", "configMap", "downwardAPI", "projected"), "defaultMode", NULL, 0644},
+    {WORDS("serviceAccountToken"), "expirationSeconds", NULL, 3600},
+    {WORDS("fieldRef"), "apiVersion", "v1", 0},
+    {WORDS("resourceFieldRef"), "divisor", "0", 0},
+    {WORDS("iscsi"), "iscsiInterface", "default", 0},
+    {WORDS("rbd"), "pool", "rbd", 0},
+    {WORDS("rbd"), "user", "admin", 0},
+    {WORDS("rbd"), "keyring", "/etc/ceph/keyring", 0},
 };
 
-static bool is_among(const char *words, karl_str word) {
-    karl_str rest = karl_str_of(words);
-    for (const char *at; word.size > 0 && (at = karl_str_find(rest, word));) {
-        if (at > words && at[-1] == ' ' && at[word.size] == ' ') {
-            return true;
-        }
-        rest = karl_str_between(at + 1, karl_str_end(rest));
+static bool is_word(karl_str text, const char *word) {
+    return text.size > 0 && *text.data == *word && karl_str_equal(text, karl_str_of(word));
+}
+
+// `words` may be NULL.
+static bool is_among(const char *const *words, karl_str text) {
+    while (words && *words && !is_word(text, *words)) {
+        words++;
     }
-    return false;
+    return words && *words;
 }
 
 static bool is_default_pull_policy(const karl_value *holder, const karl_value *policy) {
@@ -77,9 +90,7 @@ static bool is_default(const karl_value *map, karl_str parent, karl_str key,
     long long number = value->kind == KARL_BOOLEAN ? value->boolean : -1;
     (void)karl_value_to_integer(value, &number);
     for (size_t i = 0; i < KARL_COUNT(DEFAULTS); i++) {
-        if (key.size > 0 && *key.data == *DEFAULTS[i].key &&
-            karl_str_equal(key, karl_str_of(DEFAULTS[i].key)) &&
-            is_among(DEFAULTS[i].parents, parent)) {
+        if (is_word(key, DEFAULTS[i].key) && is_among(DEFAULTS[i].parents, parent)) {
             return DEFAULTS[i].text ? karl_value_is_text(value, karl_str_of(DEFAULTS[i].text))
                                     : number == DEFAULTS[i].number;
         }
@@ -121,7 +132,7 @@ static uint64_t hash_quantity(karl_call *call, const karl_value *value) {
 
 // Leaves out the members that `skipped` lists.
 static uint64_t hash_map(karl_call *call, karl_str parent, const karl_value *map,
-                         const char *skipped) {
+                         const char *const *skipped) {
     bool is_free_form = is_among(FREE_FORM, parent);
     bool holds_quantities = is_among(QUANTITY_MAPS, parent);
     uint64_t hash = 0;
@@ -158,7 +169,7 @@ static uint64_t hash_value(karl_call *call, karl_str key, const karl_value *valu
     if (value->kind == KARL_FLOAT) {
         memcpy(&hash, &value->number, sizeof hash);
     }
-    return value->kind == KARL_MAP       ? hash_map(call, key, value, "")
+    return value->kind == KARL_MAP       ? hash_map(call, key, value, NULL)
            : value->kind == KARL_STRING  ? hash_text(karl_value_str(value))
            : value->kind == KARL_BOOLEAN ? 1U + value->boolean
                                          : hash;
@@ -183,11 +194,8 @@ uint64_t karl_fingerprint_contents(karl_call *call, const karl_value *object,
 uint64_t karl_fingerprint_template(karl_call *call, const karl_value *object,
                                    const karl_value *template) {
     uint64_t hash = karl_fingerprint_contents(call, object, template);
-    for (karl_str rest = karl_str_of(PLACEMENT + 1); rest.size > 0;) {
-        karl_str key = rest;
-        rest = karl_str_cut(&key, ' ');
-        hash =
-            stir(hash + 1, hash_value(call, key, karl_value_get(KARL_GET(template, "spec"), key)));
+    for (const char *const *key = PLACEMENT; *key; key++) {
+        hash = stir(hash + 1, hash_field(call, KARL_GET(template, "spec"), *key));
     }
     return hash;
 }
