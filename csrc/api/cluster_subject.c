@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "control/stored.h"
 #include "load/load.h"
+#include "virt/inventory.h"
 
 // "app", or if bare rules were placed before, "app2" and so on. Otherwise `self` would match those.
 static karl_str fresh_name(karl_arena *arena, const karl_cluster *cluster) {
@@ -63,7 +64,7 @@ static bool read_options(karl_call *call, karl_cluster *cluster, karl_arg option
         return false;
     }
     read->namespace_name = karl_symbol(cluster, home.text);
-    return true;
+    return karl_inventory_read(call, KARL_GET(options, "inventory"), &read->inventory);
 }
 
 // No rule and no manifest is one such word.
@@ -156,7 +157,7 @@ bool karl_read_templates_with_strategy(karl_call *call, karl_cluster *cluster, k
 
 static bool pick_own_pod(karl_call *call, const karl_cluster *cluster, karl_arg subject,
                          karl_arg options, karl_id *pod) {
-    static const char *const FOR_NEW_PODS[] = {"rules", "labels", "at", "requests"};
+    static const char *const FOR_NEW_PODS[] = {"rules", "labels", "at", "requests", "inventory"};
     for (size_t i = 0; i < KARL_COUNT(FOR_NEW_PODS); i++) {
         if (karl_value_get(options, karl_str_of(FOR_NEW_PODS[i]))->kind != KARL_NULL) {
             karl_error_set(call, KARL_INVALID_ARGUMENT, NULL,

@@ -1,5 +1,5 @@
 // Lint. Beside the options of karl_read_subjects(), it takes `replicas`, `cluster`, `namespace`,
-// `ignore`, and two for the command:
+// `ignore`, `inventory`, and two for the command:
 // - with `separately` the subject is a list of unrelated inputs, and one that can't be read becomes
 //   a finding, under the code of its error;
 // - with `totals` the result is a map of the `findings`, and of how many `workloads`, bare
@@ -7,9 +7,11 @@
 #include "lint/lint.h"
 #include "api/cluster.h"
 #include "base/label.h"
+#include "lint/migrations.h"
 #include "lint/silence.h"
 #include "lint/survey.h"
 #include "load/kinds.h"
+#include "virt/inventory.h"
 
 // What is read of the inputs.
 typedef struct {
@@ -107,7 +109,8 @@ static bool survey_cluster(karl_call *call, const inputs *read, karl_lint_option
     options->survey = KARL_NEW(&call->arena, karl_survey, 1);
     return options->survey &&
            karl_check_memory(call, karl_survey_init(call, options->survey, read->copy,
-                                                    &read->subjects, options->home));
+                                                    &read->subjects, options->home) &&
+                                       karl_survey_migrations(call, options));
 }
 
 static void emit_total(karl_sink *sink, const char *key, long long total) {
@@ -131,9 +134,9 @@ static void emit(karl_call *call, const karl_report_entries *report,
 }
 
 KARL_FUNCTION(lint, karl_arg subject, karl_arg options) {
-    static const char *const OPTIONS[] = {"rules",       "replicas",   "cluster", "labels",
-                                          "namespace",   "name",       "at",      "ignore",
-                                          KARL_INTERNAL, "separately", "totals",  NULL};
+    static const char *const OPTIONS[] = {
+        "rules",  "replicas",  "cluster",     "labels",     "namespace", "name", "at",
+        "ignore", "inventory", KARL_INTERNAL, "separately", "totals",    NULL};
     if (!karl_check_options(call, options, OPTIONS)) {
         return;
     }
@@ -145,6 +148,7 @@ KARL_FUNCTION(lint, karl_arg subject, karl_arg options) {
     if (!karl_read_integer(call, KARL_GET(options, "replicas"), "replicas", 0, INT32_MAX,
                            &settings.replicas) ||
         !karl_read_ignored_codes(call, KARL_GET(options, "ignore"), &settings.ignored) ||
+        !karl_inventory_read(call, KARL_GET(options, "inventory"), &settings.inventory) ||
         !read_home(call, KARL_GET(options, "namespace"), &settings.home) ||
         !karl_read_flag(call, KARL_GET(options, "separately"), "separately", &separately) ||
         !karl_read_flag(call, KARL_GET(options, "totals"), "totals", &wants_totals) ||

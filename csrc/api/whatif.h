@@ -5,7 +5,7 @@
 #include "api/cluster.h"
 
 // Those of karl_read_templates().
-#define KARL_POD_OPTIONS "rules", "labels", "name", "at", "namespace", "requests"
+#define KARL_POD_OPTIONS "rules", "labels", "name", "at", "namespace", "requests", "inventory"
 
 // Reads a question's own arguments, calls karl_whatif_begin(), and asks it. `cluster` is a copy.
 typedef bool karl_question(karl_whatif *ask, karl_cluster *cluster, karl_arg subject,

@@ -16,7 +16,7 @@ static bool deploy(karl_whatif *ask, karl_cluster *cluster, karl_arg source, kar
 }
 
 KARL_FUNCTION(cluster_deploy, karl_arg cluster, karl_arg source, karl_arg options) {
-    static const char *const OPTIONS[] = {"rules", "name",     "namespace", "runs",
+    static const char *const OPTIONS[] = {"rules", "name",     "namespace", "inventory", "runs",
                                           "seed",  "progress", "assume",    NULL};
     karl_ask(call, result, deploy, OPTIONS, cluster, source, options);
 }

@@ -232,7 +232,7 @@ typedef struct karl_cluster {
 
     karl_intern object_keys;
     KARL_ARRAY(karl_stored_object) objects; // of all other types
-    uint32_t listed_types; // a bit for each type that a source had, or was asked for
+    uint64_t listed_types; // a bit for each type that a source had, or was asked for
 
     karl_release release;                       // set as it is sealed
     karl_release given_release, server_release; // zeros if unknown
@@ -241,7 +241,7 @@ typedef struct karl_cluster {
     karl_id default_namespace; // for a question that names none
     unsigned notes;
     bool lacks_nodes;        // it is from dumps that held no node, and so answers no question
-    uint32_t unlisted_types; // a bit for each karl_object_type that a server refused to list
+    uint64_t unlisted_types; // a bit for each karl_object_type that a server refused to list
     KARL_ARRAY(karl_note) worded_notes;
     uint32_t unsound_count;
 } karl_cluster;

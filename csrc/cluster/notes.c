@@ -26,7 +26,8 @@ static const struct {
                       "nodeSelector and tolerations: add runtimeclasses"},
     {"node-name", "a pod with a nodeName skips the scheduler, so only its kubelet's checks apply"},
     {"virtual-machine",
-     "what KubeVirt or Forklift adds to a pod is not modelled: overhead, devices and node labels"},
+     "a VM's size, or what becomes of it when its node goes, is unknown: give a Plan's inventory, "
+     "or add the instancetypes, kubevirts, virtualmachines and virtualmachineinstances"},
     {"unknown-kind",
      "the kind is not built in, so its count and the labels that its operator adds are unknown"},
     {"unknown-owner",

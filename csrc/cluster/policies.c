@@ -1,5 +1,7 @@
 #include "cluster/policies.h"
 
+#include "cluster/kubevirt.h"
+
 const karl_priority_class *karl_find_priority_class(const karl_cluster *cluster, karl_id name) {
     static const karl_priority_class CLUSTER_CRITICAL = {.value = 2000000000};
     static const karl_priority_class NODE_CRITICAL = {.value = 2000001000};
@@ -20,5 +22,5 @@ bool karl_node_label_is_imposed(const karl_cluster *cluster, const karl_pod *pod
     for (uint32_t i = 0; runtime && i < runtime->scheduling->node_selector.tests.count; i++) {
         is_imposed = is_imposed || runtime->scheduling->node_selector.tests.items[i].key == key;
     }
-    return is_imposed;
+    return is_imposed || karl_kubevirt_imposes(cluster, pod, key);
 }

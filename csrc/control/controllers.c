@@ -14,18 +14,13 @@
             {"batch.kubernetes.io/job-completion-index", KARL_VALUE_INDEX, NULL}, \
             UID("controller-uid"), UID("batch.kubernetes.io/controller-uid")      \
     }
-#define LAUNCHER \
-    { "kubevirt.io", KARL_VALUE_TEXT, "virt-launcher" }
-#define VM_LABELS                                            \
-    {                                                        \
-        LAUNCHER, {                                          \
-            "vm.kubevirt.io/name", KARL_VALUE_POD_NAME, NULL \
-        }                                                    \
-    }
-#define PLAN_LABELS                    \
-    UID("plan"), UID("migration"), {   \
-        "vmID", KARL_VALUE_VM_ID, NULL \
-    }
+#define POD_NAME(key) \
+    { key, KARL_VALUE_POD_NAME, NULL }
+// An instance's name stands in for its UID.
+#define VM_LABELS                                                                           \
+    {"kubevirt.io", KARL_VALUE_TEXT, "virt-launcher"},                                      \
+        {"vm.kubevirt.io/name", KARL_VALUE_HOSTNAME, NULL}, POD_NAME("vmi.kubevirt.io/id"), \
+        POD_NAME("kubevirt.io/created-by")
 
 static const karl_controller CONTROLLERS[] = {
     {"Deployment", "pod-template-hash", false, {REVISION("pod-template-hash")}},
@@ -48,23 +43,23 @@ static const karl_controller CONTROLLERS[] = {
      false,
      {NAME("deploymentconfig"), {"deployment", KARL_VALUE_NAMED_REVISION, NULL}}},
     {"Rollout", "rollouts-pod-template-hash", false, {REVISION("rollouts-pod-template-hash")}},
-    {"VirtualMachine", NULL, true, VM_LABELS},
-    {"VirtualMachineInstance", NULL, true, VM_LABELS},
-    {"VirtualMachineInstanceReplicaSet", NULL, true, VM_LABELS},
-    {"VirtualMachinePool", NULL, true, VM_LABELS},
-    {"Plan",
-     NULL,
-     true,
-     {LAUNCHER,
-      {"vm.kubevirt.io/name", KARL_VALUE_VM_NAME, NULL},
-      {"app", KARL_VALUE_VM_NAME, NULL},
-      PLAN_LABELS}},
+    {"VirtualMachine", NULL, true, {VM_LABELS}},
+    {"VirtualMachineInstance", NULL, true, {VM_LABELS}},
+    {"VirtualMachineInstanceReplicaSet", NULL, true, {VM_LABELS}},
+    {"VirtualMachinePool", NULL, true, {VM_LABELS}},
+    {"Plan", NULL, true, {VM_LABELS, POD_NAME("app")}},
 };
 
 const karl_controller *karl_controller_of(const karl_workload *workload) {
     static const karl_controller NONE = {"", NULL, false, {{0}}};
-    static const karl_controller CONVERTOR = {
-        "Plan", NULL, true, {{"forklift.app", KARL_VALUE_TEXT, "virt-v2v"}, PLAN_LABELS}};
+    static const karl_controller CONVERTOR = {"Plan",
+                                              NULL,
+                                              true,
+                                              {{"forklift.app", KARL_VALUE_TEXT, "virt-v2v"},
+                                               UID("plan"),
+                                               UID("migration"),
+                                               NAME("plan-name"),
+                                               {"vmID", KARL_VALUE_VM_ID, NULL}}};
     if (workload->layout == &KARL_PLAN_LAYOUTS[1]) {
         return &CONVERTOR;
     }

@@ -14,10 +14,9 @@ typedef enum {
     // From here on they differ from pod to pod.
     KARL_VALUE_POD_NAME,
     KARL_VALUE_ORDINAL,
-    KARL_VALUE_INDEX, // the same, but only for an indexed Job
-
-    KARL_VALUE_VM_NAME, // of a Plan's item
-    KARL_VALUE_VM_ID,
+    KARL_VALUE_INDEX,    // the same, but only for an indexed Job
+    KARL_VALUE_HOSTNAME, // of a VM: its own, or its name up to the first dot
+    KARL_VALUE_VM_ID,    // of a Plan's item
 } karl_label_source;
 
 typedef struct {

@@ -5,6 +5,7 @@
 #include "cluster/workloads.h"
 #include "control/claims.h"
 #include "control/eviction.h"
+#include "control/migration.h"
 #include "control/pods.h"
 #include "control/quota.h"
 
@@ -141,7 +142,14 @@ static bool leave(karl_drainer *drainer, karl_moves *moves, uint32_t place) {
         karl_state_remove_pod(sim->state, move->pod);
         return true;
     }
+    bool is_vm = karl_pod_is_vm(sim->cluster, &pod);
+    if (is_vm) {
+        karl_doubt_restart(sim, move->pod, drainer->crashes);
+    }
     if (!karl_delete_pod(sim->state, move->pod)) {
+        if (is_vm) {
+            end_move(move, KARL_LOST, KARL_STR("the VM has no run strategy that starts it again"));
+        }
         return true;
     }
     if (stored && stored->node_name != KARL_NO_ID) {
@@ -198,32 +206,58 @@ static bool settle(karl_drainer *drainer, const karl_moves *moves) {
     return true;
 }
 
+// KubeVirt answers for a VM before any budget is asked. Sets `*stays` if the eviction is refused.
+static bool evict_one(karl_drainer *drainer, karl_moves *moves, uint32_t place, karl_doubts *of_vms,
+                      bool *stays) {
+    karl_simulation *sim = drainer->sim;
+    karl_move *move = &moves->items[place];
+    karl_vm_eviction vm = {.outcome = KARL_VM_SHUT_DOWN};
+    if (karl_pod_is_vm(sim->cluster, karl_state_pod(sim->state, move->pod)) &&
+        !karl_evict_vm(sim, move->pod, &vm)) {
+        return false;
+    }
+    move->message = vm.message;
+    karl_doubts_merge(of_vms, &vm.doubts);
+    if (vm.outcome != KARL_VM_SHUT_DOWN) {
+        *stays = vm.outcome == KARL_VM_BLOCKED;
+        return true;
+    }
+    *stays =
+        karl_ask_budgets(sim, karl_state_pod(sim->state, move->pod), false).budget != KARL_NO_ID;
+    return *stays || leave(drainer, moves, place);
+}
+
 // kubectl asks for all evictions at once, and again for those that are refused.
 static bool evict(karl_drainer *drainer, karl_moves *moves) {
     karl_simulation *sim = drainer->sim;
     karl_ids *waiting = &drainer->waiting;
+    karl_doubts of_vms = {0}; // that were blocked in the last round
     for (uint32_t before = UINT32_MAX; waiting->count > 0 && before != waiting->count;) {
         karl_race_shuffle(sim, waiting);
         before = waiting->count;
         waiting->count = 0;
+        of_vms = (karl_doubts){0};
         for (uint32_t i = 0; i < before; i++) {
             uint32_t place = waiting->items[i];
-            if (karl_ask_budgets(sim, karl_state_pod(sim->state, moves->items[place].pod), false)
-                    .budget != KARL_NO_ID) {
-                waiting->items[waiting->count++] = place;
-            } else if (!leave(drainer, moves, place) ||
-                       (karl_race_chance(sim, 4) && !settle(drainer, moves))) {
+            bool stays = false;
+            if (!evict_one(drainer, moves, place, &of_vms, &stays) ||
+                (!stays && karl_race_chance(sim, 4) && !settle(drainer, moves))) {
                 return false;
+            }
+            if (stays) {
+                waiting->items[waiting->count++] = place;
             }
         }
         if (!settle(drainer, moves)) {
             return false;
         }
     }
+    karl_doubts_merge(&sim->doubts, &of_vms);
     KARL_EACH (const karl_id, place, *waiting) {
         karl_move *move = &moves->items[*place];
         karl_eviction_refusal refusal =
-            karl_ask_budgets(sim, karl_state_pod(sim->state, move->pod), true);
+            move->message.data ? (karl_eviction_refusal){KARL_NO_ID, move->message}
+                               : karl_ask_budgets(sim, karl_state_pod(sim->state, move->pod), true);
         end_move(move, KARL_BLOCKED, refusal.message);
         move->budget = refusal.budget;
     }
@@ -257,7 +291,9 @@ static bool crash(karl_drainer *drainer, karl_moves *moves) {
     KARL_EACH (const karl_id, place, drainer->waiting) {
         karl_move *move = &moves->items[*place];
         karl_pod pod = *karl_state_pod(state, move->pod);
-        bool stays = !drainer->deletes && karl_pod_is_replaced(state->cluster, &pod);
+        // A cluster that runs VMs is taken to fence its dead nodes, which ends their launchers.
+        bool stays = !drainer->deletes && karl_pod_is_replaced(state->cluster, &pod) &&
+                     !karl_pod_is_vm(state->cluster, &pod);
         if (stays && outlasts_its_node(state->cluster, &pod)) {
             end_move(move, KARL_PENDING,
                      KARL_STR("it tolerates a dead node for ever, so nothing replaces it"));
@@ -309,8 +345,8 @@ static void end_other_moves(const karl_drainer *drainer, karl_moves *moves) {
     }
 }
 
-// Nodes are deleted once they are drained. Where no budget could stop that, they may as well go
-// first.
+// Nodes are deleted once they are drained. Where no budget or VM could stop that, they may as well
+// go first.
 bool karl_drain_nodes(karl_drainer *drainer, const karl_ids *nodes, karl_moves *moves) {
     karl_simulation *sim = drainer->sim;
     if (!list_moves(drainer, nodes, moves)) {
@@ -322,7 +358,9 @@ bool karl_drain_nodes(karl_drainer *drainer, const karl_ids *nodes, karl_moves *
     }
     bool go_first = drainer->deletes;
     for (uint32_t i = 0; go_first && i < moves->count; i++) {
-        go_first = karl_budgets_of(sim, karl_state_pod(sim->state, moves->items[i].pod)).count == 0;
+        const karl_pod *pod = karl_state_pod(sim->state, moves->items[i].pod);
+        go_first = karl_budgets_of(sim, pod).count == 0 &&
+                   (drainer->crashes || !karl_pod_is_vm(sim->cluster, pod));
     }
     if (go_first) {
         set_present(drainer, nodes, false);

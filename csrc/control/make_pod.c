@@ -39,6 +39,7 @@ bool karl_template_add_pod(karl_simulation *sim, karl_template *template, karl_i
     karl_call *call = sim->call;
     karl_cluster *cluster = sim->cluster;
     *pod = KARL_NO_ID;
+    karl_turn_to_next_vm(template);
     if ((template->refusal = template->standing_refusal).data) {
         return true;
     }
@@ -70,6 +71,7 @@ bool karl_template_add_pod(karl_simulation *sim, karl_template *template, karl_i
         template->refusal = karl_arena_copy(sim->state->arena, karl_buffer_str(&refusal));
         template->ordinal = ordinal;
     } else if (karl_state_add_pod(call, sim->state, full_name, &made, pod)) {
+        karl_start_vm(sim->state, template, *pod);
         template->made++;
     } else {
         return false;

@@ -2,19 +2,17 @@
 
 #include "control/controllers.h"
 
-static karl_str vm_field(const karl_template *template, const char *field) {
-    const karl_value *vms = KARL_GET(KARL_GET(karl_template_object(template), "spec"), "vms");
-    bool is_listed = karl_template_runs(template) == KARL_RUNS_PLAN && vms->kind == KARL_LIST &&
-                     template->made < vms->count;
-    return is_listed ? karl_value_str_or_empty(
-                           karl_value_get(&vms->items[template->made], karl_str_of(field)))
-                     : KARL_STR("");
+static karl_str hostname_of(const karl_template *template, karl_str pod_name) {
+    karl_str own = karl_value_str_or_empty(KARL_GET(karl_template_spec(template), "hostname"));
+    karl_str_cut(&pod_name, '.');
+    return own.size > 0 ? own : pod_name;
 }
 
-karl_str karl_template_vm_name(const karl_template *template) {
-    karl_str name = vm_field(template, "targetName");
-    name = name.size > 0 ? name : vm_field(template, "name");
-    return name.size > 0 ? name : vm_field(template, "id");
+// Only a convertor's own labels beat those that are added, and then all but the first.
+static bool is_overridden(const karl_template *template, const karl_added_label *label) {
+    const karl_workload *workload = &template->subject->workload;
+    return workload->layout == &KARL_PLAN_LAYOUTS[1] && label != template->controller->labels &&
+           karl_value_find(karl_workload_labels(workload), karl_str_of(label->key));
 }
 
 static void add_label_value(karl_buffer *out, const karl_template *template,
@@ -22,9 +20,9 @@ static void add_label_value(karl_buffer *out, const karl_template *template,
     const karl_value *metadata = KARL_GET(karl_template_object(template), "metadata");
     karl_str given = label->source == KARL_VALUE_UID
                          ? karl_value_str_or_empty(KARL_GET(metadata, "uid"))
-                     : label->source == KARL_VALUE_VM_NAME ? karl_template_vm_name(template)
-                     : label->source == KARL_VALUE_VM_ID   ? vm_field(template, "id")
-                                                           : KARL_STR("");
+                     : label->source == KARL_VALUE_HOSTNAME ? hostname_of(template, pod_name)
+                     : label->source == KARL_VALUE_VM_ID    ? karl_template_vm_id(template)
+                                                            : KARL_STR("");
     if (given.size > 0 || label->source == KARL_VALUE_TEXT) {
         karl_buffer_add(out, given.size > 0 ? given : karl_str_of(label->text));
     } else if (label->source == KARL_VALUE_NAME || label->source == KARL_VALUE_JOB_NAME) {
@@ -58,7 +56,8 @@ void karl_add_controller_labels(karl_arena *arena, karl_cluster *cluster,
                                 karl_label_set *labels) {
     for (const karl_added_label *label = template->controller->labels; label->key; label++) {
         if ((label->source >= KARL_VALUE_POD_NAME) == (pod_name.data != NULL) &&
-            (label->source != KARL_VALUE_INDEX || is_indexed(template))) {
+            (label->source != KARL_VALUE_INDEX || is_indexed(template)) &&
+            !is_overridden(template, label)) {
             karl_buffer value = karl_buffer_in(arena);
             add_label_value(&value, template, label, pod_name);
             karl_labels_add(cluster, arena, labels, karl_str_of(label->key),

@@ -17,7 +17,4 @@ karl_id karl_revision_of(const karl_cluster *cluster, const karl_template *templ
 // Through matchLabelKeys that name one of those others.
 bool karl_rules_differ_by_pod(const karl_template *template);
 
-// Of a Plan's next VM, or "".
-karl_str karl_template_vm_name(const karl_template *template);
-
 #endif

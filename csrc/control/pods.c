@@ -1,7 +1,9 @@
 #include "control/pods.h"
 
+#include "cluster/kubevirt.h"
 #include "cluster/owners.h"
 #include "sched/volumes.h"
+#include "virt/launcher.h"
 
 #include <stdlib.h>
 
@@ -57,6 +59,20 @@ void karl_label_started_pods(karl_state *state) {
     }
 }
 
+void karl_finish_convertors(karl_state *state) {
+    const karl_cluster *cluster = state->cluster;
+    if (!karl_may_have_convertors(cluster)) {
+        return;
+    }
+    for (karl_id id = 0; id < cluster->pods.count; id++) {
+        const karl_pod *pod = karl_state_pod(state, id);
+        if (!pod->is_deleted && karl_pod_is_of_kind(cluster, pod, KARL_STR("Plan/")) &&
+            karl_pod_is_convertor(cluster, pod)) {
+            karl_state_remove_pod(state, id);
+        }
+    }
+}
+
 void karl_reset_pod(karl_state *state, karl_id pod) {
     karl_pod fresh = *karl_state_pod(state, pod);
     karl_release_claims(state, &fresh);
@@ -69,7 +85,9 @@ void karl_reset_pod(karl_state *state, karl_id pod) {
 
 bool karl_delete_pod(karl_state *state, karl_id pod) {
     const karl_pod *deleted = karl_state_pod(state, pod);
-    if (deleted->is_terminating || !karl_pod_is_replaced(state->cluster, deleted)) {
+    if (deleted->is_terminating || !karl_pod_is_replaced(state->cluster, deleted) ||
+        (karl_pod_is_vm(state->cluster, deleted) &&
+         !karl_vm_restarts(karl_instance_of(state->cluster, pod)))) {
         karl_release_claims(state, deleted);
         karl_state_remove_pod(state, pod);
         return false;

@@ -10,6 +10,9 @@ void karl_start_pod(karl_state *state, karl_id pod, karl_id node);
 // Catches up on what that left out in earlier simulations, before any selector needed it.
 void karl_label_started_pods(karl_state *state);
 
+// Convertors end before their VMs start, so those of an earlier simulation take no room.
+void karl_finish_convertors(karl_state *state);
+
 // Makes it Pending, as a new pod of its template would be. Its claims stay.
 void karl_reset_pod(karl_state *state, karl_id pod);
 

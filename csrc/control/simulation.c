@@ -16,6 +16,7 @@ karl_simulation *karl_simulation_new(karl_call *call, karl_cluster *cluster) {
     if (!state) {
         return NULL;
     }
+    karl_finish_convertors(state);
     karl_label_started_pods(state);
     const karl_profiles *profiles = karl_profiles_of(state->arena, cluster);
     karl_simulation sim = {call, cluster, state,

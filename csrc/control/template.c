@@ -167,7 +167,7 @@ static unsigned notes_of(const karl_cluster *cluster, const karl_template *templ
     const karl_workload *workload = &template->subject->workload;
     const karl_value *object = karl_template_object(template);
     const karl_value *spec = KARL_GET(object, "spec");
-    unsigned notes = template->controller->runs_virtual_machines ? KARL_NOTE_VIRTUAL_MACHINE : 0;
+    unsigned notes = 0;
     bool has_count = KARL_GET(spec, "replicas")->kind != KARL_NULL ||
                      KARL_GET(object, "replicas")->kind != KARL_NULL;
     if (workload->object && !workload->kind && (workload->object->kind.size > 0 || has_count)) {
@@ -202,8 +202,8 @@ static bool read_spec(karl_call *call, karl_cluster *cluster, karl_template *tem
 }
 
 // A Pod that the API server has stored has been through admission already.
-static bool admit(karl_call *call, karl_cluster *cluster, karl_template *template,
-                  karl_pod_spec *spec) {
+bool karl_template_admit(karl_call *call, karl_cluster *cluster, karl_template *template,
+                         karl_pod_spec *spec) {
     karl_pod *pod = &template->pod;
     karl_admitted_pod admitted = {&call->arena,
                                   cluster,
@@ -252,8 +252,10 @@ bool karl_template_read(karl_call *call, karl_cluster *cluster, const karl_subje
     if (read_count(call, template, options->replicas) &&
         read_identity(call, cluster, template, options->namespace_name) &&
         read_origins(call, cluster, template) &&
-        read_spec(call, cluster, template, options->requests, &spec) &&
-        admit(call, cluster, template, &spec)) {
+        (template->controller->runs_virtual_machines
+             ? karl_read_launchers(call, cluster, options, template)
+             : read_spec(call, cluster, template, options->requests, &spec) &&
+                   karl_template_admit(call, cluster, template, &spec))) {
         return true;
     }
     if (call->error.code != KARL_NO_ERROR) {

@@ -2,6 +2,7 @@
 #ifndef KARL_CONTROL_TEMPLATE_H
 #define KARL_CONTROL_TEMPLATE_H
 
+#include "cluster/pod_spec.h"
 #include "control/claims.h"
 #include "control/strategy.h"
 #include "kube/subject.h"
@@ -12,6 +13,7 @@ typedef struct {
     const karl_value *requests; // of pods whose source has no containers
     long long replicas;         // in place of the workload's own count, unless it is negative
     karl_str revision;          // the value of its pods' label, if that is not to be looked up
+    const struct karl_inventory *inventory; // of a Plan's VMs, or NULL
 } karl_template_options;
 
 typedef enum { KARL_CREATE, KARL_UPDATE, KARL_SCALE, KARL_UNCHANGED } karl_action;
@@ -50,6 +52,8 @@ typedef struct {
     uint32_t made;
     uint32_t ordinal;      // the next to try in a name
     karl_ids daemon_nodes; // the indexes of those that a DaemonSet wants a pod on
+    KARL_ARRAY(struct karl_launcher) launchers; // of its VMs
+    const struct karl_launcher *launcher;       // the next of those, or NULL
 } karl_template;
 
 typedef KARL_ARRAY(karl_template) karl_templates;
@@ -75,6 +79,9 @@ static inline const karl_value *karl_template_spec(const karl_template *template
 // Adds the workload's rules and its controller's selector to the copy. An error has its place.
 bool karl_template_read(karl_call *call, karl_cluster *cluster, const karl_subject *subject,
                         const karl_template_options *options, karl_template *template);
+// Its last step, which sets the pod's rules and demand.
+bool karl_template_admit(karl_call *call, karl_cluster *cluster, karl_template *template,
+                         karl_pod_spec *spec);
 // Fails where karl_template_read() would for a workload whose rules are sound, at a fraction of its
 // cost. `scratch` is any cluster that is no longer needed.
 bool karl_template_check(karl_call *call, karl_cluster *scratch, const karl_subject *subject);
@@ -86,5 +93,20 @@ bool karl_template_count(karl_simulation *sim, karl_template *template);
 // DaemonSet whose `pod` names no `daemon_node`. If admission refuses it, `*pod` is KARL_NO_ID and
 // `refusal` says why.
 bool karl_template_add_pod(karl_simulation *sim, karl_template *template, karl_id *pod);
+
+// For a controller that `runs_virtual_machines`, this takes the place of reading a pod spec and
+// admitting it. It lowers `count` to the VMs that run.
+bool karl_read_launchers(karl_call *call, karl_cluster *cluster,
+                         const karl_template_options *options, karl_template *template);
+
+// Each of the rest does nothing for other templates, or gives "".
+
+// Makes the template that of its next VM. After a Plan's last comes its first again.
+void karl_turn_to_next_vm(karl_template *template);
+// Those that a Plan gives that VM.
+karl_str karl_template_vm_name(const karl_template *template);
+karl_str karl_template_vm_id(const karl_template *template);
+// Records the VM of a pod that has just been made, and stops the launcher that a dump has for it.
+void karl_start_vm(karl_state *state, const karl_template *template, karl_id pod);
 
 #endif

@@ -25,6 +25,7 @@
     X(KARL_LINT_ANTI_AFFINITY_AS_SPREAD, "anti-affinity-as-spread")         \
     X(KARL_LINT_INVALID_PLACEMENT, "invalid-placement")                     \
     X(KARL_LINT_FORKLIFT_RESERVED_LABEL, "forklift-reserved-label")         \
+    X(KARL_LINT_FORKLIFT_RENAMED_VM, "forklift-renamed-vm")                 \
     X(KARL_LINT_VM_CANNOT_MIGRATE, "vm-cannot-migrate")                     \
     X(KARL_LINT_NO_MATCHING_NODE, "no-matching-node")                       \
     X(KARL_LINT_NO_MATCHING_POD, "no-matching-pod")                         \
@@ -84,8 +85,14 @@ typedef enum {
     KARL_FAULT_REPEATED_TERM,
     KARL_FAULT_OPPOSED,
     KARL_FAULT_RESERVED_LABEL,
+    KARL_FAULT_VM_ONLY_LABEL,
+    KARL_FAULT_RENAMED_VM,
     KARL_FAULT_PINNED_VM,
+    KARL_FAULT_TIED_VM,
     // With a cluster.
+    KARL_FAULT_STUCK_VM,
+    KARL_FAULT_STRANDED_VM,
+    KARL_FAULT_UNMOVABLE_VM,
     KARL_FAULT_NO_NODE,
     KARL_FAULT_NO_NODE_FOR_ALL,
     KARL_FAULT_NO_NODE_YET,

@@ -12,6 +12,7 @@ static karl_linter linter_for(karl_call *call, const karl_lint_options *options,
         .subject = subject,
         .own = karl_own_pods_of(call, subject, options->replicas, options->home),
         .ignored = options->ignored | (object ? karl_codes_ignored_by(object) : 0),
+        .inventory = options->inventory,
         .survey = options->survey,
     };
 }

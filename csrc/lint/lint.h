@@ -18,6 +18,7 @@ typedef struct {
     bool has_reported_repeats;    // in added rules, so the workloads that got those have them too
     bool omits_places;            // of findings, for a caller that shows none
     karl_lint_totals *checked;    // is added to, unless it is NULL
+    const struct karl_inventory *inventory; // of the VMs of Plans, or NULL
 } karl_lint_options;
 
 // Adds the findings about one subject. If it has an error, that is the finding.

@@ -38,8 +38,9 @@ typedef struct karl_linter {
     karl_call *call;
     const karl_subject *subject;
     karl_own_pods own;
-    struct karl_survey *survey; // NULL without a cluster
-    struct karl_trial *trial;   // set while the checks with a cluster run
+    const struct karl_inventory *inventory; // or NULL
+    struct karl_survey *survey;             // NULL without a cluster
+    struct karl_trial *trial;               // set while the checks with a cluster run
     KARL_ARRAY(karl_lint_rule) rules;
     karl_selector_set selected; // the nodeSelector
     karl_selector_sets

@@ -23,6 +23,7 @@ typedef struct karl_survey {
     struct karl_input_index *index; // of those; see lint/input_index.h
     karl_arena *lasting;            // for the index, which grows from one workload to the next
     bool *matched;                  // by identity of `given`; see karl_survey_match()
+    KARL_ARRAY(struct karl_stuck_vm) stuck_vms; // see lint/migrations.h
 } karl_survey;
 
 // Adds namespaces to `cluster`, which must not change afterwards. `home` is the namespace of the

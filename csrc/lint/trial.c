@@ -37,7 +37,7 @@ static bool read_template(karl_linter *linter, karl_trial *trial) {
     karl_subject *subject = &trial->subject;
     karl_template_options options = {KARL_STR("pod"),
                                      karl_symbol(cluster, linter->own.namespace_name), &KARL_ABSENT,
-                                     .replicas = 1};
+                                     .replicas = 1, .inventory = linter->inventory};
     *subject = *linter->subject;
     if (subject->program && subject->given_labels.requirements.count == 0 &&
         !make_up_self(linter, subject)) {

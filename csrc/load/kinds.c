@@ -33,7 +33,7 @@ bool karl_load_object(karl_loader *loader, const karl_object *object) {
     const karl_object_kind *kind = karl_object_kind_of(object);
     // Workloads alone are more likely a manifest in the wrong place than a cluster.
     ++*(kind && !kind->template_of ? &loader->used_count : &loader->skipped_count);
-    loader->cluster->listed_types |= kind ? 1U << kind->type : 0;
+    loader->cluster->listed_types |= kind ? 1ULL << kind->type : 0;
     return !kind || kind->load(loader, object);
 }
 

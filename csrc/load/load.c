@@ -31,7 +31,7 @@ static void note_listed_types(karl_cluster *cluster, const karl_pages *pages) {
     KARL_EACH (const karl_str, list_kind, pages->kinds.strings) {
         karl_object item = {.kind = karl_kind_of_items(*list_kind)};
         const karl_object_kind *kind = karl_object_kind_of(&item);
-        cluster->listed_types |= kind ? 1U << kind->type : 0;
+        cluster->listed_types |= kind ? 1ULL << kind->type : 0;
     }
 }
 

@@ -22,12 +22,12 @@ static bool set_default_namespace(karl_call *call, karl_cluster *cluster, const 
 
 // The bit of the kind with this name. One that is not in the table is passed over, as its objects
 // would be.
-static uint32_t bit_of(karl_str name) {
+static uint64_t bit_of(karl_str name) {
     const karl_object_kind *kind = karl_object_kind_of(&(karl_object){.kind = name});
-    return kind && kind->resource ? 1U << kind->type : 0;
+    return kind && kind->resource ? 1ULL << kind->type : 0;
 }
 
-static bool note_unlisted(karl_call *call, karl_cluster *cluster, uint32_t types) {
+static bool note_unlisted(karl_call *call, karl_cluster *cluster, uint64_t types) {
     types &= ~cluster->unlisted_types;
     cluster->unlisted_types |= types;
     for (size_t type = 0; type < KARL_OBJECT_TYPE_COUNT; type++) {
@@ -49,7 +49,7 @@ static bool set_unlisted_kinds(karl_call *call, karl_cluster *cluster, const kar
     if (names->kind != KARL_NULL && !karl_value_is_list(names)) {
         return karl_fail_type(call, KARL_INVALID_ARGUMENT, names, "unlisted_kinds", "a list");
     }
-    uint32_t types = 0;
+    uint64_t types = 0;
     for (uint32_t i = 0; names->kind == KARL_LIST && i < names->count; i++) {
         types |= bit_of(karl_value_str_or_empty(&names->items[i]));
     }
@@ -81,7 +81,7 @@ bool karl_cluster_set_origin(karl_call *call, karl_cluster *cluster, const karl_
 }
 
 // Adds the bits of the kinds that are named under `key`.
-static bool read_types(karl_call *call, const karl_value *data, const char *key, uint32_t *types) {
+static bool read_types(karl_call *call, const karl_value *data, const char *key, uint64_t *types) {
     karl_word names = {0};
     if (!karl_read_word(call, karl_value_get(data, karl_str_of(key)), key, &names)) {
         return false;
@@ -101,7 +101,7 @@ bool karl_load_origin(karl_loader *loader, const karl_object *object) {
     karl_member version = {karl_value_of_str(KARL_STR("server_version")),
                            *KARL_GET(data, "serverVersion")};
     karl_value options = {KARL_MAP, .count = 1, .members = &version};
-    uint32_t unlisted = 0;
+    uint64_t unlisted = 0;
     return karl_cluster_set_origin(call, cluster, &options) &&
            read_types(call, data, "listedKinds", &cluster->listed_types) &&
            read_types(call, data, "unlistedKinds", &unlisted) &&

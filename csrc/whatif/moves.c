@@ -34,7 +34,7 @@ bool karl_judge_moves(karl_simulation *sim, karl_moves *moves) {
             return false;
         }
         has_pending |= is_open && move->outcome == KARL_PENDING;
-        has_blocked |= move->outcome == KARL_BLOCKED;
+        has_blocked |= move->budget != KARL_NO_ID; // the drain has judged the VMs
         sim->doubts.is_surely_no |=
             move->outcome == KARL_LOST || (!is_open && move->outcome == KARL_PENDING);
     }

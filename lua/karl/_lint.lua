@@ -9,6 +9,7 @@ local lint = {}
 ---@field rules? karl.RulesLike added to each workload first
 ---@field replicas? integer overrides each workload's count
 ---@field cluster? karl.Cluster adds the checks that need one
+---@field inventory? karl.Source a Plan's VMs, from `kubectl mtv get inventory vms -o json`
 ---@field namespace? string for workloads that name none
 ---@field labels? table<string, string> the pod labels of bare rules, and what `self` means
 ---@field ignore? string|string[] codes to leave out

@@ -18,6 +18,7 @@ local methods = clusters.methods
 ---@field labels? table<string, string> of the pods of bare rules
 ---@field namespace? string for workloads that name none
 ---@field requests? table<string, string|number> of pods without containers
+---@field inventory? karl.Source a Plan's VMs, from `kubectl mtv get inventory vms -o json`
 
 ---@class karl.PlaceOptions: karl.ExplainOptions, karl.Progressing
 ---@field replicas? integer

@@ -177,6 +177,7 @@ class Cluster(Convertible, Tabular):
         at: str | None = None,
         namespace: str | None = None,
         requests: Quantities | None = None,
+        inventory: Source | None = None,
         assume: Codes | None = None,
     ) -> Explanation:
         """Where the next pod of a workload or of bare rules could go, and why not elsewhere.
@@ -185,6 +186,7 @@ class Cluster(Convertible, Tabular):
         `explain("shop/web-1")` or `explain(name="web-1")`; a running one is judged as if Pending.
         """
         options = _options(rules, labels, name, at, namespace, requests, assume)
+        options["inventory"] = inventory
         return Explanation._of(_core.cluster_explain(self._handle, source_or_rules, options), self)
 
     def place(
@@ -199,6 +201,7 @@ class Cluster(Convertible, Tabular):
         at: str | None = None,
         namespace: str | None = None,
         requests: Quantities | None = None,
+        inventory: Source | None = None,
         assume: Codes | None = None,
         progress: Progress | None = None,
     ) -> Placement:
@@ -211,7 +214,8 @@ class Cluster(Convertible, Tabular):
 
         Bare rules run as plain pods with `labels`, by default `app=NAME`. `name` is by default
         that label, or else "app", "app2", ... so that `self` matches no earlier ones. `requests`
-        is for pods without containers, and `namespace` for those that name none.
+        is for pods without containers, and `namespace` for those that name none. `inventory`
+        gives the size and power state of a Plan's VMs: `kubectl mtv get inventory vms -o json`.
 
         A tie goes to the first node by name, or at random under a `seed`. Pending pods that other
         pods can free, the cluster's own too, are tried again at the end. `progress("place", done,
@@ -221,6 +225,7 @@ class Cluster(Convertible, Tabular):
         accepts such notes, by their codes.
         """
         options = _options(rules, labels, name, at, namespace, requests, assume)
+        options["inventory"] = inventory
         options.update(replicas=replicas, seed=seed, progress=progress)
         fields = _core.cluster_place(self._handle, source_or_rules, options)
         return Placement._of(fields, self._of(fields.pop("cluster")))
@@ -237,6 +242,7 @@ class Cluster(Convertible, Tabular):
         at: str | None = None,
         namespace: str | None = None,
         requests: Quantities | None = None,
+        inventory: Source | None = None,
         assume: Codes | None = None,
         progress: Progress | None = None,
     ) -> Capacity:
@@ -245,6 +251,7 @@ class Cluster(Convertible, Tabular):
         Counting stops at `limit`, by default 100,000. The other arguments are those of `place`.
         """
         options = _options(rules, labels, name, at, namespace, requests, assume)
+        options["inventory"] = inventory
         options.update(limit=limit, seed=seed, progress=progress)
         fields = _core.cluster_capacity(self._handle, source_or_rules, options)
         return Capacity._of(fields, self._of(fields.pop("cluster")))
@@ -314,6 +321,7 @@ class Cluster(Convertible, Tabular):
         at: str | None = None,
         namespace: str | None = None,
         requests: Quantities | None = None,
+        inventory: Source | None = None,
         assume: Codes | None = None,
     ) -> Suggestions:
         """The mildest changes that would let a Pending pod run, each checked by simulating it.
@@ -321,6 +329,7 @@ class Cluster(Convertible, Tabular):
         There are at most `limit`, by default 5. The other arguments are those of `explain`.
         """
         options = _options(rules, labels, name, at, namespace, requests, assume)
+        options["inventory"] = inventory
         options.update(limit=limit)
         return Suggestions._of(_core.cluster_suggest(self._handle, source_or_rules, options), self)
 
@@ -337,6 +346,7 @@ class Cluster(Convertible, Tabular):
         at: str | None = None,
         namespace: str | None = None,
         requests: Quantities | None = None,
+        inventory: Source | None = None,
         assume: Codes | None = None,
         progress: Progress | None = None,
     ) -> Growth:
@@ -345,6 +355,7 @@ class Cluster(Convertible, Tabular):
         `like` says which nodes may be copied. The other arguments are those of `place`.
         """
         options = _options(rules, labels, name, at, namespace, requests, assume)
+        options["inventory"] = inventory
         options.update(like=like, replicas=replicas, seed=seed, progress=progress)
         fields = _core.cluster_grow(self._handle, source, options)
         return Growth._of(fields, self._of(fields.pop("cluster")))

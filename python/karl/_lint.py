@@ -82,6 +82,7 @@ def lint(
     rules: RulesLike | None = None,
     replicas: int | None = None,
     cluster: Cluster | None = None,
+    inventory: Source | None = None,
     labels: Labels | None = None,
     namespace: str | None = None,
     name: str | None = None,
@@ -93,11 +94,13 @@ def lint(
     `rules` are added to each workload first, and `replicas` overrides its count. Bare rules are
     taken for those of a Deployment whose pods have `labels`. A `cluster` adds the checks that need
     one. `namespace` is for workloads that name none, and `ignore` lists codes to leave out.
+    `inventory` is as for `Cluster.place`.
     """
     options: dict[str, object] = {
         "rules": rules,
         "replicas": replicas,
         "cluster": cluster,
+        "inventory": inventory,
         "labels": labels,
         "namespace": namespace,
         "name": name,

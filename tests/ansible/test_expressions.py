@@ -69,6 +69,8 @@ RESULTS = {
     "rule is karl.k8s.schedulable(nodes)": False,
     f"{GATED} is karl.k8s.schedulable(nodes)": False,
     f"({GATED} | karl.k8s.place(nodes)).certain": False,
+    "(plan | combine({'spec': {'vms': [{'id': '1'}]}}) | karl.k8s.place(nodes,"
+    " inventory=[{'id': '1', 'name': 'SQL_01', 'memoryMB': 64}])).pods[0].name": "sql-01",
     f"{GATED} is karl.k8s.schedulable(nodes, assume='volumes,scheduling-gates')": True,
     f"{GATED} is karl.k8s.schedulable(nodes, assume=['scheduling-gates'])": True,
     "deployment is karl.k8s.schedulable(nodes, kubernetes='1.31')": True,

@@ -187,6 +187,38 @@ inputs:
     metadata: {name: web}
     spec: {replicas: 3, template: {spec: {runtimeClassName: kata, containers: [{name: c}]}}}
   - &with_claims {$cluster: [cluster_place, *stored, *stateful, {}]}
+  - &vms
+    - kind: KubeVirt
+      spec:
+        configuration:
+          evictionStrategy: LiveMigrate
+          machineType: q35
+          network: {binding: {p: {sidecarImage: x, migration: {}}}}
+          supportContainerResources: [{type: sidecar, resources: {requests: {cpu: 1m}}}]
+    - kind: VirtualMachineClusterInstancetype
+      metadata: {name: tiny}
+      spec: {cpu: {guest: 1}, memory: {guest: 64Mi}, nodeSelector: {pool: vms}}
+    - kind: VirtualMachine
+      metadata: {name: vm}
+      spec:
+        running: true
+        instancetype: {name: tiny}
+        dataVolumeTemplates: [{metadata: {name: root}, spec: {pvc: {accessModes: [ReadWriteMany]}}}]
+        template:
+          spec:
+            domain: {cpu: {features: [{name: a, policy: forbid}]}}
+            volumes: [{dataVolume: {name: root}}]
+    - kind: Plan
+      metadata: {name: wave}
+      spec: {targetLabels: {ha: x}, vms: [{id: "1"}, {name: B_2, instanceType: u1.nano}]}
+  - &inventory [{id: "1", name: A_1, cpuCount: 1, memoryMB: 64}]
+  - &kubevirt
+    $cluster:
+      - cluster_generate
+      - nodes_per_zone: 2
+        labels: {pool: vms, kubevirt.io/schedulable: "true", host-model-cpu.node.kubevirt.io/a: "true"}
+        capacity: {cpu: 4, memory: 8Gi, devices.kubevirt.io/kvm: 9, devices.kubevirt.io/tun: 9, devices.kubevirt.io/vhost-net: 9}
+  - &migrated {$cluster: [cluster_place, *wide, *vms, {inventory: *inventory}]}
 
 calls:
   ok:
@@ -255,6 +287,10 @@ calls:
     - [cluster_explain, *small, *rules, {labels: *labels, requests: {cpu: 9}}]
     - [cluster_explain, *small, null, {name: db-3}]
     - [cluster_place, *small, [*web, *others], {rules: *apart, seed: 1}]
+    - [cluster_place, *kubevirt, *vms, {inventory: *inventory}]
+    - [cluster_place, *kubevirt, *vms, {at: convertor}]
+    - [cluster_drain, *migrated, [node-01], {}]
+    - [lint, *vms, {cluster: *kubevirt, inventory: *inventory, rules: AVOID pods(app=A_1) on node}]
     - [cluster_place, *wide, *apart, {replicas: 23, progress: *progress}]
     - [cluster_capacity, *small, *web, {rules: *apart}]
     - [cluster_capacity, *wide, *web, {progress: *progress}]

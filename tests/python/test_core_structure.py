@@ -11,6 +11,7 @@ FOLDERS = [
     "kube",
     "cluster",
     "load",
+    "virt",
     "sched",
     "plugins",
     "control",

@@ -229,7 +229,7 @@ def test_invalid_placement_does_not_hide_the_next_workload(pod: dict[str, Any], 
     ("labels", "rules", "fires"),
     [
         (WEB, "AVOID pods(app=web) on node", True),
-        ({"plan": "a", "tier": "web"}, "REPEL pods(tier=web, plan=a) on node", True),
+        ({"plan": "a", "tier": "web"}, "REPEL pods(tier=web, plan=a) on node", False),
         ({"tier": "web"}, "AVOID pods(tier=web) on node", False),
         ({"tier": "web"}, "AVOID pods(app=db) on node", False),
         (WEB, "AVOID pods(app=db) on node", False),

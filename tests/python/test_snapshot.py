@@ -12,6 +12,7 @@ from karl._live.connection import Kind
 from support.recordings import FOLDER, read
 from support.scheduler import node, pod
 from support.snapshots import SECRET, answers, dump_commands, with_secrets
+from support.virt import kubevirt, vm
 
 KINDS = [Kind(**row) for essential in (True, False) for row in _core.cluster_kinds(essential)]
 
@@ -152,3 +153,16 @@ def test_bad_arguments(kind, page):
 def test_the_manuals_dump_names_every_kind():
     names = [name for command in dump_commands() for name in command[-1].split(",")]
     assert sorted(name.partition(".")[0] for name in names) == sorted(k.resource for k in KINDS)
+
+
+def test_it_keeps_what_vms_depend_on():
+    config = kubevirt("v1.5.0", developerConfiguration={"cpuAllocationRatio": 2})
+    size = {"cpu": {"guest": 4}, "memory": {"guest": "1Gi"}, "gpus": [{"deviceName": "a.b/gpu"}]}
+    big = {"kind": "VirtualMachineClusterInstancetype", "metadata": {"name": "big"}, "spec": size}
+    stored = vm("db", volumes=[{"cloudInitNoCloud": {"userData": SECRET}}])
+    objects = [node("n1"), config, big, stored]
+    kept = snapshot_of(objects)
+    full, cut = (karl.Cluster(each).place(vm(size="big")) for each in (dump_of(objects), kept))
+    assert cut.cluster.to_dict()["pods"] == full.cluster.to_dict()["pods"]
+    assert cut.cluster.to_dict()["pods"][0]["requests"]["cpu"] == "2005m"
+    assert SECRET not in kept

@@ -72,7 +72,8 @@ def gateway(kube, tmp_path, monkeypatch):
 
 
 def test_it_answers_as_the_manuals_dump_and_the_live_cluster_do(kube):
-    parts = [kube.kubectl(*command) for command in dump_commands()]
+    built_in = [command for command in dump_commands() if "." not in command[-1]]
+    parts = [kube.kubectl(*command) for command in built_in]
     dump = "".join(part.stdout for part in parts)
     assert ({part.returncode for part in parts}, SECRET in dump) == ({0}, True)
     status, snapshot, err = run("snapshot")

@@ -53,6 +53,10 @@ def read_manifests(operands: list[str]) -> list[Input]:
     return [_read_manifest(operand) for operand in operands or [STDIN]]
 
 
+def read_inventory(path: str | None) -> list[Input] | None:
+    return None if path is None else read_manifests([path])
+
+
 def check_one_stdin(operands: list[str]) -> None:
     if operands.count(STDIN) > 1:
         raise CommandError("usage", "standard input (-) can be read only once")

@@ -42,6 +42,14 @@ def add_match_labels(parser: Parser) -> None:
     )
 
 
+def add_inventory(parser: Parser) -> None:
+    parser.add_argument(
+        "--inventory",
+        metavar="FILE",
+        help="the VMs of a Plan, from kubectl mtv get inventory vms -o json",
+    )
+
+
 def add_labels(parser: ArgumentParser) -> None:
     """For `read_labels(arguments.labels)`."""
     add_pairs(parser, "--labels", 'the labels that "self" stands for; may be repeated')

@@ -86,14 +86,18 @@ def add_pod_options(parser: Parser) -> None:
     options.add_at(parser)
     options.add_labels(parser)
     options.add_pairs(parser, "--requests", "of pods without containers, as in cpu=1,memory=2Gi")
+    options.add_inventory(parser)
 
 
 def read_pod_options(arguments: Namespace, *, needs_input: bool = True) -> dict[str, Any]:
     """The keywords of `Cluster.explain`."""
-    return read_workload_options(arguments, needs_input=needs_input) | {
+    return read_workload_options(
+        arguments, [arguments.inventory or ""], needs_input=needs_input
+    ) | {
         "at": arguments.at,
         "labels": options.read_labels(arguments.labels),
         "requests": options.read_pairs("--requests", arguments.requests, "cpu=1,memory=2Gi"),
+        "inventory": inputs.read_inventory(arguments.inventory),
     }
 
 

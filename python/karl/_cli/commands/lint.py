@@ -44,6 +44,7 @@ def configure(parser: Parser) -> None:
     parser.add_argument("--rules", action="append", help="rules to add to each workload first")
     parser.add_argument("--replicas", type=int, metavar="N", help="overrides each workload's count")
     parser.add_argument("-n", "--namespace", metavar="NAME", help=options.NAMESPACE_HELP)
+    options.add_inventory(parser)
     options.add_labels(parser)
     options.add_choice(parser)
     clusters.add_options(parser)
@@ -53,13 +54,16 @@ def run(arguments: Namespace) -> int:
     if not arguments.operands and terminal.is_terminal(sys.stdin):
         raise CommandError("usage", "nothing to check", "give files or folders, or pipe one in")
     operands = arguments.operands or [inputs.STDIN]
-    inputs.check_one_stdin([*operands, *(arguments.rules or []), *arguments.cluster])
+    inputs.check_one_stdin(
+        [*operands, *(arguments.rules or []), *arguments.cluster, arguments.inventory or ""]
+    )
     ignored = ",".join(arguments.ignore or []).replace(",", " ").split()
     settings = {
         "rules": inputs.read_rules(arguments.rules) if arguments.rules else None,
         "labels": options.read_labels(arguments.labels),
         "replicas": arguments.replicas,
         "cluster": (cluster := clusters.read(arguments)),
+        "inventory": inputs.read_inventory(arguments.inventory),
         "ignore": [code for code in ignored if code not in _UNREADABLE],
         "namespace": arguments.namespace,
         "name": arguments.name,

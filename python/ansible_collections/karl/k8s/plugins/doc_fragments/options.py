@@ -101,6 +101,11 @@ options:
     description: The codes of notes to accept, which would otherwise make the answer uncertain.
     type: list
     elements: str
+  inventory:
+    description:
+      - The size and power state of a Plan's VMs.
+      - It is what C(kubectl mtv get inventory vms -o json) prints, as text or as a list.
+    type: raw
   requests:
     description: The resource requests of each pod of bare rules, such as C(cpu) and C(memory).
     type: dict
