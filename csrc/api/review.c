@@ -111,9 +111,15 @@ static void write_denial(karl_arena *arena, const karl_error *error, karl_sink *
     karl_sink_close(sink);
 }
 
-static bool lint_outcome(karl_call *call, const karl_subject *outcome,
-                         karl_report_entries *findings) {
+static bool lint_outcomes(karl_call *call, const karl_admission *admission,
+                          karl_report_entries *findings) {
     karl_lint_options options = {.replicas = KARL_UNKNOWN_COUNT, .omits_places = true};
+    KARL_EACH (const karl_subject, own, admission->own_outcomes) {
+        if (!karl_lint_subject(call, &options, own, findings)) {
+            return false;
+        }
+    }
+    const karl_subject *outcome = &admission->outcome;
     return !outcome->workload.object || karl_lint_subject(call, &options, outcome, findings);
 }
 
@@ -123,7 +129,7 @@ static void write_response(karl_call *call, const karl_value *request, karl_sink
     karl_str patch = {0};
     karl_error denial;
     bool is_allowed = karl_admit(call, request, &admission) &&
-                      lint_outcome(call, &admission.outcome, &findings) &&
+                      lint_outcomes(call, &admission, &findings) &&
                       (!admission.draft || encode_patch(call, admission.draft, &patch));
     if (!is_allowed && !karl_call_recover(call, &denial)) {
         return;

@@ -61,6 +61,16 @@ static bool admit_pod(karl_call *call, const karl_object *object, karl_draft *dr
     return true;
 }
 
+// Whether the stored object's `karl/rules` are for the placement that is being admitted.
+static bool had_same_place(const karl_update *update) {
+    const karl_workload *workload = &update->sent.workload;
+    const karl_value *at =
+        karl_annotation(KARL_GET(update->request, "oldObject"), KARL_STR(KARL_AT_KEY));
+    return karl_has_own_rules(workload)
+               ? karl_value_is_text(at, karl_str_of(workload->layout->alias))
+               : is_annotated_alike(update->request, KARL_STR(KARL_AT_KEY));
+}
+
 // Reads the same placement of the stored object. One that can't be read tells nothing.
 static bool read_old(karl_call *call, karl_update *update, karl_admission *admission) {
     const karl_value *old = KARL_GET(update->request, "oldObject");
@@ -70,8 +80,7 @@ static bool read_old(karl_call *call, karl_update *update, karl_admission *admis
         return karl_call_recover(call, &error);
     }
     if (update->old.record.home == KARL_UNRECORDED &&
-        karl_annotated_rules(old)->kind != KARL_NULL &&
-        is_annotated_alike(update->request, KARL_STR(KARL_AT_KEY)) &&
+        karl_annotated_rules(old)->kind != KARL_NULL && had_same_place(update) &&
         !karl_assume_record(call, &update->old)) {
         admission->warning =
             "karl: the rules of the previous " KARL_RULES_KEY " could not be taken out";
@@ -99,8 +108,7 @@ static bool place(karl_call *call, const karl_placement *by_hand, karl_recorded 
     if (!karl_add_object_rules(call, &recorded->workload, &recorded->placement)) {
         return false;
     }
-    recorded->record.rules =
-        karl_value_str(karl_annotated_rules(recorded->workload.object->path->value));
+    recorded->record.rules = karl_value_str(karl_workload_rules(&recorded->workload));
     return karl_record_difference(call, &before, &recorded->placement, &recorded->record);
 }
 
@@ -218,10 +226,9 @@ static void admit_fixed_job(karl_arena *arena, const karl_update *update, karl_d
     }
 }
 
-static bool admit_workload(karl_call *call, const karl_object *object, karl_update *update,
-                           karl_draft *draft, karl_admission *admission) {
-    if (!karl_pick_annotated(call, object, &update->sent.workload) ||
-        !karl_recorded_read(call, &update->sent) ||
+static bool admit_workload(karl_call *call, karl_update *update, karl_draft *draft,
+                           karl_admission *admission) {
+    if (!karl_recorded_read(call, &update->sent) ||
         (is_update(update->request) && !read_old(call, update, admission))) {
         return false;
     }
@@ -261,6 +268,14 @@ static bool admit_deleted_annotation(karl_call *call, karl_update *update,
            karl_record_write(call, &old->record, &sent->workload, draft);
 }
 
+static void start_update(const karl_value *request, bool keeps_annotations, karl_update *update) {
+    update->request = request;
+    update->manager =
+        karl_value_str_or_empty(KARL_GET(KARL_GET(request, "options"), "fieldManager"));
+    update->has_old = false;
+    update->keeps_annotations = keeps_annotations;
+}
+
 static bool admit_object(karl_call *call, const karl_value *request, const karl_object *object,
                          karl_draft *draft, karl_admission *admission) {
     bool is_annotated = karl_object_is_annotated(object);
@@ -271,14 +286,12 @@ static bool admit_object(karl_call *call, const karl_value *request, const karl_
         return !is_annotated || is_update(request) || admit_pod(call, object, draft, admission);
     }
     karl_update update;
-    update.request = request;
-    update.manager =
-        karl_value_str_or_empty(KARL_GET(KARL_GET(request, "options"), "fieldManager"));
-    update.has_old = false;
-    update.keeps_annotations =
-        keeps_rules(request) && is_annotated_alike(request, KARL_STR(KARL_AT_KEY));
+    start_update(request,
+                 keeps_rules(request) && is_annotated_alike(request, KARL_STR(KARL_AT_KEY)),
+                 &update);
     if (is_annotated) {
-        return admit_workload(call, object, &update, draft, admission);
+        return karl_pick_annotated(call, object, &update.sent.workload) &&
+               admit_workload(call, &update, draft, admission);
     }
     karl_error error;
     return !is_update(request) || admit_deleted_annotation(call, &update, object, draft) ||
@@ -286,15 +299,45 @@ static bool admit_object(karl_call *call, const karl_value *request, const karl_
 }
 
 // A denial has no file, so an error within the object's own rules is named after the annotation.
-static bool name_the_annotation(karl_call *call, const karl_object *object) {
+static bool name_the_annotation(karl_call *call, const karl_object *object, const char *key) {
     karl_place *place = &call->error.place;
     if (!call->arena.exhausted && place->line > 0) {
-        place->file = KARL_RULES_KEY;
-        if (call->error.origin == karl_annotated_rules(object->path->value)) {
+        place->file = key;
+        if (call->error.origin == karl_annotation(object->path->value, karl_str_of(key))) {
             place->object = place->path = NULL;
         }
     }
     return false;
+}
+
+static bool admit_own_rules(karl_call *call, const karl_value *request,
+                            const karl_workload *workload, karl_draft *draft,
+                            karl_admission *admission) {
+    const char *key = karl_rules_key(workload);
+    karl_admission own = {.warning = admission->warning};
+    karl_update update;
+    start_update(request, is_annotated_alike(request, karl_str_of(key)), &update);
+    update.sent.workload = *workload;
+    if (!admit_workload(call, &update, draft, &own)) {
+        return name_the_annotation(call, workload->object, key);
+    }
+    admission->warning = own.warning;
+    return KARL_APPEND(&call->arena, &admission->own_outcomes, own.outcome);
+}
+
+static bool admit_plan(karl_call *call, const karl_value *request, const karl_source *source,
+                       karl_draft *draft, karl_admission *admission) {
+    karl_workload_list workloads = {0};
+    if (!karl_find_workloads(call, source, (karl_choice){0}, &workloads)) {
+        return false;
+    }
+    KARL_EACH (const karl_workload, workload, workloads) {
+        if (karl_has_own_rules(workload) &&
+            !admit_own_rules(call, request, workload, draft, admission)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 bool karl_admit(karl_call *call, const karl_value *request, karl_admission *admission) {
@@ -315,9 +358,13 @@ bool karl_admit(karl_call *call, const karl_value *request, karl_admission *admi
     const karl_object *object = source.objects.items;
     karl_draft *draft = karl_draft_of(&call->arena, object->path->value);
     if (!draft || !admit_object(call, request, object, draft, admission) ||
-        !karl_check_templates(call, request, &source, &admission->outcome) ||
+        !karl_check_templates(call, request, &source, &admission->outcome)) {
+        return name_the_annotation(call, object, KARL_RULES_KEY);
+    }
+    if ((karl_str_equal(object->kind, KARL_STR("Plan")) &&
+         !admit_plan(call, request, &source, draft, admission)) ||
         !karl_draft_settle(&call->arena, draft)) {
-        return name_the_annotation(call, object);
+        return false;
     }
     admission->draft = draft->state == KARL_DRAFT_KEPT ? NULL : draft;
     return true;

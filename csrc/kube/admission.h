@@ -6,9 +6,10 @@
 #include "kube/subject.h"
 
 typedef struct {
-    const karl_draft *draft; // of the object; NULL leaves it alone
-    const char *warning;     // or NULL
-    karl_subject outcome;    // what its pods will get; without an object if that is not new
+    const karl_draft *draft;    // of the object; NULL leaves it alone
+    const char *warning;        // or NULL
+    karl_subject outcome;       // what its pods will get; without an object if that is not new
+    karl_subjects own_outcomes; // the same, of each placement that has an annotation to itself
 } karl_admission;
 
 // `request` is that of an AdmissionReview, and `admission` starts as zeros. A failure is a denial.

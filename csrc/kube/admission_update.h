@@ -11,7 +11,7 @@ typedef struct {
     karl_recorded sent; // the object that is to be stored
     karl_recorded old;  // the one that is stored now, if `has_old`
     bool has_old;
-    bool keeps_annotations; // `karl/rules` and `karl/at` are as they were
+    bool keeps_annotations; // those that give the placement its rules are as they were
 } karl_update;
 
 // `kubectl rollout undo` gives a DaemonSet or a StatefulSet an earlier pod template, but leaves it

@@ -86,9 +86,14 @@ bool karl_pick_annotated(karl_call *call, const karl_object *object, karl_worklo
     karl_choice choice = {.at = is_given ? karl_value_str(at) : (karl_str){0}};
     karl_source source = {.objects = {(karl_object *)object, 1, 1}};
     if (karl_pick_workload(call, &source, choice, workload)) {
-        return true;
-    }
-    if (call->error.code == KARL_AMBIGUOUS) {
+        if (!karl_has_own_rules(workload)) {
+            return true;
+        }
+        karl_error_set(call, KARL_INVALID_FIELD, at,
+                       KARL_RULES_KEY " and %s are both for this placement",
+                       karl_rules_key(workload));
+        karl_error_set_hint(call, "keep one of them");
+    } else if (call->error.code == KARL_AMBIGUOUS) {
         karl_error_set_hint(call, "choose one with the annotation " KARL_AT_KEY);
     }
     return blame(call, object, is_given ? at : karl_annotated_rules(object->path->value));
@@ -153,7 +158,7 @@ KARL_COLD static bool locate_in_annotation(karl_call *call, const karl_object *o
 // `edit` lacks only its program.
 static bool add_rules(karl_call *call, const karl_value *annotation, karl_edit edit,
                       karl_workload *workload) {
-    if (!check_string(call, workload->object, annotation, KARL_RULES_KEY)) {
+    if (!check_string(call, workload->object, annotation, karl_rules_key(workload))) {
         return false;
     }
     karl_program program;
@@ -202,16 +207,16 @@ static bool read_self_of_object(karl_call *call, const karl_workload *workload,
 bool karl_add_object_rules(karl_call *call, karl_workload *workload, karl_placement *placement) {
     karl_edit edit = {.mode = KARL_EDIT_ADD, .placement = placement};
     return read_self_of_object(call, workload, &edit.labels) &&
-           add_rules(call, karl_annotated_rules(workload->object->path->value), edit, workload) &&
+           add_rules(call, karl_workload_rules(workload), edit, workload) &&
            karl_workload_read(call, workload, KARL_ACCEPTED, placement);
 }
 
 bool karl_lower_object_rules(karl_call *call, const karl_workload *workload,
                              karl_placement *placement) {
-    const karl_value *rules = karl_annotated_rules(workload->object->path->value);
+    const karl_value *rules = karl_workload_rules(workload);
     karl_selector self = {0};
     karl_program program;
-    return check_string(call, workload->object, rules, KARL_RULES_KEY) &&
+    return check_string(call, workload->object, rules, karl_rules_key(workload)) &&
            read_self_of_object(call, workload, &self) && karl_program_read(call, rules, &program) &&
            karl_lower_for(call, &program, &self, workload, placement);
 }

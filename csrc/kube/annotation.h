@@ -1,4 +1,4 @@
-// The annotations `karl/rules` and `karl/at`, as the webhook, lint and the simulator all read them.
+// The annotations that hold rules, and `karl/at`, as the webhook, lint and the simulator read them.
 #ifndef KARL_KUBE_ANNOTATION_H
 #define KARL_KUBE_ANNOTATION_H
 
@@ -15,6 +15,22 @@ static inline const karl_value *karl_annotation(const karl_value *owner, karl_st
 
 static inline const karl_value *karl_annotated_rules(const karl_value *owner) {
     return karl_annotation(owner, KARL_STR(KARL_RULES_KEY));
+}
+
+// Whether the placement has an annotation to itself, as each of a Plan's two may.
+static inline bool karl_has_own_rules(const karl_workload *workload) {
+    const char *key = workload->layout->rules_key;
+    return key &&
+           karl_annotation(workload->object->path->value, karl_str_of(key))->kind != KARL_NULL;
+}
+
+// The annotation of the object that holds the rules for this placement.
+static inline const char *karl_rules_key(const karl_workload *workload) {
+    return karl_has_own_rules(workload) ? workload->layout->rules_key : KARL_RULES_KEY;
+}
+
+static inline const karl_value *karl_workload_rules(const karl_workload *workload) {
+    return karl_annotation(workload->object->path->value, karl_str_of(karl_rules_key(workload)));
 }
 
 bool karl_object_has_owner(const karl_object *object);

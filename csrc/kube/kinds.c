@@ -18,11 +18,13 @@ const karl_layout KARL_PLAN_LAYOUTS[2] = {
         .fields = {KARL_NAME_TARGET_NODE_SELECTOR, KARL_NAME_TARGET_AFFINITY},
         .labels = KARL_NAME_TARGET_LABELS,
         .alias = "target",
+        .rules_key = "karl/target-rules",
     },
     {
         .fields = {KARL_NAME_CONVERTOR_NODE_SELECTOR, KARL_NAME_CONVERTOR_AFFINITY},
         .labels = KARL_NAME_CONVERTOR_LABELS,
         .alias = "convertor",
+        .rules_key = "karl/convertor-rules",
     },
 };
 

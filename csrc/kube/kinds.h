@@ -17,8 +17,9 @@ typedef enum {
 typedef struct {
     karl_name fields[KARL_FIELD_COUNT]; // KARL_NO_NAME for one that it has no room for
     bool is_affinity;                   // nodeAffinity and its siblings stand in the holder itself
-    karl_name labels;  // the holder's field with the pods' labels; else they are in metadata
-    const char *alias; // what `at` calls it, beside its JSON Pointer
+    karl_name labels;      // the holder's field with the pods' labels; else they are in metadata
+    const char *alias;     // what `at` calls it, beside its JSON Pointer
+    const char *rules_key; // an annotation with rules for this placement alone, or NULL
 } karl_layout;
 
 extern const karl_layout KARL_POD_SPEC_LAYOUT;

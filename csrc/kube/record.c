@@ -135,22 +135,44 @@ static bool spell(karl_call *call, const karl_record *record, karl_str key, cons
     karl_sink_open_map(&json.sink, KARL_NO_NAME, others.count + 1);
     for (uint32_t i = 0; i < others.count; i++) {
         const karl_member *other = &others.members[i];
-        if (!karl_value_is_text(&other->key, key)) {
-            karl_sink_key(&json.sink, karl_value_str(&other->key));
-            if (!karl_sink_value(call, &json.sink, KARL_NO_NAME, &other->value)) {
-                return false;
-            }
+        karl_sink_key(&json.sink, karl_value_str(&other->key));
+        if (karl_value_is_text(&other->key, key)) {
+            emit_record(call, record, &json.sink);
+        } else if (!karl_sink_value(call, &json.sink, KARL_NO_NAME, &other->value)) {
+            return false;
         }
     }
-    karl_sink_key(&json.sink, key);
-    emit_record(call, record, &json.sink);
+    if (others.count == 0 || !karl_value_find(&others, key)) {
+        karl_sink_key(&json.sink, key);
+        emit_record(call, record, &json.sink);
+    }
     karl_sink_close(&json.sink);
     *annotation = karl_value_of_str(karl_buffer_str(&json.text));
     return !karl_call_failed(call);
 }
 
+// The other placement of a Plan may have changed the annotation already, in the same draft.
+static bool write_beside_others(karl_call *call, const karl_record *record,
+                                const karl_workload *workload, karl_draft *object) {
+    karl_arena *arena = &call->arena;
+    karl_draft *draft = karl_draft_field(arena, object, KARL_STR("metadata"));
+    draft = karl_draft_field(arena, draft, KARL_STR("annotations"));
+    draft = karl_draft_field(arena, draft, KARL_STR(KARL_RECORD_KEY));
+    karl_value annotation;
+    if (!draft || !spell(call, record, key_of(arena, workload), &draft->value, &annotation)) {
+        return false;
+    }
+    if (!karl_value_equal(&draft->value, &annotation)) {
+        karl_draft_set(draft, &annotation);
+    }
+    return true;
+}
+
 bool karl_record_write(karl_call *call, const karl_record *record, const karl_workload *workload,
                        karl_draft *object) {
+    if (karl_has_own_rules(workload)) {
+        return write_beside_others(call, record, workload, object);
+    }
     karl_arena *arena = &call->arena;
     const karl_str key = KARL_STR(KARL_RECORD_KEY);
     const karl_path *root = workload->object->path;
@@ -215,7 +237,7 @@ bool karl_record_difference(karl_call *call, const karl_placement *before,
 }
 
 bool karl_assume_record(karl_call *call, karl_recorded *recorded) {
-    const karl_value *rules = karl_annotated_rules(recorded->workload.object->path->value);
+    const karl_value *rules = karl_workload_rules(&recorded->workload);
     karl_placement wanted;
     if (!karl_lower_object_rules(call, &recorded->workload, &wanted)) {
         return false;

@@ -22,7 +22,7 @@ void karl_subject_locate(karl_call *call, const karl_subject *subject, karl_erro
 // As the webhook does for an object that is created.
 static bool add_object_rules(karl_call *call, karl_subject *subject) {
     karl_recorded recorded = {.workload = subject->workload};
-    subject->annotation = karl_annotated_rules(subject->workload.object->path->value);
+    subject->annotation = karl_workload_rules(&subject->workload);
     if (!karl_recorded_read(call, &recorded) ||
         !karl_take_out_recorded(call, &(karl_placement){0}, &recorded) ||
         !karl_add_object_rules(call, &recorded.workload, &recorded.placement)) {
@@ -32,10 +32,10 @@ static bool add_object_rules(karl_call *call, karl_subject *subject) {
     return true;
 }
 
-static bool add_subject(karl_call *call, const karl_workload *workload, bool is_picked,
+static bool add_subject(karl_call *call, const karl_workload *workload, bool has_rules,
                         karl_subjects *subjects) {
     karl_subject subject = {.workload = *workload};
-    return (((!is_picked || add_object_rules(call, &subject)) &&
+    return (((!has_rules || add_object_rules(call, &subject)) &&
              karl_add_template_rules(call, &subject.workload, &subject.annotation)) ||
             karl_call_recover(call, &subject.error)) &&
            KARL_APPEND(&call->arena, subjects, subject);
@@ -65,7 +65,7 @@ static bool add_subjects_of(karl_call *call, const karl_object *object, karl_wor
     KARL_EACH (const karl_workload, workload, found) {
         bool is_picked = is_meant && karl_is_same_place(workload, &picked);
         is_found = is_found || is_picked;
-        if (!add_subject(call, workload, is_picked, subjects)) {
+        if (!add_subject(call, workload, is_picked || karl_has_own_rules(workload), subjects)) {
             return false;
         }
     }

@@ -101,7 +101,8 @@ webhooks:
       [object.?metadata, oldObject == null ? optional.none() : oldObject.?metadata,
        object.?spec.?template.?metadata, object.?spec.?jobTemplate.?metadata,
        object.?spec.?jobTemplate.?spec.?template.?metadata]
-      .exists(metadata, metadata.?annotations[?'karl/rules'].hasValue())
+      .exists(metadata, ['karl/rules', 'karl/target-rules', 'karl/convertor-rules']
+        .exists(key, metadata.?annotations[?key].hasValue()))
   # A Deployment's ReplicaSets only inherit its annotations.
   - name: not-inherited
     expression: request.resource.resource != 'replicasets' || !has(object.metadata.ownerReferences)

@@ -361,6 +361,15 @@ calls:
          "spec": {"nodeSelector": {"a": "1"}}}}}, "oldObject": {"kind": "Deployment", "metadata":
          {"uid": "1", "annotations": {}}, "spec": {"template": {"metadata": {"labels": {"a": "b"},
          "annotations": {}}, "spec": {}}}}}}
+    # Both placements of a Plan, one of which had karl/rules.
+    - - review
+      - |
+        {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {"uid": "1",
+         "object": {"kind": "Plan", "metadata": {"annotations": {"karl/target-rules":
+         "SELECT nodes(a=2)", "karl/convertor-rules": "REQUIRE nodes(has b)"}}, "spec": {"vms": [],
+         "targetNodeSelector": {"a": "1"}}}, "oldObject": {"kind": "Plan", "metadata":
+         {"annotations": {"karl/rules": "SELECT nodes(a=1)", "karl/at": "target"}}, "spec":
+         {"vms": [], "targetNodeSelector": {"a": "1"}}}}}
     # An undo to a revision without a record.
     - - review
       - |

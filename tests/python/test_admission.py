@@ -346,6 +346,72 @@ def test_each_placement_of_a_plan_has_its_own_record(store):
     assert [str(each.rules) for each in karl.workloads(stored)] == [GREEN, BLUE]
 
 
+def plan_with(stored=None, **annotations):
+    """None takes an annotation away."""
+    new = copy.deepcopy(stored or PLAN | {"metadata": {"annotations": {}}})
+    given = {"karl/" + key.replace("_", "-"): text for key, text in annotations.items()}
+    merged = new["metadata"]["annotations"] | given
+    new["metadata"]["annotations"] = {key: text for key, text in merged.items() if text is not None}
+    return new
+
+
+def both_of(plan):
+    bare = plan | {"metadata": {}}
+    return [str(each.rules) for each in karl.workloads(bare)]
+
+
+def test_annotations_set_both_placements_of_a_plan(store):
+    first = store(plan_with(target_rules=BLUE, convertor_rules=GREEN))
+    assert both_of(first) == [BLUE, GREEN]
+    second = store(plan_with(first, target_rules=GREEN, convertor_rules=BLUE), first)
+    assert both_of(second) == [GREEN, BLUE]
+    third = store(plan_with(second, target_rules=""), second)
+    assert both_of(third) == ["", BLUE]
+    fourth = store(plan_with(third, convertor_rules=None), third)
+    assert both_of(fourth) == ["", BLUE]
+    assert both_of(store(plan_with(fourth, convertor_rules=GREEN), fourth)) == ["", GREEN]
+    replaced = store(plan_with(target_rules=BLUE, convertor_rules=BLUE), second)
+    assert both_of(store(plan_with(replaced, convertor_rules=""), replaced)) == [BLUE, ""]
+
+
+@pytest.mark.parametrize("has_record", [True, False])
+def test_a_plan_goes_over_from_karl_at(store, has_record):
+    old = store(plan_with(rules=BLUE, at="target"))
+    old = old if has_record else unrecorded(old)
+    beside = store(plan_with(old, rules=GREEN, convertor_rules=BLUE), old)
+    assert both_of(beside) == [GREEN, BLUE]
+    instead = store(plan_with(old, rules=None, at=None, target_rules=GREEN), old)
+    assert both_of(instead) == [GREEN, ""]
+
+
+@pytest.mark.parametrize(
+    ("annotations", "message"),
+    [
+        ({"convertor_rules": "AVOID pods(a=b) on zoen"}, "karl/convertor-rules:1:20: unknown"),
+        ({"convertor_rules": 1}, "karl/convertor-rules must be a string"),
+        ({"rules": GREEN, "at": "target"}, "karl/rules and karl/target-rules are both"),
+    ],
+)
+def test_a_plans_bad_annotation_is_named(ask, annotations, message):
+    plan = plan_with(target_rules=BLUE, **annotations)
+    assert message in ask(plan)["status"]["message"]
+    assert [finding.severity for finding in karl.lint(plan)] == ["error"]
+
+
+def test_both_placements_of_a_plan_are_linted(ask):
+    never = "SELECT nodes(a=b); REQUIRE nodes(a=c)"
+    assert len(ask(plan_with(target_rules=never, convertor_rules=never))["warnings"]) == 2
+
+
+def test_the_simulator_reads_both_annotations_of_a_plan():
+    plan = plan_with(
+        target_rules="REQUIRE nodes(@name=node-2)", convertor_rules="REQUIRE nodes(@name=node-3)"
+    )
+    plan["spec"]["vms"] = [{"name": "db"}]
+    placed = [karl.Cluster.generate().place(plan, at=at) for at in ("target", "convertor")]
+    assert [each.pods[0]["node"] for each in placed] == ["node-2", "node-3"]
+
+
 def test_an_inherited_record_is_not_ones_own(store):
     made = store(cron_job(BLUE))["spec"]["jobTemplate"]["spec"]
     assert placement(store(job(GREEN) | {"spec": made})) == f"{BLUE}\n{GREEN}"

@@ -8,31 +8,9 @@ import yaml
 import karl
 from support import ROOT
 from support.ansible import VERSIONS, Ansible
+from support.forklift import FORKLIFT, PLAN_DEFINITION
 
 EXAMPLES = ROOT / "examples"
-FORKLIFT = "/apis/forklift.konveyor.io/v1beta1"
-# Just enough of a definition for the server to store Plans.
-PLAN_DEFINITION = {
-    "metadata": {"name": "plans.forklift.konveyor.io"},
-    "spec": {
-        "group": "forklift.konveyor.io",
-        "scope": "Namespaced",
-        "names": {"kind": "Plan", "plural": "plans"},
-        "versions": [
-            {
-                "name": "v1beta1",
-                "served": True,
-                "storage": True,
-                "schema": {
-                    "openAPIV3Schema": {
-                        "type": "object",
-                        "x-kubernetes-preserve-unknown-fields": True,
-                    }
-                },
-            }
-        ],
-    },
-}
 
 
 def example(name):

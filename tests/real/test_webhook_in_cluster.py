@@ -9,7 +9,9 @@ import yaml
 import karl
 from support import nginx
 from support.control_plane import HOST, ControlPlane
+from support.forklift import FORKLIFT, PLAN_DEFINITION
 from support.reviews import as_first_release, cron_job, deployment, job, pod, workload
+from support.virt import plan
 
 MANIFESTS = list(yaml.safe_load_all((nginx.EXAMPLES / "webhook.yaml").read_text()))
 DEPLOYMENTS = "/apis/apps/v1/namespaces/default/deployments"
@@ -301,3 +303,20 @@ def test_tolerations_are_those_of_karl_apply(cluster, taints):
     applied["metadata"]["annotations"] = {}
     expected = cluster.expect("POST", path, applied)["spec"]["tolerations"]
     assert cluster.expect("POST", path, pod(rules, "tolerant"))["spec"]["tolerations"] == expected
+
+
+def test_a_plan_gets_both_placements(cluster):
+    assert apply(cluster, PLAN_DEFINITION).returncode == 0
+    cluster.wait_for(lambda: cluster.request("GET", FORKLIFT).status == 200, "Plans to be served")
+
+    def stored_after(**rules):
+        annotations = {f"karl/{at}-rules": text for at, text in rules.items()}
+        manifest = plan("db") | {"metadata": {"name": "wave", "annotations": annotations}}
+        result = apply(cluster, manifest)
+        assert result.returncode == 0, result.stderr
+        stored = cluster.expect("GET", f"{FORKLIFT}/namespaces/default/plans/wave")
+        return [str(karl.decompile(stored, at=at)) for at in ("target", "convertor")]
+
+    assert stored_after(convertor=BLUE) == ["", BLUE]
+    assert stored_after(target=BLUE, convertor=GREEN) == [BLUE, GREEN]
+    assert stored_after(target=GREEN) == [GREEN, GREEN]
