@@ -37,6 +37,17 @@ static void add_reason(karl_buffer *out, const karl_check *check, karl_id node) 
     karl_buffer_add(out, karl_symbol_text(check->slot->state->cluster, resource));
 }
 
+// A VM's overhead makes sizes that are exact only in bytes, and too long to compare by eye.
+static void add_amount(karl_buffer *out, karl_id resource, double amount) {
+    static const double GI = 1 << 30;
+    karl_amount_add_text(out, (karl_amount){resource, amount});
+    if (resource == KARL_SYMBOL_MEMORY && amount > GI && fmod(amount, 1024) != 0 &&
+        fmod(amount, 1000) != 0) {
+        long long tenths = llround(amount / GI * 10);
+        karl_buffer_printf(out, " (%lld.%lldGi)", tenths / 10, tenths % 10);
+    }
+}
+
 static void object(karl_inquiry *ask, karl_id node) {
     const need *of = need_of(ask->check);
     karl_id resource = of->usage->name;
@@ -46,9 +57,9 @@ static void object(karl_inquiry *ask, karl_id node) {
         return;
     }
     karl_buffer text = karl_buffer_in(&ask->call->arena);
-    karl_amount_add_text(&text, (karl_amount){resource, of->request});
+    add_amount(&text, resource, of->request);
     karl_buffer_printf(&text, " %s, and ", karl_say(ask, resource));
-    karl_amount_add_text(&text, (karl_amount){resource, fmax(free_on(of, node), 0)});
+    add_amount(&text, resource, fmax(free_on(of, node), 0));
     karl_object(ask, node, "the pod requests %s is free", karl_buffer_text(&text));
 }
 

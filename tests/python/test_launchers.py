@@ -101,6 +101,11 @@ def test_a_64_gi_instancetype_does_not_fit_a_32_gi_node():
     assert cluster.capacity(vm(size="u1.large")).replicas == 3
 
 
+def test_a_size_in_bytes_is_also_given_roughly():
+    (why,) = karl.Cluster(node("n1", memory="4Gi")).explain(vm()).rejected["n1"]
+    assert why["detail"] == "the pod requests 4631957184 (4.3Gi) memory, and 4Gi is free"
+
+
 def test_an_instancetype_of_the_cluster_beats_the_common_one():
     assert size_of(vm(), instancetype(name="u1.medium")) == (805, 64 * GI + 344 * MI + LOG)
 
