@@ -72,6 +72,8 @@ KARL_FUNCTION(cluster_kinds, karl_arg essential);
 // The items of a server's `page` of that `kind`, cut down to what a cluster reads. They are bytes,
 // ready to follow another item of a JSON list.
 KARL_FUNCTION(cluster_snapshot, karl_arg kind, karl_arg page);
+// Whether a question would take the subject for a workload of the cluster, as "shop/deploy/api".
+KARL_FUNCTION(names_workload, karl_arg subject);
 // Takes the options of load/generate.h, and `default_constraints`.
 KARL_FUNCTION(cluster_generate, karl_arg options);
 // `action` is "label", "taint", "cordon", "uncordon" or "remove"; see cluster/change.h.

@@ -83,6 +83,11 @@ static bool names_workload(karl_arg subject) {
     return is_name(subject) && karl_is_workload_name(karl_value_str(subject));
 }
 
+KARL_FUNCTION(names_workload, karl_arg subject) {
+    (void)call;
+    karl_sink_boolean(result, KARL_NO_NAME, names_workload(subject));
+}
+
 // Puts the workload's manifest in the place of its name.
 static bool look_up(karl_call *call, karl_cluster *cluster, karl_arg *subject,
                     karl_template_options *how) {

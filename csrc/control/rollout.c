@@ -67,7 +67,8 @@ static bool join(karl_rollout *rollout, karl_id pod, bool is_fresh, bool is_read
     karl_member_pod *member = &applied->members.items[pod];
     bool is_listed = member->rollout == index_of(rollout);
     karl_rollouts_count(applied, pod, -1);
-    *member = (karl_member_pod){index_of(rollout), is_fresh, is_ready, member->is_starting};
+    *member = (karl_member_pod){index_of(rollout), is_fresh, is_ready, member->is_starting,
+                                .is_made = false};
     karl_rollouts_count(applied, pod, 1);
     return is_listed || KARL_APPEND(arena, &rollout->pods, pod);
 }
@@ -117,8 +118,11 @@ bool karl_rollout_add(karl_rollout *rollout, bool is_fresh, karl_id *pod) {
         rollout->refused_at = sim->freed_count;
         return KARL_APPEND(sim->state->arena, &rollout->applied->refused, index_of(rollout));
     }
-    return join(rollout, *pod, is_fresh, false) &&
-           (is_fresh ? karl_enqueue : karl_enqueue_again)(sim, *pod) &&
+    if (!join(rollout, *pod, is_fresh, false)) {
+        return false;
+    }
+    rollout->applied->members.items[*pod].is_made = true;
+    return (is_fresh ? karl_enqueue : karl_enqueue_again)(sim, *pod) &&
            karl_progress_step(&sim->progress);
 }
 

@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     karl_id rollout; // or KARL_NO_ID
     bool is_fresh, is_ready, is_starting;
+    bool is_made; // by this rollout, and not adopted
 } karl_member_pod;
 
 // Each returns false if the work must stop.

@@ -86,6 +86,8 @@
     X(KARL_NAME_LIKE, "like")                                                                      \
     X(KARL_NAME_FEWEST, "fewest")                                                                  \
     X(KARL_NAME_STUCK, "stuck")                                                                    \
+    X(KARL_NAME_CRASH, "crash")                                                                    \
+    X(KARL_NAME_ROLLING, "rolling")                                                                \
     X(KARL_NAME_KEPT, "kept")                                                                      \
     X(KARL_NAME_RACK, "rack")                                                                      \
     X(KARL_NAME_TAINTS, "taints")                                                                  \
@@ -109,11 +111,12 @@
     X(KARL_NAME_FREED, "freed")                                                                    \
     X(KARL_NAME_OK, "ok")                                                                          \
     X(KARL_NAME_CERTAIN, "certain")                                                                \
-    X(KARL_NAME_DECISIVE, "decisive") X(KARL_NAME_PREEMPTION, "preemption")                        \
-        X(KARL_NAME_PREEMPTED, "preempted") X(KARL_NAME_VICTIMS, "victims") X(KARL_NAME_BY, "by")  \
-            X(KARL_NAME_REFUSED, "refused") X(KARL_NAME_RECORDED, "recorded")                      \
-                X(KARL_NAME_COUNT_OF, "count") X(KARL_NAME_REQUESTS, "requests")                   \
-                    X(KARL_NAME_REQUESTED, "requested") X(KARL_NAME_PRIORITY, "priority")          \
+    X(KARL_NAME_DECISIVE, "decisive")                                                              \
+    X(KARL_NAME_PREEMPTION, "preemption") X(KARL_NAME_PREEMPTED, "preempted")                      \
+        X(KARL_NAME_VICTIMS, "victims") X(KARL_NAME_BY, "by") X(KARL_NAME_REFUSED, "refused")      \
+            X(KARL_NAME_RECORDED, "recorded") X(KARL_NAME_COUNT_OF, "count")                       \
+                X(KARL_NAME_REQUESTS, "requests") X(KARL_NAME_REQUESTED, "requested")              \
+                    X(KARL_NAME_PRIORITY, "priority")                                              \
                         X(KARL_NAME_KUBERNETES, "kubernetes") /* Of what-ifs */                    \
         X(KARL_NAME_REPLICAS, "replicas") X(KARL_NAME_LIMITED, "limited") X(                       \
             KARL_NAME_SPREAD, "spread") X(KARL_NAME_RACKS, "racks") X(KARL_NAME_ZONES, "zones")    \

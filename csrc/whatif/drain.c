@@ -187,6 +187,8 @@ static void emit(const trial *test) {
         survives_all = survives_all && loss->survives;
     }
     karl_sink_boolean(sink, KARL_NAME_SURVIVES, survives_all);
+    karl_sink_boolean(sink, KARL_NAME_CRASH, test->drain->crashes);
+    karl_sink_boolean(sink, KARL_NAME_ROLLING, test->drain->rolls);
     karl_sink_open_list(sink, KARL_NAME_OUTAGES, test->outages.count);
     KARL_EACH (const outage, loss, test->outages) {
         emit_outage(sink, test->state->cluster, loss);

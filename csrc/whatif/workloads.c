@@ -238,16 +238,17 @@ bool karl_emit_workloads(karl_whatif *ask, const karl_applied *applied, const ka
     return true;
 }
 
-static bool emit_pod(const karl_whatif *ask, karl_id pod, karl_buffer *scratch) {
+static bool emit_pod(const karl_whatif *ask, karl_id pod, bool is_kept, karl_buffer *scratch) {
     karl_simulation *sim = ask->sim;
     karl_str message = {0};
     if (karl_state_pod(sim->state, pod)->node_name == KARL_NO_ID &&
         !karl_pending_message(sim, NULL, pod, scratch, &message)) {
         return false;
     }
-    karl_sink_open_map(ask->sink, KARL_NO_NAME, 5);
+    karl_sink_open_map(ask->sink, KARL_NO_NAME, 6);
     karl_emit_pod_fields(ask->sink, sim->cluster, pod);
     karl_sink_string_or_null(ask->sink, KARL_NAME_MESSAGE, message);
+    karl_sink_boolean(ask->sink, KARL_NAME_KEPT, is_kept);
     karl_sink_close(ask->sink);
     return true;
 }
@@ -267,8 +268,8 @@ bool karl_emit_applied_pods(karl_whatif *ask, const karl_applied *applied) {
     karl_sink_open_list(ask->sink, KARL_NAME_PODS, count);
     KARL_EACH (const karl_rollout, rollout, applied->rollouts) {
         KARL_EACH (const karl_id, pod, rollout->pods) {
-            is_written = is_written &&
-                         (!karl_rollout_member(rollout, *pod) || emit_pod(ask, *pod, &scratch));
+            const karl_member_pod *member = karl_rollout_member(rollout, *pod);
+            is_written = is_written && (!member || emit_pod(ask, *pod, !member->is_made, &scratch));
         }
     }
     if (!is_written) {
@@ -281,7 +282,8 @@ bool karl_emit_applied_pods(karl_whatif *ask, const karl_applied *applied) {
     }
     karl_sink_open_list(ask->sink, KARL_NAME_FREED, count);
     KARL_EACH (const karl_id, pod, applied->waiting) {
-        is_written = is_written && (!is_freed(applied, *pod) || emit_pod(ask, *pod, &scratch));
+        is_written =
+            is_written && (!is_freed(applied, *pod) || emit_pod(ask, *pod, true, &scratch));
     }
     karl_sink_close(ask->sink);
     return is_written;

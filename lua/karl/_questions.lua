@@ -30,20 +30,32 @@ local methods = clusters.methods
 ---@class karl.CapacityOptions: karl.SuggestOptions, karl.Progressing
 ---@field seed? integer breaks ties at random
 
----@class karl.RolloutOptions: karl.Progressing
----@field old? karl.Source the Deployment before the update
+--- A race is played several times. Its report has `runs`, `failed_runs`, and the `seed` of the run
+--- that it shows, which is one that failed if any did.
+---@class karl.Racing: karl.Progressing
+---@field runs? integer
+---@field seed? integer plays only that run
+
+---@class karl.DeployOptions: karl.Racing
+---@field rules? karl.RulesLike added to each workload
+---@field name? string
+---@field namespace? string for objects that name none
+---@field inventory? karl.Source a Plan's VMs
+
+---@class karl.RolloutOptions: karl.Racing
+---@field old? karl.Source the workload before the update
 ---@field rules? karl.RulesLike added to the new revision
 ---@field replicas? integer
 ---@field max_surge? integer|string
 ---@field max_unavailable? integer|string
 ---@field name? string
 ---@field namespace? string
----@field seed? integer
 
----@class karl.DrainOptions: karl.Progressing
+---@class karl.DrainOptions: karl.Racing
 ---@field each? string "node", "rack", "zone", "region" or a label's key, to lose each in turn
 ---@field delete? boolean the nodes, which otherwise stay as cordoned ones
----@field seed? integer
+---@field crash? boolean the nodes die, and no budget is asked
+---@field rolling? boolean with `each`, one after another, as in an upgrade
 
 --- A report is a plain table, fit for a JSON encoder, so all else that it offers is inherited.
 ---@param extras_of? fun(fields: table): table more to inherit, beside `cluster` and `to_dict`
@@ -80,8 +92,9 @@ local function running_and_pending(fields)
   return divided
 end
 
---- Schedules new pods: `ok`, `pods`, `freed`, `refused`, `preempted`, and the `cluster` afterwards.
---- `running` and `pending` divide the pods. The `node` of a Pending pod is `karl.null`.
+--- Brings each workload to its count, or adds the pods of bare rules: `ok`, `workloads`, `pods`,
+--- `freed`, `refused`, `preempted`, and the `cluster` afterwards. `running` and `pending` divide
+--- the pods. The `node` of a Pending pod is `karl.null`.
 ---@param subject karl.RulesLike|karl.Source
 ---@param options? karl.PlaceOptions
 ---@return table? report
@@ -100,17 +113,27 @@ function methods:capacity(subject, options)
   return ask(core.cluster_capacity, self, subject, options)
 end
 
---- Plays a Deployment's update: `finished`, `steps`, `pods` and `spread`; and for a deadlock its
+--- What `kubectl apply` of a release does to what runs: `ok`, `workloads`, `pods`, `preempted`, and
+--- the `cluster` afterwards.
+---@param source karl.Source or a workload of the cluster, such as "shop/deploy/api"
+---@param options? karl.DeployOptions
+---@return table? report
+---@return karl.Error?
+function methods:deploy(source, options)
+  return ask(core.cluster_deploy, self, source, options)
+end
+
+--- Plays a workload's update: `finished`, `steps`, `pods` and `spread`; and for a deadlock its
 --- `reason`, `message` and `blockers`.
----@param deployment karl.Source
+---@param workload karl.Source a Deployment, a StatefulSet or a DaemonSet
 ---@param options? karl.RolloutOptions
 ---@return table? report
 ---@return karl.Error?
-function methods:rollout(deployment, options)
-  return ask(core.cluster_rollout, self, deployment, options)
+function methods:rollout(workload, options)
+  return ask(core.cluster_rollout, self, workload, options)
 end
 
---- Loses nodes, and schedules their pods again: `survives` and `outages`.
+--- What `kubectl drain` does to these nodes' pods: `survives` and `outages`.
 ---@param nodes? karl.Targets with `each`, nil means all
 ---@param options? karl.DrainOptions
 ---@return table? report

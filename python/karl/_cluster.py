@@ -8,7 +8,7 @@ from karl._notebook import Tabular
 from karl._reports import Explanation, Placement
 from karl._sizing import Growth, Shrinkage
 from karl._streams import Streams
-from karl._whatifs import Capacity, Drain, Rollout, Suggestions, Violations
+from karl._whatifs import Capacity, Deploy, Drain, Rollout, Suggestions, Violations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class Cluster(Convertible, Tabular):
     A path may lead to a folder, such as a support bundle. A dump that is empty, cut short or lacks
     a page is an error, and so is a question on dumps that hold no node.
     Storage, priority classes, quotas and a KubeSchedulerConfiguration among the sources all count.
-    A workload among them makes no pods: to run one, use `place`.
+    A workload among them makes no pods: to run one, use `deploy` or `place`.
 
     `kubernetes` is the release whose behaviour to follow, such as "1.36". By default it is the
     server's, else the newest kubelet's, else the newest that karl knows.
@@ -205,8 +205,9 @@ class Cluster(Convertible, Tabular):
         assume: Codes | None = None,
         progress: Progress | None = None,
     ) -> Placement:
-        """Schedules new pods for each workload of a source in order, or for bare rules.
+        """Brings each workload of a source to its count, or adds the pods of bare rules.
 
+        In place of a manifest, any question takes a workload of the cluster: "shop/deploy/api".
         `rules` are added to each workload, `name` and `at` choose among them, and `replicas`
         replaces their own counts (a DaemonSet has one pod for each node that suits it). The
         source's Services and Namespaces join the cluster. Pods are NAME-0, NAME-1, ..., skipping
@@ -256,6 +257,29 @@ class Cluster(Convertible, Tabular):
         fields = _core.cluster_capacity(self._handle, source_or_rules, options)
         return Capacity._of(fields, self._of(fields.pop("cluster")))
 
+    def deploy(
+        self,
+        source: Source,
+        *,
+        rules: RulesLike | None = None,
+        name: str | None = None,
+        namespace: str | None = None,
+        inventory: Source | None = None,
+        runs: int | None = None,
+        seed: int | None = None,
+        assume: Codes | None = None,
+        progress: Progress | None = None,
+    ) -> Deploy:
+        """What `kubectl apply` of all of a release would do to what runs.
+
+        It is a race, so it is played `runs` times: by default 20, and fewer as the work grows.
+        `seed` plays only that run. The other arguments are those of `place`.
+        """
+        options: dict[str, object] = {"rules": rules, "name": name, "namespace": namespace}
+        options.update(inventory=inventory, runs=runs, seed=seed, assume=assume, progress=progress)
+        fields = _core.cluster_deploy(self._handle, source, options)
+        return Deploy._of(fields, self._of(fields.pop("cluster")))
+
     def rollout(
         self,
         deployment: Source,
@@ -265,6 +289,7 @@ class Cluster(Convertible, Tabular):
         replicas: int | None = None,
         max_surge: int | str | None = None,
         max_unavailable: int | str | None = None,
+        runs: int | None = None,
         seed: int | None = None,
         name: str | None = None,
         namespace: str | None = None,
@@ -273,12 +298,13 @@ class Cluster(Convertible, Tabular):
     ) -> Rollout:
         """Plays the update to `deployment`, with `rules` added, until it finishes or deadlocks.
 
-        The old pods are those of the manifest `old`; or else the Deployment's in the cluster; or
+        The old pods are those of the manifest `old`; or else the workload's in the cluster; or
         else those of `deployment` without `rules`. An unchanged template is restarted. `replicas`,
         `max_surge` and `max_unavailable` (a count, or such as "25%") replace the manifest's.
+        It may also be a StatefulSet or a DaemonSet. `runs` and `seed` are as for `deploy`.
         """
         options = _options(rules, None, name, None, namespace, None, assume)
-        options.update(old=old, replicas=replicas, seed=seed, progress=progress)
+        options.update(old=old, replicas=replicas, runs=runs, seed=seed, progress=progress)
         options.update(max_surge=max_surge, max_unavailable=max_unavailable)
         fields = _core.cluster_rollout(self._handle, deployment, options)
         return Rollout._of(fields, self._of(fields.pop("cluster")))
@@ -288,18 +314,24 @@ class Cluster(Convertible, Tabular):
         *nodes: Targets,
         each: str | None = None,
         delete: bool = False,
+        crash: bool = False,
+        rolling: bool = False,
+        runs: int | None = None,
         seed: int | None = None,
         assume: Codes | None = None,
         progress: Progress | None = None,
     ) -> Drain:
-        """Loses these nodes, and schedules their pods again. DaemonSet pods don't move.
+        """What `kubectl drain` of these nodes would do. DaemonSet pods don't move.
 
         `each` is "node", "rack", "zone", "region" or a label's key: every such domain is lost in
         turn, of `nodes` or of the whole cluster. Lost nodes stay, cordoned, so a SPREAD still
         counts their domain as an empty one. With `delete` they are gone.
+
+        With `crash` the nodes die, and no budget is asked. With `rolling` the domains of `each` go
+        one after another, each coming back before the next. `runs` and `seed` are as for `deploy`.
         """
         options: dict[str, object] = {"each": each, "delete": delete, "seed": seed}
-        options.update(assume=assume, progress=progress)
+        options.update(crash=crash, rolling=rolling, runs=runs, assume=assume, progress=progress)
         fields = _core.cluster_drain(self._handle, nodes, options)
         return Drain._of(fields, self._of(fields.pop("cluster")))
 

@@ -30,7 +30,7 @@ from karl._notebook import load_ipython_extension as load_ipython_extension
 from karl._reports import Explanation, Placement
 from karl._rules import Rule, Rules, parse
 from karl._sizing import Growth, Shrinkage
-from karl._whatifs import Capacity, Drain, Rollout, Suggestions, Violations
+from karl._whatifs import Capacity, Deploy, Drain, Rollout, Suggestions, Violations
 
 __all__ = [
     "ALL",
@@ -38,6 +38,7 @@ __all__ = [
     "SELF",
     "Capacity",
     "Cluster",
+    "Deploy",
     "Drain",
     "Explanation",
     "Finding",

@@ -158,11 +158,17 @@ class Placement(Report):
 
     @property
     def pods(self) -> list[dict[str, Any]]:
-        """The new pods in order: `name`, `namespace`, `workload`, `node` and `message`.
+        """The workloads' pods: `name`, `namespace`, `workload`, `node`, `message` and `kept`.
 
         A Pending pod has None as `node`, and the scheduler's `message`; others have None as that.
+        One that is `kept` was in the cluster before.
         """
         return list(self._field("pods"))
+
+    @property
+    def workloads(self) -> list[dict[str, Any]]:
+        """What became of each, as in `Deploy.workloads`."""
+        return list(self._field("workloads"))
 
     @property
     def running(self) -> list[dict[str, Any]]:

@@ -20,6 +20,76 @@ class _WhatIf(Report):
         return self._cluster
 
 
+class _Race(_WhatIf):
+    """A what-if that is played several times. It shows a run that failed, if there is one."""
+
+    __slots__ = ()
+
+    @property
+    def runs(self) -> int:
+        """How many times it was played."""
+        return int(self._fields["runs"])
+
+    @property
+    def failed_runs(self) -> int:
+        """How many of them ended badly. A yes needs none to."""
+        return int(self._fields["failed_runs"])
+
+    @property
+    def seed(self) -> int:
+        """The `seed` that replays the run that is shown."""
+        return int(self._fields["seed"])
+
+    def _repr(self, answer: str) -> str:
+        if 0 < self.failed_runs < self.runs:
+            answer += f" ({self.failed_runs} of {self.runs} runs fail)"
+        return super()._repr(answer)
+
+
+class Deploy(_Race):
+    """What `kubectl apply` of a release does to what runs. Made by `Cluster.deploy()`."""
+
+    __module__ = "karl"
+    __slots__ = ()
+
+    @property
+    def ok(self) -> bool:
+        """Whether it is certain that every workload gets all its pods, in every run."""
+        return bool(self._fields["ok"])
+
+    @property
+    def workloads(self) -> list[dict[str, Any]]:
+        """Each `workload` ("Deployment/web"), its `namespace`, `action`, `ok` and `failed_runs`.
+
+        The action is "create", "update", "scale" or "unchanged". It wants `replicas` pods, and ends
+        with `ready`, `pending` and `old` ones. If it is stuck, `reason`, `message`, `blockers` and
+        `refused` say why, as in `Rollout`. `assumed` is true if the cluster lacks its template, so
+        that an update is assumed. `elsewhere` is another namespace that has it while this one has
+        not. Its `autoscaler` has `min`, `max`, and how many replicas up to that it `fits`.
+        """
+        return list(self._field("workloads"))
+
+    @property
+    def pods(self) -> list[dict[str, Any]]:
+        """The workloads' pods at the end, as in `Placement.pods`."""
+        return list(self._field("pods"))
+
+    @property
+    def freed(self) -> list[dict[str, Any]]:
+        """Other pods that were Pending in the cluster before, and run now."""
+        return list(self._field("freed"))
+
+    @property
+    def preempted(self) -> list[dict[str, Any]]:
+        """The pods that had to make room, as in `Placement.preempted`."""
+        return list(self._field("preempted"))
+
+    def __repr__(self) -> str:
+        workloads = self._fields["workloads"]
+        sound = sum(not each["failed_runs"] for each in workloads)
+        return self._repr(f"{sound} of {len(workloads)} workloads deploy")
+
+
 class _Replicas(_WhatIf):
     """A what-if that runs the pods of one workload."""
 
@@ -83,8 +153,8 @@ class Capacity(_Replicas):
         return self._repr(f"{'at least ' * self.limited}{self.replicas} replicas")
 
 
-class Rollout(_Replicas):
-    """How a Deployment's update ends. Made by `Cluster.rollout()`."""
+class Rollout(_Replicas, _Race):
+    """How a workload's update ends. Made by `Cluster.rollout()`."""
 
     __module__ = "karl"
     __slots__ = ()
@@ -100,13 +170,23 @@ class Rollout(_Replicas):
         return self._fields.get("reason")
 
     @property
+    def restarted(self) -> bool:
+        """Whether the template is unchanged, so that `kubectl rollout restart` was played."""
+        return bool(self._fields["restarted"])
+
+    @property
+    def assumed(self) -> bool:
+        """Whether the old pods were assumed, as `old` was given or the cluster has none."""
+        return bool(self._fields["assumed"])
+
+    @property
     def strategy(self) -> str:
-        """Either "RollingUpdate" or "Recreate"."""
+        """One of "RollingUpdate", "Recreate" and "OnDelete"."""
         return str(self._fields["strategy"])
 
     @property
     def replicas(self) -> int:
-        """How many pods the Deployment wants."""
+        """How many pods the workload wants."""
         return int(self._fields["replicas"])
 
     @property
@@ -136,7 +216,7 @@ class Rollout(_Replicas):
         return self._repr("finishes" if self.reason is None else "deadlocks")
 
 
-class Drain(_WhatIf):
+class Drain(_Race):
     """What becomes of the pods of lost nodes. Made by `Cluster.drain()`."""
 
     __module__ = "karl"
@@ -148,13 +228,23 @@ class Drain(_WhatIf):
         return bool(self._fields["survives"])
 
     @property
+    def crash(self) -> bool:
+        """Whether the nodes died, and were not drained."""
+        return bool(self._fields["crash"])
+
+    @property
+    def rolling(self) -> bool:
+        """Whether the outages followed one another."""
+        return bool(self._fields["rolling"])
+
+    @property
     def outages(self) -> list[dict[str, Any]]:
         """Each loss: its `domain` (None without `each`), `nodes`, `survives`, and `pods`.
 
         A pod has `name`, `namespace`, `workload`, `former_node`, its new `node` or else a
-        `message`, and an `outcome`: "moved", "pending", or "lost" if no controller makes it again.
-        The outage's `moved`, `pending` and `lost` count them. It also has `certain`, and the pods
-        that were `preempted` for these.
+        `message`, and an `outcome`: "moved", "pending", "lost" if no controller makes it again, or
+        "blocked" if its `budget` never lets it go. The outage has a count of each outcome, its own
+        `certain`, `failed_runs` and `seed`, and the pods that were `preempted` for these.
         """
         return list(self._field("outages"))
 

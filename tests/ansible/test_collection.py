@@ -10,8 +10,9 @@ import karl
 from support import ROOT
 from support.ansible import COLLECTION
 
+QUESTIONS = ["deploy", "drain", "explain", "place"]
 PLUGINS = {
-    "filter": ["affinity", "apply", "compile", "decompile", "lint", "patch", "place", "relax"],
+    "filter": ["affinity", "apply", "compile", "decompile", "lint", "patch", "relax", *QUESTIONS],
     "test": ["equivalent", "schedulable"],
 }
 MANUAL = (ROOT / "docs/ansible.md").read_text(encoding="utf-8")
@@ -49,8 +50,9 @@ def test_every_plugin_is_documented(documentation):
 def test_the_documented_options_are_those_of_karl(documentation, name):
     page = documentation[name]["doc"]
     keywords = set(page["options"]) - {"_input", page.get("positional")}
-    function = karl.Cluster.place if name in ("place", "schedulable") else getattr(karl, name)
-    of_cluster = {"kubernetes"} if function is karl.Cluster.place else set()
+    name = "place" if name == "schedulable" else name
+    function = getattr(karl.Cluster if name in QUESTIONS else karl, name)
+    of_cluster = {"kubernetes"} if name in QUESTIONS else set()
     assert keywords == set(function.__kwdefaults__) - {"progress"} | of_cluster
 
 

@@ -67,6 +67,15 @@ RESULTS = {
     f"deployment is karl.k8s.schedulable(nodes[:2], rules='{APART}')": False,
     f"deployment is karl.k8s.schedulable(nodes, rules='{APART}', replicas='4')": False,
     "rule is karl.k8s.schedulable(nodes)": False,
+    f"deployment is karl.k8s.schedulable(nodes + running_web, rules='{APART}')": True,
+    "(deployment | karl.k8s.deploy(nodes + running_web, runs='2')).workloads"
+    " | map(attribute='action')": ["update"],
+    f"(deployment | karl.k8s.deploy(nodes[:2], rules='{APART}')).ok": False,
+    "('a' | karl.k8s.drain(nodes + running_web)).outages[0].pods | map(attribute='outcome')": [
+        "pending"
+    ],
+    "([] | karl.k8s.drain(nodes, each='node', rolling='yes', crash='no')).rolling": True,
+    "('default/web-a' | karl.k8s.explain(nodes + running_web)).feasible": ["a"],
     f"{GATED} is karl.k8s.schedulable(nodes)": False,
     f"({GATED} | karl.k8s.place(nodes)).certain": False,
     "(plan | combine({'spec': {'vms': [{'id': '1'}]}}) | karl.k8s.place(nodes,"

@@ -81,6 +81,19 @@ plan:
     targetNodeSelector: { pool: vms }
     convertorNodeSelector: { network: storage }
 
+# A replica of `deployment` that fits on no other node.
+running_web:
+  - apiVersion: v1
+    kind: Pod
+    metadata:
+      name: web-a
+      labels: { app: web, pod-template-hash: 5c9d }
+      ownerReferences: [{ apiVersion: apps/v1, kind: ReplicaSet, name: web-5c9d, controller: true }]
+    spec:
+      containers: [{ name: web, image: nginx }]
+      nodeName: a
+      nodeSelector: { kubernetes.io/hostname: a }
+
 nodes:
   - apiVersion: v1
     kind: Node

@@ -267,6 +267,7 @@ calls:
     - [cluster_add, *small, [*tables, {$read: {$callback: *others}}, *db], {}]
     - [cluster_add, *small, [], {default_namespace: shop, unlisted_kinds: [Service, Service]}]
     - [cluster_kinds, false]
+    - [names_workload, shop/deploy/api]
     - - cluster_snapshot
       - Pod
       - '{"kind": "PodList", "items": [{"spec": {"containers": [{"image": "a", "args": []}]}}, {}]}'

@@ -16,6 +16,7 @@
     X(patch, 3)              \
     X(cluster_add, 3)        \
     X(cluster_kinds, 1)      \
+    X(names_workload, 1)     \
     X(cluster_snapshot, 2)   \
     X(cluster_generate, 1)   \
     X(cluster_change, 4)     \

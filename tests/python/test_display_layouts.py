@@ -28,6 +28,7 @@ REPORTS = {
     "freed pods": WAITING.place(WEB),
     "a note": EMPTY.place(FOREIGN),
     "capacity": ROOMY.capacity(WEB),
+    "a deploy": FULL.deploy([WEB, karl.apply(deployment("api", 3), "AVOID pods(self) on node")]),
     "a rollout": ROOMY.rollout(WEB),
     "a deadlock": FULL.rollout(WEB),
     "a drain": ROOMY.add(LOOSE).drain("node-1"),
@@ -36,7 +37,7 @@ REPORTS = {
     "more nodes": FULL.grow([karl.apply(deployment("api", 3), APART), deployment("db")]),
     "no number of nodes": FULL.grow("SELECT nodes(gpu=yes)", replicas=2),
     "fewer nodes": ROOMY.shrink(),
-    "suggestions": FULL.suggest(WEB),
+    "suggestions": FULL.suggest(karl.apply(deployment("web", 3), APART)),
     "hostile names": hostile_cluster().explain(WEB),
 }
 
@@ -108,7 +109,10 @@ def test_both_layouts_hold_every_sentence(report):
     [
         ("freed pods", r"PENDING BEFORE +RUNS ON\ndefault/proxy-0 +node-1"),
         ("a note", r"^\? Can't tell: another scheduler.*\nAs far as karl can see: 1 of 1"),
-        ("a drain", r"1 moved, 0 Pending, 1 lost\.\n\nLost: default/loose\n.*controller"),
+        (
+            "a drain",
+            r"1 moved, 0 Pending, 1 lost, 0 blocked\.\n\nLost: default/loose\n.*controller",
+        ),
         ("violations", "default/web-0 on node-1: Kubernetes evicts it at once"),
         ("hostile names", re.escape(HOSTILE)),
     ],
@@ -140,6 +144,6 @@ def test_the_terminal_counts_what_it_cuts_unless_it_shows_all():
     report = cluster.drain(each="node")
     assert terminal(report).count("... and 10 more; --all shows them") == 2
     assert terminal(report, shows_all=True).count("Pending without") == 40
-    report = FULL.place(deployment("web", replicas=9), rules="SELECT nodes(a=b)", name="web")
+    report = EMPTY.place(deployment("web", replicas=9), rules="SELECT nodes(a=b)", name="web")
     assert " and 5 more" in terminal(report)
     assert terminal(report, shows_all=True).count("default/web-") == 9

@@ -67,6 +67,7 @@ def test_reports_have_the_same_keys_in_lua(lua):
         (["explain", results.APART], "Explanation"),
         (["place", results.APART], "Placement"),
         (["whatif", "capacity", results.APART], "Capacity"),
+        (["whatif", "deploy", ROOT / "examples/web.yaml"], "Deploy"),
         (["whatif", "rollout", ROOT / "examples/web.yaml"], "Rollout"),
         (["whatif", "drain", "a1"], "Drain"),
         (["whatif", "violations"], "Violations"),

@@ -1,6 +1,7 @@
 """The example playbooks, with kubernetes.core, against a real API server."""
 
 import json
+import os
 
 import pytest
 import yaml
@@ -8,7 +9,9 @@ import yaml
 import karl
 from support import ROOT
 from support.ansible import VERSIONS, Ansible
+from support.control_plane import find_program
 from support.forklift import FORKLIFT, PLAN_DEFINITION
+from support.objects import replica, thing
 
 EXAMPLES = ROOT / "examples"
 
@@ -110,3 +113,34 @@ def test_a_plan_gets_both_affinities(kube, namespace, play):
             "REQUIRE nodes(network=storage); REPEL pods(app=database) on node weight=50"
         ),
     }
+
+
+def test_a_node_is_drained_only_when_its_pods_can_move(kube, namespace, nodes, ansible):
+    pods = f"/api/v1/namespaces/{namespace}/pods"
+    budgets = f"/apis/policy/v1/namespaces/{namespace}/poddisruptionbudgets"
+    # No kubelet runs, so only a pod without a grace period is ever gone.
+    web = replica(
+        "web", nodes[0], nodeSelector={"test": namespace}, terminationGracePeriodSeconds=0
+    )
+    web["metadata"]["ownerReferences"][0]["uid"] = "1"
+    kube.expect(
+        "PUT", f"{pods}/web/status", kube.expect("POST", pods, web) | {"status": web["status"]}
+    )
+    keep = {"minAvailable": 1, "selector": {"matchLabels": {"app": "web"}}}
+    kube.expect("POST", budgets, thing("PodDisruptionBudget", "keep-web", spec=keep))
+
+    def drain(*options):
+        path = f"{find_program('kubectl').parent}{os.pathsep}{os.environ['PATH']}"
+        playbook = [EXAMPLES / "ansible/drain.yml", "-e", f"node={nodes[0]}", *options]
+        done = ansible.run(
+            "ansible-playbook", *playbook, PATH=path, KUBECONFIG=str(kube.kubeconfig)
+        )
+        cordoned = "unschedulable" in kube.expect("GET", f"/api/v1/nodes/{nodes[0]}")["spec"]
+        return done.stdout, (done.returncode, cordoned, len(kube.expect("GET", pods)["items"]))
+
+    printed, outcome = drain()
+    assert outcome == (2, False, 1)
+    assert "keep-web" in printed
+    kube.expect("DELETE", f"{budgets}/keep-web")
+    assert drain("--check")[1] == (0, False, 1)
+    assert drain()[1] == (0, True, 0)

@@ -6,13 +6,16 @@ import os
 import re
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
+from karl import _core
 from karl._cli import clusters, inputs, options, output, pages, status, terminal
 from karl._cli.errors import CommandError
 from karl._cli.parser import Parser
 from karl._reports import Report
+
+OTHER_SUBJECTS = "- for standard input, or a workload of the cluster, such as shop/deploy/api"
 
 _POD_NAME = re.compile(r"([a-z0-9][a-z0-9-]*/){0,2}[a-z0-9][a-z0-9.-]*")
 
@@ -44,6 +47,13 @@ def _check_page(arguments: Namespace, words: list[str]) -> None:
 
 def add_seed(parser: Parser) -> None:
     parser.add_argument("--seed", type=int, metavar="N", help="break ties at random, not by name")
+
+
+def add_runs(parser: Parser) -> None:
+    """For a question that is a race."""
+    add = parser.add_argument
+    add("--runs", type=int, metavar="N", help="how often to play it; default: up to 20")
+    add("--seed", type=int, metavar="N", help="play only the run that has this seed")
 
 
 def add_check(parser: Parser, when: str) -> None:
@@ -110,7 +120,9 @@ def read_nodes(where: str, words: list[str]) -> list[Any]:
 
 
 def read_subject(operands: list[str]) -> Any:
-    """Rules or manifests; the core tells which."""
+    """Rules, manifests or the name of a workload of the cluster; the core tells which."""
+    if _is_name(operands, _core.names_workload):
+        return operands[0]
     quoted = [each for each in operands if _is_rule(each)]
     if quoted and any(each.endswith(inputs.MANIFEST_SUFFIXES) for each in operands):
         hint = "to add rules to a manifest's workloads, use --rules"
@@ -130,20 +142,21 @@ def add_subject_or_pod(parser: Parser) -> None:
     parser.add_operands(
         "INPUT",
         "a manifest, a .karl file, quoted rules, - for standard input, "
-        "or a pod of the cluster: NAME or NAMESPACE/NAME",
+        "or a pod or a workload of the cluster: web-1, shop/web-1 or shop/deploy/web",
     )
 
 
 def read_subject_or_pod(operands: list[str]) -> Any:
     """A subject, or the name of a pod of the cluster."""
-    is_pod = len(operands) == 1 and _is_pod_name(operands[0])
-    return operands[0] if is_pod else read_subject(operands)
+    return operands[0] if _is_name(operands, _POD_NAME.fullmatch) else read_subject(operands)
 
 
-def _is_pod_name(operand: str) -> bool:
-    is_file = os.path.exists(operand) and not os.path.isdir(operand)
-    looks_like_file = operand.endswith(inputs.FILE_SUFFIXES)
-    return _POD_NAME.fullmatch(operand) is not None and not is_file and not looks_like_file
+def _is_name(operands: list[str], has_form: Callable[[str], object]) -> bool:
+    """Whether they are one name of that form, and no file's."""
+    if len(operands) != 1 or not has_form(name := operands[0]):
+        return False
+    is_file = os.path.exists(name) and not os.path.isdir(name)
+    return not is_file and not name.endswith(inputs.FILE_SUFFIXES)
 
 
 def _is_rule(operand: str) -> bool:

@@ -56,6 +56,7 @@ local GOOD = {
   { load_file },
   { extend_line },
   { function() return core.cluster_kinds(true) end },
+  { function() return core.names_workload("deploy/web") end },
   { function() return core.cluster_snapshot("Node", '{"items": [{}]}') end },
   { karl.Cluster.generate, { nodes_per_zone = 1 } },
   { CLUSTER.label, CLUSTER, "node-1", "a=b" },

@@ -26,6 +26,7 @@ QUESTIONS = [
     ("explain", "PREFER nodes(pool=web)", {"requests": {"cpu": "1"}}),
     ("place", "", {"labels": {"app": "awaited"}}),
     ("capacity", APART, {}),
+    ("deploy", deployment(None, "new", 9), {"rules": APART}),
     ("rollout", deployment(None, "new", 3), {"rules": APART}),
     ("rollout", RECREATED, {}),
     ("drain", ["a1", "a2"], {}),

@@ -8,7 +8,9 @@ from karl._cli.progress import Progress
 
 
 def configure(parser: Parser) -> None:
-    parser.add_operands("INPUT", "a manifest, a .karl file, quoted rules, or - for standard input")
+    parser.add_operands(
+        "INPUT", f"a manifest, a .karl file, quoted rules, {simulation.OTHER_SUBJECTS}"
+    )
     parser.add_argument("--replicas", type=int, metavar="N", help="overrides each workload's count")
     simulation.add_check(parser, "if a pod would not run")
     simulation.add_seed(parser)

@@ -1,6 +1,6 @@
 """What becomes of the pods of lost nodes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from karl._display import document as doc
 from karl._display.document import Block, Fields
@@ -8,28 +8,44 @@ from karl._display.phrases import counted, full_name, grouped
 from karl._display.wording import parts
 
 # What can become of a pod: the keys of an outage's counts, and their words.
-_OUTCOMES = {"moved": "moved", "pending": "Pending", "lost": "lost"}
+_OUTCOMES = {"moved": "moved", "pending": "Pending", "lost": "lost", "blocked": "blocked"}
 _MOVED = doc.Mark("→ ", "moved here")
+_ALONE = "Each is tried alone, on the cluster as it is."
+_IN_TURN = "They follow one another, and each node is back before the next goes."
 
 
 def describe(report: Fields, cluster: Fields) -> Iterable[Block]:
     outages = report["outages"]
     if len(outages) == 1 and outages[0]["domain"] is None:
-        return _one_outage(outages[0], cluster)
-    return _each_outage(outages, cluster)
+        return _one_outage(report, cluster)
+    return _each_outage(report, cluster)
 
 
-def _one_outage(outage: Fields, cluster: Fields) -> Iterable[Block]:
+def _one_outage(report: Fields, cluster: Fields) -> Iterable[Block]:
+    (outage,) = report["outages"]
     pods, survives = outage["pods"], not _fails(outage)
-    fate = "The pods would survive the loss of" if survives else f"{_casualties(outage)} without"
+    if survives:
+        fate = "The pods would survive the loss of"
+    elif outage["blocked"]:
+        fate = f"{counted(outage['blocked'], 'pod')} {parts.would(report)} block the drain of"
+    else:
+        fate = f"{_casualties(outage, parts.would(report))} without"
     tally = ", ".join(f"{outage[key]:,} {word}" for key, word in _OUTCOMES.items())
-    yield doc.Headline(survives, [fate, " ", doc.Names(outage["nodes"], 3)], [f"{tally}."])
+    details = [f"{tally}.", parts.race(report)]
+    yield doc.Headline(survives, [fate, " ", doc.Names(outage["nodes"], 3)], details)
+    if outage["blocked"]:
+        verdict = doc.Verdict("bad", "✕ cordoned", "its drain does not end")
+    else:
+        verdict = doc.Verdict(
+            "bad", "✕ crashed" if report["crash"] else "✕ drained", "out of service"
+        )
+    left = [pod for pod in pods if pod["outcome"] != "blocked"]
     moved = [pod for pod in pods if pod["outcome"] == "moved"]
     yield doc.Picture(
         cluster,
         dict.fromkeys(map(full_name, moved), _MOVED),
-        dict.fromkeys(outage["nodes"], doc.Verdict("bad", "✕ drained", "out of service")),
-        departed=[{**pod, "node": pod["former_node"]} for pod in pods],
+        dict.fromkeys(outage["nodes"], verdict),
+        departed=[{**pod, "node": pod["former_node"]} for pod in left],
         elsewhere="On the nodes that were removed",
         only_illustrates=True,
     )
@@ -39,14 +55,15 @@ def _one_outage(outage: Fields, cluster: Fields) -> Iterable[Block]:
     yield parts.preempted(outage["preempted"])
 
 
-def _each_outage(outages: Sequence[Fields], cluster: Fields) -> Iterable[Block]:
-    failed = list(filter(_fails, outages))
-    total, method = (
-        counted(len(outages), "outage"),
-        ["Each is tried alone, on the cluster as it is."],
-    )
+def _each_outage(report: Fields, cluster: Fields) -> Iterable[Block]:
+    outages = report["outages"]
+    failed, total = list(filter(_fails, outages)), counted(len(outages), "outage")
+    method = [_IN_TURN if report["rolling"] else _ALONE, parts.race(report)]
     if failed:
-        answer = f"{len(failed):,} of {total} would leave pods without a node"
+        harms = {
+            "be blocked" if each["blocked"] else "leave pods without a node" for each in failed
+        }
+        answer = f"{len(failed):,} of {total} {parts.would(report)} {' or '.join(sorted(harms))}"
         yield doc.Headline(False, answer, method)
     elif any(outage["pods"] for outage in outages):
         yield doc.Headline(True, f"The pods would survive each of {total}", method)
@@ -78,15 +95,16 @@ def _stranded(outage: Fields, when: str) -> list[doc.Item]:
 
 def _fails(outage: Fields) -> bool:
     """As far as karl can see."""
-    return not outage["survives"] if outage["certain"] else _count_stranded(outage) > 0
+    return bool(outage["failed_runs"])
 
 
 def _count_stranded(outage: Fields) -> int:
     return sum(pod["outcome"] != "moved" for pod in outage["pods"] + outage["preempted"])
 
 
-def _casualties(outage: Fields) -> str:
-    return f"{counted(_count_stranded(outage), 'pod')} would not run"
+def _casualties(outage: Fields, would: str = "would") -> str:
+    fate = "would not" if would == "would" else "might not"
+    return f"{counted(_count_stranded(outage), 'pod')} {fate} run"
 
 
 def _need(outage: Fields) -> doc.Verdict:
@@ -95,9 +113,13 @@ def _need(outage: Fields) -> doc.Verdict:
         return doc.Verdict("good", "✓ can be lost", remark=f"{without}, every pod runs")
     if not outage["certain"]:
         return doc.Verdict("", "? can't tell", remark=f"{without}, see the notes")
+    if outage["blocked"]:
+        return doc.Verdict(
+            "bad", "✕ blocked", remark=f"{counted(outage['blocked'], 'pod')} can't be evicted"
+        )
     return doc.Verdict("bad", "✕ needed", remark=f"{without}, {_casualties(outage)}")
 
 
 def tabulate(report: Fields, _: Fields) -> parts.Frame:
     rows = [{**pod, "domain": each["domain"]} for each in report["outages"] for pod in each["pods"]]
-    return ("domain", *parts.POD_COLUMNS, "former_node", "outcome", "message"), rows
+    return ("domain", *parts.POD_COLUMNS, "former_node", "outcome", "message", "budget"), rows

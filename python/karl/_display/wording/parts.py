@@ -59,6 +59,18 @@ def by_preempting(victims: Sequence[Fields]) -> str:
     return f" by preempting {counted(len(victims), 'pod')}{fate}"
 
 
+def would(race: Fields) -> str:
+    """The verb for a failure, which a race may escape."""
+    return "could" if 0 < race["failed_runs"] < race["runs"] else "would"
+
+
+def race(report: Fields) -> doc.Text:
+    failed, runs = report["failed_runs"], report["runs"]
+    if not 0 < failed < runs:
+        return None
+    return f"It fails in {failed:,} of {runs:,} runs; --seed {report['seed']} replays this one."
+
+
 def preempted(victims: Sequence[Fields]) -> doc.Table:
     rows = [[full_name(pod), pod["former_node"], pod["by"], _fate(pod)] for pod in victims]
     return doc.Table(["preempted", "on", "by", "then"], rows)

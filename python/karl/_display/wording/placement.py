@@ -1,10 +1,10 @@
-"""Where new pods went."""
+"""Where the workloads' pods went."""
 
 from collections.abc import Iterable, Sequence
 
 from karl._display.document import Block, Fields, Headline, Items, Mark, Picture, Table, Text
 from karl._display.phrases import counted, full_name, grouped, workload_labels, workload_of
-from karl._display.wording import parts
+from karl._display.wording import parts, workloads
 
 _FREED = Mark("↑ ", "was Pending, runs now", "freed")
 
@@ -18,22 +18,33 @@ def describe(report: Fields, cluster: Fields) -> Iterable[Block]:
         by_workload = grouped(pods, workload_of).items()
         rows = [[labels[workload], *_counts(group, zones)] for workload, group in by_workload]
         yield Table(["workload", "running", "pending", "nodes", "zones"], rows)
-    marks = dict.fromkeys(map(full_name, pods), parts.NEW)
+    marks = workloads.marks(pods)
     yield Picture(cluster, marks | dict.fromkeys(map(full_name, freed), _FREED))
     yield Items([*parts.stranded("Pending", pending), *map(parts.refusal, report["refused"])])
+    yield workloads.stuck(list(filter(_is_held_up, report["workloads"])), runs=1)
+    yield workloads.remarks(report["workloads"])
     yield parts.preempted(report["preempted"])
     yield Table(["pending before", "runs on"], [[full_name(pod), pod["node"]] for pod in freed])
 
 
 def _headline(report: Fields, pending: int) -> Headline:
     made, refused = len(report["pods"]), sum(each["count"] for each in report["refused"])
-    answer = f"{made - pending:,} of {counted(made + refused, 'new pod')} would run"
+    noun = "pod" if any(pod["kept"] for pod in report["pods"]) else "new pod"
+    answer = f"{made - pending:,} of {counted(made + refused, noun)} would run"
     answer += parts.by_preempting(report["preempted"])
     if pending:
         answer += f",{'' if refused else ' and'} {pending:,} would stay Pending"
     if refused:
         answer += f", and {refused:,} would never be made"
     return Headline(report["ok"] if made + refused else None, answer)
+
+
+def _is_held_up(workload: Fields) -> bool:
+    """Whether its Pending and refused pods don't tell the whole story."""
+    lacks_pods = workload["ready"] + workload["pending"] != workload["replicas"]
+    return workload["refused"] is None and (
+        workload["old"] > 0 or lacks_pods or not workload["pending"]
+    )
 
 
 def _counts(pods: Sequence[Fields], zones: Fields) -> list[Text]:

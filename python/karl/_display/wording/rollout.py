@@ -14,14 +14,24 @@ def describe(report: Fields, cluster: Fields) -> Iterable[Block]:
     finished, strategy = report["reason"] is None, report["strategy"]
     if strategy == "RollingUpdate":
         strategy += f", maxSurge {report['max_surge']}, maxUnavailable {report['max_unavailable']}"
-    answer = f"The rollout of {report['workload']} would {'finish' if finished else 'deadlock'}"
-    answer += parts.by_preempting(report["preempted"]) if finished else ""
-    yield Headline(finished, answer, [report["reason"], parts.spread(report)])
+    if finished:
+        fate = f"would finish{parts.by_preempting(report['preempted'])}"
+    else:
+        fate = f"{parts.would(report)} deadlock"
+    details = [report["reason"], parts.race(report), _premise(report), parts.spread(report)]
+    answer = f"The rollout of {report['workload']} {fate}"
+    yield Headline(not report["failed_runs"], answer, details)
     yield Picture(cluster, {full_name(pod): _MARKS[pod["revision"]] for pod in report["pods"]})
     yield from parts.obstacles(report)
     yield parts.preempted(report["preempted"])
     rows = [[number, *map(step.get, _COUNTS)] for number, step in enumerate(report["steps"])]
     yield Table(["step", *_COUNTS], rows, caption=f"Step by step ({strategy})")
+
+
+def _premise(report: Fields) -> str | None:
+    if report["assumed"]:
+        return "The old pods are assumed, and not taken from the cluster."
+    return "The template is unchanged, so this is a restart." if report["restarted"] else None
 
 
 def tabulate(report: Fields, _: Fields) -> parts.Frame:

@@ -8,7 +8,9 @@ from karl._cli.progress import Progress
 
 
 def configure(parser: Parser) -> None:
-    parser.add_operands("INPUT", "a manifest, a .karl file, quoted rules, or - for standard input")
+    parser.add_operands(
+        "INPUT", f"a manifest, a .karl file, quoted rules, {simulation.OTHER_SUBJECTS}"
+    )
     parser.add_argument("--limit", type=int, metavar="N", help="stop counting; default: 100000")
     simulation.add_seed(parser)
     simulation.add_pod_options(parser)

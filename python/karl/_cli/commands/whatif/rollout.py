@@ -1,4 +1,4 @@
-"""Does the update of a Deployment finish?"""
+"""Does the update of a Deployment, StatefulSet or DaemonSet finish?"""
 
 from argparse import Namespace
 
@@ -8,14 +8,14 @@ from karl._cli.progress import Progress
 
 
 def configure(parser: Parser) -> None:
-    parser.add_operands("MANIFEST", "the Deployment after the update, or - for standard input")
+    parser.add_operands("MANIFEST", f"the workload after the update, {simulation.OTHER_SUBJECTS}")
     add = parser.add_argument
     add("--old", metavar="FILE", help="the manifest before the update")
     add("--replicas", type=int, metavar="N", help="overrides the manifest's")
     add("--max-surge", type=_count_or_share, metavar="N", help="likewise; or a percentage")
     add("--max-unavailable", type=_count_or_share, metavar="N", help="likewise")
     simulation.add_check(parser, "at a deadlock")
-    simulation.add_seed(parser)
+    simulation.add_runs(parser)
     simulation.add_workload_options(parser)
     simulation.add_options(parser)
 
@@ -28,12 +28,13 @@ def run(arguments: Namespace) -> int:
         replicas=arguments.replicas,
         max_surge=arguments.max_surge,
         max_unavailable=arguments.max_unavailable,
+        runs=arguments.runs,
         seed=arguments.seed,
     )
-    deployment = simulation.read_subject(arguments.operands)
+    workload = simulation.read_subject(arguments.operands)
     cluster = clusters.require(arguments)
     with Progress() as progress:
-        report = cluster.rollout(deployment, progress=progress, **settings)
+        report = cluster.rollout(workload, progress=progress, **settings)
     simulation.show(report, arguments)
     return simulation.exit_status(arguments, passes=report.finished)
 

@@ -68,7 +68,9 @@ options:
     WORKLOAD = """
 options:
   _input:
-    description: A manifest, as data or as YAML or JSON text, or else KARL rules.
+    description:
+      - A manifest, as data or as YAML or JSON text, or else KARL rules.
+      - Except in lint, it may be a workload of O(cluster), such as V(shop/deploy/api).
     type: raw
     required: true
   rules:
@@ -77,19 +79,16 @@ options:
   namespace:
     description: The namespace of a workload that names none.
     type: str
-  replicas:
-    description: The number of pods, in place of the workload's own.
-    type: int
 """
 
-    SIMULATION = """
+    CLUSTER = """
 options:
   cluster:
     description:
       - The nodes, and the pods on them, such as the C(resources) of M(kubernetes.core.k8s_info).
       - It may also be what C(kubectl get) prints as JSON or YAML.
       - Or the path of a folder of dumps on the controller, such as a support bundle.
-      - The workload's pods are placed beside these, so leave out any that they would replace.
+      - What C(karl snapshot) prints holds every kind that counts, such as budgets and volumes.
     type: raw
     required: true
   kubernetes:
@@ -101,6 +100,10 @@ options:
     description: The codes of notes to accept, which would otherwise make the answer uncertain.
     type: list
     elements: str
+"""
+
+    PODS = """
+options:
   inventory:
     description:
       - The size and power state of a Plan's VMs.
@@ -109,7 +112,24 @@ options:
   requests:
     description: The resource requests of each pod of bare rules, such as C(cpu) and C(memory).
     type: dict
+"""
+
+    PLACING = """
+options:
+  replicas:
+    description: The number of pods, in place of the workload's own.
+    type: int
   seed:
     description: Break ties at random from this seed. Otherwise the first node by name wins.
+    type: int
+"""
+
+    RACE = """
+options:
+  runs:
+    description: How often to play it. By default up to 20 times, and fewer as the work grows.
+    type: int
+  seed:
+    description: Play only the run that has this seed.
     type: int
 """

@@ -14,6 +14,9 @@ DOCUMENTATION:
     cluster:
       description: Nodes and pods, as P(karl.k8s.place#filter) takes them, for the checks that need them.
       type: raw
+    replicas:
+      description: The number of pods, in place of the workload's own.
+      type: int
     inventory:
       description: A Plan's VMs, as P(karl.k8s.place#filter) takes them.
       type: raw

@@ -4,11 +4,14 @@ DOCUMENTATION:
   version_added: 0.1.0
   description:
     - Simulates kube-scheduler on the given nodes and pods. No cluster is contacted.
+    - A workload that runs already is brought to its count. Bare rules add pods.
   positional: cluster
   extends_documentation_fragment:
     - karl.k8s.options
     - karl.k8s.options.workload
-    - karl.k8s.options.simulation
+    - karl.k8s.options.cluster
+    - karl.k8s.options.pods
+    - karl.k8s.options.placing
     - karl.k8s.options.choice
     - karl.k8s.options.labels
 
@@ -30,8 +33,13 @@ RETURN:
         type: bool
       pods:
         description:
-          - The new pods, each with C(name), C(namespace), C(workload), C(node) and C(message).
+          - The workloads' pods, each with C(name), C(namespace), C(workload), C(node) and C(message).
+          - One that is C(kept) was in the cluster before.
           - A Pending pod has null as its C(node), and the scheduler's C(message).
+        type: list
+        elements: dict
+      workloads:
+        description: What became of each, as for P(karl.k8s.deploy#filter).
         type: list
         elements: dict
       freed:

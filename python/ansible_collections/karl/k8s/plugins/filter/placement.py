@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any
 
-from ..plugin_utils.plugin import Function, as_filters, cluster_source, place_in
+from ..plugin_utils.plugin import Function, as_filters, ask, cluster_source
 
 # ansible-doc works without it, and a call says how to get it.
 with suppress(ImportError):
@@ -43,10 +43,23 @@ def lint(source_or_rules: Any, **options: Any) -> list[dict[str, Any]]:
 
 
 def place(source_or_rules: Any, cluster: Any, **options: Any) -> dict[str, Any]:
-    report: dict[str, Any] = place_in(cluster, source_or_rules, **options).to_dict()
-    return report
+    return ask("place", cluster, source_or_rules, **options)
+
+
+def explain(source_or_rules: Any, cluster: Any, **options: Any) -> dict[str, Any]:
+    return ask("explain", cluster, source_or_rules, **options)
+
+
+def deploy(source: Any, cluster: Any, **options: Any) -> dict[str, Any]:
+    return ask("deploy", cluster, source, **options)
+
+
+def drain(nodes: Any, cluster: Any, **options: Any) -> dict[str, Any]:
+    return ask("drain", cluster, nodes, **options)
 
 
 class FilterModule:
     def filters(self) -> dict[str, Function]:
-        return as_filters(affinity, apply, compile, decompile, lint, patch, place, relax)
+        return as_filters(
+            affinity, apply, compile, decompile, deploy, drain, explain, lint, patch, place, relax
+        )

@@ -21,8 +21,12 @@ Function = Callable[..., Any]
 # `-e replicas=3` gives text, and before 2.19 so does "{{ count + 1 }}".
 CONVERSIONS = {
     "assume": check_type_list,
+    "crash": check_type_bool,
+    "delete": check_type_bool,
     "match_labels": check_type_bool,
     "replicas": check_type_int,
+    "rolling": check_type_bool,
+    "runs": check_type_int,
     "seed": check_type_int,
 }
 
@@ -41,10 +45,15 @@ def cluster_source(cluster: Any) -> Any:
     return Path(cluster) if isinstance(cluster, str) and os.path.isdir(cluster) else cluster
 
 
-def place_in(cluster: Any, source_or_rules: Any, kubernetes: Any = None, **options: Any) -> Any:
+def ask(
+    question: str, cluster: Any, subject: Any, /, kubernetes: Any = None, **options: Any
+) -> dict[str, Any]:
+    """The report of that method of `karl.Cluster`."""
     from karl import Cluster
 
-    return Cluster(cluster_source(cluster), kubernetes=kubernetes).place(source_or_rules, **options)
+    method = getattr(Cluster(cluster_source(cluster), kubernetes=kubernetes), question)
+    report: dict[str, Any] = method(subject, **options).to_dict()
+    return report
 
 
 def _adapt(function: Function, *, passes_omit_on: bool) -> Function:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any
 
-from ..plugin_utils.plugin import Function, as_tests, place_in
+from ..plugin_utils.plugin import Function, as_tests, ask
 
 # ansible-doc works without it, and a call says how to get it.
 with suppress(ImportError):
@@ -17,7 +17,7 @@ def equivalent(placement: Any, other: Any, **options: Any) -> bool:
 
 
 def schedulable(source_or_rules: Any, cluster: Any, **options: Any) -> bool:
-    return bool(place_in(cluster, source_or_rules, **options).ok)
+    return bool(ask("place", cluster, source_or_rules, **options)["ok"])
 
 
 class TestModule:

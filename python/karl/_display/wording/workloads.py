@@ -1,0 +1,56 @@
+"""What became of each workload that a report applied."""
+
+from collections.abc import Iterable, Sequence
+
+from karl._display import document as doc
+from karl._display.document import Fields
+from karl._display.phrases import counted, full_name
+from karl._display.wording import parts
+
+_KEPT = doc.Mark("", "a pod that is kept", "kept", style="")
+
+
+def title(workload: Fields) -> str:
+    return f"{workload['workload']} in {workload['namespace']}"
+
+
+def marks(pods: Iterable[Fields]) -> dict[str, doc.Mark]:
+    return {full_name(pod): _KEPT if pod["kept"] else parts.NEW for pod in pods}
+
+
+def stuck(workloads: Sequence[Fields], runs: int) -> doc.Items:
+    return doc.Items([_stuck(each, runs) for each in workloads if each["failed_runs"]])
+
+
+def _stuck(workload: Fields, runs: int) -> doc.Item:
+    failed = workload["failed_runs"]
+    fate = "Stuck: " if failed == runs else f"Stuck in {failed:,} of {runs:,} runs: "
+    lines: list[doc.Text] = [workload[key] for key in ("reason", "refused", "message")]
+    for each in parts.without_echo(workload["blockers"]):
+        nodes = f" ({counted(each['nodes'], 'node')})"
+        lines.append([doc.Styled("stopped by ", "muted"), parts.cause(each), nodes])
+        lines.append(f"  such as {each['node']}: {each['detail']}")
+    return doc.Item("bad", [doc.Styled(fate, "bad"), title(workload)], list(filter(None, lines)))
+
+
+def remarks(workloads: Sequence[Fields]) -> doc.Items:
+    """What doesn't stop a workload, but may not be what was meant."""
+    return doc.Items(
+        [
+            doc.Item("", [doc.Styled(f"{title(each)}: ", "warning"), remark])
+            for each in workloads
+            for remark in _remarks(each)
+        ]
+    )
+
+
+def _remarks(workload: Fields) -> Iterable[str]:
+    if workload["reason"] and not workload["failed_runs"]:
+        yield workload["reason"]
+    if other := workload["elsewhere"]:
+        yield f"it is new here, but {other} has one; to update that, give --namespace {other}"
+    if workload["assumed"]:
+        yield "the cluster shows its pods but not its template, so an update is assumed"
+    scaler = workload["autoscaler"]
+    if scaler and not workload["failed_runs"] and scaler["fits"] < scaler["max"]:
+        yield f"its autoscaler may ask for {scaler['max']:,} replicas, but {scaler['fits']:,} fit"
