@@ -66,6 +66,7 @@ class Deploy(_Race):
         `refused` say why, as in `Rollout`. `assumed` is true if the cluster lacks its template, so
         that an update is assumed. `elsewhere` is another namespace that has it while this one has
         not. Its `autoscaler` has `min`, `max`, and how many replicas up to that it `fits`.
+        Its `fix` is as in `Rollout`.
         """
         return list(self._field("workloads"))
 
@@ -198,6 +199,12 @@ class Rollout(_Replicas, _Race):
     def max_unavailable(self) -> int:
         """How many fewer may be available, in pods."""
         return int(self._fields["max_unavailable"])
+
+    @property
+    def fix(self) -> list[dict[str, Any]] | None:
+        """If it is stuck, changes with which it was seen to finish, as those of `Suggestions`."""
+        changes = self._fields.get("fix")
+        return None if changes is None else list(changes)
 
     @property
     def steps(self) -> list[dict[str, Any]]:

@@ -32,7 +32,7 @@ def having(workload, *objects):
 
 
 def fix(cluster, workload):
-    changes = cluster.deploy(workload).to_dict()["workloads"][0]["fix"]
+    changes = cluster.deploy(workload).workloads[0]["fix"]
     return changes and [f"{each['action']}: {each['add'] or each['detail']}" for each in changes]
 
 
@@ -57,7 +57,9 @@ def test_what_is_not_stuck_has_no_fix():
 def test_an_update_without_room_needs_another_strategy(workload, objects):
     cluster, update = having(workload, objects), next_version(workload)
     assert fix(cluster, update) == [f"strategy: {LET_ONE_GO}"]
-    assert cluster.rollout(update).to_dict()["fix"][0]["detail"] == LET_ONE_GO
+    assert cluster.rollout(update).fix[0]["detail"] == LET_ONE_GO
+    for report in (cluster.deploy(update), cluster.rollout(update), cluster.suggest(update)):
+        assert LET_ONE_GO in report._repr_html_()
     first = cluster.suggest(update).suggestions[0]
     assert (first["changes"][0]["detail"], first["node"]) == (LET_ONE_GO, None)
     for each in (cluster, karl.Cluster(objects)):

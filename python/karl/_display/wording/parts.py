@@ -96,6 +96,25 @@ def special_headline(report: Fields, pod: str) -> doc.Headline | None:
     return None
 
 
+def changes(listed: Iterable[Fields]) -> list[doc.Text]:
+    """Those of a suggestion or a fix, each with the rules that it removes and adds."""
+    lines: list[doc.Text] = []
+    for change in listed:
+        lines.append(change["detail"])
+        for action in ("remove", "add"):
+            for rule in (change[action] or "").splitlines():
+                lines.append([doc.Styled(f"{action}: ", "muted"), doc.Styled(rule, "rule")])
+    return lines
+
+
+def fixes(workload: Fields, name: str) -> list[doc.Item]:
+    """The one for a stuck workload, if it has one."""
+    if not (fix := workload.get("fix")):
+        return []
+    result = f"{name} gets all its pods, if you"
+    return [doc.Item("good", [doc.Styled("Fix: ", "good"), result], changes(fix))]
+
+
 def recorded(report: Fields) -> doc.Items:
     message = report["recorded"]
     return doc.Items([doc.Item("", "The cluster itself recorded", [message])] if message else [])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from karl._display.document import Block, Fields, Headline, Mark, Picture, Table
+from karl._display.document import Block, Fields, Headline, Items, Mark, Picture, Table
 from karl._display.phrases import full_name
 from karl._display.wording import parts
 
@@ -23,6 +23,7 @@ def describe(report: Fields, cluster: Fields) -> Iterable[Block]:
     yield Headline(not report["failed_runs"], answer, details)
     yield Picture(cluster, {full_name(pod): _MARKS[pod["revision"]] for pod in report["pods"]})
     yield from parts.obstacles(report)
+    yield Items(parts.fixes(report, report["workload"]))
     yield parts.preempted(report["preempted"])
     rows = [[number, *map(step.get, _COUNTS)] for number, step in enumerate(report["steps"])]
     yield Table(["step", *_COUNTS], rows, caption=f"Step by step ({strategy})")

@@ -34,12 +34,7 @@ def describe(report: Fields, cluster: Fields) -> Iterable[doc.Block]:
 
 
 def _fix(number: int, fix: Fields) -> doc.Item:
-    lines: list[doc.Text] = []
-    for change in fix["changes"]:
-        lines.append(change["detail"])
-        for action in ("remove", "add"):
-            for rule in (change[action] or "").splitlines():
-                lines.append([doc.Styled(f"{action}: ", "muted"), doc.Styled(rule, "rule")])
+    lines = parts.changes(fix["changes"])
     if fix["recreate"]:
         lines.append("recreate the running replicas, whose own rule keeps it away")
     if fix["node"] is None:

@@ -19,7 +19,11 @@ def marks(pods: Iterable[Fields]) -> dict[str, doc.Mark]:
 
 
 def stuck(workloads: Sequence[Fields], runs: int) -> doc.Items:
-    return doc.Items([_stuck(each, runs) for each in workloads if each["failed_runs"]])
+    items: list[doc.Item] = []
+    for each in workloads:
+        if each["failed_runs"]:
+            items += [_stuck(each, runs), *parts.fixes(each, each["workload"])]
+    return doc.Items(items)
 
 
 def _stuck(workload: Fields, runs: int) -> doc.Item:
