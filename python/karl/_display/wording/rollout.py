@@ -30,9 +30,11 @@ def describe(report: Fields, cluster: Fields) -> Iterable[Block]:
 
 
 def _premise(report: Fields) -> str | None:
-    if report["assumed"]:
-        return "The old pods are assumed, and not taken from the cluster."
-    return "The template is unchanged, so this is a restart." if report["restarted"] else None
+    said = {
+        "restarted": "The template is unchanged, so this is a restart.",
+        "assumed": "The old pods are assumed, and not taken from the cluster.",
+    }
+    return " ".join(sentence for key, sentence in said.items() if report[key]) or None
 
 
 def tabulate(report: Fields, _: Fields) -> parts.Frame:
