@@ -25,6 +25,7 @@
       ansible.builtin.assert:
         that: outcome.survives
         fail_msg: >-
+          {{ node }} is left as it is.
           {% for pod in outage.pods + outage.preempted if pod.outcome != 'moved' -%}
           {{ pod.namespace }}/{{ pod.name }} would be {{ pod.outcome }}: {{ pod.message }}
           {% endfor %}{% for note in outcome.notes if note.decisive -%}

@@ -71,11 +71,11 @@ RESULTS = {
     "(deployment | karl.k8s.deploy(nodes + running_web, runs='2')).workloads"
     " | map(attribute='action')": ["update"],
     f"(deployment | karl.k8s.deploy(nodes[:2], rules='{APART}')).ok": False,
-    "('a' | karl.k8s.drain(nodes + running_web)).outages[0].pods | map(attribute='outcome')": [
+    "('a' | karl.k8s.drain(nodes[:1] + running_web)).outages[0].pods | map(attribute='outcome')": [
         "pending"
     ],
     "([] | karl.k8s.drain(nodes, each='node', rolling='yes', crash='no')).rolling": True,
-    "('default/web-a' | karl.k8s.explain(nodes + running_web)).feasible": ["a"],
+    "('default/web-a' | karl.k8s.explain(nodes + running_web)).feasible": ["a", "b", "c"],
     f"{GATED} is karl.k8s.schedulable(nodes)": False,
     f"({GATED} | karl.k8s.place(nodes)).certain": False,
     "(plan | combine({'spec': {'vms': [{'id': '1'}]}}) | karl.k8s.place(nodes,"

@@ -81,7 +81,7 @@ plan:
     targetNodeSelector: { pool: vms }
     convertorNodeSelector: { network: storage }
 
-# A replica of `deployment` that fits on no other node.
+# A replica of `deployment`, as the API server stores it.
 running_web:
   - apiVersion: v1
     kind: Pod
@@ -92,7 +92,11 @@ running_web:
     spec:
       containers: [{ name: web, image: nginx }]
       nodeName: a
-      nodeSelector: { kubernetes.io/hostname: a }
+      nodeSelector: { pool: web }
+      tolerations:
+        - { key: node.kubernetes.io/not-ready, operator: Exists, effect: NoExecute, tolerationSeconds: 300 }
+        - { key: node.kubernetes.io/unreachable, operator: Exists, effect: NoExecute, tolerationSeconds: 300 }
+      affinity: "{{ 'AVOID pods(app=web) on node' | karl.k8s.affinity }}"
 
 nodes:
   - apiVersion: v1

@@ -72,6 +72,8 @@ def test_without_the_stored_template_an_update_is_assumed():
     pods = running(LONE_API, "a1 b1 c1")[2:]
     report = karl.Cluster(NODES, pods).deploy(LONE_API)
     assert (report.ok, *only(report, "action", "assumed")) == (False, "update", True)
+    placed = karl.Cluster(NODES, pods).place(LONE_API)
+    assert (placed.ok, *only(placed, "action")) == (True, "unchanged")
 
 
 def test_each_workload_of_a_release_has_its_own_fate():

@@ -142,5 +142,7 @@ def test_a_node_is_drained_only_when_its_pods_can_move(kube, namespace, nodes, a
     assert outcome == (2, False, 1)
     assert "keep-web" in printed
     kube.expect("DELETE", f"{budgets}/keep-web")
-    assert drain("--check")[1] == (0, False, 1)
-    assert drain()[1] == (0, True, 0)
+    printed, outcome = drain("--check")
+    assert outcome == (0, False, 1), printed
+    printed, outcome = drain()
+    assert outcome == (0, True, 0), printed

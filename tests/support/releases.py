@@ -8,6 +8,15 @@ from .objects import Json, thing, workload
 APART = "AVOID pods(self) on node"
 
 _READY = {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}
+_TOLERATIONS = [
+    {
+        "key": f"node.kubernetes.io/{key}",
+        "operator": "Exists",
+        "effect": "NoExecute",
+        "tolerationSeconds": 300,
+    }
+    for key in ("not-ready", "unreachable")
+]
 _HASH = "6d4f9b7c8"
 
 
@@ -42,7 +51,7 @@ def running(manifest: Json, on: str, namespace: str = "default") -> list[Json]:
         objects.append(owner)
     for ordinal, node in enumerate(on.split()):
         metadata = template["metadata"] | _owned_by(owner, f"{name}-{ordinal}")
-        spec = template["spec"] | {"nodeName": node}
+        spec = template["spec"] | {"nodeName": node, "tolerations": _TOLERATIONS}
         objects.append({"kind": "Pod", "metadata": metadata, "spec": spec, "status": _READY})
     return objects
 

@@ -55,7 +55,7 @@ def deploy(source: Any, cluster: Any, **options: Any) -> dict[str, Any]:
 
 
 def drain(nodes: Any, cluster: Any, **options: Any) -> dict[str, Any]:
-    return ask("drain", cluster, nodes, **options)
+    return ask("drain", cluster, *(nodes if isinstance(nodes, list) else [nodes]), **options)
 
 
 class FilterModule:

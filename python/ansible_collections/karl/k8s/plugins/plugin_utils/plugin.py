@@ -46,13 +46,13 @@ def cluster_source(cluster: Any) -> Any:
 
 
 def ask(
-    question: str, cluster: Any, subject: Any, /, kubernetes: Any = None, **options: Any
+    question: str, cluster: Any, /, *subjects: Any, kubernetes: Any = None, **options: Any
 ) -> dict[str, Any]:
     """The report of that method of `karl.Cluster`."""
     from karl import Cluster
 
     method = getattr(Cluster(cluster_source(cluster), kubernetes=kubernetes), question)
-    report: dict[str, Any] = method(subject, **options).to_dict()
+    report: dict[str, Any] = method(*subjects, **options).to_dict()
     return report
 
 
