@@ -76,6 +76,7 @@ typedef struct {
     karl_call *call;
     karl_cluster *cluster;
     karl_comparison how;
+    karl_cutter *cutter;
     karl_intern keys;              // a namespace and a workload
     KARL_ARRAY(running) workloads; // by key
     karl_directory homes;          // by workload: some namespace that has it
@@ -246,7 +247,7 @@ static bool store(const comparison *all, karl_template *template,
     karl_revision revision = {karl_revision_of(cluster, template, &template->pod), INT32_MAX};
     karl_stored_workload record;
     if (!karl_workload_record(&(karl_loader){all->call, .cluster = cluster, .is_manifest = true},
-                              object, &record)) {
+                              all->cutter, object, &record)) {
         return false;
     }
     if (stored && stored->immutable != record.immutable) {
@@ -299,7 +300,7 @@ static bool compare(const comparison *all, const running *own) {
 
 bool karl_compare_templates(karl_call *call, karl_cluster *cluster, karl_templates *templates,
                             karl_comparison how) {
-    comparison all = {call, cluster, .how = how};
+    comparison all = {call, cluster, .how = how, .cutter = &(karl_cutter){0}};
     if (!list_workloads(&all, templates) || !find_pods(&all)) {
         return false;
     }

@@ -5,11 +5,11 @@
 #include "load/fingerprint.h"
 
 // The paths of a kind, as a tree.
-typedef struct field {
+typedef struct karl_kept_field {
     karl_str key;
     bool keeps_all;     // or else only its children
     karl_str only_type; // if it is kept only beside this `type`
-    struct field *first_child, *next_sibling;
+    struct karl_kept_field *first_child, *next_sibling;
 } field;
 
 static field *find_child(const field *parent, karl_str key) {
@@ -21,6 +21,9 @@ static field *find_child(const field *parent, karl_str key) {
 }
 
 static karl_str unescape(karl_arena *arena, karl_str step) {
+    if (!karl_str_has(step, '~')) {
+        return step;
+    }
     karl_buffer key = karl_buffer_in(arena);
     for (const char *slash; (slash = karl_str_find(step, KARL_STR("~1")));) {
         karl_buffer_add(&key, karl_str_between(step.data, slash));
@@ -138,10 +141,16 @@ static bool cut(karl_call *call, const karl_object_kind *kind, const field *root
     return !call->arena.exhausted;
 }
 
-bool karl_cut_object(karl_call *call, const karl_object_kind *kind, const karl_value *object,
-                     karl_str *json) {
-    field root = {0};
-    return add_fields(&call->arena, kind, &root) && cut(call, kind, &root, object, json);
+bool karl_cut_object(karl_call *call, karl_cutter *cutter, const karl_object_kind *kind,
+                     const karl_value *object, karl_str *json) {
+    if (cutter->kind != kind) {
+        field *root = KARL_ZEROS(&call->arena, field, 1);
+        if (!root || !add_fields(&call->arena, kind, root)) {
+            return false;
+        }
+        *cutter = (karl_cutter){kind, root};
+    }
+    return cut(call, kind, cutter->fields, object, json);
 }
 
 typedef struct {

@@ -4,7 +4,6 @@
 #include "load/fingerprint.h"
 #include "load/pod_fields.h"
 #include "load/read.h"
-#include "load/snapshot.h"
 
 static const karl_value *template_of(const karl_value *object) {
     return KARL_GET(KARL_GET(object, "spec"), "template");
@@ -62,7 +61,7 @@ static bool excuses_evictions(const karl_value *spec) {
     return false;
 }
 
-bool karl_workload_record(const karl_loader *loader, const karl_object *object,
+bool karl_workload_record(const karl_loader *loader, karl_cutter *cutter, const karl_object *object,
                           karl_stored_workload *record) {
     karl_call *call = loader->call;
     const karl_value *value = object->path->value;
@@ -77,7 +76,7 @@ bool karl_workload_record(const karl_loader *loader, const karl_object *object,
             karl_object_is(object, "apps", "StatefulSet") &&
             !karl_value_is_text(KARL_GET(spec, "podManagementPolicy"), KARL_STR("Parallel"))};
     if (!read_counts(loader, object, record) ||
-        !karl_cut_object(call, karl_object_kind_of(object), value, &record->manifest)) {
+        !karl_cut_object(call, cutter, karl_object_kind_of(object), value, &record->manifest)) {
         return false;
     }
     record->retries = excuses_evictions(spec) ? INT32_MAX : record->retries;
@@ -114,7 +113,7 @@ static bool load_workload(karl_loader *loader, const karl_object *object) {
         karl_value_str_or_empty(KARL_GET(karl_object_field(object, "status"), "updateRevision"));
     return karl_require_name(loader->call, object) &&
            (template_of(object->path->value)->kind != KARL_MAP ||
-            (karl_workload_record(loader, object, &record) &&
+            (karl_workload_record(loader, &(karl_cutter){0}, object, &record) &&
              karl_cluster_put(
                  loader->cluster, KARL_WORKLOAD,
                  karl_object_namespace(loader->cluster, object, loader->default_namespace), name,
