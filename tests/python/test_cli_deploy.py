@@ -112,9 +112,10 @@ def test_the_picture_and_the_table_of_a_deploy():
     picture = tree(report)
     assert repr(report) == "<karl.Deploy: 1 of 2 workloads deploy>"
     assert texts(picture, "title") == ["✕ 1 of 2 workloads would get stuck"]
-    stuck, elsewhere, scaling = texts(picture, "item")
+    stuck, fix, elsewhere, scaling = texts(picture, "item")
     assert stuck.startswith("Stuck: Deployment/giant in default")
     assert "3 Insufficient cpu" in stuck
+    assert fix.endswith("request at most 4 cpu")
     assert elsewhere.endswith("give --namespace billing")
     assert scaling.endswith("may ask for 9 replicas, but 3 fit")
     assert report.to_dataframe()[["workload", "action", "ok", "ready"]].to_numpy().tolist() == [
