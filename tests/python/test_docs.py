@@ -6,6 +6,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -51,11 +52,12 @@ def scratch_folder(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="module")
 def shell_environment(tmp_path_factory):
-    """One where `karl` is the package under test."""
-    script = tmp_path_factory.mktemp("bin") / "karl"
-    script.write_text(f'#!/bin/sh\nexec {shlex.join(COMMAND)} "$@"\n')
-    script.chmod(0o755)
-    return environment(PATH=f"{script.parent}{os.pathsep}{os.environ['PATH']}")
+    """One where `karl` and `python` have the package under test."""
+    folder = tmp_path_factory.mktemp("bin")
+    for name, command in ("karl", COMMAND), ("python", [sys.executable]):
+        (folder / name).write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
+        (folder / name).chmod(0o755)
+    return environment(PATH=f"{folder}{os.pathsep}{os.environ['PATH']}")
 
 
 @each_block_of("karl")

@@ -19,7 +19,11 @@ NOTEBOOKS = ROOT / "examples/notebooks"
 TITLES = {
     "tour.ipynb": ["6 of 7 new pods would run, and 1 would stay Pending"],
     "pending.ipynb": ["would stay Pending: no node fits", "mildest first", "would finish"],
-    "migration.ipynb": ["outages would leave pods without a node", "would survive each of 3"],
+    "migration.ipynb": [
+        "56 of 56 new pods would run",
+        "would survive each of 6",
+        "1 of 6 outages would be blocked",
+    ],
 }
 THEMES = {
     "light": "body{background:#fff;color:#212121}",
