@@ -18,42 +18,43 @@ enum {
 
 // Each row has the first minor and patch with the behaviour, under the default feature gates, and
 // the last minor with it, or 0.
-#define KARL_FEATURES(X)                                     \
-    X(KARL_EVERY_RELEASE, KARL_OLDEST_MINOR, 0, 0)           \
-    /* Validation */                                         \
-    X(KARL_REQUIRED_VALUES_CHECKED, 33, 0, 0)                \
-    X(KARL_SPREAD_KEYS_MERGED, 34, 0, 0)                     \
-    /* What a pod takes of its node */                       \
-    X(KARL_SIDECARS_ADD_TO_SCORE, 32, 0, 0)                  \
-    X(KARL_CONTAINER_RESIZE, 33, 0, 0)                       \
-    X(KARL_SIDECAR_HOST_PORTS, 34, 0, 0)                     \
-    X(KARL_POD_LEVEL_RESOURCES, 34, 0, 0)                    \
-    X(KARL_POD_LEVEL_RESIZE, 36, 0, 0)                       \
-    X(KARL_RESIZE_BY_POD_TOTALS, 37, 0, 0)                   \
-    X(KARL_POD_LEVEL_DEFAULTS_LAST, 37, 0, 0)                \
-    /* Filters */                                            \
-    X(KARL_VOLUME_LIMITS_IN_NODES, 31, 0, 31)                \
-    X(KARL_ATTACHMENTS_COUNT, 32, 0, 0)                      \
-    X(KARL_NAMESPACE_SELECTOR_QUIRK, 34, 0, 36)              \
-    X(KARL_POD_TOPOLOGY_LABELS, 35, 0, 0)                    \
-    X(KARL_EXTENDED_RESOURCES_BY_DRA, 36, 0, 0)              \
-    X(KARL_DECLARED_FEATURES, 36, 0, 0)                      \
-    X(KARL_CSI_DRIVER_REQUIRED, 37, 0, 0)                    \
-    X(KARL_GATED_PODS_HOLD_ROOM, 37, 0, 0)                   \
-    /* Scores */                                             \
-    X(KARL_BALANCE_SKIPS_BEST_EFFORT, 33, 0, 0)              \
-    X(KARL_DEVICE_SCORE, 35, 0, 0)                           \
-    X(KARL_BALANCE_BY_CHANGE, 36, 0, 0)                      \
-    X(KARL_IMAGE_VOLUMES_SCORE, 36, 0, 0)                    \
-    X(KARL_IMAGE_VOLUMES_RAISE_BOUND, 37, 0, 0)              \
-    X(KARL_STORAGE_CAPACITY_SCORE, 37, 0, 0)                 \
-    /* Messages */                                           \
-    X(KARL_UNNAMED_NODES_COUNTED, 32, 0, 0)                  \
-    X(KARL_VOLUME_AFFINITY_REWORDED, 33, 0, 0)               \
-    X(KARL_EXCLUSIVE_CLAIM_REWORDED, 34, 0, 0)               \
-    X(KARL_TAINTS_UNNAMED, 34, 2, 0)                         \
-    /* Controllers */                                        \
-    X(KARL_STATEFUL_SET_MAX_UNAVAILABLE_AT_FIRST, 35, 0, 35) \
+#define KARL_FEATURES(X)                            \
+    X(KARL_EVERY_RELEASE, KARL_OLDEST_MINOR, 0, 0)  \
+    /* Validation */                                \
+    X(KARL_REQUIRED_VALUES_CHECKED, 33, 0, 0)       \
+    X(KARL_SPREAD_KEYS_MERGED, 34, 0, 0)            \
+    /* What a pod takes of its node */              \
+    X(KARL_SIDECARS_ADD_TO_SCORE, 32, 0, 0)         \
+    X(KARL_CONTAINER_RESIZE, 33, 0, 0)              \
+    X(KARL_SIDECAR_HOST_PORTS, 34, 0, 0)            \
+    X(KARL_POD_LEVEL_RESOURCES, 34, 0, 0)           \
+    X(KARL_POD_LEVEL_RESIZE, 36, 0, 0)              \
+    X(KARL_RESIZE_BY_POD_TOTALS, 37, 0, 0)          \
+    X(KARL_POD_LEVEL_DEFAULTS_LAST, 37, 0, 0)       \
+    /* Filters */                                   \
+    X(KARL_VOLUME_LIMITS_IN_NODES, 31, 0, 31)       \
+    X(KARL_ATTACHMENTS_COUNT, 32, 0, 0)             \
+    X(KARL_NAMESPACE_SELECTOR_QUIRK, 34, 0, 36)     \
+    X(KARL_POD_TOPOLOGY_LABELS, 35, 0, 0)           \
+    X(KARL_EXTENDED_RESOURCES_BY_DRA, 36, 0, 0)     \
+    X(KARL_DECLARED_FEATURES, 36, 0, 0)             \
+    X(KARL_CSI_DRIVER_REQUIRED, 37, 0, 0)           \
+    X(KARL_GATED_PODS_HOLD_ROOM, 37, 0, 0)          \
+    /* Scores */                                    \
+    X(KARL_BALANCE_SKIPS_BEST_EFFORT, 33, 0, 0)     \
+    X(KARL_DEVICE_SCORE, 35, 0, 0)                  \
+    X(KARL_BALANCE_BY_CHANGE, 36, 0, 0)             \
+    X(KARL_IMAGE_VOLUMES_SCORE, 36, 0, 0)           \
+    X(KARL_IMAGE_VOLUMES_RAISE_BOUND, 37, 0, 0)     \
+    X(KARL_STORAGE_CAPACITY_SCORE, 37, 0, 0)        \
+    /* Messages */                                  \
+    X(KARL_UNNAMED_NODES_COUNTED, 32, 0, 0)         \
+    X(KARL_VOLUME_AFFINITY_REWORDED, 33, 0, 0)      \
+    X(KARL_EXCLUSIVE_CLAIM_REWORDED, 34, 0, 0)      \
+    X(KARL_TAINTS_UNNAMED, 34, 2, 0)                \
+    /* Controllers */                               \
+    X(KARL_STATEFUL_SET_LIMIT_TRIED, 35, 0, 35)     \
+    X(KARL_STATEFUL_SET_LIMIT_WITHDRAWN, 35, 4, 35) \
     X(KARL_STATEFUL_SET_MAX_UNAVAILABLE, 37, 0, 0)
 
 #define KARL_FEATURE(name, minor, patch, last) name,

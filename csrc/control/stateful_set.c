@@ -8,6 +8,7 @@ typedef struct {
     uint32_t made;      // the slots below this are filled
     uint32_t healthy;   // those below this were seen to be ready
     uint32_t unupdated; // those from this one up have been replaced
+    uint32_t broken;    // old pods that were not ready, and were left so
     karl_ids condemned; // the pods with other ordinals
 } stateful_set;
 
@@ -16,9 +17,11 @@ static bool lasts(const karl_rollout *rollout, uint32_t slot) {
     return strategy->type == KARL_ON_DELETE || slot < (uint32_t)strategy->partition;
 }
 
+// The first try left a Parallel set stuck on any old pod that was not ready, and was withdrawn.
 static bool limits_unavailable(const karl_cluster *cluster) {
     return karl_cluster_has(cluster, KARL_STATEFUL_SET_MAX_UNAVAILABLE) ||
-           karl_cluster_has(cluster, KARL_STATEFUL_SET_MAX_UNAVAILABLE_AT_FIRST);
+           (karl_cluster_has(cluster, KARL_STATEFUL_SET_LIMIT_TRIED) &&
+            !karl_cluster_has(cluster, KARL_STATEFUL_SET_LIMIT_WITHDRAWN));
 }
 
 static bool begin(karl_rollout *rollout) {
@@ -118,8 +121,24 @@ static void update_singly(karl_rollout *rollout, stateful_set *set) {
     }
 }
 
+// Old pods that are not ready go all at once, since that makes no more of them unavailable.
+static void replace_broken(karl_rollout *rollout, stateful_set *set) {
+    if (rollout->old.count - rollout->old.ready != set->broken) {
+        for (uint32_t end = set->unupdated; end > 0 && !lasts(rollout, end - 1); end--) {
+            karl_id pod = set->slots[end - 1];
+            if (karl_rollout_is_old(rollout, pod) && !karl_rollout_is_ready(rollout, pod)) {
+                replace(rollout, set, end - 1);
+            }
+        }
+        set->broken = rollout->old.count - rollout->old.ready;
+    }
+}
+
 // As many as maxUnavailable leaves room for.
 static void update_within_limit(karl_rollout *rollout, stateful_set *set) {
+    if (karl_cluster_has(rollout->sim->cluster, KARL_STATEFUL_SET_MAX_UNAVAILABLE)) {
+        replace_broken(rollout, set);
+    }
     for (; set->unupdated > 0 && !lasts(rollout, set->unupdated - 1) &&
            rollout->template.count - rollout->old.ready - rollout->fresh.ready <
                rollout->max_unavailable;
@@ -142,7 +161,8 @@ static bool sync(karl_rollout *rollout) {
     if (!create(rollout, set)) {
         return false;
     }
-    if (is_ordered && set->healthy < count) {
+    // Even in parallel, it deletes nothing while a pod is refused.
+    if ((is_ordered ? set->healthy : set->made) < count) {
         return true;
     }
     while (set->condemned.count > 0) {
