@@ -235,8 +235,9 @@ static karl_str immutable_refusal(const karl_template *template) {
     return karl_object_is(object, "apps", "StatefulSet")
                ? KARL_STR("spec: its selector, serviceName, volumeClaimTemplates and "
                           "podManagementPolicy are immutable")
-           : karl_object_is(object, "batch", "Job") ? KARL_STR("spec.template: field is immutable")
-                                                    : KARL_STR("spec.selector: field is immutable");
+           : karl_object_is(object, "batch", "Job")
+               ? KARL_STR("spec: its template, completions and completionMode are immutable")
+               : KARL_STR("spec.selector: field is immutable");
 }
 
 static bool store(const comparison *all, karl_template *template,

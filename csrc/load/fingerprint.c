@@ -9,6 +9,7 @@
 static const char *const FREE_FORM[] = {"labels", "annotations", "matchLabels", "nodeSelector",
                                         NULL};
 static const char *const QUANTITY_MAPS[] = {"requests", "limits", "overhead", NULL};
+static const char *const QUANTITIES[] = {"sizeLimit", "divisor", NULL};
 static const char *const PLACEMENT[] = {"nodeSelector", "affinity", "tolerations",
                                         "topologySpreadConstraints", NULL};
 static const char *const MEANT_WHEN_EMPTY[] = {"labelSelector", "namespaceSelector", NULL};
@@ -17,6 +18,9 @@ static const char *const DROPPED_WHEN_ZERO[] = {"hostNetwork", "hostPID",  "host
                                                 "readOnly",    "stdin",    "stdinOnce",
                                                 "tty",         "hostPort", "initialDelaySeconds",
                                                 NULL};
+// The server takes 0 for unset in these, and puts in the default.
+static const char *const UNSET_WHEN_ZERO[] = {"timeoutSeconds", "periodSeconds", "successThreshold",
+                                              "failureThreshold", NULL};
 // What controllers, kubectl and karl's webhook write into a template.
 static const char *const STAMPS[] = {"pod-template-hash",
                                      "controller-uid",
@@ -92,7 +96,8 @@ static bool is_default(const karl_value *map, karl_str parent, karl_str key,
     for (size_t i = 0; i < KARL_COUNT(DEFAULTS); i++) {
         if (is_word(key, DEFAULTS[i].key) && is_among(DEFAULTS[i].parents, parent)) {
             return DEFAULTS[i].text ? karl_value_is_text(value, karl_str_of(DEFAULTS[i].text))
-                                    : number == DEFAULTS[i].number;
+                                    : number == DEFAULTS[i].number ||
+                                          (number == 0 && is_among(UNSET_WHEN_ZERO, key));
         }
     }
     if (karl_str_equal(key, KARL_STR("imagePullPolicy")) ||
@@ -143,7 +148,7 @@ static uint64_t hash_map(karl_call *call, karl_str parent, const karl_value *map
             (!is_free_form && is_default(map, parent, key, value))) {
             continue;
         }
-        uint64_t part = holds_quantities || karl_str_equal(key, KARL_STR("sizeLimit"))
+        uint64_t part = holds_quantities || is_among(QUANTITIES, key)
                             ? hash_quantity(call, value)
                             : hash_value(call, key, value);
         if (part != 0 || is_free_form ||
@@ -200,11 +205,22 @@ uint64_t karl_fingerprint_template(karl_call *call, const karl_value *object,
     return hash;
 }
 
+// An Indexed Job may be given more completions or fewer.
+static uint64_t hash_completions(const karl_value *spec) {
+    if (karl_value_is_text(KARL_GET(spec, "completionMode"), KARL_STR("Indexed"))) {
+        return 0;
+    }
+    long long completions = KARL_GET(spec, "parallelism")->kind == KARL_NULL ? 1 : -1;
+    (void)karl_value_to_integer(KARL_GET(spec, "completions"), &completions);
+    return (uint64_t)completions + 2;
+}
+
 uint64_t karl_fingerprint_immutable(karl_call *call, karl_str kind, const karl_value *object) {
     const karl_value *spec = KARL_GET(object, "spec");
     const karl_value *claims = KARL_GET(spec, "volumeClaimTemplates");
     if (karl_str_equal(kind, KARL_STR("Job"))) {
-        return karl_fingerprint_template(call, object, KARL_GET(spec, "template"));
+        return stir(karl_fingerprint_template(call, object, KARL_GET(spec, "template")),
+                    hash_completions(spec));
     }
     if (karl_str_equal(kind, KARL_STR("ReplicationController"))) {
         return 0;
