@@ -1,7 +1,4 @@
-"""A real Deployment controller and scheduler end each rollout as karl predicts.
-
-No kubelet runs, so the test does its two jobs: it marks pods Ready, and ends deleted ones.
-"""
+"""A real Deployment controller and scheduler end each rollout as karl predicts."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -11,13 +8,13 @@ import pytest
 
 import karl
 from support.control_plane import ControlPlane
+from support.kubelets import kubelets
 from support.lint_cases import deployment
 from support.lint_clusters import node
 from support.whatifs import APART, EVEN
 
 BY_REVISION = " matchLabelKeys=[pod-template-hash]"
 NOWHERE = "SELECT nodes(absent=yes)"
-MERGE = "application/merge-patch+json"
 # The looks in a row at which nothing may change, before a rollout counts as stuck.
 QUIET_LOOKS = 20
 
@@ -36,7 +33,7 @@ CASES = [
 @pytest.fixture(scope="module")
 def plane() -> Iterator[ControlPlane]:
     """One of its own, so that no other test's nodes or pods take part."""
-    with ControlPlane() as own:
+    with ControlPlane() as own, kubelets(own):
         for zone in "abc":
             own.expect("POST", "/api/v1/nodes", node(f"node-{zone}", zone))
         own.start_controller_manager(("deployment", "replicaset"))
@@ -56,17 +53,7 @@ class Web:
     def pods(self) -> list[Any]:
         return self.plane.expect("GET", self.pods_path)["items"]
 
-    def act_as_kubelets(self) -> None:
-        ready = {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}
-        for pod in self.pods():
-            path = f"{self.pods_path}/{pod['metadata']['name']}"
-            if "deletionTimestamp" in pod["metadata"]:
-                self.plane.request("DELETE", f"{path}?gracePeriodSeconds=0")
-            elif "nodeName" in pod["spec"] and pod["status"]["phase"] != "Running":
-                self.plane.request("PATCH", f"{path}/status", {"status": ready}, MERGE)
-
     def has_finished(self) -> bool:
-        self.act_as_kubelets()
         live = self.plane.expect("GET", f"{self.path}/web")
         fields = ("replicas", "updatedReplicas", "availableReplicas")
         counts = {len(self.pods()), *(live["status"].get(field) for field in fields)}
@@ -78,7 +65,6 @@ class Web:
         return Counter((revision(pod), "nodeName" in pod["spec"]) for pod in self.pods())
 
     def rests_with(self, census: Counter[tuple[str, bool]]) -> bool:
-        self.act_as_kubelets()
         self.looks.append(self.census() == census and self.messages())
         return len(self.looks) >= QUIET_LOOKS and all(self.looks[-QUIET_LOOKS:])
 

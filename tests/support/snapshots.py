@@ -3,16 +3,43 @@
 from __future__ import annotations
 
 import copy
+import json
 import re
+from types import SimpleNamespace
 from typing import Any
 
 import karl
+from karl import _core
+from karl._live import snapshot
+from karl._live.connection import Kind
 
 from . import ROOT
 
 Json = dict[str, Any]
 
 SECRET = "planted-secret"
+KINDS = [Kind(**row) for essential in (True, False) for row in _core.cluster_kinds(essential)]
+
+
+def pages_of(objects):
+    """A list of each kind, as a server gives them."""
+    for kind in KINDS:
+        items = [each for each in objects if each["kind"] == kind.kind]
+        yield kind, json.dumps({"kind": f"{kind.kind}List", "items": items})
+
+
+def dump_of(objects):
+    return "\n".join(page for _, page in pages_of(objects))
+
+
+def snapshot_of(objects, server_version=None, unlisted_kinds=()):
+    listing = SimpleNamespace(
+        pages=lambda: pages_of(objects),
+        server_version=server_version,
+        listed_kinds=[kind.kind for kind in KINDS if kind.kind not in unlisted_kinds],
+        unlisted_kinds=unlisted_kinds,
+    )
+    return b"".join(snapshot.pieces(listing)).decode()
 
 
 def dump_commands() -> list[list[str]]:
