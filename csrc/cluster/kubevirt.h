@@ -82,8 +82,15 @@ typedef struct {
     karl_id obstacle;               // why it can't migrate
     bool is_judged;                 // by KubeVirt, so `obstacle` covers its claims too
     bool has_host_model;
-    bool is_missing; // from the cluster, so all of this is a guess
+    bool may_have_unshared_disk; // by its Plan's StorageMap
+    bool is_missing;             // from the cluster, so all of this is a guess
 } karl_instance;
+
+// Forklift's. One that names no namespace is kept in none, and serves the Plans of any.
+typedef struct {
+    uint32_t count;          // of its destinations
+    uint32_t unshared_count; // of those whose access mode is given, and is not ReadWriteMany
+} karl_storage_map;
 
 // Whether it is the launcher of a VM.
 bool karl_pod_is_vm(const karl_cluster *cluster, const karl_pod *pod);

@@ -149,8 +149,10 @@ static bool add_planned(const reader *in, plan_reader *state, const karl_value *
 static bool read_plan(const reader *in, const karl_template_options *options,
                       karl_template *template) {
     const karl_value *spec = template->subject->workload.holder->value;
+    karl_id own_namespace = karl_object_namespace(
+        in->loader.cluster, template->subject->workload.object, options->namespace_name);
     plan_reader state = {.plan = {spec, karl_namespace_of(in->loader.cluster, &template->pod),
-                                  options->inventory, options->requests}};
+                                  options->inventory, options->requests, own_namespace}};
     karl_values items;
     if (!karl_load_list(&in->loader, spec, "vms", &items)) {
         return false;

@@ -22,6 +22,7 @@ static void find_obstacle(migration *move) {
         karl_buffer_add_text(&move->why, "the VM can't live-migrate: ");
         karl_buffer_add(&move->why, karl_symbol_text(cluster, move->instance.obstacle));
     }
+    move->unknown |= move->instance.may_have_unshared_disk ? KARL_NOTE_VIRTUAL_MACHINE : 0;
     for (uint32_t i = 0; !move->instance.is_judged && move->why.size == 0 && i < mounts.count;
          i++) {
         karl_id name = mounts.items[i].name;

@@ -88,6 +88,25 @@ static bool read_power_state(const karl_loader *loader, const karl_plan *plan,
     return true;
 }
 
+// Which of the map's destinations a VM's disks go to is not known.
+static bool read_storage(const karl_loader *loader, const karl_plan *plan, karl_vm *vm) {
+    const karl_value *reference = KARL_GET(KARL_GET(plan->spec, "map"), "storage");
+    karl_id name = KARL_SYMBOL_EMPTY;
+    karl_id home = KARL_SYMBOL_EMPTY;
+    if (!karl_load_symbol(loader, reference, "name", &name) ||
+        !karl_load_symbol(loader, reference, "namespace", &home)) {
+        return false;
+    }
+    home = home == KARL_SYMBOL_EMPTY ? plan->own_namespace : home;
+    const karl_storage_map *map = karl_cluster_get(loader->cluster, KARL_STORAGE_MAP, home, name);
+    map = map ? map : karl_cluster_get(loader->cluster, KARL_STORAGE_MAP, KARL_SYMBOL_EMPTY, name);
+    vm->instance.may_have_unshared_disk = map && map->unshared_count > 0;
+    if (map && map->count > 0 && map->unshared_count == map->count) {
+        karl_vm_pin(loader->cluster, vm, "its Plan's StorageMap gives no ReadWriteMany disks");
+    }
+    return true;
+}
+
 bool karl_plan_read_vm(const karl_loader *loader, const karl_plan *plan, const karl_value *item,
                        karl_planned_vm *planned) {
     karl_call *call = loader->call;
@@ -104,7 +123,7 @@ bool karl_plan_read_vm(const karl_loader *loader, const karl_plan *plan, const k
     if (!karl_inventory_find(call, plan->inventory, item, &source) ||
         !read_name(call, item, source, planned) ||
         !read_power_state(loader, plan, item, !source || source->is_on, vm) ||
-        !karl_load_symbol(loader, item, "instanceType", &type) ||
+        !read_storage(loader, plan, vm) || !karl_load_symbol(loader, item, "instanceType", &type) ||
         !karl_load_flag(loader, plan->spec, "skipGuestConversion", &skips_conversion)) {
         return false;
     }

@@ -16,6 +16,7 @@ typedef struct {
     karl_id namespace_name; // of its VMs
     const karl_inventory *inventory;
     const karl_value *requests; // of a VM that has no other size
+    karl_id own_namespace;
 } karl_plan;
 
 // `item` is one of its `vms`, or is absent for a VM of which nothing is known.

@@ -211,6 +211,7 @@ inputs:
     - kind: Plan
       metadata: {name: wave}
       spec: {targetLabels: {ha: x}, vms: [{id: "1"}, {name: B_2, instanceType: u1.nano}]}
+    - {kind: StorageMap, metadata: {name: m}, spec: {map: [{destination: {accessMode: ReadWriteOnce}}]}}
   - &inventory [{id: "1", name: A_1, cpuCount: 1, memoryMB: 64}]
   - &kubevirt
     $cluster:

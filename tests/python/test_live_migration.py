@@ -243,6 +243,49 @@ def test_a_plan(names, survives):
     assert len(migration_findings(source, **options)) == (not survives)
 
 
+def storage_map(*modes, **metadata):
+    pairs = [{"destination": {"storageClass": "c", "accessMode": mode}} for mode in modes]
+    return {"kind": "StorageMap", "metadata": {"name": "disks"} | metadata, "spec": {"map": pairs}}
+
+
+def mapped_plan(**reference):
+    source = plan("x", map={"storage": {"name": "disks"} | reference})
+    return source | {"metadata": {"name": "wave", "namespace": "mtv"}}
+
+
+@pytest.mark.parametrize(
+    ("modes", "expected"),
+    [
+        (["ReadWriteMany", None], MOVED),
+        (["ReadWriteOnce"], BLOCKED),
+        (["ReadWriteOnce", "ReadWriteMany"], ("moved", False, False)),
+        (["ReadWriteOnce", None], ("moved", False, False)),
+    ],
+)
+def test_a_plans_storage_map_decides_whether_its_vms_migrate(modes, expected):
+    disks = storage_map(*modes)
+    assert verdict(running([mapped_plan(), disks], MIGRATES, inventory=INVENTORY)) == expected
+    cluster = running(mapped_plan(), MIGRATES, disks, inventory=INVENTORY)
+    assert (verdict(cluster), verdict(cluster, crash=True)) == (expected, MOVED)
+    findings = migration_findings([mapped_plan(), disks], MIGRATES, inventory=INVENTORY)
+    assert ["StorageMap" in each.message for each in findings] == [True] * (expected == BLOCKED)
+
+
+@pytest.mark.parametrize(
+    ("reference", "namespace", "expected"),
+    [({}, "mtv", BLOCKED), ({}, "other", MOVED), ({"namespace": "other"}, "other", BLOCKED)],
+)
+def test_a_storage_map_is_found_in_its_namespace(reference, namespace, expected):
+    disks = storage_map("ReadWriteOnce", namespace=namespace)
+    cluster = running(mapped_plan(**reference), MIGRATES, disks, inventory=INVENTORY)
+    assert verdict(cluster) == expected
+
+
+def test_an_unknown_access_mode_is_refused():
+    with pytest.raises(karl.KarlError, match="accessMode"):
+        karl.Cluster(node("n1"), storage_map("RWO"))
+
+
 def test_lint_runs_separate_vms_together():
     assert migration_findings(group(2), rules=APART) == []
     assert migration_findings(group(3), kubevirt(), rules=APART) == []

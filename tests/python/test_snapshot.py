@@ -17,7 +17,7 @@ from support.snapshots import (
     snapshot_of,
     with_secrets,
 )
-from support.virt import kubevirt, vm
+from support.virt import kubevirt, plan, vm
 
 
 def check_same_answers(path):
@@ -135,6 +135,16 @@ def test_bad_arguments(kind, page):
 def test_the_manuals_dump_names_every_kind():
     names = [name for command in dump_commands() for name in command[-1].split(",")]
     assert sorted(name.partition(".")[0] for name in names) == sorted(k.resource for k in KINDS)
+
+
+def test_it_keeps_a_storage_maps_shared_destinations():
+    modes = [{"storageClass": "a"}, {"storageClass": "b", "accessMode": "ReadWriteOnce"}]
+    spec = {"map": [{"destination": each} for each in modes]}
+    disks = {"kind": "StorageMap", "metadata": {"name": "disks"}, "spec": spec}
+    kept = snapshot_of([node("n1"), node("n2"), kubevirt(evictionStrategy="LiveMigrate"), disks])
+    source = plan({"name": "db", "instanceType": "u1.nano"}, map={"storage": {"name": "disks"}})
+    report = karl.Cluster(kept).place(source).cluster.drain(each="node")
+    assert [note["code"] for note in report.notes if note["decisive"]] == ["virtual-machine"]
 
 
 def test_it_keeps_what_vms_depend_on():
