@@ -163,7 +163,8 @@ static bool find_revision(const comparison *all, const running *own,
                         ? KARL_NO_ID
                         : karl_revision_of(cluster, template, &cluster->pods.items[own->newest]);
     if (label == KARL_NO_ID || template->revision_label.data ||
-        (stored ? stored->template != template->revision : all->how == KARL_KEEP_UNCHANGED)) {
+        (stored ? stored->template != template->fingerprint.whole
+                : all->how == KARL_KEEP_UNCHANGED)) {
         return true;
     }
     if (!read_again(all, template, karl_symbol_text(cluster, label))) {
@@ -222,7 +223,7 @@ static karl_action action_of(const comparison *all, const running *own,
         return KARL_CREATE;
     }
     if (template->change.is_restart ||
-        (stored ? stored->template != template->revision : has_old_pods(all, own))) {
+        (stored ? stored->template != template->fingerprint.whole : has_old_pods(all, own))) {
         return KARL_UPDATE;
     }
     bool is_scaled = stored ? stored->replicas >= 0 && (uint32_t)stored->replicas != template->count
@@ -248,7 +249,7 @@ static bool store(const comparison *all, karl_template *template,
     karl_revision revision = {karl_revision_of(cluster, template, &template->pod), INT32_MAX};
     karl_stored_workload record;
     if (!karl_workload_record(&(karl_loader){all->call, .cluster = cluster, .is_manifest = true},
-                              all->cutter, object, &record)) {
+                              all->cutter, object, template->fingerprint, &record)) {
         return false;
     }
     if (stored && stored->immutable != record.immutable) {
@@ -263,7 +264,7 @@ static bool store(const comparison *all, karl_template *template,
            (revision.label == KARL_NO_ID ||
             karl_cluster_put(cluster, KARL_REVISION, home,
                              karl_revision_name(cluster, &all->call->arena, template->pod.workload,
-                                                template->revision),
+                                                template->fingerprint.whole),
                              &revision, sizeof revision));
 }
 

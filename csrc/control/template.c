@@ -40,13 +40,13 @@ static void find_revision(karl_call *call, karl_cluster *cluster, karl_template 
                           karl_id home) {
     const karl_workload *workload = &template->subject->workload;
     karl_str parts[] = {workload->object->kind, template->name};
-    template->revision = karl_fingerprint_template(call, karl_template_object(template),
-                                                   workload->holder->parent->value);
+    template->fingerprint = karl_fingerprint_template(call, karl_template_object(template),
+                                                      workload->holder->parent->value);
     const karl_revision *known = karl_cluster_get(
         cluster, KARL_REVISION, home,
         karl_revision_name(cluster, &call->arena,
                            karl_symbol_join(cluster, &call->arena, parts, KARL_COUNT(parts)),
-                           template->revision));
+                           template->fingerprint.whole));
     template->revision_label = template->options.revision.data || !known
                                    ? template->options.revision
                                    : karl_symbol_text(cluster, known->label);

@@ -6,6 +6,7 @@
 #include "control/claims.h"
 #include "control/strategy.h"
 #include "kube/subject.h"
+#include "load/fingerprint.h"
 
 typedef struct {
     karl_str name;              // for bare rules, and workloads that have none
@@ -37,7 +38,7 @@ typedef struct {
     karl_placement placement; // the subject's, and after those the tolerations that Kubernetes adds
     karl_str name;
     karl_template_options options;
-    uint64_t revision;       // see load/fingerprint.h
+    karl_fingerprint fingerprint;
     karl_str revision_label; // if the cluster has pods of this template; else its data is NULL
     karl_change_of_workload change;
     karl_strategy strategy;

@@ -184,8 +184,8 @@ static uint64_t hash_field(karl_call *call, const karl_value *map, const char *k
     return hash_value(call, karl_str_of(key), karl_value_get(map, karl_str_of(key)));
 }
 
-uint64_t karl_fingerprint_contents(karl_call *call, const karl_value *object,
-                                   const karl_value *template) {
+static uint64_t hash_contents(karl_call *call, const karl_value *object,
+                              const karl_value *template) {
     karl_str kept = karl_value_str_or_empty(KARL_GET(object, KARL_CONTENTS_FIELD));
     if (kept.size > 0) {
         karl_buffer digits = karl_buffer_in(&call->arena);
@@ -196,13 +196,14 @@ uint64_t karl_fingerprint_contents(karl_call *call, const karl_value *object,
                 hash_map(call, KARL_STR("spec"), KARL_GET(template, "spec"), PLACEMENT));
 }
 
-uint64_t karl_fingerprint_template(karl_call *call, const karl_value *object,
-                                   const karl_value *template) {
-    uint64_t hash = karl_fingerprint_contents(call, object, template);
+karl_fingerprint karl_fingerprint_template(karl_call *call, const karl_value *object,
+                                           const karl_value *template) {
+    uint64_t contents = hash_contents(call, object, template);
+    uint64_t whole = contents;
     for (const char *const *key = PLACEMENT; *key; key++) {
-        hash = stir(hash + 1, hash_field(call, KARL_GET(template, "spec"), *key));
+        whole = stir(whole + 1, hash_field(call, KARL_GET(template, "spec"), *key));
     }
-    return hash;
+    return (karl_fingerprint){contents, whole};
 }
 
 // An Indexed Job may be given more completions or fewer.
@@ -219,7 +220,7 @@ uint64_t karl_fingerprint_immutable(karl_call *call, karl_str kind, const karl_v
     const karl_value *spec = KARL_GET(object, "spec");
     const karl_value *claims = KARL_GET(spec, "volumeClaimTemplates");
     if (karl_str_equal(kind, KARL_STR("Job"))) {
-        return stir(karl_fingerprint_template(call, object, KARL_GET(spec, "template")),
+        return stir(karl_fingerprint_template(call, object, KARL_GET(spec, "template")).whole,
                     hash_completions(spec));
     }
     if (karl_str_equal(kind, KARL_STR("ReplicationController"))) {

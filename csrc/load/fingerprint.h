@@ -5,15 +5,17 @@
 
 #include "doc/value.h"
 
-// Where a cut-down object keeps karl_fingerprint_contents() of the template that it once had.
+// Where a cut-down object keeps the `contents` of the template that it once had.
 #define KARL_CONTENTS_FIELD "karlContents"
 
-// Of `object`'s pod template, apart from its placement, which rules may change later.
-uint64_t karl_fingerprint_contents(karl_call *call, const karl_value *object,
-                                   const karl_value *template);
-// Of all of it.
-uint64_t karl_fingerprint_template(karl_call *call, const karl_value *object,
-                                   const karl_value *template);
+typedef struct {
+    uint64_t contents; // all but its placement, which rules may change later
+    uint64_t whole;
+} karl_fingerprint;
+
+// Of `object`'s pod template.
+karl_fingerprint karl_fingerprint_template(karl_call *call, const karl_value *object,
+                                           const karl_value *template);
 // Of the fields that the API server lets no update change.
 uint64_t karl_fingerprint_immutable(karl_call *call, karl_str kind, const karl_value *object);
 

@@ -116,7 +116,7 @@ static bool add_fields(karl_arena *arena, const karl_object_kind *kind, field *r
 
 // The items of a typed list don't say what they are, and those of a plain List must.
 static bool cut(karl_call *call, const karl_object_kind *kind, const field *root,
-                const karl_value *item, karl_str *text) {
+                const karl_value *item, uint64_t contents, karl_str *text) {
     karl_buffer version = karl_buffer_in(&call->arena);
     karl_buffer_printf(&version, "%s%s%s", kind->group, *kind->group ? "/" : "", kind->version);
     karl_json_sink json;
@@ -127,9 +127,7 @@ static bool cut(karl_call *call, const karl_object_kind *kind, const field *root
     karl_sink_string(&json.sink, KARL_NAME_KIND, karl_str_of(kind->kind));
     if (kind->template_of) {
         karl_buffer hash = karl_buffer_in(&call->arena);
-        karl_buffer_printf(
-            &hash, "%llx",
-            (unsigned long long)karl_fingerprint_contents(call, item, kind->template_of(item)));
+        karl_buffer_printf(&hash, "%llx", (unsigned long long)contents);
         karl_sink_key(&json.sink, KARL_STR(KARL_CONTENTS_FIELD));
         karl_sink_string(&json.sink, KARL_NO_NAME, karl_buffer_str(&hash));
     }
@@ -142,7 +140,7 @@ static bool cut(karl_call *call, const karl_object_kind *kind, const field *root
 }
 
 bool karl_cut_object(karl_call *call, karl_cutter *cutter, const karl_object_kind *kind,
-                     const karl_value *object, karl_str *json) {
+                     const karl_value *object, uint64_t contents, karl_str *json) {
     if (cutter->kind != kind) {
         field *root = KARL_ZEROS(&call->arena, field, 1);
         if (!root || !add_fields(&call->arena, kind, root)) {
@@ -150,7 +148,7 @@ bool karl_cut_object(karl_call *call, karl_cutter *cutter, const karl_object_kin
         }
         *cutter = (karl_cutter){kind, root};
     }
-    return cut(call, kind, cutter->fields, object, json);
+    return cut(call, kind, cutter->fields, object, contents, json);
 }
 
 typedef struct {
@@ -162,7 +160,12 @@ typedef struct {
 
 static bool add_item(snapshot *out, const karl_value *item) {
     karl_str text;
-    if (!cut(out->call, out->kind, &out->root, item, &text)) {
+    const karl_object_kind *kind = out->kind;
+    uint64_t contents =
+        kind->template_of
+            ? karl_fingerprint_template(out->call, item, kind->template_of(item)).contents
+            : 0;
+    if (!cut(out->call, kind, &out->root, item, contents, &text)) {
         return false;
     }
     karl_buffer_add_text(&out->items, ",\n");

@@ -16,8 +16,9 @@ typedef struct {
     const struct karl_kept_field *fields;
 } karl_cutter;
 
-// One object in the same way, as JSON in the call's arena.
+// One object in the same way, as JSON in the call's arena. `contents` is of its template's
+// fingerprint.
 bool karl_cut_object(karl_call *call, karl_cutter *cutter, const karl_object_kind *kind,
-                     const karl_value *object, karl_str *json);
+                     const karl_value *object, uint64_t contents, karl_str *json);
 
 #endif

@@ -62,21 +62,22 @@ static bool excuses_evictions(const karl_value *spec) {
 }
 
 bool karl_workload_record(const karl_loader *loader, karl_cutter *cutter, const karl_object *object,
-                          karl_stored_workload *record) {
+                          karl_fingerprint template, karl_stored_workload *record) {
     karl_call *call = loader->call;
     const karl_value *value = object->path->value;
     const karl_value *spec = KARL_GET(value, "spec");
     karl_str node =
         karl_value_str_or_empty(KARL_GET(KARL_GET(template_of(value), "spec"), "nodeName"));
     *record = (karl_stored_workload){
-        .template = karl_fingerprint_template(call, value, template_of(value)),
+        .template = template.whole,
         .immutable = karl_fingerprint_immutable(call, object->kind, value),
         .node_name = node.size > 0 ? karl_symbol(loader->cluster, node) : KARL_NO_ID,
         .is_ordered =
             karl_object_is(object, "apps", "StatefulSet") &&
             !karl_value_is_text(KARL_GET(spec, "podManagementPolicy"), KARL_STR("Parallel"))};
     if (!read_counts(loader, object, record) ||
-        !karl_cut_object(call, cutter, karl_object_kind_of(object), value, &record->manifest)) {
+        !karl_cut_object(call, cutter, karl_object_kind_of(object), value, template.contents,
+                         &record->manifest)) {
         return false;
     }
     record->retries = excuses_evictions(spec) ? INT32_MAX : record->retries;
@@ -95,10 +96,11 @@ static bool put_revision(const karl_loader *loader, const karl_object *object, k
     karl_cluster *cluster = loader->cluster;
     const karl_value *value = object->path->value;
     karl_id home = karl_object_namespace(cluster, object, loader->default_namespace);
-    karl_id name = karl_revision_name(
-        cluster, &loader->call->arena, workload,
-        karl_fingerprint_template(loader->call, value,
-                                  karl_object_kind_of(object)->template_of(value)));
+    karl_id name =
+        karl_revision_name(cluster, &loader->call->arena, workload,
+                           karl_fingerprint_template(
+                               loader->call, value, karl_object_kind_of(object)->template_of(value))
+                               .whole);
     const karl_revision *known = karl_cluster_get(cluster, KARL_REVISION, home, name);
     karl_revision revision = {karl_symbol(cluster, label), number};
     return label.size == 0 || (known && known->number > number) ||
@@ -107,13 +109,16 @@ static bool put_revision(const karl_loader *loader, const karl_object *object, k
 
 // A dump that was cut down by hand may have a controller's selector and nothing else.
 static bool load_workload(karl_loader *loader, const karl_object *object) {
+    const karl_value *value = object->path->value;
     karl_stored_workload record;
     karl_id name = workload_name(loader, object->kind, object->name);
     karl_str revision =
         karl_value_str_or_empty(KARL_GET(karl_object_field(object, "status"), "updateRevision"));
     return karl_require_name(loader->call, object) &&
-           (template_of(object->path->value)->kind != KARL_MAP ||
-            (karl_workload_record(loader, &(karl_cutter){0}, object, &record) &&
+           (template_of(value)->kind != KARL_MAP ||
+            (karl_workload_record(
+                 loader, &(karl_cutter){0}, object,
+                 karl_fingerprint_template(loader->call, value, template_of(value)), &record) &&
              karl_cluster_put(
                  loader->cluster, KARL_WORKLOAD,
                  karl_object_namespace(loader->cluster, object, loader->default_namespace), name,

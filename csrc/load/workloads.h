@@ -3,6 +3,7 @@
 #define KARL_LOAD_WORKLOADS_H
 
 #include "cluster/workloads.h"
+#include "load/fingerprint.h"
 #include "load/kinds.h"
 #include "load/snapshot.h"
 
@@ -13,7 +14,7 @@ static inline bool karl_is_stored_as_workload(const karl_object_kind *kind) {
 
 // The record for such an object. What it points to is in the store. An error has no place yet.
 bool karl_workload_record(const karl_loader *loader, karl_cutter *cutter, const karl_object *object,
-                          karl_stored_workload *record);
+                          karl_fingerprint template, karl_stored_workload *record);
 
 // Adds the selector of a Service or a controller, for the default spread constraints.
 bool karl_load_pod_group(karl_loader *loader, const karl_object *object);
