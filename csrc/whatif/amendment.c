@@ -272,7 +272,7 @@ void karl_emit_plain_change(karl_sink *sink, const char *action, karl_str detail
 }
 
 bool karl_emit_amendment(karl_whatif *ask, const karl_amendment *change,
-                         const karl_placement *placement) {
+                         const karl_placement *placement, bool is_vm) {
     const karl_cluster *cluster = ask->sim->cluster;
     karl_buffer detail = karl_buffer_in(&ask->call->arena);
     karl_placement removed = {0};
@@ -280,6 +280,9 @@ bool karl_emit_amendment(karl_whatif *ask, const karl_amendment *change,
     rules_of_change(&ask->call->arena, cluster, change, placement, &removed, &added);
     karl_sink_open_map(ask->sink, KARL_NO_NAME, 4);
     karl_sink_string(ask->sink, KARL_NAME_ACTION, karl_str_of(describe(&detail, cluster, change)));
+    if (is_vm && change->kind == KARL_REDUCE_REQUEST) {
+        karl_buffer_add_text(&detail, ", KubeVirt's overhead included");
+    }
     if (!emit_rules(ask, KARL_NAME_REMOVE, &removed) || !emit_rules(ask, KARL_NAME_ADD, &added)) {
         return false;
     }

@@ -15,6 +15,6 @@ bool karl_demand_amend(karl_call *call, karl_cluster *cluster, const karl_amendm
 void karl_emit_plain_change(karl_sink *sink, const char *action, karl_str detail);
 // Writes a map with `action`, `remove`, `add` and `detail`.
 bool karl_emit_amendment(karl_whatif *ask, const karl_amendment *change,
-                         const karl_placement *placement);
+                         const karl_placement *placement, bool is_vm);
 
 #endif

@@ -189,7 +189,7 @@ bool karl_emit_rollout_fix(karl_whatif *ask, karl_name key, const karl_rollout *
         emit_raise(&about, raised);
     }
     KARL_EACH (const karl_amendment, change, fix->remedy.changes) {
-        if (!karl_emit_amendment(&about, change, &rollout->template.placement)) {
+        if (!karl_emit_amendment(&about, change, &rollout->template.placement, false)) {
             return false;
         }
     }

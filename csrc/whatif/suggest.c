@@ -1,4 +1,5 @@
 // The changes that would let a Pending pod run.
+#include "cluster/kubevirt.h"
 #include "control/compare.h"
 #include "whatif/amendment.h"
 #include "whatif/remedies.h"
@@ -68,17 +69,18 @@ static bool emit_strategy(karl_whatif *ask, const question *own) {
 }
 
 static bool emit_remedy(karl_whatif *ask, const karl_remedy_trial *trial,
-                        const karl_placement *written, bool has_running) {
+                        const karl_placement *written, const question *own) {
     const karl_cluster *cluster = ask->sim->cluster;
+    bool is_vm = karl_pod_is_vm(cluster, karl_state_pod(ask->sim->state, own->asked.pod));
     karl_sink_open_map(ask->sink, KARL_NO_NAME, 4);
     karl_sink_open_list(ask->sink, KARL_NAME_CHANGES, trial->remedy.changes.count);
     KARL_EACH (const karl_amendment, change, trial->remedy.changes) {
-        if (!karl_emit_amendment(ask, change, written)) {
+        if (!karl_emit_amendment(ask, change, written, is_vm)) {
             return false;
         }
     }
     karl_sink_close(ask->sink);
-    karl_sink_boolean(ask->sink, KARL_NAME_RECREATE, trial->remedy.recreates && has_running);
+    karl_sink_boolean(ask->sink, KARL_NAME_RECREATE, trial->remedy.recreates && own->has_running);
     karl_sink_string(ask->sink, KARL_NAME_NODE,
                      trial->new_node.data
                          ? trial->new_node
@@ -130,7 +132,7 @@ bool karl_whatif_suggest(karl_whatif *ask, karl_asked_pod asked, uint32_t limit)
         if (!emit_remedy(ask, trial,
                          asked.template ? &asked.template->placement
                                         : &sim->cycle->rules->placement,
-                         own.has_running)) {
+                         &own)) {
             return false;
         }
         // A suggestion is a yes of its own.

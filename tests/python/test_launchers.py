@@ -106,6 +106,12 @@ def test_a_size_in_bytes_is_also_given_roughly():
     assert why["detail"] == "the pod requests 4631957184 (4.3Gi) memory, and 4Gi is free"
 
 
+def test_a_smaller_request_is_said_to_include_the_overhead():
+    report = karl.Cluster(node("n1", memory="4Gi")).suggest(vm()).to_dict()
+    details = [change["detail"] for each in report["suggestions"] for change in each["changes"]]
+    assert details == ["request at most 4Gi memory, KubeVirt's overhead included"]
+
+
 def test_an_instancetype_of_the_cluster_beats_the_common_one():
     assert size_of(vm(), instancetype(name="u1.medium")) == (805, 64 * GI + 344 * MI + LOG)
 
