@@ -66,8 +66,8 @@ KARL_FUNCTION(patch, karl_arg manifest, karl_arg rules, karl_arg options);
 // a stream (doc/stream.h) or a table of kubectl's. Takes `default_constraints`, and the options of
 // load/origin.h.
 KARL_FUNCTION(cluster_add, karl_arg cluster, karl_arg sources, karl_arg options);
-// The `kind`, `group`, `version` and `resource` of each kind to list from a server: those that are
-// `essential` to any answer, or else the others.
+// The `kind`, `group`, `version`, `resource` and `is_custom` of each kind to list from a server:
+// those that are `essential` to any answer, or else the others.
 KARL_FUNCTION(cluster_kinds, karl_arg essential);
 // The items of a server's `page` of that `kind`, cut down to what a cluster reads. They are bytes,
 // ready to follow another item of a JSON list.

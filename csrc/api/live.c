@@ -8,11 +8,13 @@ static void emit_text(karl_sink *sink, const char *key, const char *text) {
 }
 
 static void emit_kind(karl_sink *sink, const karl_object_kind *kind) {
-    karl_sink_open_map(sink, KARL_NO_NAME, 4);
+    karl_sink_open_map(sink, KARL_NO_NAME, 5);
     emit_text(sink, "kind", kind->kind);
     emit_text(sink, "group", kind->group);
     emit_text(sink, "version", kind->version);
     emit_text(sink, "resource", kind->resource);
+    karl_sink_key(sink, KARL_STR("is_custom"));
+    karl_sink_boolean(sink, KARL_NO_NAME, kind->is_custom);
     karl_sink_close(sink);
 }
 

@@ -24,7 +24,7 @@ def test_nodes_and_pods_alone_are_essential():
         "version": "v1",
         "resource": "replicasets",
     }
-    assert replica_sets in _core.cluster_kinds(False)
+    assert replica_sets | {"is_custom": False} in _core.cluster_kinds(False)
 
 
 def test_the_default_namespace_lasts_through_changes():

@@ -18,6 +18,7 @@ class Kind(NamedTuple):
     group: str
     version: str
     resource: str
+    is_custom: bool  # few servers have it
 
 
 class Query(NamedTuple):

@@ -42,7 +42,7 @@ class Listing:
     def __init__(self, connection: Connection, pool: ThreadPoolExecutor) -> None:
         self._connection = connection
         self._pool = pool
-        self.unlisted_kinds: list[str] = []
+        self._unlisted: list[Kind] = []
         self._short_lists: dict[Kind, bytes | None] = {}  # None for a kind that has more
         self._essential = [Kind(**row) for row in _core.cluster_kinds(True)]
         minor = [Kind(**row) for row in _core.cluster_kinds(False)]
@@ -60,6 +60,15 @@ class Listing:
     def listed_kinds(self) -> list[str]:
         return [kind.kind for kind in self._short_lists]
 
+    @property
+    def unlisted_kinds(self) -> list[str]:
+        return [kind.kind for kind in self._unlisted]
+
+    @property
+    def missed_kinds(self) -> list[str]:
+        """Those unlisted ones that a server can be expected to have."""
+        return [kind.kind for kind in self._unlisted if not kind.is_custom]
+
     def source(self) -> dict[str, object]:
         """The objects as a stream for the core, so that few pages are in memory at a time."""
         contents = (content for _, content in self.pages())
@@ -74,7 +83,7 @@ class Listing:
         if isinstance(page, Page):
             self._short_lists[kind] = None if page.token else page.content
         elif page.status in _UNAVAILABLE and kind not in self._essential:
-            self.unlisted_kinds.append(kind.kind)
+            self._unlisted.append(kind)
         else:
             raise self._error(f"list {kind.resource}", page)
 

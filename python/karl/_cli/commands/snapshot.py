@@ -42,7 +42,7 @@ def run(arguments: Namespace) -> int:
             # So that a failure, or a list that expires, leaves no part of a snapshot behind.
             spool = cleanup.enter_context(tempfile.TemporaryFile())
             connection = _live.connect(arguments.kubeconfig, arguments.context)
-            unlisted_kinds = _live.read(connection, partial(_fill, spool))
+            missed_kinds = _live.read(connection, partial(_fill, spool))
         except OSError as cause:
             raise CommandError("cannot-read", str(cause)) from cause
         pieces = iter(partial(spool.read, PIECE_SIZE), b"")
@@ -51,8 +51,8 @@ def run(arguments: Namespace) -> int:
                 output.write(piece)
         else:
             _FILE.save(path, pieces)
-    if unlisted_kinds:
-        tell(f"note[unlisted-kind]: could not list {', '.join(unlisted_kinds)}\n")
+    if missed_kinds:
+        tell(f"note[unlisted-kind]: could not list {', '.join(missed_kinds)}\n")
     return status.OK
 
 
@@ -65,4 +65,4 @@ def _fill(spool: IO[bytes], listing: _live.Listing) -> list[str]:
             progress("load", spool.tell(), 0)
     spool.truncate()
     spool.seek(0)
-    return listing.unlisted_kinds
+    return listing.missed_kinds
