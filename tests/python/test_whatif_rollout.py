@@ -60,7 +60,7 @@ def test_the_old_pods_rules_still_block():
     assert not stuck.finished
     assert "existing pods anti-affinity" in stuck.message
     running = small().place(web(APART)).cluster.rollout(relaxed)
-    assert stuck.to_dict()["assumed"] and not running.to_dict()["assumed"]
+    assert (stuck.assumed, running.assumed) == (True, False)
     assert running.to_dict() | {"assumed": True} == stuck.to_dict()
     assert small().rollout(relaxed).finished
 
