@@ -44,7 +44,7 @@ GLOB = " ".join(name for name in FILES if name.startswith("dump/"))
 @pytest.fixture(autouse=True)
 def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(dumps, "_is_stdin_redirected", lambda: False)
+    monkeypatch.setattr(dumps, "is_stdin_redirected", lambda: False)
     for name, content in FILES.items():
         Path(name).parent.mkdir(exist_ok=True)
         Path(name).write_text((json.dumps if name.endswith("json") else yaml.safe_dump)(content))

@@ -65,7 +65,7 @@ GOOD = [
     lambda: _core.review(REVIEW),
     lambda: bool(_core.cluster_add(None, {"$read": io.BytesIO(NODE).read}, {"progress": ignore})),
     lambda: _core.cluster_kinds(True),
-    lambda: _core.names_workload("deploy/web"),
+    lambda: _core.names_workload(f"deploy/{len(RULE)}"),  # only its argument needs memory
     lambda: _core.cluster_snapshot("Node", b'{"items": [{}]}'),
     lambda: karl.Cluster.generate(nodes_per_zone=1),
     lambda: CLUSTER.label("node-1", "a=b"),

@@ -21,6 +21,7 @@ def configure(parser: Parser) -> None:
     add("--rolling", action="store_true", help="with --each: one after another, as in an upgrade")
     add("--deploy", action="append", default=[], metavar="FILE", help="deploy this release first")
     add("-n", "--namespace", metavar="NAME", help=f"with --deploy, {options.NAMESPACE_HELP}")
+    options.add_inventory(parser)
     simulation.add_check(parser, "if a pod is blocked or would not run again")
     simulation.add_runs(parser)
     simulation.add_options(parser, takes_manifests=False)
@@ -38,7 +39,9 @@ def run(arguments: Namespace) -> int:
         raise CommandError(
             "usage", "--namespace needs --deploy", "a drain moves every namespace's pods"
         )
-    inputs.check_one_stdin([*arguments.deploy, *arguments.cluster])
+    if arguments.inventory is not None and not arguments.deploy:
+        raise CommandError("usage", "--inventory needs --deploy", "give the Plans with --deploy")
+    inputs.check_one_stdin([*arguments.deploy, *arguments.cluster, arguments.inventory or ""])
     release = simulation.read_subject(arguments.deploy) if arguments.deploy else None
     settings = {name: getattr(arguments, name) for name in _SETTINGS}
     cluster = clusters.require(arguments)
@@ -57,6 +60,7 @@ def _with_release(
     report = cluster.deploy(
         release,
         namespace=arguments.namespace,
+        inventory=inputs.read_inventory(arguments.inventory),
         runs=arguments.runs,
         assume=arguments.assume,
         progress=progress,
