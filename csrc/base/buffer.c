@@ -26,6 +26,14 @@ void karl_buffer_repeat(karl_buffer *buffer, char byte, size_t count) {
     }
 }
 
+void karl_buffer_add_hex(karl_buffer *buffer, uint64_t number, size_t width) {
+    char digits[2 * sizeof number];
+    for (size_t i = width; i-- > 0; number >>= 4) {
+        digits[i] = "0123456789abcdef"[number & 15];
+    }
+    karl_buffer_add(buffer, (karl_str){digits, width});
+}
+
 void karl_buffer_add_integer(karl_buffer *buffer, long long integer) {
     char digits[sizeof "-9223372036854775808"];
     char *end = digits + sizeof digits;

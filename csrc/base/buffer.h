@@ -53,6 +53,8 @@ static inline karl_str karl_buffer_str(const karl_buffer *buffer) {
 
 void karl_buffer_repeat(karl_buffer *buffer, char byte, size_t count);
 void karl_buffer_add_integer(karl_buffer *buffer, long long integer);
+// Its last `width` digits, of 16 at most.
+void karl_buffer_add_hex(karl_buffer *buffer, uint64_t number, size_t width);
 // The shortest decimal that reads back as `number`, which is finite.
 void karl_buffer_add_float(karl_buffer *buffer, double number);
 void karl_buffer_vprintf(karl_buffer *buffer, const char *format, va_list arguments);

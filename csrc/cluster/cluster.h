@@ -166,11 +166,11 @@ typedef struct {
     karl_id daemon_node; // the one that its DaemonSet made it for, or KARL_NO_ID
     karl_id owner;       // its controller, as "namespace/Kind/name", or KARL_NO_ID
     karl_id workload;    // the symbol "Deployment/web", or KARL_NO_ID
-    bool is_unready;     // though it has a node
-    bool is_terminating;
-    bool is_preempted; // and so terminating
-    bool is_simulated; // karl has bound it
-    bool is_deleted;   // a pod keeps its id in all later clusters
+    bool is_unready : 1; // though it has a node
+    bool is_terminating : 1;
+    bool is_preempted : 1; // and so terminating
+    bool is_simulated : 1; // karl has bound it
+    bool is_deleted : 1;   // a pod keeps its id in all later clusters
 } karl_pod;
 
 #define KARL_NOW UINT32_MAX

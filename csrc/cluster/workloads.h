@@ -50,8 +50,8 @@ static inline const karl_autoscaler *karl_autoscaler_of(const karl_cluster *clus
 static inline karl_id karl_revision_name(karl_cluster *cluster, karl_arena *scratch,
                                          karl_id workload, uint64_t template) {
     karl_buffer name = karl_buffer_in(scratch);
-    karl_buffer_printf(&name, "%.*s/%llx", KARL_STR_ARGS(karl_symbol_text(cluster, workload)),
-                       (unsigned long long)template);
+    karl_buffer_add(&name, karl_symbol_text(cluster, workload));
+    karl_buffer_add_hex(&name, template, 16);
     return karl_symbol(cluster, karl_buffer_str(&name));
 }
 

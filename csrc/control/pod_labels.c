@@ -42,7 +42,7 @@ static void add_label_value(karl_buffer *out, const karl_template *template,
             karl_buffer_add(out, template->name);
             karl_buffer_add_byte(out, '-');
         }
-        karl_buffer_printf(out, "%010llx", (unsigned long long)(template->fingerprint.whole >> 24));
+        karl_buffer_add_hex(out, template->fingerprint.whole >> 24, 10);
     }
 }
 

@@ -91,6 +91,9 @@ static bool is_default_pull_policy(const karl_value *holder, const karl_value *p
 
 static bool is_default(const karl_value *map, karl_str parent, karl_str key,
                        const karl_value *value) {
+    if (value->kind == KARL_MAP || value->kind == KARL_LIST) {
+        return false;
+    }
     long long number = value->kind == KARL_BOOLEAN ? value->boolean : -1;
     (void)karl_value_to_integer(value, &number);
     for (size_t i = 0; i < KARL_COUNT(DEFAULTS); i++) {

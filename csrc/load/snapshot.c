@@ -118,7 +118,9 @@ static bool add_fields(karl_arena *arena, const karl_object_kind *kind, field *r
 static bool cut(karl_call *call, const karl_object_kind *kind, const field *root,
                 const karl_value *item, uint64_t contents, karl_str *text) {
     karl_buffer version = karl_buffer_in(&call->arena);
-    karl_buffer_printf(&version, "%s%s%s", kind->group, *kind->group ? "/" : "", kind->version);
+    karl_buffer_add_text(&version, kind->group);
+    karl_buffer_add_text(&version, *kind->group ? "/" : "");
+    karl_buffer_add_text(&version, kind->version);
     karl_json_sink json;
     karl_json_sink_init(&json, &call->arena, KARL_JSON_COMPACT);
     karl_sink_open_map(&json.sink, KARL_NO_NAME, 0);
@@ -127,7 +129,7 @@ static bool cut(karl_call *call, const karl_object_kind *kind, const field *root
     karl_sink_string(&json.sink, KARL_NAME_KIND, karl_str_of(kind->kind));
     if (kind->template_of) {
         karl_buffer hash = karl_buffer_in(&call->arena);
-        karl_buffer_printf(&hash, "%llx", (unsigned long long)contents);
+        karl_buffer_add_hex(&hash, contents, 16);
         karl_sink_key(&json.sink, KARL_STR(KARL_CONTENTS_FIELD));
         karl_sink_string(&json.sink, KARL_NO_NAME, karl_buffer_str(&hash));
     }

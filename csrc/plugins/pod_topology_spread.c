@@ -367,6 +367,15 @@ KARL_WIDE static karl_scoring scale(karl_cycle *cycle, const uint64_t *scored,
     return KARL_SCORES_SET;
 }
 
+// As it is for a workload's first pod: no pod matches, and every node has the label.
+static bool is_level(const karl_state *state, const constraint *spread) {
+    const karl_domains *domains = spread->domains;
+    return domains->starts[domains->count] == state->node_count &&
+           karl_highest_score(spread->counts, spread->key == KARL_SYMBOL_HOSTNAME
+                                                  ? state->node_count
+                                                  : domains->count) == 0;
+}
+
 static karl_scoring score(karl_slot *slot) {
     karl_cycle *cycle = slot->cycle;
     const constraints *own = slot->own;
@@ -376,9 +385,11 @@ static karl_scoring score(karl_slot *slot) {
     uint32_t chunks = cycle->state->chunks;
     karl_bits scored = cycle->spare[0];
     bool has_soft = false;
+    bool are_level = true;
     karl_bits_copy(scored, cycle->feasible_set, chunks);
     KARL_EACH (const constraint, spread, own->all) {
         has_soft = has_soft || !spread->spec->is_hard;
+        are_level = are_level && (spread->spec->is_hard || is_level(cycle->state, spread));
         if (!spread->spec->is_hard && own->needs_every_key) {
             karl_bits_remove(scored, spread->domains->lacking, chunks);
         }
@@ -387,8 +398,8 @@ static karl_scoring score(karl_slot *slot) {
         return KARL_SCORES_SKIPPED;
     }
     uint32_t scored_count = karl_bits_count_common(scored, scored, chunks);
-    if (scored_count == 0) {
-        return karl_scores_all(cycle, 0);
+    if (scored_count == 0 || are_level) {
+        return karl_scores_all(cycle, scored_count == 0 ? 0 : 100);
     }
     memset(cycle->raw, 0, cycle->feasible_count * sizeof *cycle->raw);
     KARL_EACH (const constraint, spread, own->all) {
