@@ -55,13 +55,16 @@ test-python: test-packages build-dev ## the Python package and the command
 test-lua: test-packages build-dev ## the rock, on Lua 5.4 and LuaJIT
 	@$(call busted,build)
 
+# These spend their time starting Python or wording reports, which the sanitizers only slow down.
+SAN_SKIPPED := cli* display* docs in_place
+
 # A sanitizer ends the process, so its report must not go to a file that pytest captures.
 test-sanitized: test-packages build-dev ## test-python and test-lua under the sanitizers
 	@$(BUILD) $(SAN)/python/_core.so $(LUAS:%=$(SAN)/%/karl/_core.so)
 	@rm -rf $(SAN)/site && cp -R python $(SAN)/site
 	@cp $(SAN)/python/_core.so $(EXTENSION:python/%=$(SAN)/site/%)
 	$(SAN_ENV) PYTHONMALLOC=malloc PYTHONPATH=$(CURDIR)/$(SAN)/site KARL_LUA_BUILD=$(SAN) \
-		$(PYTEST) --capture=sys tests/python
+		$(PYTEST) --capture=sys tests/python $(SAN_SKIPPED:%=--ignore-glob='*/test_%.py')
 	@$(call busted,$(SAN),$(SAN_ENV))
 
 test-ansible: build-dev ansible-new ansible-old ## the collection, on a new and an old Ansible

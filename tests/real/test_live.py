@@ -18,7 +18,8 @@ from support.scheduler import node, pod, service
 
 PODS = "/api/v1/namespaces/default/pods"
 RBAC = "/apis/rbac.authorization.k8s.io/v1"
-KINDS = [kind["resource"] for flag in (True, False) for kind in _core.cluster_kinds(flag)]
+ALL_KINDS = [kind for flag in (True, False) for kind in _core.cluster_kinds(flag)]
+KINDS = [kind["resource"] for kind in ALL_KINDS if not kind["is_custom"]]
 SECRET = "hush" + "hush"  # in two parts, since a traceback quotes source
 
 
@@ -104,7 +105,9 @@ def short_pages(monkeypatch):
 
 @pytest.fixture(scope="module")
 def dumped(kube):
-    return karl.Cluster(kube.kubectl("get", ",".join(KINDS), "-A", "-o", "json").stdout)
+    """These nodes have no kubelet to tell the release by."""
+    dump = kube.kubectl("get", ",".join(KINDS), "-A", "-o", "json").stdout
+    return karl.Cluster(dump, kubernetes=kube.expect("GET", "/version")["gitVersion"])
 
 
 def plugin(script, command="sh"):
@@ -142,7 +145,7 @@ def test_it_lists_every_kind_in_pages(gateway, connect, dumped):
     paged = karl.Cluster.live(**connect(gateway.url), progress=lambda *event: heard.append(event))
     assert paged.to_dict() == dumped.to_dict()
     asked = {path.partition("?")[0].rstrip("/").rpartition("/")[2] for path in gateway.paths}
-    assert asked == {"version", *KINDS}
+    assert asked == {"version", *(kind["resource"] for kind in ALL_KINDS)}
     assert (gateway.count("/nodes"), gateway.count("/services")) == (1 + 3, 1)
     assert heard[-1][0] == "load"
 
