@@ -48,7 +48,8 @@ describe("a what-if", function()
     local function listen(...)
       heard = { ... }
     end
-    assert.same(running:drain("node-1"), running:drain("node-1", { progress = listen }))
+    local once = running:drain("node-1", { runs = 1 })
+    assert.same(once, running:drain("node-1", { runs = 1, progress = listen }))
     assert.same({ "drain", 1, 1 }, heard)
     assert.has_error(function()
       assert(running:drain("node-1", { progress = error }))
