@@ -57,10 +57,11 @@ def _with_release(
     cluster: Cluster, release: Any, arguments: Namespace, progress: Progress
 ) -> Cluster:
     """Only if it deploys: a drain would pass over the pods that the release fails to start."""
+    inventory: Any = inputs.read_inventory(arguments.inventory)
     report = cluster.deploy(
         release,
         namespace=arguments.namespace,
-        inventory=inputs.read_inventory(arguments.inventory),
+        inventory=inventory,
         runs=arguments.runs,
         assume=arguments.assume,
         progress=progress,
