@@ -45,7 +45,7 @@ static bool emit(karl_whatif *ask, const karl_rollout *rollout) {
     emit_revision(ask, &old, KARL_NAME_OLD);
     emit_revision(ask, &fresh, KARL_NAME_NEW);
     karl_sink_close(sink);
-    return karl_emit_spread(ask, &fresh) && karl_emit_hindrance(ask, rollout) &&
+    return karl_emit_spread(ask, &fresh) && karl_emit_hindrance(ask, rollout, true) &&
            karl_emit_preempted(ask, &(bool){true});
 }
 

@@ -100,7 +100,7 @@ static bool emit_idle_daemon_set(karl_whatif *ask, const karl_rollout *rollout) 
     return is_written;
 }
 
-bool karl_emit_hindrance(karl_whatif *ask, const karl_rollout *rollout) {
+bool karl_emit_hindrance(karl_whatif *ask, const karl_rollout *rollout, bool has_blockers) {
     const karl_template *template = &rollout->template;
     karl_id pending = karl_rollout_first_pending(rollout);
     karl_str reason = karl_stuck_reason(&ask->call->arena, rollout);
@@ -115,8 +115,9 @@ bool karl_emit_hindrance(karl_whatif *ask, const karl_rollout *rollout) {
         (pending == KARL_NO_ID || template->refusal.data || template->change.refusal.data)) {
         karl_doubt_refusal(ask->sim, template);
     }
-    return karl_emit_blockers(
-        ask, pending == KARL_NO_ID ? NULL : karl_state_pod(ask->sim->state, pending));
+    return karl_emit_blockers(ask, pending == KARL_NO_ID || !has_blockers
+                                       ? NULL
+                                       : karl_state_pod(ask->sim->state, pending));
 }
 
 // Each autoscaler has the cluster to itself.
@@ -191,7 +192,7 @@ static bool is_in_doubt(karl_simulation *sim, const karl_rollout *rollout) {
 }
 
 static bool emit_workload_fields(karl_whatif *ask, const karl_rollout *rollout, uint32_t failures,
-                                 uint32_t room) {
+                                 uint32_t room, bool has_blockers) {
     static const char *const ACTIONS[] = {"create", "update", "scale", "unchanged"};
     karl_sink *sink = ask->sink;
     const karl_cluster *cluster = ask->sim->cluster;
@@ -211,12 +212,13 @@ static bool emit_workload_fields(karl_whatif *ask, const karl_rollout *rollout, 
     karl_emit_symbol(sink, KARL_NAME_ELSEWHERE, cluster,
                      elsewhere == KARL_SYMBOL_EMPTY ? KARL_NO_ID : elsewhere);
     emit_autoscaler(ask, template, room);
-    return karl_emit_hindrance(ask, rollout);
+    return karl_emit_hindrance(ask, rollout, has_blockers);
 }
 
 bool karl_emit_workloads(karl_whatif *ask, const karl_applied *applied, const karl_raced *raced,
                          const uint32_t *room) {
-    enum { MOST_FIXES = 10 }; // each plays all the workloads many times
+    enum { MOST_FIXES = 10 };     // each plays all the workloads many times
+    enum { MOST_EXPLAINED = 20 }; // each asks every node, which takes longer than placing
     uint32_t stuck_count = 0;
     karl_sink_open_list(ask->sink, KARL_NAME_WORKLOADS, applied->rollouts.count);
     for (uint32_t i = 0; i < applied->rollouts.count; i++) {
@@ -224,7 +226,8 @@ bool karl_emit_workloads(karl_whatif *ask, const karl_applied *applied, const ka
         bool is_stuck = !karl_rollout_is_done(rollout);
         stuck_count += is_stuck;
         karl_sink_open_map(ask->sink, KARL_NO_NAME, 18);
-        if (!emit_workload_fields(ask, rollout, raced ? raced->failures[i] : is_stuck, room[i])) {
+        if (!emit_workload_fields(ask, rollout, raced ? raced->failures[i] : is_stuck, room[i],
+                                  raced || stuck_count <= MOST_EXPLAINED)) {
             return false;
         }
         if (raced && stuck_count > MOST_FIXES) {

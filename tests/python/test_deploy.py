@@ -208,3 +208,17 @@ def test_a_daemon_set_without_a_node_says_why():
     report = karl.Cluster(NODES, tainted).place(driver)
     assert report.pods == []
     assert "no pod" in only(report, "reason")[0]
+
+
+def test_place_lists_the_blockers_of_only_its_first_stuck_workloads():
+    cluster = karl.Cluster.generate(nodes_per_zone=1)
+    template = {"metadata": {"labels": {"app": "a"}}, "spec": {"containers": [{"name": "c"}]}}
+    spec = {"selector": {"matchLabels": {"app": "a"}}, "template": template}
+    stuck = [{"kind": "Deployment", "metadata": {"name": f"w{n}"}, "spec": spec} for n in range(22)]
+    placed = cluster.place(stuck, rules="SELECT nodes(a=b)")
+    assert [bool(each["blockers"]) for each in placed.workloads] == [True] * 20 + [False] * 2
+    assert (placed.ok, placed.certain) == (False, True)
+    assert all(pod["message"] for pod in placed.pods)
+    assert "Pending" in placed._repr_html_()
+    deployed = cluster.deploy(stuck, rules="SELECT nodes(a=b)", runs=1)
+    assert all(each["blockers"] for each in deployed.workloads)
