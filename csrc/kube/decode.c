@@ -288,7 +288,9 @@ static bool decode_tolerations(karl_call *call, const karl_value *list,
 
 static const karl_value *field_of(const karl_workload *workload, karl_field field) {
     karl_name name = workload->layout->fields[field];
-    return name ? karl_value_get(workload->holder->value, KARL_NAME_TEXTS[name]) : &KARL_ABSENT;
+    return name && !karl_is_foreign(workload, field)
+               ? karl_value_get(workload->holder->value, KARL_NAME_TEXTS[name])
+               : &KARL_ABSENT;
 }
 
 bool karl_decode_placement(karl_call *call, const karl_workload *workload,

@@ -56,7 +56,7 @@ static bool add_subjects_of(karl_call *call, const karl_object *object, karl_wor
     bool is_meant =
         takes_its_rules(object) && (found.count > 0 || (is_all && !karl_object_has_owner(object)));
     if (is_meant && !karl_pick_annotated(call, object, &picked)) {
-        karl_workload whole = {object, NULL, &KARL_POD_SPEC_LAYOUT, object->path};
+        karl_workload whole = {object, NULL, &KARL_POD_SPEC_LAYOUT, .holder = object->path};
         karl_subject denied = {.workload = found.count > 0 ? *found.items : whole};
         return karl_call_recover(call, &denied.error) &&
                KARL_APPEND(&call->arena, subjects, denied);

@@ -47,7 +47,8 @@ static bool search(karl_call *call, const karl_object *object, const karl_path *
     if (test(value)) {
         const karl_path *holder = keep_steps(&call->arena, object->path, path);
         return has_room_for(call, object, found) &&
-               add(call, found, (karl_workload){object, NULL, &KARL_POD_SPEC_LAYOUT, holder});
+               add(call, found,
+                   (karl_workload){object, NULL, &KARL_POD_SPEC_LAYOUT, .holder = holder});
     }
     for (uint32_t i = 0; i < value->count; i++) {
         karl_path step = {.parent = path, .index = i};
@@ -83,7 +84,7 @@ static bool is_volume_spec(const karl_value *spec) {
 // A mapping without a kind: a fragment, an affinity, or a pod or template that leaves it out.
 static bool add_fragment(karl_call *call, const karl_object *object,
                          karl_workload_list *workloads) {
-    karl_workload fragment = {object, NULL, &KARL_POD_SPEC_LAYOUT, object->path};
+    karl_workload fragment = {object, NULL, &KARL_POD_SPEC_LAYOUT, .holder = object->path};
     const karl_value *value = object->path->value;
     if (is_affinity(value)) {
         fragment.layout = &KARL_AFFINITY_LAYOUT;
@@ -113,12 +114,15 @@ static bool add_workloads_of(karl_call *call, const karl_object *object,
     }
     const karl_path *holder = karl_path_to_keys(&call->arena, object->path, kind->holder);
     if (kind->runs == KARL_RUNS_PLAN) {
-        return add(call, workloads, (karl_workload){object, kind, &KARL_PLAN_LAYOUTS[0], holder}) &&
-               add(call, workloads, (karl_workload){object, kind, &KARL_PLAN_LAYOUTS[1], holder});
+        return add(call, workloads,
+                   (karl_workload){object, kind, &KARL_PLAN_LAYOUTS[0], .holder = holder}) &&
+               add(call, workloads,
+                   (karl_workload){object, kind, &KARL_PLAN_LAYOUTS[1], .holder = holder});
     }
     // An Argo Rollout may borrow its template from another object.
     return karl_value_is_map(KARL_GET(KARL_GET(object->path->value, "spec"), "workloadRef")) ||
-           add(call, workloads, (karl_workload){object, kind, &KARL_POD_SPEC_LAYOUT, holder});
+           add(call, workloads,
+               (karl_workload){object, kind, &KARL_POD_SPEC_LAYOUT, .holder = holder});
 }
 
 void karl_workload_add_at(karl_buffer *out, const karl_workload *workload) {
@@ -148,8 +152,8 @@ static bool add_at_pointer(karl_call *call, const karl_object *object, karl_str 
                            karl_workload_list *workloads) {
     const karl_path *holder = NULL;
     return karl_path_follow(call, object->path, pointer, &holder) &&
-           (!holder ||
-            add(call, workloads, (karl_workload){object, NULL, layout_at(holder), holder}));
+           (!holder || add(call, workloads,
+                           (karl_workload){object, NULL, layout_at(holder), .holder = holder}));
 }
 
 static bool add_at(karl_call *call, const karl_object *object, karl_str at,

@@ -4,13 +4,29 @@
 
 #include "kube/kinds.h"
 
+// How much a holder tells of its pods. Of all but a whole one, another program supplies the rest.
+typedef enum {
+    KARL_WHOLE,
+    KARL_LOOKALIKE, // has the shape of placement, in a custom resource that karl does not know
+    KARL_VALUES,    // of a Helm chart
+    KARL_PATCH,
+} karl_nature;
+
 // One placement in an object.
 typedef struct {
     const karl_object *object;
     const karl_kind_info *kind; // NULL unless this is where a built-in kind keeps it
     const karl_layout *layout;
-    const karl_path *holder; // its value may be absent
+    const karl_path *holder;            // its value may be absent
+    const struct karl_operand *operand; // NULL unless a known operator makes the pods
+    karl_nature nature;
+    unsigned
+        foreign; // a bit for each karl_field that has a schema of its own here, and is not read
 } karl_workload;
+
+static inline bool karl_is_foreign(const karl_workload *workload, karl_field field) {
+    return workload->foreign >> field & 1;
+}
 
 typedef KARL_ARRAY(karl_workload) karl_workload_list;
 

@@ -88,7 +88,7 @@ static bool read_placement(karl_call *call, const karl_workload *workload,
 
 static bool read_rules(karl_loader *loader, const karl_object *object, karl_pod *pod) {
     karl_path spec = {object->path, KARL_GET(object->path->value, "spec"), KARL_STR("spec"), 0};
-    karl_workload workload = {object, karl_kind_of(object), &KARL_POD_SPEC_LAYOUT, &spec};
+    karl_workload workload = {object, karl_kind_of(object), &KARL_POD_SPEC_LAYOUT, .holder = &spec};
     karl_str key = key_of_rules(loader, &workload, pod);
     karl_id known = karl_intern_find(&loader->placements, key);
     if (known != KARL_NO_ID) {

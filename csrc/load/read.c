@@ -154,7 +154,7 @@ bool karl_load_rules(const karl_loader *loader, const karl_value *spec,
                      const karl_pod_rules **rules) {
     karl_path holder = {.value = spec};
     karl_workload workload = {&(karl_object){.path = &holder}, NULL, &KARL_POD_SPEC_LAYOUT,
-                              &holder};
+                              .holder = &holder};
     karl_placement placement;
     return karl_decode_placement(loader->call, &workload, &placement) &&
            karl_validate_placement(loader->call, &placement, KARL_ACCEPTED) &&
