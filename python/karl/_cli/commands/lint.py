@@ -6,12 +6,11 @@ import os
 import sys
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Iterator
 from typing import Any
 
 from karl import Cluster, Finding, _core
-from karl._cli import clusters, inputs, options, output, status, terminal
-from karl._cli.errors import CommandError, cannot_read, report, tell
+from karl._cli import clusters, folders, inputs, options, output, status, terminal
+from karl._cli.errors import CommandError, report, tell
 from karl._cli.inputs import Input
 from karl._cli.parser import Parser
 
@@ -103,7 +102,7 @@ class _Gathered:
             self.subjects.append(inputs.read_rules(texts))
         for operand in operands:
             if os.path.isdir(operand) and operand != inputs.STDIN:
-                for path in self._walk(operand):
+                for path in folders.walk(operand, self.errors.append):
                     self._walked.add(terminal.printable(path))
                     self._read(path)
             elif not _is_rule_text(operand):
@@ -126,18 +125,6 @@ class _Gathered:
             self._kindless_json.add(terminal.printable(path))
         self.subjects.append(subject)
         self.files += 1
-
-    def _walk(self, root: str) -> Iterator[str]:
-        def note(cause: OSError) -> None:
-            self.errors.append(cannot_read(cause.filename, cause))
-
-        for folder, folders, files in os.walk(root, onerror=note):
-            # A Helm chart's templates are no YAML until they are rendered.
-            skipped = ("node_modules", "templates" if "Chart.yaml" in files else None)
-            folders[:] = sorted(f for f in folders if not f.startswith(".") and f not in skipped)
-            paths = (os.path.join(folder, name).removeprefix("./") for name in sorted(files))
-            wanted = (path for path in paths if path.endswith(inputs.FILE_SUFFIXES))
-            yield from filter(os.path.isfile, wanted)
 
     def relevant(self, findings: list[Finding]) -> list[Finding]:
         """Leaves out the files that lack the chosen workload, and other data met in a folder."""

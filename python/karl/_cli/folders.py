@@ -1,0 +1,23 @@
+"""Finds the files in a folder that may hold manifests or rules."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+
+from karl._cli.errors import CommandError, cannot_read
+from karl._cli.inputs import FILE_SUFFIXES
+
+
+def walk(root: str, on_error: Callable[[CommandError], None]) -> Iterator[str]:
+    """Their paths, in order of name. A folder that can't be listed does not hide the others."""
+
+    def note(cause: OSError) -> None:
+        on_error(cannot_read(cause.filename, cause))
+
+    for folder, folders, files in os.walk(root, onerror=note):
+        # A Helm chart's templates are no YAML until they are rendered.
+        skipped = ("node_modules", "templates" if "Chart.yaml" in files else None)
+        folders[:] = sorted(f for f in folders if not f.startswith(".") and f not in skipped)
+        paths = (os.path.join(folder, name).removeprefix("./") for name in sorted(files))
+        yield from filter(os.path.isfile, (path for path in paths if path.endswith(FILE_SUFFIXES)))
