@@ -7,15 +7,16 @@
 // Under the name "Deployment/web", which is its pods' `workload`. All are of the type
 // KARL_WORKLOAD, whichever kind they were listed as.
 typedef struct {
-    karl_str manifest;  // JSON, with only the fields that karl reads
-    uint64_t template;  // see load/fingerprint.h
-    uint64_t immutable; // likewise, of the fields that no update may change
-    int32_t replicas;   // -1 for a kind that has no such field
-    int32_t retries;    // that a Job has left; INT32_MAX for other kinds
-    karl_id node_name;  // in its template, or KARL_NO_ID
-    bool is_ordered;    // a StatefulSet that makes each pod only when those before it are ready
-    bool is_finished;   // a Job that makes no more pods
-    bool is_settled;    // all its pods are of its template
+    karl_str manifest;   // JSON, with only the fields that karl reads
+    uint64_t template;   // see load/fingerprint.h
+    uint64_t immutable;  // likewise, of the fields that no update may change
+    int32_t replicas;    // -1 for a kind that has no such field
+    int32_t retries;     // evictions that a Job bears; INT32_MAX for other kinds
+    int32_t completions; // that a Job asks for, or 0
+    karl_id node_name;   // in its template, or KARL_NO_ID
+    bool is_ordered;     // a StatefulSet that makes each pod only when those before it are ready
+    bool is_finished;    // a Job that makes no more pods
+    bool is_settled;     // all its pods are of its template
 } karl_stored_workload;
 
 // The value of the label that a template's pods have, under the name that karl_revision_name()

@@ -237,8 +237,20 @@ static karl_str immutable_refusal(const karl_template *template) {
                ? KARL_STR("spec: its selector, serviceName, volumeClaimTemplates and "
                           "podManagementPolicy are immutable")
            : karl_object_is(object, "batch", "Job")
-               ? KARL_STR("spec: its template, completions and completionMode are immutable")
+               ? KARL_STR("spec: its template, selector, completions, completionMode, "
+                          "podFailurePolicy, successPolicy, backoffLimitPerIndex and managedBy "
+                          "are immutable")
                : KARL_STR("spec.selector: field is immutable");
+}
+
+// The completions of any other Job are immutable.
+static bool resizes_job_unevenly(const karl_object *object, const karl_stored_workload *before,
+                                 const karl_stored_workload *after) {
+    long long parallelism = 1;
+    const karl_value *spec = KARL_GET(object->path->value, "spec");
+    (void)karl_value_to_integer(KARL_GET(spec, "parallelism"), &parallelism);
+    return karl_value_is_text(KARL_GET(spec, "completionMode"), KARL_STR("Indexed")) &&
+           before->completions != after->completions && after->completions != parallelism;
 }
 
 static bool store(const comparison *all, karl_template *template,
@@ -254,6 +266,11 @@ static bool store(const comparison *all, karl_template *template,
     }
     if (stored && stored->immutable != record.immutable) {
         template->change.refusal = immutable_refusal(template);
+        return true;
+    }
+    if (stored && resizes_job_unevenly(object, stored, &record)) {
+        template->change.refusal =
+            KARL_STR("spec.completions: it can only change together with parallelism, to the same");
         return true;
     }
     record.replicas = record.replicas < 0 ? -1 : (int32_t) template->count;

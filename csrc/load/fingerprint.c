@@ -58,6 +58,7 @@ static const struct {
     {WORDS("serviceAccountToken"), "expirationSeconds", NULL, 3600},
     {WORDS("fieldRef"), "apiVersion", "v1", 0},
     {WORDS("resourceFieldRef"), "divisor", "0", 0},
+    {WORDS("onPodConditions"), "status", "True", 0},
     {WORDS("iscsi"), "iscsiInterface", "default", 0},
     {WORDS("rbd"), "pool", "rbd", 0},
     {WORDS("rbd"), "user", "admin", 0},
@@ -187,13 +188,17 @@ static uint64_t hash_field(karl_call *call, const karl_value *map, const char *k
     return hash_value(call, karl_str_of(key), karl_value_get(map, karl_str_of(key)));
 }
 
+static uint64_t read_kept(karl_call *call, karl_str kept) {
+    karl_buffer digits = karl_buffer_in(&call->arena);
+    karl_buffer_add(&digits, kept);
+    return strtoull(karl_buffer_text(&digits), NULL, 16);
+}
+
 static uint64_t hash_contents(karl_call *call, const karl_value *object,
                               const karl_value *template) {
     karl_str kept = karl_value_str_or_empty(KARL_GET(object, KARL_CONTENTS_FIELD));
     if (kept.size > 0) {
-        karl_buffer digits = karl_buffer_in(&call->arena);
-        karl_buffer_add(&digits, kept);
-        return strtoull(karl_buffer_text(&digits), NULL, 16);
+        return read_kept(call, kept);
     }
     return stir(hash_field(call, template, "metadata"),
                 hash_map(call, KARL_STR("spec"), KARL_GET(template, "spec"), PLACEMENT));
@@ -209,6 +214,21 @@ karl_fingerprint karl_fingerprint_template(karl_call *call, const karl_value *ob
     return (karl_fingerprint){contents, whole};
 }
 
+uint64_t karl_fingerprint_claim_metadata(karl_call *call, const karl_value *object) {
+    karl_str kept = karl_value_str_or_empty(KARL_GET(object, KARL_CLAIM_METADATA_FIELD));
+    if (kept.size > 0) {
+        return read_kept(call, kept);
+    }
+    const karl_value *claims = KARL_GET(KARL_GET(object, "spec"), "volumeClaimTemplates");
+    uint64_t hash = 0;
+    for (uint32_t i = 0; claims->kind == KARL_LIST && i < claims->count; i++) {
+        const karl_value *metadata = KARL_GET(&claims->items[i], "metadata");
+        hash = stir(hash, hash_field(call, metadata, "labels"));
+        hash = stir(hash, hash_field(call, metadata, "annotations"));
+    }
+    return hash;
+}
+
 // An Indexed Job may be given more completions or fewer.
 static uint64_t hash_completions(const karl_value *spec) {
     if (karl_value_is_text(KARL_GET(spec, "completionMode"), KARL_STR("Indexed"))) {
@@ -219,12 +239,25 @@ static uint64_t hash_completions(const karl_value *spec) {
     return (uint64_t)completions + 2;
 }
 
+// The server makes up the selector of a Job that does not ask for its own.
+static uint64_t hash_job(karl_call *call, const karl_value *object) {
+    static const char *const FIXED[] = {"podFailurePolicy", "successPolicy", "backoffLimitPerIndex",
+                                        "managedBy"};
+    const karl_value *spec = KARL_GET(object, "spec");
+    uint64_t hash = stir(karl_fingerprint_template(call, object, KARL_GET(spec, "template")).whole,
+                         hash_completions(spec));
+    for (size_t i = 0; i < KARL_COUNT(FIXED); i++) {
+        hash = stir(hash + 1, hash_field(call, spec, FIXED[i]));
+    }
+    bool has_selector = karl_value_is_true(KARL_GET(spec, "manualSelector"));
+    return stir(hash, has_selector ? hash_field(call, spec, "selector") : 0);
+}
+
 uint64_t karl_fingerprint_immutable(karl_call *call, karl_str kind, const karl_value *object) {
     const karl_value *spec = KARL_GET(object, "spec");
     const karl_value *claims = KARL_GET(spec, "volumeClaimTemplates");
     if (karl_str_equal(kind, KARL_STR("Job"))) {
-        return stir(karl_fingerprint_template(call, object, KARL_GET(spec, "template")).whole,
-                    hash_completions(spec));
+        return hash_job(call, object);
     }
     if (karl_str_equal(kind, KARL_STR("ReplicationController"))) {
         return 0;
@@ -234,5 +267,6 @@ uint64_t karl_fingerprint_immutable(karl_call *call, karl_str kind, const karl_v
         hash = stir(hash, hash_field(call, KARL_GET(&claims->items[i], "metadata"), "name"));
         hash = stir(hash, hash_field(call, &claims->items[i], "spec"));
     }
+    hash = stir(hash, karl_fingerprint_claim_metadata(call, object));
     return hash + karl_value_is_text(KARL_GET(spec, "podManagementPolicy"), KARL_STR("Parallel"));
 }

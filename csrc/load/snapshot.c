@@ -114,6 +114,13 @@ static bool add_fields(karl_arena *arena, const karl_object_kind *kind, field *r
     return add_paths(arena, root, NAMES) && add_paths(arena, root, kind->fields);
 }
 
+static void write_hash(karl_call *call, karl_sink *sink, karl_str key, uint64_t hash) {
+    karl_buffer digits = karl_buffer_in(&call->arena);
+    karl_buffer_add_hex(&digits, hash, 16);
+    karl_sink_key(sink, key);
+    karl_sink_string(sink, KARL_NO_NAME, karl_buffer_str(&digits));
+}
+
 // The items of a typed list don't say what they are, and those of a plain List must.
 static bool cut(karl_call *call, const karl_object_kind *kind, const field *root,
                 const karl_value *item, uint64_t contents, karl_str *text) {
@@ -128,10 +135,11 @@ static bool cut(karl_call *call, const karl_object_kind *kind, const field *root
     karl_sink_string(&json.sink, KARL_NO_NAME, karl_buffer_str(&version));
     karl_sink_string(&json.sink, KARL_NAME_KIND, karl_str_of(kind->kind));
     if (kind->template_of) {
-        karl_buffer hash = karl_buffer_in(&call->arena);
-        karl_buffer_add_hex(&hash, contents, 16);
-        karl_sink_key(&json.sink, KARL_STR(KARL_CONTENTS_FIELD));
-        karl_sink_string(&json.sink, KARL_NO_NAME, karl_buffer_str(&hash));
+        uint64_t of_claims = karl_fingerprint_claim_metadata(call, item);
+        write_hash(call, &json.sink, KARL_STR(KARL_CONTENTS_FIELD), contents);
+        if (of_claims != 0) {
+            write_hash(call, &json.sink, KARL_STR(KARL_CLAIM_METADATA_FIELD), of_claims);
+        }
     }
     if (!write_members(call, &json.sink, root, item)) {
         return false;

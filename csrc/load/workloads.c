@@ -32,7 +32,8 @@ static bool read_counts(const karl_loader *loader, const karl_object *object,
         (record->replicas < 0 ||
          karl_load_integer(loader, spec, "replicas", 0, INT32_MAX, &record->replicas)) &&
         (!is_job ||
-         karl_load_integer(loader, spec, "backoffLimit", 0, INT32_MAX, &record->retries)) &&
+         (karl_load_integer(loader, spec, "backoffLimit", 0, INT32_MAX, &record->retries) &&
+          karl_load_integer(loader, spec, "completions", 0, INT32_MAX, &record->completions))) &&
         karl_load_integer(loader, status, "failed", 0, INT32_MAX, &failed) &&
         karl_load_integer(loader, status, is_daemon_set ? "currentNumberScheduled" : "replicas", 0,
                           INT32_MAX, &made) &&
@@ -46,19 +47,31 @@ static bool read_counts(const karl_loader *loader, const karl_object *object,
     return is_read;
 }
 
-// Whether a Job's first rule on evicted pods, if it has one, is not to count them.
-static bool excuses_evictions(const karl_value *spec) {
+// The action of a Job's first rule on evicted pods, or KARL_ABSENT.
+static const karl_value *action_on_eviction(const karl_value *spec) {
     const karl_value *rules = KARL_GET(KARL_GET(spec, "podFailurePolicy"), "rules");
     for (uint32_t i = 0; rules->kind == KARL_LIST && i < rules->count; i++) {
         const karl_value *conditions = KARL_GET(&rules->items[i], "onPodConditions");
         for (uint32_t j = 0; conditions->kind == KARL_LIST && j < conditions->count; j++) {
+            const karl_value *status = KARL_GET(&conditions->items[j], "status");
             if (karl_value_is_text(KARL_GET(&conditions->items[j], "type"),
-                                   KARL_STR("DisruptionTarget"))) {
-                return karl_value_is_text(KARL_GET(&rules->items[i], "action"), KARL_STR("Ignore"));
+                                   KARL_STR("DisruptionTarget")) &&
+                (status->kind == KARL_NULL || karl_value_is_text(status, KARL_STR("True")))) {
+                return KARL_GET(&rules->items[i], "action");
             }
         }
     }
-    return false;
+    return &KARL_ABSENT;
+}
+
+// How many evictions a Job bears, if it has `retries` left. One index that fails fails the Job.
+static int32_t count_evictions_borne(const karl_value *spec, int32_t retries) {
+    karl_str action = karl_value_str_or_empty(action_on_eviction(spec));
+    long long per_index = 1;
+    (void)karl_value_to_integer(KARL_GET(spec, "backoffLimitPerIndex"), &per_index);
+    return karl_str_equal(action, KARL_STR("Ignore"))                         ? INT32_MAX
+           : karl_str_starts_with(action, KARL_STR("Fail")) || per_index == 0 ? 0
+                                                                              : retries;
 }
 
 bool karl_workload_record(const karl_loader *loader, karl_cutter *cutter, const karl_object *object,
@@ -80,7 +93,7 @@ bool karl_workload_record(const karl_loader *loader, karl_cutter *cutter, const 
                          &record->manifest)) {
         return false;
     }
-    record->retries = excuses_evictions(spec) ? INT32_MAX : record->retries;
+    record->retries = count_evictions_borne(spec, record->retries);
     record->manifest = karl_arena_copy(loader->cluster->store, record->manifest);
     return true;
 }
@@ -192,8 +205,10 @@ static const char *const FIELDS[] = {
     "spec/suspend",
     "spec/backoffLimit",
     "spec/backoffLimitPerIndex",
-    "spec/podFailurePolicy/rules/action",
-    "spec/podFailurePolicy/rules/onPodConditions",
+    "spec/podFailurePolicy",
+    "spec/successPolicy",
+    "spec/managedBy",
+    "spec/manualSelector",
     "spec/template/metadata/labels",
     KARL_POD_SPEC_FIELDS("spec/template/spec/"),
     CLAIM_FIELDS("spec/template/spec/volumes/ephemeral/volumeClaimTemplate/"),

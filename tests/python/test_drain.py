@@ -72,6 +72,28 @@ def test_a_job_may_run_out_of_retries(retries, outcome):
     assert outcomes(karl.Cluster(NODES, running(job, "a1")).drain("a1")) == [outcome]
 
 
+def on_eviction(action, **condition):
+    rule = {"action": action, "onPodConditions": [{"type": "DisruptionTarget"} | condition]}
+    return {"podFailurePolicy": {"rules": [rule]}}
+
+
+@pytest.mark.parametrize(
+    ("own", "outcome"),
+    [
+        (on_eviction("FailJob"), "lost"),
+        (on_eviction("FailJob", status="False"), "moved"),
+        (on_eviction("Count"), "moved"),
+        (on_eviction("Ignore") | {"backoffLimit": 0}, "moved"),
+        (on_eviction("FailIndex") | {"backoffLimitPerIndex": 3}, "lost"),
+        ({"backoffLimitPerIndex": 0}, "lost"),
+        ({"backoffLimitPerIndex": 1}, "moved"),
+    ],
+)
+def test_a_jobs_policy_says_what_an_eviction_costs(own, outcome):
+    job = of_kind("Job", "export", own, restartPolicy="Never")
+    assert outcomes(karl.Cluster(NODES, running(job, "a1")).drain("a1")) == [outcome]
+
+
 def test_a_stateful_pod_on_a_dead_node_waits_until_the_node_is_deleted():
     cluster = karl.Cluster(NODES, running(of_kind("StatefulSet", "store", {"replicas": 1}), "a1"))
     assert cluster.drain("a1").survives

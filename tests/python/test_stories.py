@@ -99,6 +99,14 @@ def test_a_parallel_set_deletes_no_pod_while_another_is_refused():
     assert [pod["name"] for pod in report.pods] == ["db-0", "db-1"]
 
 
+INDEXED = {"completions": 2, "completionMode": "Indexed"}
+
+
+def ignoring(**condition):
+    rule = {"action": "Ignore", "onPodConditions": [{"type": "DisruptionTarget"} | condition]}
+    return {"podFailurePolicy": {"rules": [rule]}}
+
+
 @pytest.mark.parametrize(
     ("before", "after", "ok"),
     [
@@ -106,8 +114,29 @@ def test_a_parallel_set_deletes_no_pod_while_another_is_refused():
         ({"completions": 2}, {"completions": 2, "parallelism": 2}, True),
         ({"completions": 2}, {"completions": 3}, False),
         ({"completions": 2}, {"completions": 2, "completionMode": "Indexed"}, False),
+        (INDEXED, INDEXED | {"parallelism": 2}, True),
+        (INDEXED, INDEXED | {"completions": 3, "parallelism": 3}, True),
+        (INDEXED, INDEXED | {"completions": 3}, False),
+        (INDEXED, INDEXED | {"backoffLimitPerIndex": 0}, False),
+        (INDEXED, INDEXED | {"successPolicy": {"rules": [{"succeededCount": 1}]}}, False),
+        ({}, {"managedBy": "example.com/queue"}, False),
+        ({}, {"backoffLimit": 2}, True),
+        ({}, ignoring(), False),
+        (ignoring(status="True"), ignoring(), True),
     ],
 )
-def test_a_jobs_completions_are_immutable(before, after, ok):
-    cluster = karl.Cluster([*nodes("a1"), *running(of_kind("Job", "once", before), "a1")])
-    assert cluster.deploy(of_kind("Job", "once", after)).ok == ok
+def test_a_jobs_immutable_fields(before, after, ok):
+    objects = [*nodes("a1"), *running(of_kind("Job", "once", before), "a1")]
+    for source in (objects, snapshot_of(objects)):
+        assert karl.Cluster(source).deploy(of_kind("Job", "once", after)).ok == ok
+
+
+@pytest.mark.parametrize("field", ["labels", "annotations"])
+def test_all_of_a_claim_template_is_immutable(field):
+    def store(chart):
+        claim = {"metadata": {"name": "data", field: {"chart": chart}}, "spec": {}}
+        return of_kind("StatefulSet", "db", {"replicas": 0, "volumeClaimTemplates": [claim]})
+
+    objects = [*nodes("a1"), store("v1")]
+    for cluster in map(karl.Cluster, (objects, snapshot_of(objects))):
+        assert [cluster.deploy(store(chart)).ok for chart in ("v1", "v2")] == [True, False]

@@ -238,8 +238,17 @@ def with_another_selector(manifest):
     return changed
 
 
-def with_disk(size):
-    return web("StatefulSet", 0, {"volumeClaimTemplates": [claim("data", size)]})
+def with_disk(size, **metadata):
+    disk = claim("data", size)
+    disk["metadata"] |= metadata
+    return web("StatefulSet", 0, {"volumeClaimTemplates": [disk]})
+
+
+def indexed(**own):
+    return job(**{"completions": 2, "completionMode": "Indexed"} | own)
+
+
+IGNORING = {"rules": [{"action": "Ignore", "onPodConditions": [{"type": "DisruptionTarget"}]}]}
 
 
 @pytest.mark.parametrize(
@@ -257,6 +266,14 @@ def with_disk(size):
         (job(completions=2), job(completions=3), False),
         (job(completions=2), job(completions=2, completionMode="Indexed"), False),
         (job(completions=2), job(completions=2, parallelism=2), True),
+        (with_disk("1Gi"), with_disk("1Gi", labels={"chart": "v2"}), False),
+        (job(), job(podFailurePolicy=IGNORING), False),
+        (job(podFailurePolicy=IGNORING), job(podFailurePolicy=IGNORING, backoffLimit=2), True),
+        (job(), job(managedBy="example.com/queue"), False),
+        (indexed(), indexed(backoffLimitPerIndex=0), False),
+        (indexed(), indexed(successPolicy={"rules": [{"succeededCount": 1}]}), False),
+        (indexed(), indexed(completions=3), False),
+        (indexed(), indexed(completions=3, parallelism=3), True),
     ],
 )
 def test_immutable_fields(stage, first, second, is_accepted):
