@@ -1,5 +1,6 @@
 #include "control/simulation.h"
 
+#include "cluster/owners.h"
 #include "control/pods.h"
 #include "plugins/profiles.h"
 #include "sched/message.h"
@@ -82,10 +83,16 @@ static bool is_waiting(const karl_pod *pod) {
     return pod->node_name == KARL_NO_ID && !pod->is_deleted && !pod->is_terminating;
 }
 
+// A pod that its kubelet rejects has failed for good, and only a controller makes another.
+static bool has_one_chance(const karl_cluster *cluster, const karl_pod *pod) {
+    return pod->wanted_node != KARL_NO_ID && !karl_pod_is_replaced(cluster, pod);
+}
+
 bool karl_enqueue_pending(karl_simulation *sim, karl_ids *pods) {
     uint32_t first = pods->count;
     for (karl_id id = 0; id < sim->cluster->pods.count; id++) {
-        if (is_waiting(karl_state_pod(sim->state, id)) &&
+        const karl_pod *pod = karl_state_pod(sim->state, id);
+        if (is_waiting(pod) && !has_one_chance(sim->cluster, pod) &&
             !(karl_cycle_begin(sim->cycle, id) &&
               (karl_simulation_notes(sim) & KARL_NOTES_THAT_HOLD_BACK ||
                KARL_APPEND(sim->state->arena, pods, id)))) {
@@ -181,6 +188,9 @@ static bool take_turn(karl_simulation *sim, karl_id pod, karl_setbacks *failed) 
     if (!is_waiting(own)) {
         return true;
     }
+    if (has_one_chance(sim->cluster, own)) {
+        return karl_schedule_pod(sim, pod);
+    }
     setback last =
         failed->count > 0 ? failed->items[failed->count - 1] : (setback){.pod = KARL_NO_ID};
     if (last.pod != KARL_NO_ID && last.pod != pod && still_holds(sim, &last) &&
@@ -239,4 +249,15 @@ bool karl_pending_message(karl_simulation *sim, const karl_pod *pod, karl_id id,
         karl_doubt_pending(&sim->doubts, karl_simulation_notes(sim), karl_cycle_doubts(cycle));
     }
     return !karl_state_exhausted(sim->state);
+}
+
+bool karl_why_without_node(karl_simulation *sim, karl_id pod, karl_buffer *scratch,
+                           karl_str *message) {
+    bool is_told = karl_pending_message(sim, NULL, pod, scratch, message);
+    if (is_told && !message->data &&
+        has_one_chance(sim->cluster, karl_state_pod(sim->state, pod))) {
+        *message = KARL_STR("the pod fails, as the kubelet rejects it before there is room");
+        karl_doubt_pending(&sim->doubts, karl_simulation_notes(sim), 0);
+    }
+    return is_told;
 }

@@ -78,4 +78,8 @@ void karl_race_shuffle(karl_simulation *sim, karl_ids *ids);
 bool karl_pending_message(karl_simulation *sim, const karl_pod *pod, karl_id id,
                           karl_buffer *scratch, karl_str *message);
 
+// The same for a pod that has had its turns, and so may have failed where it would now fit.
+bool karl_why_without_node(karl_simulation *sim, karl_id pod, karl_buffer *scratch,
+                           karl_str *message);
+
 #endif

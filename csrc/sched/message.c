@@ -109,9 +109,14 @@ static void add_kubelet_message(karl_buffer *out, karl_cycle *cycle) {
     const karl_check *failure = node != KARL_NO_ID && karl_bits_has(cycle->state->present, node)
                                     ? karl_cycle_first_failure(cycle, node)
                                     : NULL;
-    karl_buffer_add_text(out, "nodeName skips the scheduler, and ");
+    // A kubelet admits a pod whose volumes are not ready, and then waits for them.
+    bool fails = failure && failure->type->cause != KARL_CAUSE_VOLUME;
+    karl_buffer_add_text(out, fails ? "the pod fails, as the kubelet of "
+                                    : "nodeName skips the scheduler, and ");
     karl_buffer_add(out, karl_symbol_text(cluster, cycle->pod.wanted_node));
-    karl_buffer_add_text(out, failure ? " can't run the pod: " : " is no node of the cluster");
+    karl_buffer_add_text(out, fails     ? " rejects it: "
+                              : failure ? " can't run the pod: "
+                                        : " is no node of the cluster");
     if (failure) {
         karl_check_add_reason(out, failure, node);
     }

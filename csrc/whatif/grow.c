@@ -40,7 +40,7 @@ static bool emit_pods(const karl_whatif *ask, const karl_cluster *before) {
     KARL_EACH (const karl_id, pod, listed) {
         karl_str message = {0};
         if (karl_state_pod(sim->state, *pod)->node == KARL_NO_ID &&
-            !karl_pending_message(sim, NULL, *pod, &scratch, &message)) {
+            !karl_why_without_node(sim, *pod, &scratch, &message)) {
             return false;
         }
         karl_sink_open_map(ask->sink, KARL_NO_NAME, 5);

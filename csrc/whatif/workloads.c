@@ -245,7 +245,7 @@ static bool emit_pod(const karl_whatif *ask, karl_id pod, bool is_kept, karl_buf
     karl_simulation *sim = ask->sim;
     karl_str message = {0};
     if (karl_state_pod(sim->state, pod)->node_name == KARL_NO_ID &&
-        !karl_pending_message(sim, NULL, pod, scratch, &message)) {
+        !karl_why_without_node(sim, pod, scratch, &message)) {
         return false;
     }
     karl_sink_open_map(ask->sink, KARL_NO_NAME, 6);

@@ -257,3 +257,17 @@ def test_a_node_name_skips_the_scheduler_but_not_the_kubelet():
     assert homes(cluster.taint("a1", "x:NoExecute").place(pinned)) == [None]
     assert homes(cluster.add(node("a1", "500m")).place(pinned)) == [None]
     assert homes(cluster.add(replica("filler", "a1", cpu=4, priority=-1)).place(pinned)) == [None]
+
+
+def test_a_pod_that_its_kubelet_rejects_has_failed_for_good():
+    full = CLUSTER.add(replica("filler", "a1", cpu=4))
+    placed = full.place(pod("p", nodeName="a1", cpu=1))
+    assert placed.pods[0]["message"].startswith("the pod fails, as the kubelet of a1 rejects it: ")
+    assert placed.cluster.remove("pod/filler").place(pod("other")).freed == []
+
+
+def test_room_that_comes_later_is_no_use_to_a_rejected_pod():
+    small = karl.Cluster(node("a1", "4"), replica("filler", "a1", cpu=4, priority=-1))
+    placed = small.place([pod("pinned", nodeName="a1", cpu=1), pod("other", cpu=1)])
+    assert (homes(placed), placed.ok, placed.certain) == ([None, "a1"], False, True)
+    assert "before there is room" in placed.pods[0]["message"]
