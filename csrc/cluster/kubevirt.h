@@ -82,14 +82,14 @@ typedef struct {
     karl_id obstacle;               // why it can't migrate
     bool is_judged;                 // by KubeVirt, so `obstacle` covers its claims too
     bool has_host_model;
-    bool may_have_unshared_disk; // by its Plan's StorageMap
+    bool may_have_unshared_disk; // its Plan's StorageMap does not rule that out
     bool is_missing;             // from the cluster, so all of this is a guess
 } karl_instance;
 
 // Forklift's. One that names no namespace is kept in none, and serves the Plans of any.
 typedef struct {
-    uint32_t count;          // of its destinations
-    uint32_t unshared_count; // of those whose access mode is given, and is not ReadWriteMany
+    uint32_t count; // of its destinations, which need not give an access mode
+    uint32_t shared_count, unshared_count; // of those that are ReadWriteMany, and that are not
 } karl_storage_map;
 
 // Whether it is the launcher of a VM.

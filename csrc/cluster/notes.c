@@ -26,8 +26,9 @@ static const struct {
                       "nodeSelector and tolerations: add runtimeclasses"},
     {"node-name", "a pod with a nodeName skips the scheduler, so only its kubelet's checks apply"},
     {"virtual-machine",
-     "a VM's size, or what becomes of it when its node goes, is unknown: give a Plan's inventory, "
-     "or add the instancetypes, kubevirts, virtualmachines and virtualmachineinstances"},
+     "a VM's size, or what becomes of it when its node goes, is unknown: give a Plan's inventory "
+     "and a StorageMap with each accessMode, or add the instancetypes, kubevirts, virtualmachines "
+     "and virtualmachineinstances"},
     {"unknown-kind",
      "the kind is not built in, so its count and the labels that its operator adds are unknown"},
     {"unknown-owner",

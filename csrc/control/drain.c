@@ -136,8 +136,9 @@ static bool leave(karl_drainer *drainer, karl_moves *moves, uint32_t place) {
     const karl_stored_workload *stored = karl_workload_of(sim->cluster, &pod);
     sim->freed_count++;
     if (spends_last_retry(drainer, &pod)) {
-        end_move(move, KARL_LOST,
-                 KARL_STR("its Job runs out of retries (backoffLimit), and fails"));
+        end_move(
+            move, KARL_LOST,
+            KARL_STR("its Job runs out of retries (backoffLimit or podFailurePolicy), and fails"));
         karl_release_claims(sim->state, &pod);
         karl_state_remove_pod(sim->state, move->pod);
         return true;
@@ -291,16 +292,20 @@ static bool crash(karl_drainer *drainer, karl_moves *moves) {
     KARL_EACH (const karl_id, place, drainer->waiting) {
         karl_move *move = &moves->items[*place];
         karl_pod pod = *karl_state_pod(state, move->pod);
-        // A cluster that runs VMs is taken to fence its dead nodes, which ends their launchers.
+        bool is_vm = karl_pod_is_vm(state->cluster, &pod);
         bool stays = !drainer->deletes && karl_pod_is_replaced(state->cluster, &pod) &&
-                     !karl_pod_is_vm(state->cluster, &pod);
+                     (!is_vm || karl_vm_restarts(karl_instance_of(state->cluster, move->pod)));
         if (stays && outlasts_its_node(state->cluster, &pod)) {
             end_move(move, KARL_PENDING,
                      KARL_STR("it tolerates a dead node for ever, so nothing replaces it"));
-        } else if (stays && karl_pod_is_of_kind(state->cluster, &pod, KARL_STR("StatefulSet/"))) {
+        } else if (stays &&
+                   (is_vm || karl_pod_is_of_kind(state->cluster, &pod, KARL_STR("StatefulSet/")))) {
             end_move(
                 move, KARL_PENDING,
-                KARL_STR("its StatefulSet does not replace it until the dead node is deleted"));
+                is_vm ? KARL_STR(
+                            "the VM does not start again until the dead node is fenced or deleted")
+                      : KARL_STR(
+                            "its StatefulSet does not replace it until the dead node is deleted"));
             pod.is_terminating = true;
             karl_state_set_pod(state, move->pod, &pod);
         } else if ((stays && !add_ghost(drainer, move->pod)) || !leave(drainer, moves, *place)) {

@@ -15,6 +15,15 @@ typedef struct {
     karl_vm_eviction *eviction;
 } migration;
 
+// One that is shut down instead would start where it migrates to, unless a budget holds it.
+static bool must_migrate(const migration *move) {
+    const karl_cluster *cluster = move->sim->cluster;
+    return move->instance.eviction != KARL_EVICTION_LIVE_MIGRATE_IF_POSSIBLE ||
+           move->instance.run_strategy != KARL_RUN_ALWAYS ||
+           karl_first_object(cluster, KARL_POD_DISRUPTION_BUDGET,
+                             karl_namespace_of(cluster, &move->source)) != KARL_NO_ID;
+}
+
 static void find_obstacle(migration *move) {
     const karl_cluster *cluster = move->sim->cluster;
     karl_mounts mounts = karl_mounts_at(cluster, move->source.mounts);
@@ -149,15 +158,19 @@ static void conclude(migration *move) {
         eviction->outcome = KARL_VM_MIGRATED;
         move->sim->freed_count++;
         bool may_be_lost = is_guess && instance->run_strategy != KARL_RUN_ALWAYS;
-        doubt(move->sim, move->unknown |
+        doubt(move->sim, (must_migrate(move) ? move->unknown : 0) |
                              (instance->is_missing || may_be_lost ? KARL_NOTE_VIRTUAL_MACHINE : 0));
         return;
     }
     eviction->outcome = KARL_VM_BLOCKED;
     eviction->message = karl_arena_copy(move->sim->state->arena, karl_buffer_str(&move->why));
-    if (is_guess || instance->is_missing) {
+    // If it can't migrate after all, it is shut down, and so leaves room for itself.
+    unsigned hopes =
+        (instance->eviction == KARL_EVICTION_LIVE_MIGRATE_IF_POSSIBLE ? move->unknown : 0) |
+        (is_guess || instance->is_missing ? KARL_NOTE_VIRTUAL_MACHINE : 0);
+    if (hopes) {
         eviction->doubts.is_surely_no = false;
-        karl_doubt_pending(&eviction->doubts, 0, KARL_NOTE_VIRTUAL_MACHINE);
+        karl_doubt_pending(&eviction->doubts, 0, hopes);
     }
 }
 

@@ -3,7 +3,7 @@
 #include "load/read.h"
 
 static bool load(karl_loader *loader, const karl_object *object) {
-    enum { READ_WRITE_MANY };
+    enum { NOT_GIVEN = -1, READ_WRITE_MANY };
     static const char *const MODES[] = {"ReadWriteMany", "ReadWriteOnce", "ReadOnlyMany",
                                         "ReadWriteOncePod", NULL};
     karl_values pairs;
@@ -14,12 +14,13 @@ static bool load(karl_loader *loader, const karl_object *object) {
     karl_storage_map map = {.count = pairs.count};
     KARL_EACH (const karl_value, pair, pairs) {
         const karl_value *destination = NULL;
-        int mode = READ_WRITE_MANY;
+        int mode = NOT_GIVEN;
         if (!karl_load_map(loader, pair, "destination", &destination) ||
             !karl_load_choice(loader, destination, "accessMode", MODES, &mode)) {
             return false;
         }
-        map.unshared_count += mode != READ_WRITE_MANY;
+        map.shared_count += mode == READ_WRITE_MANY;
+        map.unshared_count += mode > READ_WRITE_MANY;
     }
     karl_cluster *cluster = loader->cluster;
     return karl_cluster_put(cluster, KARL_STORAGE_MAP,

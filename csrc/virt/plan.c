@@ -88,7 +88,8 @@ static bool read_power_state(const karl_loader *loader, const karl_plan *plan,
     return true;
 }
 
-// Which of the map's destinations a VM's disks go to is not known.
+// Which of the map's destinations a VM's disks go to is not known, nor the access mode that a
+// storage profile gives where the map has none.
 static bool read_storage(const karl_loader *loader, const karl_plan *plan, karl_vm *vm) {
     const karl_value *reference = KARL_GET(KARL_GET(plan->spec, "map"), "storage");
     karl_id name = KARL_SYMBOL_EMPTY;
@@ -100,7 +101,7 @@ static bool read_storage(const karl_loader *loader, const karl_plan *plan, karl_
     home = home == KARL_SYMBOL_EMPTY ? plan->own_namespace : home;
     const karl_storage_map *map = karl_cluster_get(loader->cluster, KARL_STORAGE_MAP, home, name);
     map = map ? map : karl_cluster_get(loader->cluster, KARL_STORAGE_MAP, KARL_SYMBOL_EMPTY, name);
-    vm->instance.may_have_unshared_disk = map && map->unshared_count > 0;
+    vm->instance.may_have_unshared_disk = !map || map->count == 0 || map->shared_count < map->count;
     if (map && map->count > 0 && map->unshared_count == map->count) {
         karl_vm_pin(loader->cluster, vm, "its Plan's StorageMap gives no ReadWriteMany disks");
     }

@@ -71,3 +71,11 @@ metadata: {name: kubevirt, namespace: kubevirt}
 spec:
   configuration:
     evictionStrategy: LiveMigrate
+---
+apiVersion: forklift.konveyor.io/v1beta1
+kind: StorageMap
+metadata: {name: storage}
+spec:
+  map:
+    - source: {name: datastore1}
+      destination: {storageClass: ceph-rbd, accessMode: ReadWriteMany}

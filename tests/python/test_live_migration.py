@@ -34,6 +34,8 @@ def verdict(cluster, name="n1", **options):
 MOVED = ("moved", True, True)
 BLOCKED = ("blocked", False, True)
 LOST = ("lost", False, True)
+UNSURE = ("moved", False, False)
+FENCED = {"crash": True, "delete": True}
 
 
 def disk(mode):
@@ -176,9 +178,17 @@ def test_the_target_needs_a_cpu_like_the_sources(missing):
 )
 def test_run_strategies(strategy, crashed, shut_down):
     source = vm(owner={"runStrategy": strategy})
-    assert verdict(running(source, MIGRATES), crash=True) == crashed
+    assert verdict(running(source, MIGRATES), **FENCED) == crashed
     assert verdict(running(source, MIGRATES)) == MOVED
     assert verdict(running(source, kubevirt())) == shut_down
+
+
+def test_a_vm_on_a_dead_node_waits_until_the_node_is_fenced():
+    cluster = running(vm(), MIGRATES)
+    assert verdict(cluster, crash=True) == ("pending", False, True)
+    assert "fenced" in drained(cluster, crash=True)[1]["message"]
+    back = cluster.drain(each="node", crash=True, rolling=True).cluster
+    assert [pod["node"] is None for pod in back.to_dict()["pods"]] == [False]
 
 
 def test_a_bare_instance_does_not_return():
@@ -219,11 +229,11 @@ def test_a_dump_says_whether_a_vm_can_migrate():
 
 
 def test_a_dump_says_whether_a_vm_returns():
-    assert verdict(dump(instance(), vm("db")), crash=True) == MOVED
+    assert verdict(dump(instance(), vm("db")), **FENCED) == MOVED
     assert verdict(dump(instance(), vm("db", owner={"runStrategy": "Once"})), crash=True) == LOST
     assert verdict(dump(instance(None)), crash=True) == LOST
-    assert verdict(dump(instance("VirtualMachineInstanceReplicaSet")), crash=True) == MOVED
-    assert verdict(dump(instance()), crash=True) == ("moved", False, False)
+    assert verdict(dump(instance("VirtualMachineInstanceReplicaSet")), **FENCED) == MOVED
+    assert verdict(dump(instance()), **FENCED) == UNSURE
 
 
 INVENTORY = [vsphere(name) for name in "xyz"] + [vsphere("off", state="poweredOff")]
@@ -236,9 +246,9 @@ def migration_findings(source, *objects, **options):
 
 @pytest.mark.parametrize(("names", "survives"), [("xyz", False), (["x", "y", "off"], True)])
 def test_a_plan(names, survives):
-    source = plan(*names, targetLabels={"ha": "x"})
+    source = plan(*names, targetLabels={"ha": "x"}, map={"storage": {"name": "disks"}})
     options = {"rules": APART, "at": "target", "inventory": INVENTORY}
-    cluster = running(source, MIGRATES, nodes=ZONES, **options)
+    cluster = running(source, MIGRATES, storage_map("ReadWriteMany"), nodes=ZONES, **options)
     assert cluster.drain(each="node").survives is survives
     assert len(migration_findings(source, **options)) == (not survives)
 
@@ -256,7 +266,9 @@ def mapped_plan(**reference):
 @pytest.mark.parametrize(
     ("modes", "expected"),
     [
-        (["ReadWriteMany", None], MOVED),
+        (["ReadWriteMany", "ReadWriteMany"], MOVED),
+        (["ReadWriteMany", None], UNSURE),
+        ([], UNSURE),
         (["ReadWriteOnce"], BLOCKED),
         (["ReadWriteOnce", "ReadWriteMany"], ("moved", False, False)),
         (["ReadWriteOnce", None], ("moved", False, False)),
@@ -266,19 +278,35 @@ def test_a_plans_storage_map_decides_whether_its_vms_migrate(modes, expected):
     disks = storage_map(*modes)
     assert verdict(running([mapped_plan(), disks], MIGRATES, inventory=INVENTORY)) == expected
     cluster = running(mapped_plan(), MIGRATES, disks, inventory=INVENTORY)
-    assert (verdict(cluster), verdict(cluster, crash=True)) == (expected, MOVED)
+    assert (verdict(cluster), verdict(cluster, **FENCED)) == (expected, MOVED)
     findings = migration_findings([mapped_plan(), disks], MIGRATES, inventory=INVENTORY)
     assert ["StorageMap" in each.message for each in findings] == [True] * (expected == BLOCKED)
 
 
 @pytest.mark.parametrize(
     ("reference", "namespace", "expected"),
-    [({}, "mtv", BLOCKED), ({}, "other", MOVED), ({"namespace": "other"}, "other", BLOCKED)],
+    [({}, "mtv", BLOCKED), ({}, "other", UNSURE), ({"namespace": "other"}, "other", BLOCKED)],
 )
 def test_a_storage_map_is_found_in_its_namespace(reference, namespace, expected):
     disks = storage_map("ReadWriteOnce", namespace=namespace)
     cluster = running(mapped_plan(**reference), MIGRATES, disks, inventory=INVENTORY)
     assert verdict(cluster) == expected
+
+
+@pytest.mark.parametrize(
+    ("strategy", "nodes", "expected"),
+    [
+        ("LiveMigrate", ["n1", "n2"], UNSURE),
+        ("LiveMigrate", ["n1"], BLOCKED),
+        ("LiveMigrateIfPossible", ["n1", "n2"], MOVED),
+        ("LiveMigrateIfPossible", ["n1"], ("blocked", False, False)),
+        ("None", ["n1", "n2"], MOVED),
+    ],
+)
+def test_unknown_disks_are_a_doubt_only_where_they_decide(strategy, nodes, expected):
+    config, nodes = kubevirt(evictionStrategy=strategy), [*map(node, nodes)]
+    assert karl.Cluster(nodes, config).place(plan("x"), inventory=INVENTORY).ok
+    assert verdict(running(plan("x"), config, nodes=nodes, inventory=INVENTORY)) == expected
 
 
 def test_an_unknown_access_mode_is_refused():
