@@ -63,6 +63,8 @@ typedef struct {
     const char *path;   // within that object
     size_t line;
     size_t column;
+    uint32_t more_lines; // that the marked text goes on for
+    uint32_t end_column; // just past it, on its last line
     const char *excerpt; // the line, or a window of it, safe to print
     const char *caret;   // what to print under the excerpt
 } karl_place;

@@ -85,6 +85,17 @@ static size_t add_visible(karl_buffer *out, const char **cursor, const char *end
     return count;
 }
 
+// A block of YAML runs on to the next token, but its text ends sooner.
+static karl_locator end_of(karl_locator start, karl_str marked) {
+    const char *end = karl_str_end(marked);
+    while (end > marked.data && (end[-1] == ' ' || karl_is_line_break(end[-1]))) {
+        end--;
+    }
+    karl_locator_move(&start, end);
+    start.column += end == marked.data; // as the caret does, it marks one character at least
+    return start;
+}
+
 karl_place karl_locator_place(karl_call *call, karl_locator *locator, karl_str marked) {
     karl_locator_move(locator, marked.data);
     const char *end = karl_str_end(locator->text);
@@ -105,8 +116,11 @@ karl_place karl_locator_place(karl_call *call, karl_locator *locator, karl_str m
     karl_buffer caret = karl_buffer_in(&call->arena);
     karl_buffer_repeat(&caret, ' ', ellipsis.size + before);
     karl_buffer_repeat(&caret, '^', width > 0 ? width : 1);
+    karl_locator last = end_of(*locator, marked);
     return (karl_place){.line = locator->line,
                         .column = locator->column,
+                        .more_lines = (uint32_t)(last.line - locator->line),
+                        .end_column = (uint32_t)last.column,
                         .excerpt = karl_buffer_text(&excerpt),
                         .caret = karl_buffer_text(&caret)};
 }

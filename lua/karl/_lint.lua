@@ -24,6 +24,8 @@ local lint = {}
 ---@field file? string
 ---@field line? integer
 ---@field column? integer
+---@field end_line? integer
+---@field end_column? integer just past the last character that the finding is about
 ---@field path? string
 ---@field kind? string
 ---@field name? string

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 
 FIELDS = (
     *("code", "severity", "message", "hint", "fix"),
-    *("file", "line", "column", "path", "kind", "name", "namespace", "at"),
+    *("file", "line", "column", "end_line", "end_column", "path"),
+    *("kind", "name", "namespace", "at"),
 )
 
 
@@ -38,6 +39,9 @@ class Finding(Opaque, Displayed):
     file: str | None = None
     line: int | None = None
     column: int | None = None
+    end_line: int | None = None
+    end_column: int | None = None
+    """Just past the last character that the finding is about."""
     path: str | None = None
     kind: str | None = None
     name: str | None = None

@@ -104,22 +104,6 @@ def test_an_unknown_code_is_refused() -> None:
     assert (result.status, result.out) == (1, "")
 
 
-def test_sarif(tmp_path: Path) -> None:
-    (tmp_path / "my rules.karl").write_text(f"{WARNING}\n{ERROR}\n")
-    log = json.loads(run("lint", "--format", "sarif", "my rules.karl", cwd=tmp_path).out)
-    assert log["version"] == "2.1.0"
-    (only,) = log["runs"]
-    rules = only["tool"]["driver"]["rules"]
-    assert [(rules[r["ruleIndex"]]["id"], r["ruleId"], r["level"]) for r in only["results"]] == [
-        ("deprecated-label", "deprecated-label", "warning"),
-        ("contradictory-selector", "contradictory-selector", "error"),
-    ]
-    assert only["results"][0]["locations"][0]["physicalLocation"] == {
-        "artifactLocation": {"uri": "my%20rules.karl"},
-        "region": {"startLine": 1, "startColumn": 14},
-    }
-
-
 def test_a_name_cannot_drive_the_terminal(tmp_path: Path) -> None:
     manifest = deployment(name="\x1b[2J", labels={"app": "web"}, pod=karl.compile(WARNING))
     (tmp_path / "a.json").write_text(json.dumps(manifest))

@@ -273,6 +273,8 @@ def test_a_finding_says_where(tmp_path: Path) -> None:
         "file": str(path),
         "line": 5,
         "column": 5,
+        "end_line": 5,
+        "end_column": 26,
         "path": "spec.nodeSelector[beta.kubernetes.io/os]",
         "kind": "Pod",
         "name": "web",
