@@ -2,8 +2,8 @@
 #ifndef KARL_LINT_OWN_PODS_H
 #define KARL_LINT_OWN_PODS_H
 
+#include "kube/selector_set.h"
 #include "kube/subject.h"
-#include "lint/selector_set.h"
 
 typedef enum { KARL_NO, KARL_PERHAPS, KARL_YES } karl_answer;
 

@@ -1,6 +1,6 @@
 // Affinity and anti-affinity that can't hold together.
+#include "kube/cover.h"
 #include "lint/checks.h"
-#include "lint/cover.h"
 #include "lint/known_keys.h"
 
 #define NAMESPACE_KEY KARL_STR("(namespace)")

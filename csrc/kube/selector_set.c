@@ -1,4 +1,4 @@
-#include "lint/selector_set.h"
+#include "kube/selector_set.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // Whether several selectors together match all that another does.
-#ifndef KARL_LINT_COVER_H
-#define KARL_LINT_COVER_H
+#ifndef KARL_KUBE_COVER_H
+#define KARL_KUBE_COVER_H
 
 #include "lang/selector.h"
 

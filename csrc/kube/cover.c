@@ -1,7 +1,7 @@
-#include "lint/cover.h"
+#include "kube/cover.h"
 
 #include "kube/node_terms.h"
-#include "lint/selector_set.h"
+#include "kube/selector_set.h"
 
 static bool covers(karl_arena *arena, karl_selectors wide, const karl_selector *narrow,
                    size_t *effort, unsigned depth);

@@ -1,7 +1,7 @@
 // A selector as the set of pods, nodes or namespaces that it can match. Keys vary independently, so
 // such a set is a product of one range a key, and emptiness and disjointness are exact.
-#ifndef KARL_LINT_SELECTOR_SET_H
-#define KARL_LINT_SELECTOR_SET_H
+#ifndef KARL_KUBE_SELECTOR_SET_H
+#define KARL_KUBE_SELECTOR_SET_H
 
 #include "lang/selector.h"
 
