@@ -81,6 +81,10 @@ KARL_FUNCTION(cluster_change, karl_arg cluster, karl_arg action, karl_arg target
               karl_arg changes);
 // Its nodes, pods, namespaces and notes; or with `briefly` only how many there are.
 KARL_FUNCTION(cluster_describe, karl_arg cluster, karl_arg briefly);
+// What a picture needs of it; see whatif/overview.h, whose `key` is `color_by`.
+KARL_FUNCTION(cluster_overview, karl_arg cluster, karl_arg color_by);
+// Whether it has the pod "namespace/name".
+KARL_FUNCTION(cluster_has_pod, karl_arg cluster, karl_arg name);
 // Both take the options of api/cluster.h. Without a subject, `name` is a pod of the cluster.
 KARL_FUNCTION(cluster_explain, karl_arg cluster, karl_arg subject, karl_arg options);
 // Also takes `replicas` and `seed`. The report holds the `cluster` afterwards.

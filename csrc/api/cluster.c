@@ -11,6 +11,7 @@
 #include "load/generate.h"
 #include "load/load.h"
 #include "load/origin.h"
+#include "whatif/overview.h"
 #include "whatif/report.h"
 
 static bool read_handle(karl_call *call, karl_arg argument, const karl_cluster **cluster) {
@@ -202,4 +203,23 @@ KARL_FUNCTION(cluster_describe, karl_arg cluster, karl_arg briefly) {
         karl_emit_cluster_fields(&call->arena, result, read);
     }
     karl_sink_close(result);
+}
+
+KARL_FUNCTION(cluster_overview, karl_arg cluster, karl_arg color_by) {
+    const karl_cluster *read = NULL;
+    karl_str key = {0};
+    if (read_handle(call, cluster, &read) && karl_read_string(call, color_by, "color_by", &key)) {
+        karl_sink_open_map(result, KARL_NO_NAME, 12);
+        if (karl_emit_overview(call, result, read, key)) {
+            karl_sink_close(result);
+        }
+    }
+}
+
+KARL_FUNCTION(cluster_has_pod, karl_arg cluster, karl_arg name) {
+    const karl_cluster *read = NULL;
+    karl_str text = KARL_STR("");
+    if (read_handle(call, cluster, &read) && karl_read_string(call, name, "name", &text)) {
+        karl_sink_boolean(result, KARL_NO_NAME, karl_cluster_find_pod(read, text) != KARL_NO_ID);
+    }
 }

@@ -16,6 +16,7 @@ typedef struct {
     karl_id node;
     karl_outcome outcome; // KARL_MOVED stands for "ask the scheduler", until it is judged
     karl_str message;
+    const struct karl_blockers *blockers; // of some that are Pending; see whatif/moves.h
 } karl_move;
 
 typedef KARL_ARRAY(karl_move) karl_moves;

@@ -1,6 +1,6 @@
-// What keeps a pod Pending, summed up over the nodes.
+#include "whatif/blockers.h"
+
 #include "sched/message.h"
-#include "whatif/report.h"
 
 #include <stdlib.h>
 
@@ -68,10 +68,13 @@ static int compare_blockers(const void *first, const void *second) {
     return (a->order > b->order) - (a->order < b->order);
 }
 
-static bool take_census(karl_call *call, karl_cycle *cycle, census *count) {
+static bool take_census(karl_call *call, karl_cycle *cycle, const uint64_t *ignored,
+                        census *count) {
     const karl_objections *by_node = karl_cycle_objections(call, cycle);
     for (karl_id node = 0; by_node && node < cycle->state->node_count; node++) {
-        if (!count_node(count, &by_node[node], node)) {
+        bool counts = karl_bits_has(cycle->state->present, node) &&
+                      !(ignored && karl_bits_has(ignored, node));
+        if (counts && !count_node(count, &by_node[node], node)) {
             return false;
         }
     }
@@ -81,27 +84,80 @@ static bool take_census(karl_call *call, karl_cycle *cycle, census *count) {
     return by_node != NULL;
 }
 
+static karl_str copy_if_any(karl_arena *arena, karl_str text) {
+    return text.data ? karl_arena_copy(arena, text) : text;
+}
+
+static karl_blocker put_in_words(karl_arena *keeper, census *count, const blocker *counted) {
+    const karl_objection *objection = counted->example;
+    karl_blocker worded = {
+        .plugin = karl_str_of(objection->check->slot->plugin->name),
+        .rule = copy_if_any(keeper, objection->rule),
+        .detail = karl_arena_copy(keeper, objection->detail),
+        .example = counted->example_node,
+        .nodes = counted->nodes,
+        .alone = counted->alone,
+    };
+    count->name.size = 0;
+    karl_check_add_reason(&count->name, objection->check, objection->node);
+    worded.reason = karl_arena_copy(keeper, karl_buffer_str(&count->name));
+    if (objection->pod != KARL_NO_ID) {
+        worded.pod = karl_arena_copy(keeper, karl_pod_full_name(count->cluster, objection->pod));
+    }
+    if (objection->taint) {
+        count->name.size = 0;
+        karl_taint_add_text(&count->name, count->cluster, objection->taint);
+        worded.taint = karl_arena_copy(keeper, karl_buffer_str(&count->name));
+    }
+    return worded;
+}
+
+const karl_blockers *karl_find_blockers(karl_simulation *sim, const uint64_t *ignored) {
+    karl_arena *scratch = &sim->call->arena;
+    karl_arena *keeper = sim->state->arena;
+    census count = {scratch, sim->cluster, .name = karl_buffer_in(scratch)};
+    karl_blockers *found = KARL_NEW(keeper, karl_blockers, 1);
+    if (!found || !take_census(sim->call, sim->cycle, ignored, &count) ||
+        !(found->items = KARL_NEW(keeper, karl_blocker, count.all.count))) {
+        return NULL;
+    }
+    found->count = count.all.count;
+    for (uint32_t i = 0; i < found->count; i++) {
+        found->items[i] = put_in_words(keeper, &count, &count.all.items[i]);
+    }
+    return scratch->exhausted || karl_state_exhausted(sim->state) ? NULL : found;
+}
+
+void karl_emit_blocker_list(karl_sink *sink, const karl_cluster *cluster,
+                            const karl_blockers *blockers) {
+    uint32_t count = blockers ? blockers->count : 0;
+    karl_sink_open_list(sink, KARL_NAME_BLOCKERS, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const karl_blocker *each = &blockers->items[i];
+        karl_sink_open_map(sink, KARL_NO_NAME, 9);
+        karl_sink_string(sink, KARL_NAME_PLUGIN, each->plugin);
+        karl_sink_string(sink, KARL_NAME_REASON, each->reason);
+        karl_sink_string_or_null(sink, KARL_NAME_RULE, each->rule);
+        karl_sink_string_or_null(sink, KARL_NAME_POD, each->pod);
+        karl_sink_string_or_null(sink, KARL_NAME_TAINT, each->taint);
+        karl_sink_string(sink, KARL_NAME_DETAIL, each->detail);
+        karl_emit_symbol(sink, KARL_NAME_NODE, cluster, cluster->nodes.items[each->example].name);
+        karl_sink_integer(sink, KARL_NAME_NODES, each->nodes);
+        karl_sink_integer(sink, KARL_NAME_ALONE, each->alone);
+        karl_sink_close(sink);
+    }
+    karl_sink_close(sink);
+}
+
 bool karl_emit_blockers(karl_whatif *ask, const karl_pod *pod) {
-    karl_arena *arena = &ask->call->arena;
-    const karl_cluster *cluster = ask->sim->cluster;
-    census count = {arena, cluster, .name = karl_buffer_in(arena)};
-    karl_buffer text = karl_buffer_in(arena);
+    karl_buffer text = karl_buffer_in(&ask->call->arena);
     karl_str message = {0};
+    const karl_blockers *blockers = NULL;
     if (pod && !(karl_pending_message(ask->sim, pod, KARL_NO_ID, &text, &message) &&
-                 take_census(ask->call, ask->sim->cycle, &count))) {
+                 (blockers = karl_find_blockers(ask->sim, NULL)))) {
         return false;
     }
     karl_sink_string_or_null(ask->sink, KARL_NAME_MESSAGE, message);
-    karl_sink_open_list(ask->sink, KARL_NAME_BLOCKERS, count.all.count);
-    KARL_EACH (const blocker, each, count.all) {
-        karl_sink_open_map(ask->sink, KARL_NO_NAME, 9);
-        karl_emit_objection_fields(&text, ask->sink, cluster, each->example);
-        karl_emit_symbol(ask->sink, KARL_NAME_NODE, cluster,
-                         cluster->nodes.items[each->example_node].name);
-        karl_sink_integer(ask->sink, KARL_NAME_NODES, each->nodes);
-        karl_sink_integer(ask->sink, KARL_NAME_ALONE, each->alone);
-        karl_sink_close(ask->sink);
-    }
-    karl_sink_close(ask->sink);
+    karl_emit_blocker_list(ask->sink, ask->sim->cluster, blockers);
     return !karl_state_exhausted(ask->sim->state);
 }

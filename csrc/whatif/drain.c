@@ -113,7 +113,10 @@ static bool play(trial *test, outage *losses, uint32_t count, uint32_t run, bool
     karl_race_begin_run(sim, seed);
     for (outage *kept = losses; kept < losses + count; kept++) {
         outage loss = {kept->domain, kept->nodes, .seed = seed};
+        bool is_shown_if_failed = !is_replay && kept->failed_runs == 0;
         if (!karl_drain_nodes(&test->drainer, &loss.nodes, &loss.moves) || !judge(sim, &loss) ||
+            (is_shown_if_failed && !loss.survives &&
+             !karl_explain_moves(&test->drainer, &loss.moves, test->outages.count)) ||
             (test->drain->rolls && !karl_return_nodes(&test->drainer, &loss.nodes, &loss.moves))) {
             return false;
         }

@@ -1,5 +1,10 @@
 #include "whatif/moves.h"
 
+#include "whatif/blockers.h"
+
+// Workloads of one loss; and nodes that a question may look at for all of them.
+enum { MOST_EXPLAINED = 10, EXPLAINING_BUDGET = 250000 };
+
 static bool judge(karl_simulation *sim, karl_move *move, karl_buffer *scratch, karl_str *last) {
     const karl_pod *pod = karl_state_pod(sim->state, move->pod);
     if (move->outcome != KARL_MOVED) {
@@ -61,6 +66,43 @@ bool karl_judge_victims(karl_simulation *sim, karl_moves *victims, bool *are_unh
     return true;
 }
 
+static bool is_among(const karl_id *ids, uint32_t count, karl_id id) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (ids[i] == id) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool karl_explain_moves(const karl_drainer *drainer, karl_moves *moves, uint32_t losses) {
+    karl_simulation *sim = drainer->sim;
+    karl_buffer scratch = karl_buffer_in(&sim->call->arena);
+    uint32_t most = EXPLAINING_BUDGET / losses / sim->state->node_count;
+    karl_id owners[MOST_EXPLAINED];
+    uint32_t count = 0;
+    KARL_EACH (karl_move, move, *moves) {
+        if (count == most || count == MOST_EXPLAINED) {
+            break;
+        }
+        const karl_pod *pod = karl_state_pod(sim->state, move->pod);
+        // A VM that can't migrate, for one, has an outcome but is not in the queue.
+        if (move->outcome != KARL_PENDING || pod->is_deleted || pod->node != KARL_NO_ID ||
+            (pod->owner != KARL_NO_ID && is_among(owners, count, pod->owner))) {
+            continue;
+        }
+        owners[count++] = pod->owner;
+        karl_doubts doubts = sim->doubts;
+        karl_str message;
+        if (!karl_pending_message(sim, NULL, move->pod, &scratch, &message) ||
+            (message.data && !(move->blockers = karl_find_blockers(sim, drainer->down)))) {
+            return false;
+        }
+        sim->doubts = doubts;
+    }
+    return true;
+}
+
 void karl_emit_moves(karl_sink *sink, karl_name key, const karl_cluster *cluster,
                      const karl_moves *moves) {
     static const karl_name OUTCOMES[] = {KARL_NAME_MOVED, KARL_NAME_PENDING, KARL_NAME_LOST,
@@ -79,6 +121,9 @@ void karl_emit_moves(karl_sink *sink, karl_name key, const karl_cluster *cluster
             karl_sink_string(sink, KARL_NAME_BY, karl_pod_full_name(cluster, move->preemptor));
         } else {
             karl_emit_symbol(sink, KARL_NAME_BUDGET, cluster, move->budget);
+            if (move->outcome == KARL_PENDING) {
+                karl_emit_blocker_list(sink, cluster, move->blockers);
+            }
         }
         karl_sink_close(sink);
     }

@@ -51,7 +51,7 @@ static bool drain(shrinker *s, uint32_t first, uint32_t end, uint32_t run) {
     }
     s->survives = s->survives && karl_is_certain(sim);
     s->spent += s->moves.count + s->nodes.count;
-    return true;
+    return s->survives || karl_explain_moves(&s->drainer, &s->moves, s->candidates.count + 1);
 }
 
 static void add_obstacles(karl_arena *arena, const karl_moves *moves, karl_moves *obstacles) {

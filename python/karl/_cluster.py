@@ -229,7 +229,7 @@ class Cluster(Convertible, Tabular):
         options["inventory"] = inventory
         options.update(replicas=replicas, seed=seed, progress=progress)
         fields = _core.cluster_place(self._handle, source_or_rules, options)
-        return Placement._of(fields, self._of(fields.pop("cluster")))
+        return Placement._of(fields, self)
 
     def capacity(
         self,
@@ -255,7 +255,7 @@ class Cluster(Convertible, Tabular):
         options["inventory"] = inventory
         options.update(limit=limit, seed=seed, progress=progress)
         fields = _core.cluster_capacity(self._handle, source_or_rules, options)
-        return Capacity._of(fields, self._of(fields.pop("cluster")))
+        return Capacity._of(fields, self)
 
     def deploy(
         self,
@@ -278,7 +278,7 @@ class Cluster(Convertible, Tabular):
         options: dict[str, object] = {"rules": rules, "name": name, "namespace": namespace}
         options.update(inventory=inventory, runs=runs, seed=seed, assume=assume, progress=progress)
         fields = _core.cluster_deploy(self._handle, source, options)
-        return Deploy._of(fields, self._of(fields.pop("cluster")))
+        return Deploy._of(fields, self)
 
     def rollout(
         self,
@@ -307,7 +307,7 @@ class Cluster(Convertible, Tabular):
         options.update(old=old, replicas=replicas, runs=runs, seed=seed, progress=progress)
         options.update(max_surge=max_surge, max_unavailable=max_unavailable)
         fields = _core.cluster_rollout(self._handle, deployment, options)
-        return Rollout._of(fields, self._of(fields.pop("cluster")))
+        return Rollout._of(fields, self)
 
     def drain(
         self,
@@ -333,7 +333,7 @@ class Cluster(Convertible, Tabular):
         options: dict[str, object] = {"each": each, "delete": delete, "seed": seed}
         options.update(crash=crash, rolling=rolling, runs=runs, assume=assume, progress=progress)
         fields = _core.cluster_drain(self._handle, nodes, options)
-        return Drain._of(fields, self._of(fields.pop("cluster")))
+        return Drain._of(fields, self)
 
     def violations(
         self, *, assume: Codes | None = None, progress: Progress | None = None
@@ -390,7 +390,7 @@ class Cluster(Convertible, Tabular):
         options["inventory"] = inventory
         options.update(like=like, replicas=replicas, seed=seed, progress=progress)
         fields = _core.cluster_grow(self._handle, source, options)
-        return Growth._of(fields, self._of(fields.pop("cluster")))
+        return Growth._of(fields, self)
 
     def shrink(
         self,
@@ -402,7 +402,7 @@ class Cluster(Convertible, Tabular):
         """Which of these nodes can be drained and removed together; by default, of all workers."""
         options: dict[str, object] = {"seed": seed, "assume": assume, "progress": progress}
         fields = _core.cluster_shrink(self._handle, nodes, options)
-        return Shrinkage._of(fields, self._of(fields.pop("cluster")))
+        return Shrinkage._of(fields, self)
 
     def to_dict(self) -> dict[str, Any]:
         """Its `kubernetes` release, `nodes`, `pods`, `namespaces` and `notes`, fit for JSON.

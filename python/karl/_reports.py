@@ -23,14 +23,16 @@ def _copy(value: Any) -> Any:
 class Report(Opaque, Tabular):
     """Plain data that never changes: what is read from it is a copy."""
 
-    __slots__ = ("_cluster", "_fields")
+    __slots__ = ("_asked", "_cluster", "_fields")
+    _asked: Cluster
     _cluster: Cluster
     _fields: dict[str, Any]
 
     @classmethod
-    def _of(cls, fields: dict[str, Any], cluster: Cluster) -> Self:
+    def _of(cls, fields: dict[str, Any], asked: Cluster) -> Self:
         report = cls.__new__(cls)
-        report._fields, report._cluster = fields, cluster
+        report._cluster = asked._of(fields.pop("cluster")) if "cluster" in fields else asked
+        report._fields, report._asked = fields, asked
         return report
 
     def _field(self, key: str) -> Any:
@@ -39,6 +41,11 @@ class Report(Opaque, Tabular):
     def to_dict(self) -> dict[str, Any]:
         """The whole report, fit for JSON."""
         return {key: self._field(key) for key in self._fields}
+
+    @property
+    def cluster(self) -> Cluster:
+        """The cluster afterwards, with any Pending pods; the one asked, if nothing changes it."""
+        return self._cluster
 
     @property
     def certain(self) -> bool:
@@ -61,15 +68,21 @@ class Report(Opaque, Tabular):
         return self._fields == other._fields if isinstance(other, type(self)) else NotImplemented
 
 
-class PodReport(Report):
-    """A report on one pod, which leaves the cluster as it is."""
+class PlacingReport(Report):
+    """A report on pods that are scheduled, and so may preempt others."""
 
     __slots__ = ()
 
     @property
-    def cluster(self) -> Cluster:
-        """The cluster that was asked."""
-        return self._cluster
+    def preempted(self) -> list[dict[str, Any]]:
+        """The pods that had to make room, as in `Drain.outages`, each with `by` for whom."""
+        return list(self._field("preempted"))
+
+
+class PodReport(Report):
+    """A report on one pod, which leaves the cluster as it is."""
+
+    __slots__ = ()
 
     @property
     def preemption(self) -> dict[str, Any] | None:
@@ -137,7 +150,7 @@ class Explanation(PodReport):
         return self._repr("refused" if self.refused else counts)
 
 
-class Placement(Report):
+class Placement(PlacingReport):
     """Where pods went. Made by `Cluster.place()`.
 
     `to_dict()` holds each property but `cluster`, `running` and `pending`.
@@ -145,11 +158,6 @@ class Placement(Report):
 
     __module__ = "karl"
     __slots__ = ()
-
-    @property
-    def cluster(self) -> Cluster:
-        """The cluster afterwards, with the Pending pods too."""
-        return self._cluster
 
     @property
     def ok(self) -> bool:
@@ -192,11 +200,6 @@ class Placement(Report):
         `count` of its pods are never made, so they are not among `pods`.
         """
         return list(self._field("refused"))
-
-    @property
-    def preempted(self) -> list[dict[str, Any]]:
-        """The pods that had to make room, as in `Drain.outages`, each with `by` for whom."""
-        return list(self._field("preempted"))
 
     def __repr__(self) -> str:
         pods = self._fields["pods"]

@@ -2,30 +2,14 @@
 
 from __future__ import annotations
 
-from karl._reports import Report
+from karl._reports import PlacingReport
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from karl._cluster import Cluster
 
-
-class _Sizing(Report):
-    __slots__ = ()
-
-    @property
-    def cluster(self) -> Cluster:
-        """The cluster afterwards, as in the simulation that checked the answer."""
-        return self._cluster
-
-    @property
-    def preempted(self) -> list[dict[str, Any]]:
-        """The pods that had to make room, as in `Placement.preempted`."""
-        return list(self._field("preempted"))
-
-
-class Growth(_Sizing):
+class Growth(PlacingReport):
     """The new nodes with which every pod runs. Made by `Cluster.grow()`."""
 
     __module__ = "karl"
@@ -71,7 +55,7 @@ class Growth(_Sizing):
         return self._repr(f"{len(self._fields['nodes'])} more nodes{rest}")
 
 
-class Shrinkage(_Sizing):
+class Shrinkage(PlacingReport):
     """The nodes that can be drained and removed together. Made by `Cluster.shrink()`."""
 
     __module__ = "karl"

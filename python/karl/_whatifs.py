@@ -2,25 +2,14 @@
 
 from __future__ import annotations
 
-from karl._reports import PodReport, Report
+from karl._reports import PlacingReport, PodReport, Report
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from karl._cluster import Cluster
 
-
-class _WhatIf(Report):
-    __slots__ = ()
-
-    @property
-    def cluster(self) -> Cluster:
-        """The cluster afterwards; or the one that was asked, if the what-if leaves it as it is."""
-        return self._cluster
-
-
-class _Race(_WhatIf):
+class _Race(Report):
     """A what-if that is played several times. It shows a run that failed, if there is one."""
 
     __slots__ = ()
@@ -46,7 +35,7 @@ class _Race(_WhatIf):
         return super()._repr(answer)
 
 
-class Deploy(_Race):
+class Deploy(PlacingReport, _Race):
     """What `kubectl apply` of a release does to what runs. Made by `Cluster.deploy()`."""
 
     __module__ = "karl"
@@ -80,18 +69,13 @@ class Deploy(_Race):
         """Other pods that were Pending in the cluster before, and run now."""
         return list(self._field("freed"))
 
-    @property
-    def preempted(self) -> list[dict[str, Any]]:
-        """The pods that had to make room, as in `Placement.preempted`."""
-        return list(self._field("preempted"))
-
     def __repr__(self) -> str:
         workloads = self._fields["workloads"]
         sound = sum(not each["failed_runs"] for each in workloads)
         return self._repr(f"{sound} of {len(workloads)} workloads deploy")
 
 
-class _Replicas(_WhatIf):
+class _Replicas(PlacingReport):
     """A what-if that runs the pods of one workload."""
 
     __slots__ = ()
@@ -127,11 +111,6 @@ class _Replicas(_WhatIf):
     def refused(self) -> str | None:
         """Why admission refuses the next pod, if it does. Such a pod is never made."""
         return self._fields.get("refused")
-
-    @property
-    def preempted(self) -> list[dict[str, Any]]:
-        """The pods that had to make room, as in `Placement.preempted`."""
-        return list(self._field("preempted"))
 
 
 class Capacity(_Replicas):
@@ -252,6 +231,8 @@ class Drain(_Race):
         `message`, and an `outcome`: "moved", "pending", "lost" if no controller makes it again, or
         "blocked" if its `budget` never lets it go. The outage has a count of each outcome, its own
         `certain`, `failed_runs` and `seed`, and the pods that were `preempted` for these.
+        A Pending pod has `blockers`, as in `Rollout`, on the nodes that are left. They are empty
+        but for the first pod of each of the first few workloads.
         """
         return list(self._field("outages"))
 
@@ -261,7 +242,7 @@ class Drain(_Race):
         return self._repr(f"survives {survived} of {len(outages)} outages")
 
 
-class Violations(_WhatIf):
+class Violations(Report):
     """The running pods whose hard rules no longer hold. Made by `Cluster.violations()`."""
 
     __module__ = "karl"

@@ -21,6 +21,8 @@
     X(cluster_generate, 1)   \
     X(cluster_change, 4)     \
     X(cluster_describe, 2)   \
+    X(cluster_overview, 2)   \
+    X(cluster_has_pod, 2)    \
     X(cluster_explain, 3)    \
     X(cluster_place, 3)      \
     X(cluster_capacity, 3)   \

@@ -61,6 +61,8 @@ local GOOD = {
   { karl.Cluster.generate, { nodes_per_zone = 1 } },
   { CLUSTER.label, CLUSTER, "node-1", "a=b" },
   { CLUSTER.to_dict, CLUSTER },
+  { function() return core.cluster_overview(core.cluster_generate({}), "@workload") end },
+  { function() return core.cluster_has_pod(core.cluster_generate({}), "default/web-0") end },
   { CLUSTER.explain, CLUSTER, RULE },
   { CLUSTER.place, CLUSTER, RULE },
   { CLUSTER.capacity, CLUSTER, RULE, { limit = 1 } },

@@ -70,6 +70,8 @@ GOOD = [
     lambda: karl.Cluster.generate(nodes_per_zone=1),
     lambda: CLUSTER.label("node-1", "a=b"),
     lambda: CLUSTER.to_dict(),
+    lambda: _core.cluster_overview(CLUSTER._handle, "@workload"),
+    lambda: _core.cluster_has_pod(CLUSTER._handle, f"default/{len(RULE)}"),
     lambda: CLUSTER.explain(RULE),
     lambda: CLUSTER.place(RULE),
     lambda: CLUSTER.capacity(RULE, limit=1),
