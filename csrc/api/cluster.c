@@ -59,7 +59,7 @@ KARL_FUNCTION(cluster_add, karl_arg cluster, karl_arg sources, karl_arg options)
                       karl_cluster_load(call, copy, sources, KARL_GET(options, "progress")) &&
                       karl_check_recorded_verdicts(call, copy) &&
                       karl_start_new_nodes(call, copy, parent))) {
-        karl_sink_handle(result, KARL_NO_NAME, &copy->handle);
+        karl_cluster_hand_over(call, copy, result, KARL_NO_NAME);
     }
 }
 
@@ -137,7 +137,7 @@ static bool read_capacity(karl_call *call, karl_cluster *copy, karl_arg options,
             amount = given->name == DEFAULTS[i].name ? given : amount;
         }
         if (!amount) {
-            if (!(amount = KARL_PUSH(copy->store, allocatable))) {
+            if (!(amount = KARL_PUSH(&call->arena, allocatable))) {
                 return false;
             }
             *amount = DEFAULTS[i];
@@ -172,7 +172,7 @@ KARL_FUNCTION(cluster_generate, karl_arg options) {
     }
     karl_cluster *copy = karl_cluster_copy(call, NULL);
     if (karl_check_memory(call, copy && generate(call, copy, options))) {
-        karl_sink_handle(result, KARL_NO_NAME, &copy->handle);
+        karl_cluster_hand_over(call, copy, result, KARL_NO_NAME);
     }
 }
 
@@ -184,7 +184,7 @@ KARL_FUNCTION(cluster_change, karl_arg cluster, karl_arg action, karl_arg target
     if (karl_check_memory(
             call, copy && karl_read_one_of(call, action, "action", ACTIONS, &change) &&
                       karl_cluster_apply(call, copy, (karl_change)change, targets, changes))) {
-        karl_sink_handle(result, KARL_NO_NAME, &copy->handle);
+        karl_cluster_hand_over(call, copy, result, KARL_NO_NAME);
     }
 }
 

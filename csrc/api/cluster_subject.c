@@ -12,7 +12,7 @@ static karl_str fresh_name(karl_arena *arena, const karl_cluster *cluster) {
     karl_buffer name = karl_buffer_in(arena);
     karl_buffer_add_text(&name, "app");
     for (unsigned number = 2;
-         karl_intern_find(&cluster->bare_names, karl_buffer_str(&name)) != KARL_NO_ID; number++) {
+         karl_paged_find(&cluster->bare_names, karl_buffer_str(&name)) != KARL_NO_ID; number++) {
         name.size = 0;
         karl_buffer_printf(&name, "app%u", number);
     }
@@ -26,8 +26,7 @@ static bool name_bare_rules(karl_call *call, karl_cluster *cluster, karl_value *
     karl_str app = karl_value_str_or_empty(KARL_GET(labels, "app"));
     *name = app.size > 0 ? app : fresh_name(&call->arena, cluster);
     if (!karl_read_string(call, KARL_GET(options, "name"), "name", name) ||
-        karl_intern_keep(&cluster->tables, &cluster->bare_names, cluster->store, *name) ==
-            KARL_NO_ID) {
+        karl_cluster_intern(cluster, &cluster->bare_names, *name) == KARL_NO_ID) {
         return false;
     }
     if (labels->kind != KARL_NULL) {

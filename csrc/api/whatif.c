@@ -57,8 +57,7 @@ bool karl_read_race(karl_call *call, karl_arg options, karl_race *race) {
 }
 
 bool karl_whatif_add_cluster(const karl_whatif *ask) {
-    karl_sink_handle(ask->sink, KARL_NAME_CLUSTER, &ask->sim->cluster->handle);
-    return true;
+    return karl_cluster_hand_over(ask->call, ask->sim->cluster, ask->sink, KARL_NAME_CLUSTER);
 }
 
 static bool explain(karl_whatif *ask, karl_cluster *cluster, karl_arg subject, karl_arg options) {
@@ -116,7 +115,7 @@ static bool read_each(karl_call *call, karl_cluster *cluster, karl_arg each, kar
     }
     // Any label of the cluster's will do, even one without a dot.
     bool is_known = karl_topology_find(key.text) == KARL_NO_NAME &&
-                    karl_intern_find(&cluster->symbols, key.text) != KARL_NO_ID;
+                    karl_find_symbol(cluster, key.text) != KARL_NO_ID;
     if (!is_known && !karl_topology_read(call, key, &topology)) {
         return false;
     }

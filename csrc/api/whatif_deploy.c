@@ -68,7 +68,8 @@ static bool check_namespace(karl_call *call, const karl_cluster *cluster,
         KARL_GET(options, "namespace")->kind != KARL_NULL) {
         return true;
     }
-    KARL_EACH (const karl_pod, pod, cluster->pods) {
+    for (karl_id at = 0; at < cluster->pods.count; at++) {
+        const karl_pod *pod = karl_pod_at(cluster, at);
         if (!pod->is_deleted && pod->workload == fresh->pod.workload) {
             const char *other =
                 karl_quote(call, karl_symbol_text(cluster, karl_namespace_of(cluster, pod)));

@@ -1,41 +1,13 @@
 #include "base/intern.h"
 
+#include "base/hash.h"
+
 #include <stdlib.h>
 
 typedef struct karl_intern_slot {
     uint32_t hash;
     karl_id id; // KARL_NO_ID in a free slot
 } slot;
-
-static uint64_t mix(uint64_t bits) {
-    bits *= 0x9E3779B97F4A7C15U;
-    bits ^= bits >> 29;
-    bits *= 0xBF58476D1CE4E5B9U;
-    return bits ^ bits >> 32;
-}
-
-// The last eight bytes, or all of fewer.
-static uint64_t last_chunk(karl_str str) {
-    uint64_t chunk = 0;
-    if (str.size >= sizeof chunk) {
-        memcpy(&chunk, karl_str_end(str) - sizeof chunk, sizeof chunk);
-        return chunk;
-    }
-    for (size_t at = 0; at < str.size; at++) {
-        chunk = chunk << 8 | (unsigned char)str.data[at];
-    }
-    return chunk;
-}
-
-static uint32_t hash_of(const karl_intern *table, karl_str str) {
-    uint64_t hash = table->seed + str.size;
-    uint64_t chunk = 0;
-    for (size_t at = 0; at + sizeof chunk < str.size; at += sizeof chunk) {
-        memcpy(&chunk, str.data + at, sizeof chunk);
-        hash = mix(hash ^ chunk);
-    }
-    return (uint32_t)mix(hash ^ last_chunk(str));
-}
 
 // The slot that holds `str`, or the free one where it belongs.
 static slot *slot_for(const karl_intern *table, karl_str str, uint32_t hash) {
@@ -58,8 +30,7 @@ static bool grow(karl_arena *arena, karl_intern *table) {
     }
     memset(slots, 0xFF, count * sizeof *slots);
     if (old_count == 0) {
-        // Addresses differ from run to run, so no fixed input makes every string collide.
-        table->seed = mix((uintptr_t)slots);
+        table->seed = karl_hash_seed(slots);
     }
     table->slots = slots;
     table->slot_count = count;
@@ -76,7 +47,7 @@ karl_id karl_intern_add(karl_arena *arena, karl_intern *table, karl_str str) {
     if (table->strings.count >= table->slot_count / 2 && !grow(arena, table)) {
         return KARL_NO_ID;
     }
-    uint32_t hash = hash_of(table, str);
+    uint32_t hash = karl_hash(table->seed, str);
     slot *found = slot_for(table, str, hash);
     if (found->id == KARL_NO_ID && KARL_APPEND(arena, &table->strings, str)) {
         *found = (slot){hash, table->strings.count - 1};
@@ -94,14 +65,9 @@ karl_id karl_intern_keep(karl_arena *arena, karl_intern *table, karl_arena *keep
     return table->strings.items[id].data ? id : KARL_NO_ID;
 }
 
-bool karl_intern_detach(karl_arena *arena, karl_intern *table) {
-    table->slots = karl_array_copy(arena, table->slots, table->slot_count * sizeof(slot));
-    KARL_DETACH(arena, &table->strings);
-    return !arena->exhausted;
-}
-
 karl_id karl_intern_find(const karl_intern *table, karl_str str) {
-    return table->slot_count == 0 ? KARL_NO_ID : slot_for(table, str, hash_of(table, str))->id;
+    return table->slot_count == 0 ? KARL_NO_ID
+                                  : slot_for(table, str, karl_hash(table->seed, str))->id;
 }
 
 int karl_compare_ids(const void *first, const void *second) {

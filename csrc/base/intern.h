@@ -25,8 +25,6 @@ typedef struct {
 karl_id karl_intern_add(karl_arena *arena, karl_intern *table, karl_str str);
 // The same, but a new string is copied to `keeper`, so the caller's need not last.
 karl_id karl_intern_keep(karl_arena *arena, karl_intern *table, karl_arena *keeper, karl_str str);
-// Moves a copy of a table's struct to memory of its own, so that it can grow apart.
-bool karl_intern_detach(karl_arena *arena, karl_intern *table);
 // KARL_NO_ID when the string was never added.
 karl_id karl_intern_find(const karl_intern *table, karl_str str);
 

@@ -81,33 +81,37 @@ bool karl_cluster_pick(karl_call *call, karl_cluster *cluster, const karl_value 
     return true;
 }
 
-// Without an effect, takes off every taint with the key. Returns how many went. The node must not
-// share its taints with an older cluster.
-static uint32_t remove_taints(karl_node *node, karl_taint unwanted) {
-    uint32_t before = node->taints.count;
-    uint32_t kept = 0;
-    KARL_EACH (const karl_taint, taint, node->taints) {
-        if (taint->key != unwanted.key ||
-            (unwanted.effect != KARL_NO_NAME && taint->effect != unwanted.effect)) {
-            node->taints.items[kept++] = *taint;
+// Without an effect, takes off every taint with the key; and then, if it is wanted, adds this one.
+// Returns how many went.
+static uint32_t change_taints(karl_cluster *cluster, karl_node *node, karl_taint taint,
+                              bool is_wanted) {
+    _Alignas(8) char space[512];
+    karl_arena scratch;
+    karl_arena_init(&scratch, space, sizeof space);
+    scratch.served = cluster->store;
+    karl_taints kept = {0};
+    KARL_EACH (const karl_taint, own, node->taints) {
+        if (own->key != taint.key ||
+            (taint.effect != KARL_NO_NAME && own->effect != taint.effect)) {
+            (void)KARL_APPEND(&scratch, &kept, *own);
         }
     }
-    node->taints.count = kept;
-    return before - kept;
+    uint32_t removed = node->taints.count - kept.count;
+    (void)(is_wanted && KARL_APPEND(&scratch, &kept, taint));
+    KARL_SHARE(cluster, &kept);
+    node->taints = kept;
+    karl_arena_free(&scratch);
+    return removed;
 }
 
 void karl_node_put_taint(karl_cluster *cluster, karl_node *node, karl_taint taint) {
-    KARL_DETACH(cluster->store, &node->taints);
-    remove_taints(node, taint);
-    (void)KARL_APPEND(cluster->store, &node->taints, taint);
+    change_taints(cluster, node, taint, true);
 }
 
 void karl_node_cordon(karl_cluster *cluster, karl_node *node, bool is_cordoned) {
     karl_taint taint = {KARL_SYMBOL_CORDON, KARL_SYMBOL_EMPTY, KARL_NAME_NO_SCHEDULE};
     node->is_cordoned = is_cordoned;
-    KARL_DETACH(cluster->store, &node->taints);
-    remove_taints(node, taint);
-    (void)(is_cordoned && KARL_APPEND(cluster->store, &node->taints, taint));
+    change_taints(cluster, node, taint, is_cordoned);
 }
 
 static bool read_label(karl_call *call, karl_cluster *cluster, karl_str text, karl_label *label) {
@@ -152,13 +156,14 @@ static bool apply_labels(karl_call *call, karl_cluster *cluster, const karl_valu
             return false;
         }
     }
-    KARL_EACH (const karl_id, pod, *pods) {
-        karl_id *id = &cluster->pods.items[*pod].identity;
-        karl_identity identity = karl_identity_at(cluster, *id);
+    KARL_EACH (const karl_id, id, *pods) {
+        karl_pod pod = *karl_pod_at(cluster, *id);
+        karl_identity identity = karl_identity_at(cluster, pod.identity);
         if (!relabel(call, &identity.labels, &changes) ||
-            !karl_identity_keep(cluster, &call->arena, identity, id)) {
+            !karl_identity_keep(cluster, &call->arena, identity, &pod.identity)) {
             return false;
         }
+        karl_cluster_set_pod(cluster, *id, &pod);
     }
     return true;
 }
@@ -193,9 +198,7 @@ static bool apply_taint(karl_call *call, karl_cluster *cluster, karl_str text,
     }
     uint32_t removed = 0;
     KARL_EACH (const karl_id, node, *nodes) {
-        karl_node *changed = &cluster->nodes.items[*node];
-        removed += remove_taints(changed, taint);
-        (void)(is_removal || KARL_APPEND(cluster->store, &changed->taints, taint));
+        removed += change_taints(cluster, &cluster->nodes.items[*node], taint, !is_removal);
     }
     return !is_removal || removed > 0 || nodes->count == 0 ||
            karl_fail(call, KARL_NOT_FOUND, NULL, "there is no taint %s to remove",
@@ -204,9 +207,6 @@ static bool apply_taint(karl_call *call, karl_cluster *cluster, karl_str text,
 
 static bool apply_taints(karl_call *call, karl_cluster *cluster, const karl_value *texts,
                          const karl_ids *nodes) {
-    KARL_EACH (const karl_id, node, *nodes) {
-        KARL_DETACH(cluster->store, &cluster->nodes.items[*node].taints);
-    }
     for (uint32_t i = 0; i < texts->count; i++) {
         if (!apply_taint(call, cluster, karl_value_str(&texts->items[i]), nodes)) {
             return false;
@@ -222,8 +222,8 @@ void karl_cluster_remove(karl_cluster *cluster, const karl_ids *nodes, const kar
     KARL_EACH (const karl_id, pod, *pods) {
         karl_cluster_remove_pod(cluster, *pod);
     }
-    for (karl_id pod = 0; pod < cluster->pods.count; pod++) {
-        karl_id node = cluster->pods.items[pod].node;
+    for (karl_id pod = 0; nodes->count > 0 && pod < cluster->pods.count; pod++) {
+        karl_id node = karl_pod_at(cluster, pod)->node;
         if (node != KARL_NO_ID && cluster->nodes.items[node].is_deleted) {
             karl_cluster_remove_pod(cluster, pod);
         }

@@ -2,124 +2,16 @@
 
 #include "base/limits.h"
 #include "base/spelling.h"
-#include "cluster/pod_rules.h"
-
-#include <stdlib.h>
-
-typedef struct karl_store {
-    karl_handle handle;
-    karl_arena arena;
-    karl_handle *older;          // the store of the cluster that this one's was a copy of
-    _Alignas(8) char space[512]; // every later cluster keeps this, so a small change takes no block
-} karl_store;
-
-static karl_handle *destroy_store(karl_handle *handle) {
-    karl_store *store = (karl_store *)handle;
-    karl_handle *older = store->older;
-    karl_arena_free(&store->arena);
-    free(store);
-    return older;
-}
-
-static karl_handle *destroy_cluster(karl_handle *handle) {
-    karl_cluster *cluster = (karl_cluster *)handle;
-    karl_handle *store = &cluster->shared->handle;
-    karl_arena_free(&cluster->tables);
-    free(cluster);
-    return store;
-}
-
-static size_t weigh_cluster(const karl_handle *handle) {
-    const karl_cluster *cluster = (const karl_cluster *)handle;
-    return sizeof *cluster + cluster->tables.heap_bytes + cluster->store->heap_bytes;
-}
-
-// An empty store is passed over, so that a long line of changes that store nothing costs nothing.
-static karl_handle *retain_contents(karl_store *store) {
-    bool is_empty = store->arena.next == store->space && store->arena.heap_bytes == 0;
-    karl_handle *needed = is_empty ? store->older : &store->handle;
-    return needed ? karl_handle_retain(needed) : NULL;
-}
-
-static void copy_tables(karl_cluster *cluster) {
-    karl_arena *arena = &cluster->tables;
-    karl_intern_detach(arena, &cluster->symbols);
-    karl_intern_detach(arena, &cluster->pod_names);
-    karl_intern_detach(arena, &cluster->bare_names);
-    karl_intern_detach(arena, &cluster->identities);
-    karl_intern_detach(arena, &cluster->demand_keys);
-    karl_intern_detach(arena, &cluster->mounts);
-    karl_intern_detach(arena, &cluster->object_keys);
-    KARL_DETACH(arena, &cluster->objects);
-    KARL_DETACH(arena, &cluster->statuses);
-    KARL_DETACH(arena, &cluster->varying_demands);
-    KARL_DETACH(arena, &cluster->is_tested);
-    KARL_DETACH(arena, &cluster->nodes);
-    KARL_DETACH(arena, &cluster->node_directory.places);
-    KARL_DETACH(arena, &cluster->pods);
-    KARL_DETACH(arena, &cluster->rules); // NOLINT(bugprone-sizeof-expression): it holds pointers
-    KARL_DETACH(arena, &cluster->demands);
-    KARL_DETACH(arena, &cluster->namespaces);
-    KARL_DETACH(arena, &cluster->namespace_directory.places);
-    KARL_DETACH(arena, &cluster->groups);
-    KARL_DETACH(arena, &cluster->group_directory.places);
-    KARL_DETACH(arena, &cluster->worded_notes);
-}
-
-static void start_tables(karl_cluster *cluster) {
-#define TEXT(id, text) KARL_STR_INIT(text),
-    static const karl_str TEXTS[] = {KARL_SYMBOLS(TEXT)};
-#undef TEXT
-    static const karl_pod_rules NO_RULES;
-    for (size_t i = 0; i < KARL_COUNT(TEXTS); i++) {
-        karl_symbol(cluster, TEXTS[i]);
-    }
-    cluster->release = (karl_release){KARL_NEWEST_MINOR, KARL_LATEST_PATCH};
-    karl_intern_add(&cluster->tables, &cluster->mounts, KARL_STR(""));
-    (void)KARL_APPEND(&cluster->tables, &cluster->statuses,
-                      ((karl_pod_status){KARL_NO_ID, .message = KARL_NO_ID}));
-    cluster->default_namespace = KARL_SYMBOL_DEFAULT;
-    (void)KARL_APPEND(&cluster->tables, &cluster->rules, &NO_RULES);
-}
-
-karl_cluster *karl_cluster_copy(karl_call *call, const karl_cluster *parent) {
-    karl_cluster *cluster = calloc(1, sizeof *cluster);
-    karl_store *store = calloc(1, sizeof *store);
-    if (!cluster || !store) {
-        free(cluster);
-        free(store);
-        return karl_arena_exhaust(&call->arena);
-    }
-    if (parent) {
-        // Other threads may be counting references, so the handle is not to be read.
-        size_t skipped = offsetof(karl_cluster, symbols);
-        memcpy((char *)cluster + skipped, (const char *)parent + skipped,
-               sizeof *cluster - skipped);
-        store->older = retain_contents(parent->shared);
-    }
-    atomic_init(&store->handle.references, 1);
-    store->handle.destroy = destroy_store;
-    atomic_init(&cluster->handle.references, 1);
-    cluster->handle.destroy = destroy_cluster;
-    cluster->handle.weigh = weigh_cluster;
-    cluster->shared = store;
-    cluster->store = &store->arena;
-    karl_arena_init(&store->arena, store->space, sizeof store->space);
-    // Nothing is allocated in either once the call has ended.
-    cluster->tables.served = store->arena.served = &call->arena;
-    (parent ? copy_tables : start_tables)(cluster);
-    bool is_held =
-        !karl_cluster_exhausted(cluster) && karl_handle_hold(&call->arena, &cluster->handle);
-    karl_handle_release(&cluster->handle);
-    return is_held ? cluster : NULL;
-}
 
 karl_id karl_symbol(karl_cluster *cluster, karl_str text) {
-    karl_id symbol = karl_intern_keep(&cluster->tables, &cluster->symbols, cluster->store, text);
-    bool is_kept = symbol < cluster->is_tested.count ||
-                   (symbol == cluster->is_tested.count &&
-                    KARL_APPEND(&cluster->tables, &cluster->is_tested, false));
-    return is_kept ? symbol : KARL_SYMBOL_EMPTY;
+    karl_id symbol = karl_cluster_intern(cluster, &cluster->symbols, text);
+    return symbol == KARL_NO_ID ? KARL_SYMBOL_EMPTY : symbol;
+}
+
+void *karl_cluster_share(karl_cluster *cluster, const void *bytes, size_t size) {
+    karl_id id = karl_cluster_intern(cluster, &cluster->shared_bytes,
+                                     size > 0 ? (karl_str){bytes, size} : KARL_STR(""));
+    return id == KARL_NO_ID ? NULL : (void *)karl_paged_string(&cluster->shared_bytes, id).data;
 }
 
 karl_id karl_symbol_join(karl_cluster *cluster, karl_arena *scratch, const karl_str *parts,
@@ -132,82 +24,110 @@ karl_id karl_symbol_join(karl_cluster *cluster, karl_arena *scratch, const karl_
     return karl_symbol(cluster, karl_buffer_str(&text));
 }
 
-bool karl_directory_put(karl_arena *arena, karl_directory *directory, karl_id symbol,
-                        karl_id place) {
-    while (directory->places.count <= symbol) {
-        if (!KARL_APPEND(arena, &directory->places, KARL_NO_ID)) {
-            return false;
-        }
+static void share_amounts(karl_arena *scratch, karl_cluster *cluster, karl_amounts *amounts) {
+    karl_amount *plain = KARL_ZEROS(scratch, karl_amount, amounts->count); // for the padding
+    for (uint32_t i = 0; plain && i < amounts->count; i++) {
+        plain[i].name = amounts->items[i].name;
+        plain[i].amount = amounts->items[i].amount;
     }
-    directory->places.items[symbol] = place;
-    return true;
+    *amounts = (karl_amounts){plain, .count = plain ? amounts->count : 0};
+    KARL_SHARE(cluster, amounts);
 }
 
 bool karl_cluster_put_node(karl_call *call, karl_cluster *cluster, const karl_node *node) {
+    karl_node kept = *node;
     karl_id known = karl_directory_find(&cluster->node_directory, node->name);
-    if (known != KARL_NO_ID) {
-        cluster->nodes.items[known] = *node;
-        return true;
-    }
-    if (cluster->nodes.count == KARL_MAX_NODES) {
+    if (known == KARL_NO_ID && cluster->nodes.count == KARL_MAX_NODES) {
         return karl_fail(call, KARL_LIMIT_EXCEEDED, NULL,
                          "the cluster is past the limit of 100,000 nodes");
     }
-    return karl_directory_put(&cluster->tables, &cluster->node_directory, node->name,
-                              cluster->nodes.count) &&
-           KARL_APPEND(&cluster->tables, &cluster->nodes, *node);
+    KARL_SHARE(cluster, &kept.taints);
+    share_amounts(&call->arena, cluster, &kept.allocatable);
+    share_amounts(&call->arena, cluster, &kept.images);
+    cluster->changed_types |= 1ULL << KARL_NODE;
+    if (call->arena.exhausted || karl_cluster_exhausted(cluster)) {
+        return false;
+    }
+    if (known != KARL_NO_ID) {
+        cluster->nodes.items[known] = kept;
+        return true;
+    }
+    return KARL_APPEND(cluster->tables.arena, &cluster->nodes, kept) &&
+           karl_directory_put(&cluster->tables, &cluster->node_directory, node->name,
+                              cluster->nodes.count - 1);
+}
+
+static karl_pod as_deleted(karl_pod pod) {
+    pod.is_deleted = true;
+    pod.node = pod.node_name = KARL_NO_ID;
+    return pod;
 }
 
 bool karl_cluster_name_pod(karl_call *call, karl_cluster *cluster, karl_str name,
                            const karl_pod *model, karl_id *id) {
-    karl_pod deleted = *model;
-    deleted.is_deleted = true;
-    deleted.node = deleted.node_name = KARL_NO_ID;
-    *id = karl_intern_keep(&cluster->tables, &cluster->pod_names, cluster->store, name);
-    if (*id == KARL_NO_ID ||
-        (*id == cluster->pods.count && !KARL_APPEND(&cluster->tables, &cluster->pods, deleted))) {
+    karl_pod deleted = as_deleted(*model);
+    *id = karl_cluster_intern(cluster, &cluster->pod_names, name);
+    if (*id == KARL_NO_ID || karl_cluster_exhausted(cluster) ||
+        (*id == cluster->pods.count &&
+         !KARL_PAGED_APPEND(&cluster->tables, &cluster->pods, deleted))) {
         return false;
     }
-    return cluster->pod_count < KARL_MAX_PODS || !cluster->pods.items[*id].is_deleted ||
+    return cluster->pod_count < KARL_MAX_PODS || !karl_pod_at(cluster, *id)->is_deleted ||
            karl_fail(call, KARL_LIMIT_EXCEEDED, NULL,
                      "the cluster is past the limit of 2,000,000 pods");
 }
 
+static bool is_stray(const karl_pod *pod) {
+    return pod->node == KARL_NO_ID && pod->node_name != KARL_NO_ID;
+}
+
+void karl_cluster_set_pod(karl_cluster *cluster, karl_id id, const karl_pod *pod) {
+    karl_pod *kept = karl_paged_edit(&cluster->tables, &cluster->pods, id, sizeof *pod);
+    if (kept) {
+        cluster->pod_count += (uint32_t)(kept->is_deleted - pod->is_deleted);
+        cluster->stray_count += (uint32_t)(is_stray(pod) - is_stray(kept));
+        *kept = *pod;
+    }
+}
+
 bool karl_cluster_put_pod(karl_call *call, karl_cluster *cluster, karl_str name,
                           const karl_pod *pod, karl_id *id) {
+    karl_pod linked = *pod;
     if (!karl_cluster_name_pod(call, cluster, name, pod, id)) {
         return false;
     }
-    cluster->pod_count += cluster->pods.items[*id].is_deleted;
-    cluster->pods.items[*id] = *pod;
-    return true;
+    linked.node = karl_directory_find(&cluster->node_directory, pod->node_name);
+
+    karl_cluster_set_pod(cluster, *id, &linked);
+    return !karl_cluster_exhausted(cluster);
 }
 
 void karl_cluster_remove_pod(karl_cluster *cluster, karl_id pod) {
-    karl_pod *removed = &cluster->pods.items[pod];
-    cluster->pod_count -= !removed->is_deleted;
-    removed->is_deleted = true;
-    removed->node = removed->node_name = KARL_NO_ID;
+    karl_pod deleted = as_deleted(*karl_pod_at(cluster, pod));
+    karl_cluster_set_pod(cluster, pod, &deleted);
+}
+
+karl_id karl_cluster_add_rules(karl_cluster *cluster, const karl_pod_rules *rules) {
+    karl_id id = cluster->rules.count;
+    return karl_paged_put(&cluster->tables, &cluster->rules, id, &rules, sizeof(karl_pod_rules *))
+               ? id
+               : 0;
 }
 
 bool karl_cluster_put_group(karl_cluster *cluster, karl_id name, karl_pod_group group) {
-    karl_id known = karl_directory_find(&cluster->group_directory, name);
-    if (known != KARL_NO_ID) {
-        cluster->groups.items[known] = group;
-        return true;
-    }
-    return karl_directory_put(&cluster->tables, &cluster->group_directory, name,
-                              cluster->groups.count) &&
-           KARL_APPEND(&cluster->tables, &cluster->groups, group);
+    karl_id place = karl_directory_find(&cluster->group_directory, name);
+    place = place == KARL_NO_ID ? cluster->groups.count : place;
+    return KARL_PAGED_PUT(&cluster->tables, &cluster->groups, place, group) &&
+           karl_directory_put(&cluster->tables, &cluster->group_directory, name, place);
 }
 
 karl_id karl_cluster_find_node(const karl_cluster *cluster, karl_str name) {
-    return karl_directory_find(&cluster->node_directory, karl_intern_find(&cluster->symbols, name));
+    return karl_directory_find(&cluster->node_directory, karl_find_symbol(cluster, name));
 }
 
 karl_id karl_cluster_find_pod(const karl_cluster *cluster, karl_str name) {
-    karl_id pod = karl_intern_find(&cluster->pod_names, name);
-    return pod == KARL_NO_ID || cluster->pods.items[pod].is_deleted ? KARL_NO_ID : pod;
+    karl_id pod = karl_paged_find(&cluster->pod_names, name);
+    return pod == KARL_NO_ID || karl_pod_at(cluster, pod)->is_deleted ? KARL_NO_ID : pod;
 }
 
 // Takes the part before the first "/" off `rest`. Its data is NULL if there is no "/".
@@ -245,7 +165,7 @@ bool karl_cluster_pick_pod(karl_call *call, const karl_cluster *cluster, karl_st
     }
     karl_spelling spelling = {.written = bare};
     for (karl_id id = 0; id < cluster->pods.count; id++) {
-        const karl_pod *candidate = &cluster->pods.items[id];
+        const karl_pod *candidate = karl_pod_at(cluster, id);
         if (candidate->is_deleted || !karl_str_equal(karl_pod_name(cluster, id), bare) ||
             (home.data &&
              !karl_str_equal(home,
@@ -264,7 +184,7 @@ bool karl_cluster_pick_pod(karl_call *call, const karl_cluster *cluster, karl_st
         return true;
     }
     for (karl_id id = 0; !home.data && id < cluster->pods.count; id++) {
-        if (!cluster->pods.items[id].is_deleted) {
+        if (!karl_pod_at(cluster, id)->is_deleted) {
             karl_spelling_consider(&spelling, karl_pod_name(cluster, id));
         }
     }

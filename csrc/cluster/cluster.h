@@ -1,8 +1,8 @@
 // A cluster: what the scheduler and the controllers know of nodes, pods and other objects.
 //
 // A host only ever gets a sealed cluster, which never changes. A change or a question works on a
-// copy, which has tables of its own and shares all that they point to. Every string is a symbol,
-// and pods share their labels, rules and demands, so a pod is a handful of ids.
+// copy, which shares all that it does not change; see base/paged.h. Every string is a symbol, and
+// pods share their labels, rules and demands, so a pod is a handful of ids.
 //
 // In the simulator, a function that fails without an error has run out of memory, perhaps in an
 // arena other than the call's. karl_check_memory() makes that known to the call.
@@ -10,9 +10,10 @@
 #define KARL_CLUSTER_CLUSTER_H
 
 #include "base/handle.h"
-#include "base/intern.h"
+#include "base/paged.h"
 #include "cluster/objects.h"
 #include "cluster/release.h"
+#include "doc/sink.h"
 #include "kube/placement.h"
 
 #define KARL_SYMBOLS(X)                                          \
@@ -201,47 +202,58 @@ typedef struct karl_pod_rules karl_pod_rules;
 
 // Gives each of some symbols a place in an array.
 typedef struct {
-    karl_ids places; // by symbol; KARL_NO_ID for those without one
+    karl_paged places; // by symbol: its place plus one, or 0
 } karl_directory;
 
 typedef struct karl_cluster {
     karl_handle handle;
-    karl_arena tables;         // its own
-    struct karl_store *shared; // and the arena in that, which later clusters keep alive:
-    karl_arena *store;
+    struct karl_layer *table_layer, *store_layer; // which later clusters keep alive
+    karl_pager tables;
+    karl_arena *store;                 // for all that the tables point to
+    _Atomic(karl_handle *) kept_index; // made by the first question; see sched/baseline.h
 
-    karl_intern symbols;
-    KARL_ARRAY(bool) is_tested;  // by symbol: some selector of pods looks at this key
-    KARL_ARRAY(karl_node) nodes; // when sealed, in order of name
+    karl_paged_intern symbols;
+    karl_paged_intern shared_bytes; // see karl_cluster_share()
+    karl_paged is_tested;           // by symbol: some selector of pods looks at this key
+    KARL_ARRAY(karl_node) nodes;    // when sealed, in order of name
     karl_directory node_directory;
-    KARL_ARRAY(karl_pod) pods;
-    karl_intern pod_names;  // "namespace/name", by pod
-    karl_intern bare_names; // those that bare rules were placed under
-    karl_intern identities;
-    KARL_ARRAY(const karl_pod_rules *) rules; // the first is no rules at all
-    KARL_ARRAY(karl_demand) demands;
-    karl_intern demand_keys;
-    KARL_ARRAY(karl_varying_demand) varying_demands;
-    karl_intern mounts; // see cluster/storage.h
-    KARL_ARRAY(karl_pod_status) statuses;
-    KARL_ARRAY(karl_identity) namespaces; // every one that a pod is in, too
+    karl_paged pods;
+    karl_paged_intern pod_names;  // "namespace/name", by pod
+    karl_paged_intern bare_names; // those that bare rules were placed under
+    karl_paged_intern identities;
+    karl_paged rules;            // the first is no rules at all
+    karl_paged_intern rule_keys; // all that the rules of a dump's pod depend on
+    karl_paged rules_by_key;
+    karl_paged demands;
+    karl_paged_intern demand_keys;
+    karl_paged varying_demands;
+    karl_paged_intern mounts; // see cluster/storage.h
+    karl_paged statuses;
+    karl_paged namespaces; // every one that a pod is in, too
     karl_directory namespace_directory;
-    KARL_ARRAY(karl_pod_group) groups;
+    karl_paged groups;
     karl_directory group_directory;        // by "namespace/Kind/name"
     const karl_pod_rules *default_spreads; // the caller's, in place of each profile's; or NULL
 
-    karl_intern object_keys;
-    KARL_ARRAY(karl_stored_object) objects; // of all other types
-    uint64_t listed_types; // a bit for each type that a source had, or was asked for
+    karl_paged_intern object_keys;
+    karl_paged objects;     // of all other types
+    uint64_t stored_types;  // a bit for each type that has been among those
+    uint64_t changed_types; // and for each that this call has put; a DaemonSet's pod counts as one
+    uint64_t listed_types;  // a bit for each type that a source had, or was asked for
 
     karl_release release;                       // set as it is sealed
     karl_release given_release, server_release; // zeros if unknown
 
+    uint32_t sealed_nodes, sealed_demands; // how many there were then
+    const karl_handle *lent_index;         // that of the cluster that this call was asked about
+
     uint32_t pod_count;        // without those that are gone
+    uint32_t stray_count;      // of those that run on a node that the cluster lacks
     karl_id default_namespace; // for a question that names none
     unsigned notes;
-    bool lacks_nodes;        // it is from dumps that held no node, and so answers no question
-    uint64_t unlisted_types; // a bit for each karl_object_type that a server refused to list
+    bool has_unchecked_verdicts; // among its statuses
+    bool lacks_nodes;            // it is from dumps that held no node, and so answers no question
+    uint64_t unlisted_types;     // a bit for each karl_object_type that a server refused to list
     KARL_ARRAY(karl_note) worded_notes;
     uint32_t unsound_count;
 } karl_cluster;
@@ -252,8 +264,11 @@ karl_cluster *karl_cluster_copy(karl_call *call, const karl_cluster *parent);
 // and be sealed again.
 bool karl_cluster_seal(karl_cluster *cluster);
 
+// Writes a sealed copy to the host. It must not change afterwards.
+bool karl_cluster_hand_over(karl_call *call, karl_cluster *cluster, karl_sink *sink, karl_name key);
+
 static inline bool karl_cluster_exhausted(const karl_cluster *cluster) {
-    return cluster->tables.exhausted || cluster->store->exhausted;
+    return cluster->tables.arena->exhausted || cluster->store->exhausted;
 }
 
 // Ends the work of a call. A failure that has set no error was a lack of memory.
@@ -270,18 +285,44 @@ karl_id karl_symbol(karl_cluster *cluster, karl_str text);
 karl_id karl_symbol_join(karl_cluster *cluster, karl_arena *scratch, const karl_str *parts,
                          size_t count);
 
-static inline karl_str karl_symbol_text(const karl_cluster *cluster, karl_id symbol) {
-    return cluster->symbols.strings.items[symbol];
+// KARL_NO_ID for text that no object of the cluster has.
+static inline karl_id karl_find_symbol(const karl_cluster *cluster, karl_str text) {
+    return karl_paged_find(&cluster->symbols, text);
 }
+
+static inline karl_str karl_symbol_text(const karl_cluster *cluster, karl_id symbol) {
+    return karl_paged_string(&cluster->symbols, symbol);
+}
+
+// For one of its other tables of strings. KARL_NO_ID when memory ran out.
+static inline karl_id karl_cluster_intern(karl_cluster *cluster, karl_paged_intern *table,
+                                          karl_str bytes) {
+    return karl_paged_keep(&cluster->tables, table, cluster->store, bytes);
+}
+
+// A copy in the store that all equal bytes share, so that a change and its reverse leave nothing
+// behind. NULL when memory ran out.
+void *karl_cluster_share(karl_cluster *cluster, const void *bytes, size_t size);
+
+// As KARL_DETACH(), for items without padding that will not change.
+#define KARL_SHARE(cluster, array)                                                             \
+    ((array)->items =                                                                          \
+         karl_cluster_share(cluster, (array)->items, (array)->count * sizeof *(array)->items), \
+     (array)->capacity = (array)->count = (array)->items ? (array)->count : 0)
 
 static inline karl_id karl_directory_find(const karl_directory *directory, karl_id symbol) {
-    return symbol < directory->places.count ? directory->places.items[symbol] : KARL_NO_ID;
+    return symbol < directory->places.count
+               ? *(const karl_id *)karl_paged_at(&directory->places, symbol, sizeof symbol) - 1
+               : KARL_NO_ID;
 }
 
-bool karl_directory_put(karl_arena *arena, karl_directory *directory, karl_id symbol,
-                        karl_id place);
+static inline bool karl_directory_put(karl_pager *pager, karl_directory *directory, karl_id symbol,
+                                      karl_id place) {
+    karl_id number = place + 1;
+    return KARL_PAGED_PUT(pager, &directory->places, symbol, number);
+}
 
-// Each replaces an object of the same name. What a node points to is in the store.
+// Each replaces an object of the same name. What a node points to is copied.
 bool karl_cluster_put_node(karl_call *call, karl_cluster *cluster, const karl_node *node);
 // `name` is "namespace/name".
 bool karl_cluster_put_pod(karl_call *call, karl_cluster *cluster, karl_str name,
@@ -290,7 +331,11 @@ bool karl_cluster_put_pod(karl_call *call, karl_cluster *cluster, karl_str name,
 bool karl_cluster_name_pod(karl_call *call, karl_cluster *cluster, karl_str name,
                            const karl_pod *model, karl_id *id);
 bool karl_cluster_put_group(karl_cluster *cluster, karl_id name, karl_pod_group group);
+// These do nothing when memory runs out.
+void karl_cluster_set_pod(karl_cluster *cluster, karl_id id, const karl_pod *pod);
 void karl_cluster_remove_pod(karl_cluster *cluster, karl_id pod);
+// Gives the id of the rules, which are in the store.
+karl_id karl_cluster_add_rules(karl_cluster *cluster, const karl_pod_rules *rules);
 
 // These give KARL_NO_ID for what the cluster does not have.
 karl_id karl_cluster_find_node(const karl_cluster *cluster, karl_str name);
@@ -300,9 +345,46 @@ karl_id karl_cluster_find_pod(const karl_cluster *cluster, karl_str name);
 bool karl_cluster_pick_pod(karl_call *call, const karl_cluster *cluster, karl_str name,
                            karl_id *pod);
 
+// A pointer into a table does not show a later change to that table.
+
+static inline const karl_pod *karl_pod_at(const karl_cluster *cluster, karl_id pod) {
+    return karl_paged_at(&cluster->pods, pod, sizeof(karl_pod));
+}
+
+static inline const karl_pod_rules *karl_rules_at(const karl_cluster *cluster, karl_id rules) {
+    return *(const karl_pod_rules *const *)karl_paged_at(&cluster->rules, rules,
+                                                         sizeof(karl_pod_rules *));
+}
+
+static inline const karl_demand *karl_demand_at(const karl_cluster *cluster, karl_id demand) {
+    return karl_paged_at(&cluster->demands, demand, sizeof(karl_demand));
+}
+
+static inline const karl_pod_status *karl_status_at(const karl_cluster *cluster, karl_id status) {
+    return karl_paged_at(&cluster->statuses, status, sizeof(karl_pod_status));
+}
+
+static inline const karl_identity *karl_namespace_at(const karl_cluster *cluster, karl_id place) {
+    return karl_paged_at(&cluster->namespaces, place, sizeof(karl_identity));
+}
+
+static inline const karl_pod_group *karl_group_at(const karl_cluster *cluster, karl_id group) {
+    return karl_paged_at(&cluster->groups, group, sizeof(karl_pod_group));
+}
+
+static inline const karl_stored_object *karl_object_at(const karl_cluster *cluster, karl_id place) {
+    return karl_paged_at(&cluster->objects, place, sizeof(karl_stored_object));
+}
+
+// Whether some selector of pods looks at the key.
+static inline bool karl_key_is_tested(const karl_cluster *cluster, karl_id key) {
+    return key < cluster->is_tested.count &&
+           *(const bool *)karl_paged_at(&cluster->is_tested, key, sizeof(bool));
+}
+
 static inline karl_identity karl_identity_at(const karl_cluster *cluster, karl_id identity) {
     // Its labels, and then its namespace in the room of one more.
-    karl_str bytes = cluster->identities.strings.items[identity];
+    karl_str bytes = karl_paged_string(&cluster->identities, identity);
     karl_label *labels = (karl_label *)(void *)bytes.data;
     uint32_t count = (uint32_t)(bytes.size / sizeof *labels) - 1;
     return (karl_identity){labels[count].key, {labels, count, count}};
@@ -313,12 +395,12 @@ static inline karl_id karl_namespace_of(const karl_cluster *cluster, const karl_
 }
 
 static inline const karl_demand *karl_demand_of(const karl_cluster *cluster, const karl_pod *pod) {
-    return &cluster->demands.items[pod->demand];
+    return karl_demand_at(cluster, pod->demand);
 }
 
 static inline const karl_pod_status *karl_status_of(const karl_cluster *cluster,
                                                     const karl_pod *pod) {
-    return &cluster->statuses.items[pod->status];
+    return karl_status_at(cluster, pod->status);
 }
 
 // Whether the cluster would have the objects of a type, if there were any.
@@ -332,12 +414,12 @@ static inline bool karl_cluster_has(const karl_cluster *cluster, karl_feature fe
 
 // "namespace/name".
 static inline karl_str karl_pod_full_name(const karl_cluster *cluster, karl_id pod) {
-    return cluster->pod_names.strings.items[pod];
+    return karl_paged_string(&cluster->pod_names, pod);
 }
 
 static inline karl_str karl_pod_name(const karl_cluster *cluster, karl_id pod) {
     karl_str full = karl_pod_full_name(cluster, pod);
-    karl_id home = karl_namespace_of(cluster, &cluster->pods.items[pod]);
+    karl_id home = karl_namespace_of(cluster, karl_pod_at(cluster, pod));
     return karl_str_between(full.data + karl_symbol_text(cluster, home).size + 1,
                             karl_str_end(full));
 }

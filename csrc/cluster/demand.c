@@ -254,8 +254,7 @@ static bool keep(karl_call *call, karl_cluster *cluster, karl_demand *demands, s
     for (size_t i = 0; i < count; i++) {
         add_key(&key, &demands[i]);
     }
-    *id = karl_intern_keep(&cluster->tables, &cluster->demand_keys, cluster->store,
-                           karl_buffer_str(&key));
+    *id = karl_cluster_intern(cluster, &cluster->demand_keys, karl_buffer_str(&key));
     if (*id == cluster->demands.count) {
         for (size_t i = 0; i < count; i++) {
             KARL_DETACH(cluster->store, &demands[i].requests);
@@ -263,12 +262,13 @@ static bool keep(karl_call *call, karl_cluster *cluster, karl_demand *demands, s
             KARL_DETACH(cluster->store, &demands[i].ports);
             KARL_DETACH(cluster->store, &demands[i].images);
         }
-        (void)KARL_APPEND(&cluster->tables, &cluster->demands,
+        KARL_PAGED_APPEND(&cluster->tables, &cluster->demands,
                           demands[count > 1 ? cluster->release.minor - KARL_OLDEST_MINOR : 0]);
-        (void)(count > 1 &&
-               KARL_APPEND(&cluster->tables, &cluster->varying_demands,
-                           ((karl_varying_demand){*id, karl_array_copy(cluster->store, demands,
-                                                                       count * sizeof *demands)})));
+        if (count > 1) {
+            karl_varying_demand varying = {
+                *id, karl_array_copy(cluster->store, demands, count * sizeof *demands)};
+            KARL_PAGED_APPEND(&cluster->tables, &cluster->varying_demands, varying);
+        }
     }
     return !karl_cluster_exhausted(cluster) && !call->arena.exhausted;
 }

@@ -16,7 +16,7 @@ typedef struct {
 static inline bool karl_resource_is_device(const karl_cluster *cluster, karl_id resource) {
     bool is_found = false;
     KARL_EACH_OBJECT (object, cluster, KARL_DEVICE_CLASS, KARL_SYMBOL_EMPTY) {
-        const karl_device_class *class = cluster->objects.items[object].record;
+        const karl_device_class *class = karl_object_at(cluster, object)->record;
         is_found = is_found || class->resource == resource;
     }
     return is_found && karl_cluster_has(cluster, KARL_EXTENDED_RESOURCES_BY_DRA);

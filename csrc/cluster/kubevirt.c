@@ -19,13 +19,13 @@ const karl_kubevirt *karl_kubevirt_of(const karl_cluster *cluster) {
 }
 
 bool karl_pod_is_vm(const karl_cluster *cluster, const karl_pod *pod) {
-    karl_id launcher = karl_intern_find(&cluster->symbols, KARL_STR("virt-launcher"));
+    karl_id launcher = karl_find_symbol(cluster, KARL_STR("virt-launcher"));
     if (launcher == KARL_NO_ID) {
         return false;
     }
     karl_label_set labels = karl_identity_at(cluster, pod->identity).labels;
-    return karl_label_value(
-               &labels, karl_intern_find(&cluster->symbols, KARL_STR("kubevirt.io"))) == launcher;
+    return karl_label_value(&labels, karl_find_symbol(cluster, KARL_STR("kubevirt.io"))) ==
+           launcher;
 }
 
 bool karl_kubevirt_imposes(const karl_cluster *cluster, const karl_pod *pod, karl_id key) {
@@ -40,14 +40,14 @@ bool karl_kubevirt_imposes(const karl_cluster *cluster, const karl_pod *pod, kar
 static const void *find(const karl_cluster *cluster, karl_object_type type, const karl_pod *pod,
                         karl_str name) {
     return karl_cluster_get(cluster, type, karl_namespace_of(cluster, pod),
-                            karl_intern_find(&cluster->symbols, name));
+                            karl_find_symbol(cluster, name));
 }
 
 karl_instance karl_instance_of(const karl_cluster *cluster, karl_id id) {
     static const karl_str OWNER = KARL_STR_INIT("VirtualMachineInstance/");
     static const karl_instance MISSING = {KARL_EVICTION_UNKNOWN, KARL_RUN_UNKNOWN,
                                           .has_host_model = true, .is_missing = true};
-    const karl_pod *pod = &cluster->pods.items[id];
+    const karl_pod *pod = karl_pod_at(cluster, id);
     karl_str name = karl_pod_name(cluster, id);
     const karl_instance *found = find(cluster, KARL_VIRTUAL_MACHINE_INSTANCE, pod, name);
     if (!found && karl_pod_is_of_kind(cluster, pod, OWNER)) {

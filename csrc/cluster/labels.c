@@ -79,7 +79,7 @@ bool karl_labels_keep(karl_cluster *cluster, karl_arena *scratch, karl_label_set
     if (!put_in_order(scratch, labels)) {
         return false;
     }
-    KARL_DETACH(cluster->store, labels);
+    KARL_SHARE(cluster, labels);
     return !karl_cluster_exhausted(cluster);
 }
 
@@ -89,14 +89,10 @@ bool karl_cluster_put_namespace(karl_cluster *cluster, karl_arena *scratch, karl
         !karl_labels_keep(cluster, scratch, &home.labels)) {
         return false;
     }
-    karl_id known = karl_directory_find(&cluster->namespace_directory, name.value);
-    if (known != KARL_NO_ID) {
-        cluster->namespaces.items[known] = home;
-        return true;
-    }
-    return karl_directory_put(&cluster->tables, &cluster->namespace_directory, name.value,
-                              cluster->namespaces.count) &&
-           KARL_APPEND(&cluster->tables, &cluster->namespaces, home);
+    karl_id place = karl_directory_find(&cluster->namespace_directory, name.value);
+    place = place == KARL_NO_ID ? cluster->namespaces.count : place;
+    return KARL_PAGED_PUT(&cluster->tables, &cluster->namespaces, place, home) &&
+           karl_directory_put(&cluster->tables, &cluster->namespace_directory, name.value, place);
 }
 
 bool karl_identity_keep(karl_cluster *cluster, karl_arena *scratch, karl_identity identity,
@@ -108,7 +104,7 @@ bool karl_identity_keep(karl_cluster *cluster, karl_arena *scratch, karl_identit
     }
     labels->items[labels->count] = (karl_label){home, home};
     karl_str bytes = {(const char *)labels->items, (labels->count + 1) * sizeof(karl_label)};
-    *id = karl_intern_keep(&cluster->tables, &cluster->identities, cluster->store, bytes);
+    *id = karl_cluster_intern(cluster, &cluster->identities, bytes);
     return !karl_cluster_exhausted(cluster) &&
            (karl_directory_find(&cluster->namespace_directory, home) != KARL_NO_ID ||
             karl_cluster_put_namespace(cluster, scratch, (karl_identity){.namespace_name = home}));
@@ -159,7 +155,10 @@ bool karl_pod_matcher_make(karl_cluster *cluster, const karl_selector *selector,
         return false;
     }
     KARL_EACH (const karl_label_test, test, matcher->tests) {
-        cluster->is_tested.items[test->key] = true;
+        if (!karl_key_is_tested(cluster, test->key) &&
+            !KARL_PAGED_PUT(&cluster->tables, &cluster->is_tested, test->key, (bool){true})) {
+            return false;
+        }
     }
     return true;
 }

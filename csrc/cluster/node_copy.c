@@ -63,7 +63,7 @@ static karl_id first_label(const karl_cluster *cluster, const karl_node *node, c
                            size_t count) {
     karl_id value = KARL_NO_ID;
     for (size_t i = 0; value == KARL_NO_ID && i < count; i++) {
-        value = karl_label_value(&node->labels, karl_intern_find(&cluster->symbols, keys[i]));
+        value = karl_label_value(&node->labels, karl_find_symbol(cluster, keys[i]));
     }
     return value;
 }

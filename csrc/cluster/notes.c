@@ -65,7 +65,7 @@ enum {
 
 bool karl_cluster_add_note(karl_cluster *cluster, unsigned code, karl_str message) {
     karl_note note = {code, karl_arena_copy(cluster->store, message)};
-    return note.message.data && KARL_APPEND(&cluster->tables, &cluster->worded_notes, note);
+    return note.message.data && KARL_APPEND(cluster->tables.arena, &cluster->worded_notes, note);
 }
 
 bool karl_note_read(karl_call *call, const karl_value *code, unsigned *notes) {
@@ -85,8 +85,8 @@ bool karl_note_read(karl_call *call, const karl_value *code, unsigned *notes) {
 }
 
 unsigned karl_notes_of_pod(const karl_cluster *cluster, const karl_pod *pod) {
-    unsigned notes = cluster->demands.items[pod->demand].notes;
-    if (pod->owner != KARL_NO_ID && cluster->rules.items[pod->rules]->spreads.count == 0 &&
+    unsigned notes = karl_demand_at(cluster, pod->demand)->notes;
+    if (pod->owner != KARL_NO_ID && karl_rules_at(cluster, pod->rules)->spreads.count == 0 &&
         karl_directory_find(&cluster->group_directory, pod->owner) == KARL_NO_ID) {
         notes |= KARL_NOTE_UNKNOWN_OWNER;
     }

@@ -65,6 +65,9 @@ const void *karl_cluster_get(const struct karl_cluster *cluster, karl_object_typ
 karl_id karl_cluster_place_for(struct karl_cluster *cluster, karl_object_type type,
                                karl_id namespace_name, karl_id name);
 
+// `kept` is in the store, or NULL.
+void karl_cluster_set_record(struct karl_cluster *cluster, karl_id place, const void *kept);
+
 // Adds or replaces an object, with a copy of `record`.
 bool karl_cluster_put(struct karl_cluster *cluster, karl_object_type type, karl_id namespace_name,
                       karl_id name, const void *record, size_t size);

@@ -39,7 +39,7 @@ static void keep_selector(const copier *to, karl_selector *selector) {
 
 // Whether the requirement is what merging its key would add.
 static bool is_merged(const copier *to, const karl_requirement *requirement, karl_operator op) {
-    karl_id key = karl_intern_find(&to->cluster->symbols, requirement->key.text);
+    karl_id key = karl_find_symbol(to->cluster, requirement->key.text);
     karl_id value = karl_label_value(&to->identity.labels, key);
     return requirement->op == op && requirement->values.count == 1 && value != KARL_NO_ID &&
            karl_str_equal(requirement->values.items->text, karl_symbol_text(to->cluster, value));
@@ -217,8 +217,8 @@ bool karl_pod_rules_keep(karl_call *call, karl_cluster *cluster, const karl_plac
         call->arena.exhausted ? NULL
                               : karl_pod_rules_make(cluster, placement,
                                                     karl_identity_at(cluster, identity), is_stored);
-    *id = cluster->rules.count;
-    return rules && KARL_APPEND(&cluster->tables, &cluster->rules, rules);
+    *id = rules ? karl_cluster_add_rules(cluster, rules) : 0;
+    return *id != 0;
 }
 
 karl_id karl_find_toleration(const karl_pod_rules *rules, const karl_taint *taint) {
@@ -241,7 +241,7 @@ bool karl_affinity_term_reaches(const karl_cluster *cluster, const karl_affinity
     const karl_matcher *selector = &term->namespace_selector;
     karl_id place = karl_directory_find(&cluster->namespace_directory, home);
     return !selector->is_none &&
-           (karl_matcher_matches(cluster, selector, &cluster->namespaces.items[place].labels) ||
+           (karl_matcher_matches(cluster, selector, &karl_namespace_at(cluster, place)->labels) ||
             (is_incoming && karl_cluster_has(cluster, KARL_NAMESPACE_SELECTOR_QUIRK) &&
              karl_matcher_matches(cluster, selector, &(karl_label_set){0})));
 }

@@ -158,7 +158,7 @@ bool karl_amounts_read(karl_call *call, karl_cluster *cluster, const karl_value 
     for (uint32_t i = 0; map->kind == KARL_MAP && i < map->count; i++) {
         karl_quantity read = {0};
         if (!read_entry(call, cluster, &map->members[i], &read) ||
-            !KARL_APPEND(cluster->store, amounts,
+            !KARL_APPEND(&call->arena, amounts,
                          ((karl_amount){read.name, karl_in_units(read.name, read.thousandths)}))) {
             return false;
         }

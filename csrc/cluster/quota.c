@@ -25,7 +25,7 @@ bool karl_quota_covers(const karl_cluster *cluster, const karl_quota *quota, con
     return (demand->traits & quota->needed_traits) == quota->needed_traits &&
            !(demand->traits & quota->barred_traits) &&
            (!quota->needs_cross_namespace_terms ||
-            has_cross_namespace_term(cluster->rules.items[pod->rules]));
+            has_cross_namespace_term(karl_rules_at(cluster, pod->rules)));
 }
 
 double karl_quota_use_of_pod(const karl_cluster *cluster, const karl_quota_item *item,
@@ -47,12 +47,12 @@ double karl_quota_use_of_claim(const karl_quota *quota, const karl_quota_item *i
 
 void karl_quota_ledger_count_object(void *ledger, karl_id object, int sign) {
     const karl_cluster *cluster = ((karl_quota_ledger *)ledger)->cluster;
-    const karl_stored_object *counted = &cluster->objects.items[object];
+    const karl_stored_object *counted = karl_object_at(cluster, object);
     if (counted->type != KARL_PERSISTENT_VOLUME_CLAIM || !counted->record) {
         return;
     }
     KARL_EACH_OBJECT (place, cluster, KARL_RESOURCE_QUOTA, counted->namespace_name) {
-        const karl_quota *quota = cluster->objects.items[place].record;
+        const karl_quota *quota = karl_object_at(cluster, place)->record;
         double *used = ((karl_quota_ledger *)ledger)->used[place];
         for (uint32_t i = 0; i < quota->items.count; i++) {
             used[i] +=
@@ -63,9 +63,9 @@ void karl_quota_ledger_count_object(void *ledger, karl_id object, int sign) {
 
 void karl_quota_ledger_count(void *ledger, karl_id pod, int sign) {
     const karl_cluster *cluster = ((karl_quota_ledger *)ledger)->cluster;
-    const karl_pod *counted = &cluster->pods.items[pod];
+    const karl_pod *counted = karl_pod_at(cluster, pod);
     KARL_EACH_OBJECT (object, cluster, KARL_RESOURCE_QUOTA, karl_namespace_of(cluster, counted)) {
-        const karl_quota *quota = cluster->objects.items[object].record;
+        const karl_quota *quota = karl_object_at(cluster, object)->record;
         double *used = ((karl_quota_ledger *)ledger)->used[object];
         uint32_t count = karl_quota_covers(cluster, quota, counted) ? quota->items.count : 0;
         for (uint32_t i = 0; i < count; i++) {
@@ -75,8 +75,8 @@ void karl_quota_ledger_count(void *ledger, karl_id pod, int sign) {
 }
 
 static const karl_quota *quota_at(const karl_cluster *cluster, karl_id object) {
-    return cluster->objects.items[object].type == KARL_RESOURCE_QUOTA
-               ? cluster->objects.items[object].record
+    return karl_object_at(cluster, object)->type == KARL_RESOURCE_QUOTA
+               ? karl_object_at(cluster, object)->record
                : NULL;
 }
 
@@ -91,7 +91,7 @@ karl_quota_ledger *karl_quota_ledger_new(karl_arena *arena, const karl_cluster *
         }
     }
     for (karl_id pod = 0; !arena->exhausted && pod < cluster->pods.count; pod++) {
-        if (!cluster->pods.items[pod].is_deleted) {
+        if (!karl_pod_at(cluster, pod)->is_deleted) {
             karl_quota_ledger_count(&ledger, pod, 1);
         }
     }
@@ -101,24 +101,40 @@ karl_quota_ledger *karl_quota_ledger_new(karl_arena *arena, const karl_cluster *
     return karl_array_copy(arena, &ledger, sizeof ledger);
 }
 
+static bool has_unseen_use(const karl_quota *quota) {
+    for (uint32_t i = 0; quota && i < quota->items.count; i++) {
+        if (quota->items.items[i].unseen > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // The pods that a status counts may come in a later load, so `unseen` can shrink again.
 bool karl_reconcile_quotas(karl_arena *scratch, karl_cluster *cluster) {
     const karl_quota_ledger *ledger = NULL;
-    for (karl_id object = 0; object < cluster->objects.count; object++) {
-        if (!quota_at(cluster, object)) {
+    uint32_t count = cluster->stored_types >> KARL_RESOURCE_QUOTA & 1 ? cluster->objects.count : 0;
+    for (karl_id object = 0; object < count; object++) {
+        if (!has_unseen_use(quota_at(cluster, object))) {
             continue;
         }
-        karl_stored_object *stored = &cluster->objects.items[object];
         karl_quota quota = *quota_at(cluster, object);
+        bool has_shrunk = false;
+        KARL_DETACH(scratch, &quota.items);
         if (!ledger && !(ledger = karl_quota_ledger_new(scratch, cluster))) {
             return false;
         }
-        KARL_DETACH(cluster->store, &quota.items);
         for (uint32_t i = 0; i < quota.items.count; i++) {
             karl_quota_item *item = &quota.items.items[i];
-            item->unseen = fmin(item->unseen, fmax(item->recorded - ledger->used[object][i], 0));
+            double unseen = fmax(item->recorded - ledger->used[object][i], 0);
+            has_shrunk = has_shrunk || unseen < item->unseen;
+            item->unseen = fmin(item->unseen, unseen);
         }
-        stored->record = karl_array_copy(cluster->store, &quota, sizeof quota);
+        if (has_shrunk) {
+            KARL_DETACH(cluster->store, &quota.items);
+            karl_cluster_set_record(cluster, object,
+                                    karl_array_copy(cluster->store, &quota, sizeof quota));
+        }
     }
-    return !karl_cluster_exhausted(cluster);
+    return !karl_cluster_exhausted(cluster) && !scratch->exhausted;
 }

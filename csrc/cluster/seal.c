@@ -12,13 +12,14 @@ typedef struct {
 } named_node;
 
 static bool nodes_are_in_order(const karl_cluster *cluster) {
-    karl_str last = KARL_STR("");
-    KARL_EACH (const karl_node, node, cluster->nodes) {
-        karl_str name = karl_symbol_text(cluster, node->name);
-        if (node->is_deleted || karl_str_compare(last, name) > 0) {
+    const karl_node *nodes = cluster->nodes.items;
+    for (karl_id i = 0; i < cluster->nodes.count; i++) {
+        if (nodes[i].is_deleted ||
+            (i > 0 && i >= cluster->sealed_nodes &&
+             karl_str_compare(karl_symbol_text(cluster, nodes[i - 1].name),
+                              karl_symbol_text(cluster, nodes[i].name)) > 0)) {
             return false;
         }
-        last = name;
     }
     return true;
 }
@@ -28,21 +29,21 @@ static bool order_nodes(karl_cluster *cluster) {
     if (!sorted) {
         return false;
     }
-    karl_id *places = cluster->node_directory.places.items;
+
     uint32_t count = 0;
     KARL_EACH (const karl_node, node, cluster->nodes) {
-        places[node->name] = KARL_NO_ID;
+        karl_directory_put(&cluster->tables, &cluster->node_directory, node->name, KARL_NO_ID);
         sorted[count] = (named_node){karl_symbol_text(cluster, node->name), *node};
         count += !node->is_deleted;
     }
     qsort(sorted, count, sizeof *sorted, karl_compare_strs);
     for (uint32_t i = 0; i < count; i++) {
         cluster->nodes.items[i] = sorted[i].node;
-        places[sorted[i].node.name] = i;
+        karl_directory_put(&cluster->tables, &cluster->node_directory, sorted[i].node.name, i);
     }
     cluster->nodes.count = count;
     free(sorted);
-    return true;
+    return !karl_cluster_exhausted(cluster);
 }
 
 // The caller's, else the server's, else the newest kubelet's, else the newest that karl knows.
@@ -61,40 +62,62 @@ static void choose_release(karl_cluster *cluster) {
         release.minor > 0 && release.minor != cluster->release.minor ? KARL_NOTE_OTHER_RELEASE : 0;
 }
 
-static void complete_demands(karl_cluster *cluster) {
-    KARL_EACH (const karl_varying_demand, each, cluster->varying_demands) {
-        cluster->demands.items[each->id] =
-            each->by_release[cluster->release.minor - KARL_OLDEST_MINOR];
+// For the demands from `first` on.
+static void complete_demands(karl_cluster *cluster, karl_id first) {
+    for (uint32_t i = cluster->varying_demands.count; i-- > 0;) {
+        const karl_varying_demand *each = karl_paged_at(&cluster->varying_demands, i, sizeof *each);
+        if (each->id < first) {
+            break;
+        }
+        KARL_PAGED_PUT(&cluster->tables, &cluster->demands, each->id,
+                       each->by_release[cluster->release.minor - KARL_OLDEST_MINOR]);
     }
-    KARL_EACH (karl_demand, demand, cluster->demands) {
+    for (karl_id id = first; id < cluster->demands.count; id++) {
+        karl_demand demand = *karl_demand_at(cluster, id);
         const karl_priority_class *class =
-            demand->traits & KARL_HAS_NO_PRIORITY
-                ? karl_find_priority_class(cluster, demand->priority_class)
+            demand.traits & KARL_HAS_NO_PRIORITY
+                ? karl_find_priority_class(cluster, demand.priority_class)
                 : NULL;
         if (class) {
-            demand->priority = class->value;
-            demand->traits |= class->never_preempts ? KARL_NEVER_PREEMPTS : 0;
+            demand.priority = class->value;
+            demand.traits |= class->never_preempts ? KARL_NEVER_PREEMPTS : 0;
+            KARL_PAGED_PUT(&cluster->tables, &cluster->demands, id, demand);
+        }
+    }
+    cluster->sealed_demands = cluster->demands.count;
+}
+
+static void put_pods_on_nodes(karl_cluster *cluster) {
+    for (karl_id id = 0; id < cluster->pods.count; id++) {
+        karl_pod pod = *karl_pod_at(cluster, id);
+        karl_id node = karl_directory_find(&cluster->node_directory, pod.node_name);
+        if (node != pod.node) {
+            pod.node = node;
+            karl_cluster_set_pod(cluster, id, &pod);
         }
     }
 }
 
 bool karl_cluster_seal(karl_cluster *cluster) {
-    if (karl_cluster_exhausted(cluster) ||
-        (!nodes_are_in_order(cluster) && !order_nodes(cluster))) {
+    bool was_in_order = nodes_are_in_order(cluster);
+    uint16_t former_minor = cluster->release.minor;
+    if (karl_cluster_exhausted(cluster) || (!was_in_order && !order_nodes(cluster))) {
         return false;
     }
+    if (!was_in_order ||
+        (cluster->nodes.count > cluster->sealed_nodes && cluster->stray_count > 0)) {
+        put_pods_on_nodes(cluster);
+    }
+    cluster->sealed_nodes = cluster->nodes.count;
     cluster->notes &=
         ~(unsigned)(KARL_NOTE_UNKNOWN_NODE | KARL_NOTE_UNKNOWN_CAPACITY | KARL_NOTE_OTHER_RELEASE);
-    choose_release(cluster);
-    complete_demands(cluster);
+    cluster->notes |= cluster->stray_count > 0 ? KARL_NOTE_UNKNOWN_NODE : 0;
     KARL_EACH (const karl_node, node, cluster->nodes) {
         cluster->notes |= node->has_unknown_capacity ? KARL_NOTE_UNKNOWN_CAPACITY : 0;
     }
-    KARL_EACH (karl_pod, pod, cluster->pods) {
-        pod->node = karl_directory_find(&cluster->node_directory, pod->node_name);
-        if (pod->node == KARL_NO_ID && pod->node_name != KARL_NO_ID) {
-            cluster->notes |= KARL_NOTE_UNKNOWN_NODE;
-        }
-    }
-    return true;
+    choose_release(cluster);
+    bool are_outdated =
+        cluster->release.minor != former_minor || cluster->changed_types >> KARL_PRIORITY_CLASS & 1;
+    complete_demands(cluster, are_outdated ? 0 : cluster->sealed_demands);
+    return !karl_cluster_exhausted(cluster);
 }

@@ -4,9 +4,7 @@
 
 karl_id karl_mounts_keep(karl_cluster *cluster, const karl_mounts *mounts) {
     karl_str bytes = {(const char *)mounts->items, mounts->count * sizeof(karl_mount)};
-    karl_id id = mounts->count == 0
-                     ? 0
-                     : karl_intern_keep(&cluster->tables, &cluster->mounts, cluster->store, bytes);
+    karl_id id = mounts->count == 0 ? 0 : karl_cluster_intern(cluster, &cluster->mounts, bytes);
     return id == KARL_NO_ID ? 0 : id;
 }
 
@@ -24,8 +22,8 @@ karl_id karl_default_storage_class(const karl_cluster *cluster) {
     karl_id best = KARL_SYMBOL_EMPTY;
     uint32_t newest = 0;
     KARL_EACH_OBJECT (object, cluster, KARL_STORAGE_CLASS, KARL_SYMBOL_EMPTY) {
-        const karl_storage_class *class = cluster->objects.items[object].record;
-        karl_id name = cluster->objects.items[object].name;
+        const karl_storage_class *class = karl_object_at(cluster, object)->record;
+        karl_id name = karl_object_at(cluster, object)->name;
         if (class->is_default &&
             (best == KARL_SYMBOL_EMPTY || class->created > newest ||
              (class->created == newest && karl_str_compare(karl_symbol_text(cluster, name),

@@ -21,14 +21,14 @@ typedef struct {
 typedef KARL_ARRAY(karl_mount) karl_mounts;
 
 static inline karl_mounts karl_mounts_at(const karl_cluster *cluster, karl_id id) {
-    karl_str bytes = cluster->mounts.strings.items[id];
+    karl_str bytes = karl_paged_string(&cluster->mounts, id);
     uint32_t count = (uint32_t)(bytes.size / sizeof(karl_mount));
     return (karl_mounts){count > 0 ? (karl_mount *)(void *)bytes.data : NULL, count, count};
 }
 
 static inline const karl_mount *karl_mount_at(const karl_cluster *cluster, karl_id id,
                                               uint32_t index) {
-    return (const karl_mount *)(const void *)cluster->mounts.strings.items[id].data + index;
+    return (const karl_mount *)(const void *)karl_paged_string(&cluster->mounts, id).data + index;
 }
 
 // The id of a list, which is 0 for an empty one. A lack of memory shows in the cluster.

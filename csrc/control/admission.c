@@ -62,9 +62,9 @@ static karl_id default_priority_class(const karl_cluster *cluster) {
     karl_id name = KARL_SYMBOL_EMPTY;
     int64_t lowest = INT64_MAX;
     KARL_EACH_OBJECT (object, cluster, KARL_PRIORITY_CLASS, KARL_SYMBOL_EMPTY) {
-        const karl_priority_class *class = cluster->objects.items[object].record;
+        const karl_priority_class *class = karl_object_at(cluster, object)->record;
         if (class->is_default && class->value < lowest) {
-            name = cluster->objects.items[object].name;
+            name = karl_object_at(cluster, object)->name;
             lowest = class->value;
         }
     }
@@ -77,7 +77,8 @@ static void guess_priority(karl_admitted_pod *pod) {
     if (pod->spec->has_priority || own->priority_class == KARL_SYMBOL_EMPTY) {
         return;
     }
-    KARL_EACH (const karl_demand, other, pod->cluster->demands) {
+    for (karl_id at = 0; at < pod->cluster->demands.count; at++) {
+        const karl_demand *other = karl_demand_at(pod->cluster, at);
         if (other->priority_class == own->priority_class &&
             !(other->traits & KARL_HAS_NO_PRIORITY)) {
             own->priority = other->priority;

@@ -71,7 +71,7 @@ static bool admit(karl_simulation *sim, karl_id namespace_name, karl_id name, ka
     claim.class_name = usual == KARL_SYMBOL_EMPTY ? claim.class_name : usual;
     claim.is_applied = false;
     KARL_EACH_OBJECT (object, cluster, KARL_LIMIT_RANGE, namespace_name) {
-        const karl_limit_range_record *limits = cluster->objects.items[object].record;
+        const karl_limit_range_record *limits = karl_object_at(cluster, object)->record;
         check_bound(limits->least_claim, false, claim.request, refusal);
         check_bound(limits->most_claim, true, claim.request, refusal);
     }

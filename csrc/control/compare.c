@@ -43,8 +43,8 @@ static bool is_alike(karl_arena *scratch, const karl_cluster *cluster,
     KARL_EACH (const karl_label, label, wanted) {
         is_same = is_same && karl_label_value(&labels, label->key) == label->value;
     }
-    karl_placement own = cluster->rules.items[pod->rules]->placement;
-    const karl_placement *asked = &cluster->rules.items[template->pod.rules]->placement;
+    karl_placement own = karl_rules_at(cluster, pod->rules)->placement;
+    const karl_placement *asked = &karl_rules_at(cluster, template->pod.rules)->placement;
     if (template->is_daemon_set) {
         own.required_nodes = asked->required_nodes; // the controller puts a node's name there
     }
@@ -80,6 +80,7 @@ typedef struct {
     karl_intern keys;              // a namespace and a workload
     KARL_ARRAY(running) workloads; // by key
     karl_directory homes;          // by workload: some namespace that has it
+    karl_pager pager;              // for that
 } comparison;
 
 typedef struct {
@@ -117,7 +118,7 @@ static bool list_workloads(comparison *all, karl_templates *templates) {
         } else if (id == KARL_NO_ID ||
                    !KARL_APPEND(arena, &all->workloads,
                                 ((running){template, .newest = KARL_NO_ID})) ||
-                   !karl_directory_put(arena, &all->homes, key.workload, KARL_SYMBOL_EMPTY)) {
+                   !karl_directory_put(&all->pager, &all->homes, key.workload, KARL_SYMBOL_EMPTY)) {
             return false;
         }
     }
@@ -128,7 +129,7 @@ static bool find_pods(comparison *all) {
     const karl_cluster *cluster = all->cluster;
     karl_arena *arena = &all->call->arena;
     for (karl_id id = 0; all->workloads.count > 0 && id < cluster->pods.count; id++) {
-        const karl_pod *pod = &cluster->pods.items[id];
+        const karl_pod *pod = karl_pod_at(cluster, id);
         if (pod->is_deleted || pod->is_terminating ||
             karl_directory_find(&all->homes, pod->workload) == KARL_NO_ID) {
             continue;
@@ -136,11 +137,11 @@ static bool find_pods(comparison *all) {
         workload_key key = {karl_namespace_of(cluster, pod), pod->workload};
         karl_id found = karl_intern_find(&all->keys, bytes_of(&key));
         if (found == KARL_NO_ID) {
-            all->homes.places.items[pod->workload] = key.home;
+            karl_directory_put(&all->pager, &all->homes, pod->workload, key.home);
             continue;
         }
         running *own = &all->workloads.items[found];
-        if (own->newest == KARL_NO_ID || pod->since >= cluster->pods.items[own->newest].since) {
+        if (own->newest == KARL_NO_ID || pod->since >= karl_pod_at(cluster, own->newest)->since) {
             own->newest = id;
         }
         (void)KARL_APPEND(arena, &own->pods, id);
@@ -161,7 +162,7 @@ static bool find_revision(const comparison *all, const running *own,
     karl_template *template = own->template;
     karl_id label = own->newest == KARL_NO_ID
                         ? KARL_NO_ID
-                        : karl_revision_of(cluster, template, &cluster->pods.items[own->newest]);
+                        : karl_revision_of(cluster, template, karl_pod_at(cluster, own->newest));
     if (label == KARL_NO_ID || template->revision_label.data ||
         (stored ? stored->template != template->fingerprint.whole
                 : all->how == KARL_KEEP_UNCHANGED)) {
@@ -171,14 +172,14 @@ static bool find_revision(const comparison *all, const running *own,
         return false;
     }
     return (stored && stored->is_settled) ||
-           is_alike(&all->call->arena, cluster, template, &cluster->pods.items[own->newest]) ||
+           is_alike(&all->call->arena, cluster, template, karl_pod_at(cluster, own->newest)) ||
            read_again(all, template, (karl_str){0});
 }
 
 static bool has_old_pods(const comparison *all, const running *own) {
     KARL_EACH (const karl_id, pod, own->pods) {
         if (!karl_pod_is_up_to_date(&all->call->arena, all->cluster, own->template,
-                                    &all->cluster->pods.items[*pod])) {
+                                    karl_pod_at(all->cluster, *pod))) {
             return true;
         }
     }
@@ -320,6 +321,7 @@ static bool compare(const comparison *all, const running *own) {
 bool karl_compare_templates(karl_call *call, karl_cluster *cluster, karl_templates *templates,
                             karl_comparison how) {
     comparison all = {call, cluster, .how = how, .cutter = &(karl_cutter){0}};
+    karl_pager_init(&all.pager, &call->arena);
     if (!list_workloads(&all, templates) || !find_pods(&all)) {
         return false;
     }

@@ -21,7 +21,7 @@ static bool may_stay(const karl_rollout *rollout, karl_bits unselected, karl_id 
     for (uint32_t i = 0; stays && i < cluster->nodes.items[node].taints.count; i++) {
         const karl_taint *taint = &cluster->nodes.items[node].taints.items[i];
         stays = taint->effect != KARL_NAME_NO_EXECUTE ||
-                !karl_taint_repels(cluster->rules.items[rollout->template.pod.rules], taint);
+                !karl_taint_repels(karl_rules_at(cluster, rollout->template.pod.rules), taint);
     }
     return stays;
 }

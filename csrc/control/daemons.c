@@ -8,7 +8,7 @@
 
 // The node that a pod's required affinity names, if that is all it does; or KARL_NO_ID.
 static karl_id pinned_node(const karl_cluster *cluster, const karl_pod *pod) {
-    const karl_pod_rules *rules = cluster->rules.items[pod->rules];
+    const karl_pod_rules *rules = karl_rules_at(cluster, pod->rules);
     if (rules->required_nodes.count != 1 || rules->required_nodes.items->tests.count != 1) {
         return KARL_NO_ID;
     }
@@ -41,7 +41,7 @@ static bool term_selects(const karl_cluster *cluster, const karl_matcher *term,
 
 static bool selects(const karl_cluster *cluster, const karl_daemon_set *set,
                     const karl_node *node) {
-    const karl_pod_rules *rules = cluster->rules.items[set->pod.rules];
+    const karl_pod_rules *rules = karl_rules_at(cluster, set->pod.rules);
     bool has_term = rules->required_nodes.count == 0 || set->is_affinity_unknown;
     KARL_EACH (const karl_matcher, term, rules->required_nodes) {
         has_term = has_term || term_selects(cluster, term, node);
@@ -52,7 +52,8 @@ static bool selects(const karl_cluster *cluster, const karl_daemon_set *set,
 static bool suits(const karl_cluster *cluster, const karl_daemon_set *set, const karl_node *node) {
     bool is_repelled = set->pod.wanted_node != KARL_NO_ID && set->pod.wanted_node != node->name;
     KARL_EACH (const karl_taint, taint, node->taints) {
-        is_repelled = is_repelled || karl_taint_repels(cluster->rules.items[set->pod.rules], taint);
+        is_repelled =
+            is_repelled || karl_taint_repels(karl_rules_at(cluster, set->pod.rules), taint);
     }
     return !is_repelled && selects(cluster, set, node);
 }
@@ -82,7 +83,7 @@ static karl_daemon_set *keep_set(karl_arena *arena, karl_daemons *daemons,
 // One that can't be read is left to its pods.
 static bool gather_stored(karl_call *call, karl_cluster *cluster, karl_daemons *daemons) {
     for (karl_id id = 0; id < cluster->objects.count; id++) {
-        const karl_stored_object *object = &cluster->objects.items[id];
+        const karl_stored_object *object = karl_object_at(cluster, id);
         karl_template template;
         karl_error ignored;
         if (object->type != KARL_WORKLOAD || !object->record ||
@@ -109,7 +110,7 @@ static bool gather_stored(karl_call *call, karl_cluster *cluster, karl_daemons *
 
 static bool gather_pods(karl_arena *arena, const karl_cluster *cluster, karl_daemons *daemons) {
     for (karl_id id = 0; id < cluster->pods.count; id++) {
-        const karl_pod *pod = &cluster->pods.items[id];
+        const karl_pod *pod = karl_pod_at(cluster, id);
         if (pod->is_deleted || pod->is_terminating) {
             continue;
         }
@@ -260,7 +261,7 @@ static bool add_pod(karl_simulation *sim, karl_pod pod, karl_str stem, karl_id n
 // A kubelet names a static pod after its file and its node.
 static bool copy_static_pod(karl_simulation *sim, karl_id original, karl_id node) {
     karl_cluster *cluster = sim->cluster;
-    karl_pod pod = cluster->pods.items[original];
+    karl_pod pod = *karl_pod_at(cluster, original);
     karl_str stem = karl_pod_name(cluster, original);
     karl_str host = karl_symbol_text(cluster, pod.node_name);
     stem.size -= stem.size > host.size + 1 && karl_str_ends_with(stem, host) ? host.size + 1 : 0;

@@ -29,7 +29,7 @@ bool karl_drainer_begin(karl_drainer *drainer) {
     uint32_t kept = 0;
     KARL_EACH (const karl_id, id, *pods) {
         const karl_pod *pod = karl_state_pod(state, *id);
-        const karl_pod_rules *rules = sim->cluster->rules.items[pod->rules];
+        const karl_pod_rules *rules = karl_rules_at(sim->cluster, pod->rules);
         if (pod->node != KARL_NO_ID || rules->affinity_terms.count + rules->spreads.count > 0) {
             pods->items[kept++] = *id;
         }
@@ -268,7 +268,7 @@ static bool evict(karl_drainer *drainer, karl_moves *moves) {
 static bool outlasts_its_node(const karl_cluster *cluster, const karl_pod *pod) {
     static const karl_taint DEATH = {KARL_SYMBOL_UNREACHABLE, KARL_SYMBOL_EMPTY,
                                      KARL_NAME_NO_EXECUTE};
-    const karl_pod_rules *rules = cluster->rules.items[pod->rules];
+    const karl_pod_rules *rules = karl_rules_at(cluster, pod->rules);
     karl_id toleration = karl_find_toleration(rules, &DEATH);
     return toleration != KARL_NO_ID &&
            !rules->placement.tolerations.items[toleration].seconds.origin;

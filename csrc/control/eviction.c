@@ -91,7 +91,8 @@ bool karl_budgets_begin(karl_simulation *sim) {
     const karl_cluster *cluster = sim->cluster;
     karl_arena *arena = sim->state->arena;
     bool has_budget = false;
-    KARL_EACH (const karl_stored_object, object, cluster->objects) {
+    for (karl_id at = 0; at < cluster->objects.count; at++) {
+        const karl_stored_object *object = karl_object_at(cluster, at);
         has_budget |= object->type == KARL_POD_DISRUPTION_BUDGET && object->record;
     }
     if (sim->budgets || !has_budget) {
@@ -101,7 +102,7 @@ bool karl_budgets_begin(karl_simulation *sim) {
     ledger *book = blank.accounts ? karl_array_copy(arena, &blank, sizeof blank) : NULL;
     karl_intern seen = {0};
     for (karl_id id = 0; book && id < cluster->pods.count; id++) {
-        const karl_pod *pod = &cluster->pods.items[id];
+        const karl_pod *pod = karl_pod_at(cluster, id);
         karl_ids budgets = pod->is_deleted ? (karl_ids){0} : find(book, pod);
         count_pod(book, id, 1);
         KARL_EACH (const karl_id, budget, budgets) {
@@ -110,7 +111,7 @@ bool karl_budgets_begin(karl_simulation *sim) {
     }
     for (karl_id id = 0; book && id < cluster->objects.count; id++) {
         if (book->accounts[id].pods > 0) {
-            heed_status(cluster->objects.items[id].record, &book->accounts[id]);
+            heed_status(karl_object_at(cluster, id)->record, &book->accounts[id]);
         }
     }
     sim->budgets = book;
@@ -161,7 +162,7 @@ karl_eviction_refusal karl_ask_budgets(karl_simulation *sim, const karl_pod *pod
     if (budgets.count == 0) {
         return ALLOWED;
     }
-    const karl_stored_object *object = &sim->cluster->objects.items[*budgets.items];
+    const karl_stored_object *object = karl_object_at(sim->cluster, *budgets.items);
     const karl_budget *budget = object->record;
     const account *own = &sim->budgets->accounts[*budgets.items];
     long long desired = desired_healthy(budget, own);
@@ -180,7 +181,7 @@ karl_eviction_refusal karl_ask_budgets(karl_simulation *sim, const karl_pod *pod
             karl_buffer_printf(
                 &message, "and the budget %.*s both select it, and such a pod can't be evicted",
                 KARL_STR_ARGS(karl_symbol_text(
-                    sim->cluster, sim->cluster->objects.items[budgets.items[1]].name)));
+                    sim->cluster, karl_object_at(sim->cluster, budgets.items[1])->name)));
         }
     }
     return (karl_eviction_refusal){object->name, karl_buffer_str(&message)};

@@ -213,7 +213,7 @@ static void stop_dumped_launcher(karl_state *state, karl_id pod) {
     karl_buffer_add_text(&owner, "VirtualMachineInstance/");
     karl_buffer_add(&owner, karl_pod_name(cluster, pod));
     karl_pod like = *karl_state_pod(state, pod);
-    like.workload = karl_intern_find(&cluster->symbols, karl_buffer_str(&owner));
+    like.workload = karl_find_symbol(cluster, karl_buffer_str(&owner));
     for (karl_id id = 0; like.workload != KARL_NO_ID && id < cluster->pods.count; id++) {
         const karl_pod *other = karl_state_pod(state, id);
         if (id != pod && !other->is_deleted && karl_pods_are_siblings(cluster, other, &like)) {

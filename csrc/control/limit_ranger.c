@@ -8,7 +8,7 @@
 
 void karl_default_limits(karl_admitted_pod *pod) {
     KARL_EACH_OBJECT (object, pod->cluster, KARL_LIMIT_RANGE, pod->namespace_name) {
-        const karl_limit_range *range = pod->cluster->objects.items[object].record;
+        const karl_limit_range *range = karl_object_at(pod->cluster, object)->record;
         for (uint32_t i = range->count; i-- > 0;) { // the last item wins
             const karl_limit *limit = &range->items[i];
             for (uint32_t at = 0; !limit->is_for_pod && at < pod->spec->containers.count; at++) {
@@ -176,7 +176,7 @@ void karl_check_limits(karl_admitted_pod *pod) {
     refuse_for(&found);
     KARL_EACH_OBJECT (object, pod->cluster, KARL_LIMIT_RANGE, pod->namespace_name) {
         KARL_EACH (const karl_limit, item,
-                   *(const karl_limit_range *)pod->cluster->objects.items[object].record) {
+                   *(const karl_limit_range *)karl_object_at(pod->cluster, object)->record) {
             for (uint32_t place = 0; place < (item->is_for_pod ? 1 : spec->containers.count);
                  place++) {
                 check_item(&found, item,

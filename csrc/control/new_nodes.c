@@ -12,10 +12,10 @@ static bool find_added(karl_arena *arena, karl_cluster *cluster, const karl_clus
                        karl_ids *added) {
     karl_bits running = KARL_ZEROS(arena, uint64_t, karl_bits_chunks(cluster->nodes.count));
     for (karl_id id = 0; running && id < cluster->pods.count; id++) {
-        const karl_pod *pod = &cluster->pods.items[id];
+        const karl_pod *pod = karl_pod_at(cluster, id);
         if (pod->node != KARL_NO_ID &&
             (karl_pod_is_daemon(cluster, pod) ||
-             (id < parent->pods.count && parent->pods.items[id].node_name == pod->node_name))) {
+             (id < parent->pods.count && karl_pod_at(parent, id)->node_name == pod->node_name))) {
             karl_bits_put(running, pod->node, true);
         }
     }
@@ -51,6 +51,9 @@ static bool keep_known_sets(karl_call *call, const karl_cluster *parent, karl_da
 bool karl_start_new_nodes(karl_call *call, karl_cluster *cluster, const karl_cluster *parent) {
     karl_ids generated = {0};
     karl_ids added = {0};
+    if (!(cluster->changed_types & (1ULL << KARL_NODE | 1ULL << KARL_DAEMON_SET))) {
+        return true;
+    }
     for (karl_id node = 0; node < cluster->nodes.count; node++) {
         (void)(cluster->nodes.items[node].origin == KARL_NODE_GENERATED &&
                KARL_APPEND(&call->arena, &generated, node));

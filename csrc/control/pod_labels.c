@@ -71,8 +71,7 @@ karl_id karl_revision_of(const karl_cluster *cluster, const karl_template *templ
     karl_label_set labels = karl_identity_at(cluster, pod->identity).labels;
     for (const karl_added_label *label = template->controller->labels; label->key; label++) {
         if (label->source == KARL_VALUE_REVISION || label->source == KARL_VALUE_NAMED_REVISION) {
-            return karl_label_value(&labels,
-                                    karl_intern_find(&cluster->symbols, karl_str_of(label->key)));
+            return karl_label_value(&labels, karl_find_symbol(cluster, karl_str_of(label->key)));
         }
     }
     return KARL_NO_ID;

@@ -10,8 +10,8 @@
 // Binding gives a pod its node's zone and region as labels. That is left out unless a selector
 // could tell.
 static bool can_tell_topology(const karl_cluster *cluster) {
-    return (cluster->is_tested.items[KARL_SYMBOL_ZONE] ||
-            cluster->is_tested.items[KARL_SYMBOL_REGION]) &&
+    return (karl_key_is_tested(cluster, KARL_SYMBOL_ZONE) ||
+            karl_key_is_tested(cluster, KARL_SYMBOL_REGION)) &&
            karl_cluster_has(cluster, KARL_POD_TOPOLOGY_LABELS);
 }
 
@@ -99,7 +99,7 @@ bool karl_delete_pod(karl_state *state, karl_id pod) {
 bool karl_workload_pods(karl_arena *arena, const karl_cluster *cluster, const karl_pod *model,
                         karl_ids *pods) {
     for (karl_id id = 0; id < cluster->pods.count; id++) {
-        const karl_pod *pod = &cluster->pods.items[id];
+        const karl_pod *pod = karl_pod_at(cluster, id);
         if (!pod->is_deleted && !pod->is_terminating &&
             karl_pods_are_siblings(cluster, pod, model) && !KARL_APPEND(arena, pods, id)) {
             return false;

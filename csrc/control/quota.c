@@ -30,7 +30,7 @@ static bool add_lacking(const karl_cluster *cluster, const karl_quota_item *item
 void karl_check_quota_needs(const karl_cluster *cluster, const karl_pod *pod,
                             const karl_pod_spec *spec, karl_buffer *refusal) {
     KARL_EACH_OBJECT (object, cluster, KARL_RESOURCE_QUOTA, karl_namespace_of(cluster, pod)) {
-        const karl_quota *quota = cluster->objects.items[object].record;
+        const karl_quota *quota = karl_object_at(cluster, object)->record;
         if (refusal->size > 0 || karl_has_pod_level_resources(spec) ||
             !karl_quota_covers(cluster, quota, pod)) {
             continue;
@@ -38,7 +38,7 @@ void karl_check_quota_needs(const karl_cluster *cluster, const karl_pod *pod,
         karl_buffer opening = karl_buffer_in(refusal->arena);
         karl_buffer_printf(
             &opening, "failed quota: %.*s: must specify ",
-            KARL_STR_ARGS(karl_symbol_text(cluster, cluster->objects.items[object].name)));
+            KARL_STR_ARGS(karl_symbol_text(cluster, karl_object_at(cluster, object)->name)));
         const char *lead = karl_buffer_text(&opening);
         KARL_EACH (const karl_quota_item, item, quota->items) {
             if ((item->counts == KARL_QUOTA_REQUESTS || item->counts == KARL_QUOTA_LIMITS) &&
@@ -77,7 +77,7 @@ static void refuse_for(const karl_cluster *cluster, karl_id quota, excess *found
     if (found->lists[0].size > 0 && refusal->size == 0) {
         karl_buffer_printf(
             refusal, "exceeded quota: %.*s, requested: %s, used: %s, limited: %s",
-            KARL_STR_ARGS(karl_symbol_text(cluster, cluster->objects.items[quota].name)),
+            KARL_STR_ARGS(karl_symbol_text(cluster, karl_object_at(cluster, quota)->name)),
             karl_buffer_text(&found->lists[0]), karl_buffer_text(&found->lists[1]),
             karl_buffer_text(&found->lists[2]));
     }
@@ -97,7 +97,7 @@ static bool open_ledger(karl_simulation *sim) {
 bool karl_check_pod_quotas(karl_simulation *sim, const karl_pod *pod, karl_buffer *refusal) {
     const karl_cluster *cluster = sim->cluster;
     KARL_EACH_OBJECT (object, cluster, KARL_RESOURCE_QUOTA, karl_namespace_of(cluster, pod)) {
-        const karl_quota *quota = cluster->objects.items[object].record;
+        const karl_quota *quota = karl_object_at(cluster, object)->record;
         if (!open_ledger(sim)) {
             return false;
         }
@@ -117,7 +117,7 @@ bool karl_check_claim_quotas(karl_simulation *sim, karl_id namespace_name, const
                              karl_buffer *refusal) {
     const karl_cluster *cluster = sim->cluster;
     KARL_EACH_OBJECT (object, cluster, KARL_RESOURCE_QUOTA, namespace_name) {
-        const karl_quota *quota = cluster->objects.items[object].record;
+        const karl_quota *quota = karl_object_at(cluster, object)->record;
         if (!open_ledger(sim)) {
             return false;
         }

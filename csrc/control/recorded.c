@@ -15,11 +15,14 @@ static karl_simulation *simulate_as_dumped(karl_call *call, karl_cluster *cluste
 
 bool karl_check_recorded_verdicts(karl_call *call, karl_cluster *cluster) {
     karl_simulation *sim = NULL;
-    for (karl_id pod = 0;
-         cluster->nodes.count > 0 && cluster->statuses.count > 1 && pod < cluster->pods.count;
-         pod++) {
-        karl_pod_status *status = &cluster->statuses.items[cluster->pods.items[pod].status];
-        if (status->verdict != KARL_VERDICT_UNCHECKED || cluster->pods.items[pod].is_deleted) {
+    if (cluster->nodes.count == 0 || !cluster->has_unchecked_verdicts) {
+        return true;
+    }
+    cluster->has_unchecked_verdicts = false;
+    for (karl_id pod = 0; pod < cluster->pods.count; pod++) {
+        karl_id id = karl_pod_at(cluster, pod)->status;
+        karl_pod_status status = *karl_status_at(cluster, id);
+        if (status.verdict != KARL_VERDICT_UNCHECKED || karl_pod_at(cluster, pod)->is_deleted) {
             continue;
         }
         karl_preemption preemption;
@@ -34,7 +37,10 @@ bool karl_check_recorded_verdicts(karl_call *call, karl_cluster *cluster) {
         }
         bool runs = (sim->cycle->feasible_count > 0 && !karl_cycle_fault(sim->cycle)) ||
                     preemption.node != KARL_NO_ID;
-        status->verdict = runs ? KARL_VERDICT_UNEXPLAINED : KARL_VERDICT_EXPLAINED;
+        status.verdict = runs ? KARL_VERDICT_UNEXPLAINED : KARL_VERDICT_EXPLAINED;
+        if (!KARL_PAGED_PUT(&cluster->tables, &cluster->statuses, id, status)) {
+            return false;
+        }
     }
     return !sim || karl_progress_end(&sim->progress);
 }

@@ -200,7 +200,8 @@ static bool take_turn(karl_simulation *sim, karl_id pod, karl_setbacks *failed) 
         return KARL_APPEND(sim->state->arena, failed, last);
     }
     return karl_schedule_pod(sim, pod) &&
-           (!is_waiting(own) || KARL_APPEND(sim->state->arena, failed, setback_of(sim, pod)));
+           (!is_waiting(karl_state_pod(sim->state, pod)) ||
+            KARL_APPEND(sim->state->arena, failed, setback_of(sim, pod)));
 }
 
 static bool requeue(karl_simulation *sim, karl_setbacks *failed) {

@@ -15,8 +15,8 @@ bool karl_stored_manifest(karl_call *call, const karl_stored_workload *stored,
 
 bool karl_stored_template(karl_call *call, karl_cluster *cluster, karl_id object,
                           karl_template *template) {
-    const karl_stored_workload *stored = cluster->objects.items[object].record;
-    karl_template_options how = {.namespace_name = cluster->objects.items[object].namespace_name,
+    const karl_stored_workload *stored = karl_object_at(cluster, object)->record;
+    karl_template_options how = {.namespace_name = karl_object_at(cluster, object)->namespace_name,
                                  .requests = &KARL_ABSENT,
                                  .replicas = stored->replicas};
     karl_value *manifest = KARL_NEW(&call->arena, karl_value, 1);
@@ -80,7 +80,8 @@ bool karl_pick_stored_workload(karl_call *call, karl_cluster *cluster, karl_str 
     karl_error_set(call, KARL_NOT_FOUND, NULL, "the cluster has no %s %s in the namespace %s",
                    asked.kind->kind, karl_quote(call, asked.name),
                    karl_quote(call, karl_symbol_text(cluster, *home)));
-    KARL_EACH (const karl_stored_object, other, cluster->objects) {
+    for (karl_id at = 0; at < cluster->objects.count; at++) {
+        const karl_stored_object *other = karl_object_at(cluster, at);
         if (other->type == KARL_WORKLOAD && other->name == workload && other->record) {
             return karl_hint(call, "there is %s/%s",
                              karl_printable(call, karl_symbol_text(cluster, other->namespace_name)),

@@ -178,7 +178,8 @@ static unsigned notes_of(const karl_cluster *cluster, const karl_template *templ
         karl_value_is_true(KARL_GET(KARL_GET(KARL_GET(spec, "jobTemplate"), "spec"), "suspend"))) {
         notes |= KARL_NOTE_SUSPENDED;
     }
-    KARL_EACH (const karl_pod_status, status, cluster->statuses) {
+    for (karl_id at = 0; at < cluster->statuses.count; at++) {
+        const karl_pod_status *status = karl_status_at(cluster, at);
         bool is_own = status->workload == template->pod.workload &&
                       status->namespace_name == karl_namespace_of(cluster, &template->pod);
         notes |= is_own && status->verdict == KARL_VERDICT_UNEXPLAINED ? KARL_NOTE_RECORDED : 0;
@@ -299,7 +300,7 @@ bool karl_template_count(karl_simulation *sim, karl_template *template) {
     if (!unfit || !karl_reject_unselected(state, &template->pod, unfit)) {
         return false;
     }
-    karl_reject_tainted(state, sim->cluster->rules.items[template->pod.rules], unfit);
+    karl_reject_tainted(state, karl_rules_at(sim->cluster, template->pod.rules), unfit);
     karl_id wanted = template->pod.wanted_node;
     template->daemon_nodes = (karl_ids){0};
     for (karl_id node = 0; node < state->node_count; node++) {

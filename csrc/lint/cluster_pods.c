@@ -12,7 +12,8 @@ static void match_pods(karl_linter *linter, const karl_lint_rule *rule, bool nar
 }
 
 static bool has_matched_pod(const karl_survey *survey) {
-    KARL_EACH (const karl_pod, pod, survey->given->pods) {
+    for (karl_id at = 0; at < survey->given->pods.count; at++) {
+        const karl_pod *pod = karl_pod_at(survey->given, at);
         if (karl_survey_is_matched(survey, pod)) {
             return true;
         }
@@ -95,7 +96,8 @@ static bool check_other_namespaces(karl_linter *linter, const karl_lint_rule *ru
     karl_affinity_term anywhere = karl_trial_term(linter, rule);
     anywhere.namespace_selector = (karl_matcher){0};
     karl_survey_match(linter->survey, &anywhere, false);
-    KARL_EACH (const karl_pod, pod, cluster->pods) {
+    for (karl_id at = 0; at < cluster->pods.count; at++) {
+        const karl_pod *pod = karl_pod_at(cluster, at);
         if (karl_survey_is_matched(linter->survey, pod)) {
             count_in(&found, karl_symbol_text(cluster, karl_namespace_of(cluster, pod)), 1);
         }
@@ -211,7 +213,7 @@ static void check_too_broad(karl_linter *linter, const karl_lint_rule *rule) {
     others.scratch.arena.served = &linter->call->arena;
     match_pods(linter, rule, false);
     for (karl_id id = 0; id < cluster->pods.count && !is_full(&others); id++) {
-        const karl_pod *pod = &cluster->pods.items[id];
+        const karl_pod *pod = karl_pod_at(cluster, id);
         if (karl_survey_is_matched(linter->survey, pod) && !karl_trial_replaces(linter, pod)) {
             add_workload(&others, pod->workload != KARL_NO_ID
                                       ? karl_symbol_text(cluster, pod->workload)

@@ -18,7 +18,7 @@ static bool is_certain_avoid(const karl_lint_rule *rule) {
 static const karl_lint_rule *rule_that_avoids(const karl_linter *linter,
                                               const karl_blocker *blocker) {
     const karl_cluster *cluster = linter->survey->sim->cluster;
-    const karl_pod *pod = &cluster->pods.items[blocker->pod];
+    const karl_pod *pod = karl_pod_at(cluster, blocker->pod);
     KARL_EACH (const karl_lint_rule, rule, linter->rules) {
         if (!is_certain_avoid(rule)) {
             continue;

@@ -68,7 +68,7 @@ static bool can_serve(karl_linter *linter, const karl_node_pool *pool, const kar
 karl_str karl_lint_find_pool(karl_linter *linter, const karl_selector *also) {
     const karl_cluster *cluster = linter->survey->given;
     KARL_EACH_OBJECT (id, cluster, KARL_NODE_POOL, KARL_SYMBOL_EMPTY) {
-        const karl_stored_object *object = &cluster->objects.items[id];
+        const karl_stored_object *object = karl_object_at(cluster, id);
         const karl_node_pool *pool = object->record;
         if (!pool->is_closed && linter->trial->effort > 0 && can_serve(linter, pool, also)) {
             return karl_symbol_text(cluster, object->name);

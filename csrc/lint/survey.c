@@ -48,7 +48,7 @@ bool karl_survey_init(karl_call *call, karl_survey *survey, karl_cluster *cluste
 
 void karl_survey_drop_terminating(karl_cluster *copy) {
     for (karl_id pod = 0; pod < copy->pods.count; pod++) {
-        if (copy->pods.items[pod].is_terminating) {
+        if (karl_pod_at(copy, pod)->is_terminating) {
             karl_cluster_remove_pod(copy, pod);
         }
     }

@@ -38,7 +38,7 @@ void karl_survey_drop_terminating(karl_cluster *copy);
 
 // KARL_NO_ID for text that no object of the given cluster has.
 static inline karl_id karl_survey_symbol(const karl_survey *survey, karl_str text) {
-    return karl_intern_find(&survey->given->symbols, text);
+    return karl_find_symbol(survey->given, text);
 }
 
 static inline uint32_t karl_survey_count(const karl_survey *survey, const uint64_t *nodes) {

@@ -212,7 +212,7 @@ bool karl_trial_begin(karl_linter *linter, karl_trial *trial) {
         return false;
     }
     trial->template.is_daemon_set = false; // so that its pods are for no node in particular
-    trial->rules = state->cluster->rules.items[trial->template.pod.rules];
+    trial->rules = karl_rules_at(state->cluster, trial->template.pod.rules);
     trial->home = karl_namespace_of(state->cluster, &trial->template.pod);
     trial->start = karl_state_mark_here(state);
     linter->trial = trial;

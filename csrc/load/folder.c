@@ -148,14 +148,15 @@ static bool is_platform_namespace(karl_str name) {
 
 // Whether the cluster knows of a namespace that is not among these.
 static bool has_other_namespace(const karl_cluster *cluster, const karl_intern *gathered) {
-    KARL_EACH (const karl_identity, home, cluster->namespaces) {
+    for (karl_id at = 0; at < cluster->namespaces.count; at++) {
+        const karl_identity *home = karl_namespace_at(cluster, at);
         if (karl_intern_find(gathered, karl_symbol_text(cluster, home->namespace_name)) ==
             KARL_NO_ID) {
             return true;
         }
     }
     KARL_EACH_OBJECT (object, cluster, KARL_PERSISTENT_VOLUME, KARL_SYMBOL_EMPTY) {
-        const karl_volume *volume = cluster->objects.items[object].record;
+        const karl_volume *volume = karl_object_at(cluster, object)->record;
         if (volume->is_bound &&
             karl_intern_find(gathered, karl_symbol_text(cluster, volume->claim_namespace)) ==
                 KARL_NO_ID) {
@@ -178,7 +179,8 @@ bool karl_note_partial_bundle(karl_arena *scratch, karl_cluster *cluster,
     if (bundle == KARL_NO_BUNDLE) {
         return true;
     }
-    KARL_EACH (const karl_pod, pod, cluster->pods) {
+    for (karl_id at = 0; at < cluster->pods.count; at++) {
+        const karl_pod *pod = karl_pod_at(cluster, at);
         karl_intern_add(scratch, &gathered,
                         karl_symbol_text(cluster, karl_namespace_of(cluster, pod)));
     }

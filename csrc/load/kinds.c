@@ -34,6 +34,7 @@ bool karl_load_object(karl_loader *loader, const karl_object *object) {
     // Workloads alone are more likely a manifest in the wrong place than a cluster.
     ++*(kind && !kind->template_of ? &loader->used_count : &loader->skipped_count);
     loader->cluster->listed_types |= kind ? 1ULL << kind->type : 0;
+    loader->cluster->changed_types |= kind ? 1ULL << kind->type : 0;
     return !kind || kind->load(loader, object);
 }
 

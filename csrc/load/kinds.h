@@ -14,8 +14,6 @@ typedef struct {
     karl_arena *lasting;              // for the whole load
     karl_id default_namespace;        // of objects that name none
     bool is_manifest;                 // the objects are being applied, and are not from a dump
-    karl_intern placements;           // the fields of those that were seen, as bytes
-    karl_ids rules;                   // by placement
     size_t used_count, skipped_count; // of objects
     karl_progress progress;
 } karl_loader;

@@ -31,8 +31,9 @@ bool karl_load_taints(const karl_loader *loader, const karl_value *list, karl_ta
     for (uint32_t i = 0; is_read && i < count; i++) {
         karl_taint taint = {0};
         is_read = read_taint(loader->call, loader->cluster, &list->items[i], &taint) &&
-                  KARL_APPEND(loader->cluster->store, taints, taint);
+                  KARL_APPEND(&loader->call->arena, taints, taint);
     }
+    KARL_SHARE(loader->cluster, taints);
     return is_read;
 }
 
@@ -61,7 +62,7 @@ static bool read_images(karl_call *call, karl_cluster *cluster, const karl_value
             }
         }
     }
-    KARL_DETACH(cluster->store, &node->images);
+
     return true;
 }
 

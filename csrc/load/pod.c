@@ -1,6 +1,6 @@
 // A pod of a dump. What can't be read of one is left out and noted, so that the rest still loads.
 #include "cluster/demand.h"
-#include "cluster/notes.h"
+#include "cluster/owners.h"
 #include "cluster/pod_rules.h"
 #include "kube/decode.h"
 #include "kube/read.h"
@@ -90,18 +90,18 @@ static bool read_rules(karl_loader *loader, const karl_object *object, karl_pod 
     karl_path spec = {object->path, KARL_GET(object->path->value, "spec"), KARL_STR("spec"), 0};
     karl_workload workload = {object, karl_kind_of(object), &KARL_POD_SPEC_LAYOUT, .holder = &spec};
     karl_str key = key_of_rules(loader, &workload, pod);
-    karl_id known = karl_intern_find(&loader->placements, key);
+    karl_cluster *cluster = loader->cluster;
+    karl_id known = karl_paged_find(&cluster->rule_keys, key);
     if (known != KARL_NO_ID) {
-        pod->rules = loader->rules.items[known];
+        pod->rules = *(const karl_id *)karl_paged_at(&cluster->rules_by_key, known, sizeof known);
         return true;
     }
     karl_placement placement;
     return read_placement(loader->call, &workload, &placement) &&
-           karl_pod_rules_keep(loader->call, loader->cluster, &placement, pod->identity,
+           karl_pod_rules_keep(loader->call, cluster, &placement, pod->identity,
                                karl_workload_is_stored_pod(&workload), &pod->rules) &&
-           karl_intern_keep(loader->lasting, &loader->placements, loader->lasting, key) !=
-               KARL_NO_ID &&
-           KARL_APPEND(loader->lasting, &loader->rules, pod->rules);
+           KARL_PAGED_APPEND(&cluster->tables, &cluster->rules_by_key, pod->rules) &&
+           karl_cluster_intern(cluster, &cluster->rule_keys, key) != KARL_NO_ID;
 }
 
 const karl_value *karl_find_controller(const karl_value *metadata) {
@@ -190,7 +190,8 @@ bool karl_read_pod_status(karl_cluster *cluster, const karl_value *object, karl_
         return true;
     }
     pod->status = cluster->statuses.count;
-    return KARL_APPEND(&cluster->tables, &cluster->statuses, read);
+    cluster->has_unchecked_verdicts |= read.verdict == KARL_VERDICT_UNCHECKED;
+    return KARL_PAGED_APPEND(&cluster->tables, &cluster->statuses, read);
 }
 
 static bool read_demand(const karl_loader *loader, const karl_object *object, karl_pod *pod) {
@@ -266,6 +267,7 @@ static bool load(karl_loader *loader, const karl_object *object) {
     if (!read_pod(loader, object, name, identity, &pod) || call->arena.exhausted) {
         return false;
     }
+    cluster->changed_types |= (uint64_t)karl_pod_is_daemon(cluster, &pod) << KARL_DAEMON_SET;
     return karl_cluster_put_pod(call, cluster, name, &pod, &id);
 }
 

@@ -31,18 +31,23 @@ bool karl_load_symbol(const karl_loader *loader, const karl_value *map, const ch
 bool karl_load_symbols(const karl_loader *loader, const karl_value *map, const char *key,
                        karl_ids *symbols) {
     karl_values items;
-    karl_words texts = {0};
+    karl_ids read = {0};
     if (!karl_load_list(loader, map, key, &items)) {
         return false;
     }
     KARL_EACH (const karl_value, item, items) {
-        karl_word text = {0};
-        if (!karl_read_word(loader->call, item, key, &text) ||
-            !KARL_APPEND(&loader->call->arena, &texts, text)) {
+        karl_word word = {0};
+        if (!karl_read_word(loader->call, item, key, &word) ||
+            !KARL_APPEND(&loader->call->arena, &read, karl_symbol(loader->cluster, word.text))) {
             return false;
         }
     }
-    return texts.count == 0 || karl_ids_of_words(loader->cluster, &texts, symbols);
+    if (read.count > 0) {
+        read.count = karl_ids_sort_distinct(read.items, read.count);
+        KARL_SHARE(loader->cluster, &read);
+        *symbols = read;
+    }
+    return !karl_cluster_exhausted(loader->cluster);
 }
 
 bool karl_load_flag(const karl_loader *loader, const karl_value *map, const char *key, bool *flag) {

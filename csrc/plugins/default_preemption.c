@@ -72,10 +72,10 @@ static bool spend_budgets(karl_state *state, workspace *work, karl_id pod) {
     bool breaks = false;
     karl_find_budgets(state, &work->budget_index, identity, &work->budgets);
     KARL_EACH (const karl_id, object, work->budgets) {
-        const karl_budget *budget = cluster->objects.items[*object].record;
+        const karl_budget *budget = karl_object_at(cluster, *object)->record;
         if (identity.labels.count > 0 && budget->selector.tests.count > 0 &&
             !karl_ids_have(&budget->disrupted_pods,
-                           karl_intern_find(&cluster->symbols, karl_pod_name(cluster, pod)))) {
+                           karl_find_symbol(cluster, karl_pod_name(cluster, pod)))) {
             karl_amount spent = {*object, karl_amount_of(&work->spent, *object) + 1};
             breaks = breaks || spent.amount > budget->disruptions_allowed;
             (void)KARL_APPEND(state->arena, &work->spent, spent);
@@ -206,7 +206,7 @@ static bool post_filter(karl_slot *slot, karl_preemption *preemption) {
         return false;
     }
     for (; work->demand_count < state->cluster->demands.count; work->demand_count++) {
-        int32_t priority = state->cluster->demands.items[work->demand_count].priority;
+        int32_t priority = karl_demand_at(state->cluster, work->demand_count)->priority;
         work->lowest_priority = work->demand_count == 0 || priority < work->lowest_priority
                                     ? priority
                                     : work->lowest_priority;

@@ -36,7 +36,7 @@ const karl_matcher *karl_default_spread_selector(const karl_slot *slot) {
     karl_matcher matcher = {0};
     KARL_EACH (const karl_label, label, cycle->identity.labels) {
         KARL_EACH_POSTING (entry, &cycle->state->index.services, label->value) {
-            const karl_pod_group *service = &cluster->groups.items[entry->item];
+            const karl_pod_group *service = karl_group_at(cluster, entry->item);
             if (entry->key == label->key &&
                 service->namespace_name == cycle->identity.namespace_name &&
                 karl_matcher_matches(cluster, &service->selector, &cycle->identity.labels)) {
@@ -46,7 +46,7 @@ const karl_matcher *karl_default_spread_selector(const karl_slot *slot) {
     }
     karl_id owner = karl_directory_find(&cluster->group_directory, cycle->pod.owner);
     if (owner != KARL_NO_ID) {
-        add_tests(slot, &matcher, &cluster->groups.items[owner].selector);
+        add_tests(slot, &matcher, &karl_group_at(cluster, owner)->selector);
     }
     return karl_array_copy(slot->arena, &matcher, sizeof matcher);
 }

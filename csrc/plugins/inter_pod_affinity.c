@@ -59,7 +59,7 @@ static void blame_pod(blaming *search, karl_id pod, const char *remark) {
     karl_inquiry *ask = search->ask;
     karl_arena *arena = &ask->call->arena;
     const karl_domains *domains = karl_state_domains(ask->cycle->state, search->term->key);
-    karl_id node = ask->cluster->pods.items[pod].node;
+    karl_id node = karl_pod_at(ask->cluster, pod)->node;
     karl_id domain = domains->of_node[node];
     if (domain == domains->count ||
         (ask->end - ask->first == 1 && domains->of_node[ask->first] != domain)) {
@@ -86,8 +86,9 @@ static void blame_avoided(void *context, karl_id pod) {
     blaming *search = context;
     const karl_inquiry *ask = search->ask;
     bool is_answered = ask->end - ask->first == 1 && search->blamed.strings.count > 0;
-    if (!is_answered && karl_affinity_term_matches(ask->cluster, search->term,
-                                                   ask->cluster->pods.items[pod].identity, true)) {
+    if (!is_answered &&
+        karl_affinity_term_matches(ask->cluster, search->term,
+                                   karl_pod_at(ask->cluster, pod)->identity, true)) {
         blame_pod(search, pod, "");
     }
 }
@@ -291,7 +292,7 @@ typedef struct {
 static void count_match(void *context, karl_id id) {
     const counting *count = context;
     const karl_cluster *cluster = count->slot->state->cluster;
-    const karl_pod *pod = &cluster->pods.items[id];
+    const karl_pod *pod = karl_pod_at(cluster, id);
     if (karl_affinity_term_reaches(cluster, count->term, karl_namespace_of(cluster, pod), true)) {
         count_own(count->slot, count->term, pod, 1);
     }
@@ -337,7 +338,7 @@ static void update(karl_slot *slot, const karl_pod *pod, int sign) {
             count_own(slot, term, pod, sign);
         }
     }
-    KARL_EACH (const karl_affinity_term, term, cluster->rules.items[pod->rules]->affinity_terms) {
+    KARL_EACH (const karl_affinity_term, term, karl_rules_at(cluster, pod->rules)->affinity_terms) {
         if (karl_affinity_term_matches(cluster, term, slot->cycle->pod.identity, false)) {
             count_others(slot, term, pod, sign);
         }

@@ -20,7 +20,7 @@ static bool prepare(karl_slot *slot) {
         !karl_cluster_has(cluster, KARL_DECLARED_FEATURES)) {
         return true;
     }
-    karl_id feature = karl_intern_find(&cluster->symbols, KARL_STR(RESTART_ALL));
+    karl_id feature = karl_find_symbol(cluster, KARL_STR(RESTART_ALL));
     const karl_check *check = karl_add_check(slot, &UNDECLARED, KARL_NO_ID);
     for (karl_id node = 0; check && node < slot->state->node_count; node++) {
         karl_bits_put(check->rejected, node,

@@ -20,7 +20,8 @@ static void each_clash(search *found, karl_pod_visitor *visit) {
     KARL_EACH (const karl_host_port, wanted, found->slot->cycle->demand.ports) {
         found->wanted = wanted;
         KARL_EACH_POSTING (user, &state->index.ports, wanted->number) {
-            if (clash(wanted, &state->cluster->demands.items[user->item].ports.items[user->part])) {
+            if (clash(wanted,
+                      &karl_demand_at(state->cluster, user->item)->ports.items[user->part])) {
                 karl_each_pod_with(state, KARL_BY_DEMAND, user->item, visit, found);
             }
         }
@@ -34,7 +35,7 @@ static void blame(void *context, karl_id pod) {
         karl_objection_of(ask, "%s has the host port %u/%s", karl_say_pod(ask, pod),
                           (unsigned)found->wanted->number, karl_say(ask, found->wanted->protocol));
     objection.pod = pod;
-    karl_object_to(ask, ask->cluster->pods.items[pod].node, objection);
+    karl_object_to(ask, karl_pod_at(ask->cluster, pod)->node, objection);
 }
 
 static void object_to_all(karl_inquiry *ask) {

@@ -115,8 +115,7 @@ static bool is_ignored(const karl_slot *slot, karl_id resource) {
     karl_str group = karl_symbol_text(cluster, resource);
     return karl_resource_is_extended(group) && karl_str_cut(&group, '/').data &&
            (karl_ids_have(&slot->settings->ignored_resources, resource) ||
-            karl_ids_have(&slot->settings->ignored_groups,
-                          karl_intern_find(&cluster->symbols, group)));
+            karl_ids_have(&slot->settings->ignored_groups, karl_find_symbol(cluster, group)));
 }
 
 static bool prepare(karl_slot *slot) {

@@ -83,15 +83,15 @@ static void list_attached(inventory *all, karl_id node) {
     all->pods.count = attached->count = 0;
     karl_state_pods_on(state, node, state->arena, &all->pods);
     KARL_EACH (const karl_id, pod, all->pods) {
-        add_volumes(state->arena, cluster, &cluster->pods.items[*pod], attached);
+        add_volumes(state->arena, cluster, karl_pod_at(cluster, *pod), attached);
     }
     sort_distinct(attached);
     uint32_t mounted = attached->count;
     KARL_EACH_OBJECT (object, cluster, KARL_VOLUME_ATTACHMENT, cluster->nodes.items[node].name) {
-        const karl_attachment *attachment = cluster->objects.items[object].record;
+        const karl_attachment *attachment = karl_object_at(cluster, object)->record;
         const karl_volume *volume =
             karl_cluster_get(cluster, KARL_PERSISTENT_VOLUME, KARL_SYMBOL_EMPTY,
-                             cluster->objects.items[object].name);
+                             karl_object_at(cluster, object)->name);
         if (karl_cluster_has(cluster, KARL_ATTACHMENTS_COUNT) && volume &&
             volume->driver != KARL_SYMBOL_EMPTY &&
             !has(&(volume_ids){attached->items, mounted, mounted},
@@ -209,7 +209,8 @@ static inventory *take_inventory(karl_state *state) {
         }
     }
     // Deleted attachments count too, since a roll-back may bring them back.
-    KARL_EACH (const karl_stored_object, stored, cluster->objects) {
+    for (karl_id at = 0; at < cluster->objects.count; at++) {
+        const karl_stored_object *stored = karl_object_at(cluster, at);
         karl_id node = stored->type == KARL_VOLUME_ATTACHMENT
                            ? karl_directory_find(&cluster->node_directory, stored->namespace_name)
                            : KARL_NO_ID;

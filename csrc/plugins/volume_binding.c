@@ -283,7 +283,7 @@ static bool match_capacities(const karl_slot *slot, delayed *claim, karl_bits la
     }
     memset(claim->capacities, 0xFF, state->node_count * sizeof(karl_id));
     KARL_EACH_OBJECT (object, cluster, KARL_CSI_STORAGE_CAPACITY, claim->view.class_name) {
-        const karl_storage_capacity *room = cluster->objects.items[object].record;
+        const karl_storage_capacity *room = karl_object_at(cluster, object)->record;
         karl_ids nodes = room->largest_volume < claim->view.claim->request
                              ? (karl_ids){0}
                              : karl_nodes_with_capacity(state, object);
@@ -395,7 +395,7 @@ static int32_t score_node(const karl_slot *slot, karl_id node) {
     const karl_shape usual = {(karl_shape_point *)EMPTIEST, 2, 2};
     const karl_shape *shape =
         slot->settings->storage_shape.count > 0 ? &slot->settings->storage_shape : &usual;
-    const karl_stored_object *objects = slot->state->cluster->objects.items;
+    const karl_cluster *cluster = slot->state->cluster;
     const claims *own = slot->own;
     bool has_volumes = false;
     KARL_EACH (const delayed, claim, own->delayed) {
@@ -412,9 +412,12 @@ static int32_t score_node(const karl_slot *slot, karl_id node) {
             if (choice != KARL_NO_ID && claim->view.class == first->view.class) {
                 first_of_class = first_of_class ? first_of_class : claim;
                 requested += claim->view.claim->request;
-                capacity = has_volumes
-                               ? capacity + ((const karl_volume *)objects[choice].record)->capacity
-                               : ((const karl_storage_capacity *)objects[choice].record)->capacity;
+                capacity =
+                    has_volumes
+                        ? capacity + ((const karl_volume *)karl_object_at(cluster, choice)->record)
+                                         ->capacity
+                        : ((const karl_storage_capacity *)karl_object_at(cluster, choice)->record)
+                              ->capacity;
             }
         }
         sum += first_of_class == first ? karl_shape_score(shape, requested, capacity) : 0;

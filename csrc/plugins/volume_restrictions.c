@@ -58,7 +58,7 @@ static void blame(void *context, karl_id pod) {
         karl_object_to(ask, node, objection);
     }
     if (is_disk) {
-        karl_object_to(ask, ask->cluster->pods.items[pod].node, objection);
+        karl_object_to(ask, karl_pod_at(ask->cluster, pod)->node, objection);
     }
 }
 
@@ -187,7 +187,7 @@ static int32_t add_users(claim_users *users, karl_id namespace_name, karl_id cla
 static void count_user(void *context, karl_id id, int sign) {
     claim_users *users = context;
     const karl_cluster *cluster = users->state->cluster;
-    const karl_pod *pod = &cluster->pods.items[id];
+    const karl_pod *pod = karl_pod_at(cluster, id);
     karl_mounts mounts = karl_mounts_at(cluster, pod->mounts);
     KARL_EACH (const karl_mount, mount, mounts) {
         if (mount->kind == KARL_MOUNT_CLAIM && pod->node != KARL_NO_ID && !pod->is_terminating) {

@@ -83,7 +83,7 @@ static bool prepare(karl_slot *slot) {
             karl_view_claim(cluster, slot->cycle->identity.namespace_name, mount->name);
         bool is_labelled = false;
         for (size_t i = 0; mount->kind == KARL_MOUNT_CLAIM && view.volume && i < KEY_COUNT; i++) {
-            own.keys[i] = karl_intern_find(&cluster->symbols, KEYS[i]);
+            own.keys[i] = karl_find_symbol(cluster, KEYS[i]);
             is_labelled =
                 is_labelled || karl_label_value(&view.volume->labels, own.keys[i]) != KARL_NO_ID;
         }

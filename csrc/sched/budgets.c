@@ -7,7 +7,8 @@ static const karl_label ANY_LABEL = {KARL_NO_ID, KARL_NO_ID};
 
 static void list_under(karl_state *state, karl_budget_index *index, karl_id budget,
                        karl_label label) {
-    karl_id key[] = {state->cluster->objects.items[budget].namespace_name, label.key, label.value};
+    karl_id key[] = {karl_object_at(state->cluster, budget)->namespace_name, label.key,
+                     label.value};
     karl_id list = karl_intern_keep(state->arena, &index->labels, state->arena,
                                     (karl_str){(const char *)key, sizeof key});
     if (list != KARL_NO_ID) {
@@ -17,7 +18,7 @@ static void list_under(karl_state *state, karl_budget_index *index, karl_id budg
 
 static void catch_up(karl_state *state, karl_budget_index *index) {
     for (; index->object_count < state->cluster->objects.count; index->object_count++) {
-        const karl_stored_object *stored = &state->cluster->objects.items[index->object_count];
+        const karl_stored_object *stored = karl_object_at(state->cluster, index->object_count);
         if (stored->type != KARL_POD_DISRUPTION_BUDGET || !stored->record) {
             continue;
         }
@@ -38,7 +39,7 @@ static void add_matching(karl_state *state, const karl_budget_index *index, karl
     karl_id key[] = {identity.namespace_name, label.key, label.value};
     karl_id list = karl_intern_find(&index->labels, (karl_str){(const char *)key, sizeof key});
     KARL_EACH_POSTING (entry, &index->budgets, list) {
-        const karl_budget *budget = state->cluster->objects.items[entry->item].record;
+        const karl_budget *budget = karl_object_at(state->cluster, entry->item)->record;
         if (budget && karl_matcher_matches(state->cluster, &budget->selector, &identity.labels)) {
             (void)KARL_APPEND(state->arena, budgets, entry->item);
         }

@@ -150,7 +150,7 @@ static bool begin(karl_cycle *cycle, const karl_pod *pod) {
     cycle->has_standings = cycle->has_standings && cycle->is_current;
     cycle->pod = *pod;
     cycle->identity = karl_identity_at(cluster, pod->identity);
-    cycle->rules = cluster->rules.items[pod->rules];
+    cycle->rules = karl_rules_at(cluster, pod->rules);
     cycle->demand = *karl_demand_of(cluster, pod);
     for (cycle->is_current = true; stale && cycle->is_current; stale &= stale - 1) {
         cycle->is_current = prepare(&cycle->slots.items[karl_lowest_bit(stale)]);
@@ -372,7 +372,7 @@ unsigned karl_cycle_doubts(karl_cycle *cycle) {
 static bool has_tested_labels_of(const karl_cluster *cluster, const karl_label_set *a,
                                  const karl_label_set *b) {
     KARL_EACH (const karl_label, label, *b) {
-        if (cluster->is_tested.items[label->key] &&
+        if (karl_key_is_tested(cluster, label->key) &&
             karl_label_value(a, label->key) != label->value) {
             return false;
         }

@@ -56,7 +56,8 @@ const karl_domains *karl_state_domains(karl_state *state, karl_id key) {
         domains->masks = KARL_ZEROS(arena, uint64_t, (size_t)(domains->count + 1) * state->chunks);
     }
     if (arena->exhausted || !KARL_APPEND(arena, &state->topologies, domains) ||
-        !karl_directory_put(arena, &state->topology_directory, key, state->topologies.count - 1)) {
+        !karl_directory_put(&state->pager, &state->topology_directory, key,
+                            state->topologies.count - 1)) {
         return NULL;
     }
     list_members(state, domains);
@@ -164,7 +165,7 @@ void karl_reject_all_but(const karl_state *state, karl_id name, karl_bits reject
 }
 
 bool karl_reject_unselected(karl_state *state, const karl_pod *pod, karl_bits rejected) {
-    const karl_pod_rules *rules = state->cluster->rules.items[pod->rules];
+    const karl_pod_rules *rules = karl_rules_at(state->cluster, pod->rules);
     karl_bits_fill(rejected, false, state->chunks);
     if (pod->daemon_node != KARL_NO_ID) {
         karl_reject_all_but(state, pod->daemon_node, rejected);

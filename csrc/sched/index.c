@@ -46,7 +46,7 @@ static void visit_terms(const karl_state *state, karl_label label, karl_id ident
                         karl_term_visitor *visit, void *context) {
     KARL_EACH_POSTING (found, &state->index.terms, label.value) {
         const karl_affinity_term *term =
-            &state->cluster->rules.items[found->item]->affinity_terms.items[found->part];
+            &karl_rules_at(state->cluster, found->item)->affinity_terms.items[found->part];
         if (found->key != label.key ||
             !karl_affinity_term_matches(state->cluster, term, identity, false)) {
             continue;

@@ -41,7 +41,7 @@ void karl_index_catch_up(karl_index *index) {
         }
     }
     for (; index->group_count < cluster->groups.count; index->group_count++) {
-        const karl_pod_group *group = &cluster->groups.items[index->group_count];
+        const karl_pod_group *group = karl_group_at(cluster, index->group_count);
         if (group->is_service && group->selector.tests.count > 0) {
             post_matcher(index, &index->services, &group->selector,
                          (karl_posting){.item = index->group_count});
@@ -55,13 +55,13 @@ static KARL_INLINE bool post_contents(karl_index *index, karl_pod_part part, kar
     const karl_cluster *cluster = index->cluster;
     karl_posting entry = {.item = id};
     if (part == KARL_BY_RULES) {
-        const karl_pod_rules *rules = cluster->rules.items[id];
+        const karl_pod_rules *rules = karl_rules_at(cluster, id);
         for (; entry.part < rules->affinity_terms.count; entry.part++) {
             post_matcher(index, &index->terms, &rules->affinity_terms.items[entry.part].pods,
                          entry);
         }
     } else if (part == KARL_BY_DEMAND) {
-        const karl_demand *demand = &cluster->demands.items[id];
+        const karl_demand *demand = karl_demand_at(cluster, id);
         for (; entry.part < demand->ports.count; entry.part++) {
             karl_post(index->arena, &index->ports, demand->ports.items[entry.part].number, entry);
         }
@@ -82,7 +82,7 @@ static KARL_INLINE void post_pod(karl_index *index, karl_pod_part part, karl_id 
 }
 
 void karl_index_pod(karl_index *index, karl_id pod) {
-    const karl_pod *added = &index->cluster->pods.items[pod];
+    const karl_pod *added = karl_pod_at(index->cluster, pod);
     karl_index_catch_up(index);
     for (karl_pod_part part = 0; part < KARL_POD_PART_COUNT; part++) {
         post_pod(index, part, karl_part_of(added, part), pod);
@@ -99,7 +99,7 @@ static bool remember(karl_index *index, karl_pod_part part, karl_id id, karl_id 
 }
 
 void karl_index_change(karl_index *index, karl_id pod, const karl_pod *former) {
-    const karl_pod *changed = &index->cluster->pods.items[pod];
+    const karl_pod *changed = karl_pod_at(index->cluster, pod);
     for (karl_pod_part part = 0; part < KARL_POD_PART_COUNT; part++) {
         karl_id id = karl_part_of(changed, part);
         if (id != karl_part_of(former, part)) {

@@ -60,17 +60,18 @@ const karl_usage *karl_state_usage(karl_state *state, karl_id resource) {
         }
     }
     karl_usage *usage = add_empty_usage(state, resource);
-    KARL_EACH (const karl_pod, pod, state->cluster->pods) {
+    for (karl_id at = 0; at < state->cluster->pods.count; at++) {
+        const karl_pod *pod = karl_pod_at(state->cluster, at);
         if (usage && pod->node != KARL_NO_ID) {
             take(usage, pod->node,
-                 request_of(&state->cluster->demands.items[pod->demand], resource));
+                 request_of(karl_demand_at(state->cluster, pod->demand), resource));
         }
     }
     return usage;
 }
 
 static void charge(karl_state *state, const karl_pod *pod, int sign) {
-    const karl_demand *demand = &state->cluster->demands.items[pod->demand];
+    const karl_demand *demand = karl_demand_at(state->cluster, pod->demand);
     for (uint32_t i = 0; i < state->usages.count; i++) {
         karl_usage *usage = state->usages.items[i];
         take(usage, pod->node, sign * request_of(demand, usage->name));
@@ -128,13 +129,14 @@ karl_state *karl_state_new(karl_call *call, karl_cluster *cluster) {
                           karl_bits_chunks(count),
                           .present_count = count,
                           .index = {cluster, .arena = arena}};
+    karl_pager_init(&state->pager, arena);
     if (!start_nodes(state)) {
         return NULL;
     }
     for (karl_id id = 0; id < cluster->pods.count; id++) {
         index_new_pod(state, id);
-        if (cluster->pods.items[id].node != KARL_NO_ID) {
-            charge(state, &cluster->pods.items[id], 1);
+        if (karl_pod_at(cluster, id)->node != KARL_NO_ID) {
+            charge(state, karl_pod_at(cluster, id), 1);
         }
     }
     return karl_state_exhausted(state) ? NULL : state;
@@ -213,7 +215,7 @@ static void count_pod(karl_state *state, karl_id id, int sign) {
     if (pod->is_deleted) {
         return;
     }
-    state->cluster->pod_count += (uint32_t)sign;
+
     if (pod->node != KARL_NO_ID) {
         charge(state, pod, sign);
         if (state->first_pods) {
@@ -229,7 +231,7 @@ void karl_state_set_pod(karl_state *state, karl_id id, const karl_pod *pod) {
     karl_pod former = *karl_state_pod(state, id);
     journal(state, (undo){POD, id, .pod = former});
     count_pod(state, id, -1);
-    state->cluster->pods.items[id] = *pod;
+    karl_cluster_set_pod(state->cluster, id, pod);
     karl_index_change(&state->index, id, &former);
     count_pod(state, id, 1);
 }
@@ -311,16 +313,16 @@ bool karl_state_observe_objects(karl_state *state, karl_object_observer observer
 
 static void count_object(const karl_state *state, karl_id place, int sign) {
     KARL_EACH (const karl_object_observer, observer, state->object_observers) {
-        if (state->cluster->objects.items[place].record) {
+        if (karl_object_at(state->cluster, place)->record) {
             observer->count_object(observer->context, place, sign);
         }
     }
 }
 
 static void set_record(karl_state *state, karl_id place, const void *kept) {
-    journal(state, (undo){OBJECT, place, .record = state->cluster->objects.items[place].record});
+    journal(state, (undo){OBJECT, place, .record = karl_object_at(state->cluster, place)->record});
     count_object(state, place, -1);
-    state->cluster->objects.items[place].record = kept;
+    karl_cluster_set_record(state->cluster, place, kept);
     count_object(state, place, 1);
 }
 

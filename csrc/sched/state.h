@@ -43,6 +43,7 @@ typedef struct {
     size_t change_count; // only ever grows
     uint64_t random;     // 0 without a seed, when the first of equals is taken
 
+    karl_pager pager;       // in that arena
     karl_ids tainted_nodes; // or cordoned
     karl_ids nominees;      // pods that have had a nominated node
     KARL_ARRAY(karl_usage *) usages;
@@ -108,7 +109,7 @@ karl_state_mark karl_state_mark_here(karl_state *state);
 void karl_state_roll_back(karl_state *state, karl_state_mark mark);
 
 static inline const karl_pod *karl_state_pod(const karl_state *state, karl_id pod) {
-    return &state->cluster->pods.items[pod];
+    return karl_pod_at(state->cluster, pod);
 }
 
 static inline bool karl_state_runs(const karl_state *state, const karl_pod *pod) {

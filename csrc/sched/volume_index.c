@@ -43,7 +43,7 @@ typedef struct karl_volume_index {
 #define BYTES_OF(value) ((karl_str){(const char *)&(value), sizeof(value)})
 
 static const karl_volume *volume_at(const karl_state *state, karl_id object) {
-    return state->cluster->objects.items[object].record;
+    return karl_object_at(state->cluster, object)->record;
 }
 
 static void spell_terms(karl_buffer *key, const karl_topology_terms *terms) {
@@ -114,7 +114,7 @@ static bool shelve(karl_state *state, volume_index *index, karl_id id) {
     }
     own->next = index->shelves.items[own->shelf].first;
     set_on_shelf(index, id, true);
-    return karl_directory_put(arena, &index->spare_directory, own->object, id);
+    return karl_directory_put(&state->pager, &index->spare_directory, own->object, id);
 }
 
 static int compare_spares(const void *first, const void *second) {
@@ -129,11 +129,11 @@ static void build(karl_state *state, volume_index *index) {
     index->nodes = KARL_NEW(state->arena, uint64_t, state->chunks);
     KARL_EACH_OBJECT (object, cluster, KARL_PERSISTENT_VOLUME, KARL_SYMBOL_EMPTY) {
         const karl_volume *volume = volume_at(state, object);
-        spare found = {karl_symbol_text(cluster, cluster->objects.items[object].name),
+        spare found = {karl_symbol_text(cluster, karl_object_at(cluster, object)->name),
                        volume->capacity, object, .previous = KARL_NO_ID};
         (void)(volume->is_available && KARL_APPEND(state->arena, &index->spares, found));
         if (volume->guessed_on == KARL_SYMBOL_EMPTY) {
-            karl_directory_put(state->arena, &index->examples, volume->class_name, object);
+            karl_directory_put(&state->pager, &index->examples, volume->class_name, object);
         }
     }
     if (index->spares.count > 1) {
@@ -264,9 +264,10 @@ karl_ids karl_nodes_with_capacity(karl_state *state, karl_id capacity) {
     karl_id reach = index ? karl_directory_find(&index->capacity_reaches, capacity) : KARL_NO_ID;
     if (index && reach == KARL_NO_ID) {
         karl_matcher nodes =
-            ((const karl_storage_capacity *)state->cluster->objects.items[capacity].record)->nodes;
+            ((const karl_storage_capacity *)karl_object_at(state->cluster, capacity)->record)
+                ->nodes;
         reach = reach_of(state, index, &(karl_topology_terms){&nodes, 1, 1});
-        karl_directory_put(state->arena, &index->capacity_reaches, capacity, reach);
+        karl_directory_put(&state->pager, &index->capacity_reaches, capacity, reach);
     }
     return reach == KARL_NO_ID ? (karl_ids){0} : index->reaches.items[reach];
 }

@@ -20,7 +20,7 @@ static void bind(karl_state *state, const karl_claim_view *view, karl_id name, k
 
 void karl_bind_claim(karl_state *state, const karl_claim_view *view, karl_id volume) {
     karl_index_take_volume(state, volume);
-    const karl_stored_object *stored = &state->cluster->objects.items[volume];
+    const karl_stored_object *stored = karl_object_at(state->cluster, volume);
     bind(state, view, stored->name, *(const karl_volume *)stored->record);
 }
 
@@ -85,7 +85,7 @@ void karl_provision(karl_state *state, const karl_claim_view *view, karl_id node
 }
 
 bool karl_use_capacity(karl_state *state, karl_id capacity, double bytes) {
-    karl_stored_object stored = state->cluster->objects.items[capacity];
+    karl_stored_object stored = *karl_object_at(state->cluster, capacity);
     karl_storage_capacity room = *(const karl_storage_capacity *)stored.record;
     bool has_room = room.largest_volume >= bytes;
     if (room.has_capacity) {
@@ -100,7 +100,7 @@ bool karl_use_capacity(karl_state *state, karl_id capacity, double bytes) {
 static void free_capacity(karl_state *state, const karl_claim_view *view, karl_id node) {
     const karl_cluster *cluster = state->cluster;
     KARL_EACH_OBJECT (object, cluster, KARL_CSI_STORAGE_CAPACITY, view->class_name) {
-        const karl_storage_capacity *room = cluster->objects.items[object].record;
+        const karl_storage_capacity *room = karl_object_at(cluster, object)->record;
         if (karl_matcher_matches(cluster, &room->nodes, &cluster->nodes.items[node].labels)) {
             karl_use_capacity(state, object, -view->claim->request);
             return;

@@ -126,7 +126,7 @@ static void set_memory(const karl_virt_pod *pod, const karl_vm *vm, karl_resourc
 // A quota on a resource's limits needs one, so KubeVirt supplies it.
 static bool lacks_limit(const karl_virt_pod *pod, const karl_resources *own, karl_id resource) {
     KARL_EACH_OBJECT (object, pod->cluster, KARL_RESOURCE_QUOTA, pod->namespace_name) {
-        const karl_quota *quota = pod->cluster->objects.items[object].record;
+        const karl_quota *quota = karl_object_at(pod->cluster, object)->record;
         KARL_EACH (const karl_quota_item, item, quota->items) {
             if (item->counts == KARL_QUOTA_LIMITS && item->of == resource) {
                 return karl_quantity_of(&own->limits, resource) < 0;

@@ -37,11 +37,11 @@ void karl_make_convertor(const karl_virt_pod *pod, const karl_value *plan) {
 }
 
 bool karl_may_have_convertors(const karl_cluster *cluster) {
-    return karl_intern_find(&cluster->symbols, VALUE) != KARL_NO_ID;
+    return karl_find_symbol(cluster, VALUE) != KARL_NO_ID;
 }
 
 bool karl_pod_is_convertor(const karl_cluster *cluster, const karl_pod *pod) {
     karl_label_set labels = karl_identity_at(cluster, pod->identity).labels;
-    karl_id value = karl_label_value(&labels, karl_intern_find(&cluster->symbols, KEY));
+    karl_id value = karl_label_value(&labels, karl_find_symbol(cluster, KEY));
     return value != KARL_NO_ID && karl_str_equal(karl_symbol_text(cluster, value), VALUE);
 }

@@ -4,7 +4,7 @@
 enum { FIRST_WITH_MACHINE_TYPES = 6, FIRST_WITH_PREFIXED_CPU_MANAGER = 8 };
 
 static karl_id symbol_of(const karl_cluster *cluster, const char *text) {
-    return karl_intern_find(&cluster->symbols, karl_str_of(text));
+    return karl_find_symbol(cluster, karl_str_of(text));
 }
 
 static bool any_node_has(const karl_cluster *cluster, const char *key) {

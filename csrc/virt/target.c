@@ -45,9 +45,9 @@ static bool avoids_source(const karl_placement *placement) {
 karl_placement karl_target_placement(karl_arena *arena, const karl_cluster *cluster,
                                      const karl_pod *source, bool has_host_model) {
     const karl_node *node = &cluster->nodes.items[source->node];
-    karl_placement placement = cluster->rules.items[source->rules]->placement;
+    karl_placement placement = karl_rules_at(cluster, source->rules)->placement;
     karl_label_set labels = karl_identity_at(cluster, source->identity).labels;
-    karl_id creator = karl_label_value(&labels, karl_intern_find(&cluster->symbols, CREATED_BY));
+    karl_id creator = karl_label_value(&labels, karl_find_symbol(cluster, CREATED_BY));
     if (creator != KARL_NO_ID && !avoids_source(&placement)) {
         karl_add_host_term(arena, &placement, KARL_AVOID, CREATED_BY,
                            karl_symbol_text(cluster, creator));

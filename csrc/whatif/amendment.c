@@ -159,7 +159,7 @@ static void reduce_request(const karl_amendment *change, karl_demand *demand) {
 
 bool karl_demand_amend(karl_call *call, karl_cluster *cluster, const karl_amendments *changes,
                        karl_id *id) {
-    karl_demand demand = cluster->demands.items[*id];
+    karl_demand demand = *karl_demand_at(cluster, *id);
     bool is_changed = false;
     KARL_DETACH(&call->arena, &demand.requests);
     KARL_EACH (const karl_amendment, change, *changes) {
@@ -239,7 +239,7 @@ static const char *describe(karl_buffer *out, const karl_cluster *cluster,
     case KARL_MOVE_POD:
         karl_buffer_add_text(out, "move ");
         karl_buffer_add(out, karl_pod_full_name(cluster, change->which));
-        add_symbol(out, " off ", cluster, cluster->pods.items[change->which].node_name);
+        add_symbol(out, " off ", cluster, karl_pod_at(cluster, change->which)->node_name);
         add_symbol(out, "; once evicted, it runs on ", cluster,
                    cluster->nodes.items[change->to].name);
         return "move";

@@ -59,7 +59,7 @@ bool karl_whatif_capacity(karl_whatif *ask, karl_template *template, uint32_t li
     doubts->is_surely_no = false;
     KARL_EACH (const karl_id, pod, running) {
         doubts->against |=
-            cluster->nodes.items[cluster->pods.items[*pod].node].has_unknown_capacity &&
+            cluster->nodes.items[karl_pod_at(cluster, *pod)->node].has_unknown_capacity &&
                     running.count == limit
                 ? KARL_NOTE_UNKNOWN_CAPACITY
                 : 0;

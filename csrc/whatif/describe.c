@@ -23,7 +23,8 @@ static double **sum_requests(karl_arena *arena, const karl_cluster *cluster) {
     if (!sums || arena->exhausted) {
         return NULL;
     }
-    KARL_EACH (const karl_pod, pod, cluster->pods) {
+    for (karl_id at = 0; at < cluster->pods.count; at++) {
+        const karl_pod *pod = karl_pod_at(cluster, at);
         for (uint32_t i = 0;
              pod->node != KARL_NO_ID && i < cluster->nodes.items[pod->node].allocatable.count;
              i++) {
@@ -83,14 +84,14 @@ static void emit_node(karl_buffer *scratch, karl_sink *sink, const karl_cluster 
 
 static void emit_pod(karl_buffer *scratch, karl_sink *sink, const karl_cluster *cluster,
                      karl_id pod) {
-    karl_identity identity = karl_identity_at(cluster, cluster->pods.items[pod].identity);
+    karl_identity identity = karl_identity_at(cluster, karl_pod_at(cluster, pod)->identity);
     karl_sink_open_map(sink, KARL_NO_NAME, 6);
     karl_emit_pod_fields(sink, cluster, pod);
     karl_emit_label_set(sink, KARL_NAME_LABELS, cluster, &identity.labels);
-    const karl_demand *demand = karl_demand_of(cluster, &cluster->pods.items[pod]);
+    const karl_demand *demand = karl_demand_of(cluster, karl_pod_at(cluster, pod));
     emit_amounts(scratch, sink, KARL_NAME_REQUESTS, cluster, &demand->requests);
     karl_sink_integer(sink, KARL_NAME_PRIORITY, demand->priority);
-    karl_sink_boolean(sink, KARL_NAME_TERMINATING, cluster->pods.items[pod].is_terminating);
+    karl_sink_boolean(sink, KARL_NAME_TERMINATING, karl_pod_at(cluster, pod)->is_terminating);
     karl_sink_close(sink);
 }
 
@@ -109,13 +110,14 @@ bool karl_emit_cluster_fields(karl_arena *arena, karl_sink *sink, const karl_clu
     karl_sink_close(sink);
     karl_sink_open_list(sink, KARL_NAME_PODS, cluster->pod_count);
     for (karl_id pod = 0; pod < cluster->pods.count; pod++) {
-        if (!cluster->pods.items[pod].is_deleted) {
+        if (!karl_pod_at(cluster, pod)->is_deleted) {
             emit_pod(&scratch, sink, cluster, pod);
         }
     }
     karl_sink_close(sink);
     karl_sink_open_list(sink, KARL_NAME_NAMESPACES, cluster->namespaces.count);
-    KARL_EACH (const karl_identity, home, cluster->namespaces) {
+    for (karl_id at = 0; at < cluster->namespaces.count; at++) {
+        const karl_identity *home = karl_namespace_at(cluster, at);
         karl_sink_open_map(sink, KARL_NO_NAME, 2);
         karl_emit_symbol(sink, KARL_NAME_NAME, cluster, home->namespace_name);
         karl_emit_label_set(sink, KARL_NAME_LABELS, cluster, &home->labels);

@@ -31,7 +31,8 @@ typedef struct {
 
 static size_t count_displaced(const trial *test) {
     size_t count = 0;
-    KARL_EACH (const karl_pod, pod, test->state->cluster->pods) {
+    for (karl_id at = 0; at < test->state->cluster->pods.count; at++) {
+        const karl_pod *pod = karl_pod_at(test->state->cluster, at);
         count += pod->node != KARL_NO_ID && karl_bits_has(test->drain->nodes, pod->node) &&
                  karl_is_displaced(test->state->cluster, pod);
     }

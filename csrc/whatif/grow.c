@@ -32,7 +32,7 @@ static bool emit_pods(const karl_whatif *ask, const karl_cluster *before) {
     for (karl_id id = 0; id < sim->cluster->pods.count; id++) {
         const karl_pod *pod = karl_state_pod(sim->state, id);
         bool has_stayed = pod->node_name != KARL_NO_ID && id < before->pods.count &&
-                          before->pods.items[id].node_name == pod->node_name;
+                          karl_pod_at(before, id)->node_name == pod->node_name;
         (void)(!pod->is_deleted && !pod->is_terminating && !has_stayed &&
                KARL_APPEND(sim->state->arena, &listed, id));
     }
@@ -104,8 +104,8 @@ static bool emit_stuck(const karl_whatif *ask, const karl_pools *pools,
     }
     KARL_EACH (const karl_id, pod, stuck) {
         if (runs.count > 0 &&
-            karl_pods_are_siblings(cluster, &cluster->pods.items[*pod],
-                                   &cluster->pods.items[runs.items[runs.count - 1].pod])) {
+            karl_pods_are_siblings(cluster, karl_pod_at(cluster, *pod),
+                                   karl_pod_at(cluster, runs.items[runs.count - 1].pod))) {
             runs.items[runs.count - 1].count++;
         } else if (!KARL_APPEND(plenty->sim->state->arena, &runs, ((sibling_run){*pod, 1}))) {
             return false;

@@ -78,8 +78,8 @@ static bool count_shortfall(karl_growth_trial *trial) {
     karl_bits excused = KARL_ZEROS(arena, uint64_t, karl_bits_chunks(cluster->pods.count));
     karl_directory places = {0}; // in the trial's `nodes`, by name
     for (karl_id i = 0; i < trial->nodes.count; i++) {
-        karl_directory_put(arena, &places, cluster->nodes.items[trial->nodes.items[i].index].name,
-                           i);
+        karl_directory_put(&trial->sim->state->pager, &places,
+                           cluster->nodes.items[trial->nodes.items[i].index].name, i);
     }
     if (arena->exhausted) {
         return false;
@@ -87,7 +87,7 @@ static bool count_shortfall(karl_growth_trial *trial) {
     trial->shortfall.others = count_unmade(trial->applied);
     count_victims(trial, excused);
     for (karl_id id = 0; id < cluster->pods.count; id++) {
-        const karl_pod *pod = &cluster->pods.items[id];
+        const karl_pod *pod = karl_pod_at(cluster, id);
         karl_id host = karl_directory_find(&places, pod->node_name);
         karl_id owed = karl_directory_find(&places, pod->daemon_node);
         if (host != KARL_NO_ID) {

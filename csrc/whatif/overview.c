@@ -45,10 +45,11 @@ static load *sum_requests(karl_arena *arena, const karl_cluster *cluster) {
         return NULL;
     }
     for (karl_id i = 0; i < cluster->demands.count; i++) {
-        by_demand[i] = load_of(cluster, &cluster->demands.items[i].requests);
+        by_demand[i] = load_of(cluster, &karl_demand_at(cluster, i)->requests);
         by_demand[i].of[PODS] = 1;
     }
-    KARL_EACH (const karl_pod, pod, cluster->pods) {
+    for (karl_id at = 0; at < cluster->pods.count; at++) {
+        const karl_pod *pod = karl_pod_at(cluster, at);
         for (int i = 0; pod->node != KARL_NO_ID && i < RESOURCE_COUNT; i++) {
             by_node[pod->node].of[i] += by_demand[pod->demand].of[i];
         }
@@ -144,8 +145,9 @@ static bool list_members(karl_call *call, const karl_cluster *cluster, karl_str 
                          members *found) {
     bool by_workload = karl_str_equal(key, KARL_STR("@workload"));
     bool by_namespace = karl_str_equal(key, KARL_STR("@namespace"));
-    karl_id label = karl_intern_find(&cluster->symbols, key);
-    KARL_EACH (const karl_pod, pod, cluster->pods) {
+    karl_id label = karl_find_symbol(cluster, key);
+    for (karl_id at = 0; at < cluster->pods.count; at++) {
+        const karl_pod *pod = karl_pod_at(cluster, at);
         if (pod->is_deleted) {
             continue;
         }
@@ -197,7 +199,8 @@ bool karl_emit_overview(karl_call *call, karl_sink *sink, const karl_cluster *cl
         return false;
     }
     uint32_t pending = 0;
-    KARL_EACH (const karl_pod, pod, cluster->pods) {
+    for (karl_id at = 0; at < cluster->pods.count; at++) {
+        const karl_pod *pod = karl_pod_at(cluster, at);
         pending += !pod->is_deleted && pod->node_name == KARL_NO_ID;
     }
     karl_sink_integer(sink, KARL_NAME_PODS, cluster->pod_count);

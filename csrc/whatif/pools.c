@@ -18,7 +18,7 @@ static void add_tested_keys(const karl_matcher *matcher, karl_bits keys) {
 static karl_bits find_keys_that_matter(karl_arena *arena, const karl_cluster *cluster) {
     karl_bits keys = KARL_ZEROS(arena, uint64_t, karl_bits_chunks(cluster->symbols.strings.count));
     for (uint32_t i = 0; keys && i < cluster->rules.count; i++) {
-        const karl_pod_rules *rules = cluster->rules.items[i];
+        const karl_pod_rules *rules = karl_rules_at(cluster, i);
         add_tested_keys(&rules->node_selector, keys);
         KARL_EACH (const karl_matcher, term, rules->required_nodes) {
             add_tested_keys(term, keys);

@@ -150,7 +150,7 @@ static void propose_moves(remedies *found, const karl_objections *by_node) {
 static void propose_priorities(remedies *found) {
     const karl_cluster *cluster = found->sim->cluster;
     KARL_EACH_OBJECT (id, cluster, KARL_PRIORITY_CLASS, KARL_SYMBOL_EMPTY) {
-        const karl_stored_object *object = &cluster->objects.items[id];
+        const karl_stored_object *object = karl_object_at(cluster, id);
         const karl_priority_class *class = object->record;
         if (class->value > found->sim->cycle->demand.priority && !class->never_preempts &&
             !karl_str_starts_with(karl_symbol_text(cluster, object->name), KARL_STR("system-"))) {
@@ -229,7 +229,7 @@ static bool cut_down(const remedies *found, karl_remedy_trial *trial) {
 // domains. So this relaxes every hard rule about pods too, for cut_down() to keep what is needed.
 static bool widen(const remedies *found, karl_remedy *remedy) {
     const karl_cluster *cluster = found->sim->cluster;
-    const karl_pod_rules *rules = cluster->rules.items[cluster->pods.items[found->pod].rules];
+    const karl_pod_rules *rules = karl_rules_at(cluster, karl_pod_at(cluster, found->pod)->rules);
     karl_amendments own = remedy->changes;
     bool is_added = !karl_remedy_finds_room(remedy);
     remedy->changes = (karl_amendments){0};

@@ -57,7 +57,7 @@ static bool budgets_allow(karl_state *state, karl_budget_index *index, const kar
     if (budgets.count != 1) {
         return budgets.count == 0;
     }
-    const karl_budget *budget = state->cluster->objects.items[*budgets.items].record;
+    const karl_budget *budget = karl_object_at(state->cluster, *budgets.items)->record;
     return budget->disruptions_allowed > 0;
 }
 

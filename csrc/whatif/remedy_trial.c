@@ -10,7 +10,7 @@ static bool make_changes(const karl_simulation *sim, karl_id id, const karl_reme
     karl_state *state = sim->state;
     karl_cluster *cluster = sim->cluster;
     karl_pod pod = *karl_state_pod(state, id);
-    karl_placement placement = cluster->rules.items[pod.rules]->placement;
+    karl_placement placement = karl_rules_at(cluster, pod.rules)->placement;
     karl_placement_amend(&sim->call->arena, cluster, &remedy->changes, &placement);
     if (!karl_pod_rules_keep(sim->call, cluster, &placement, pod.identity, true, &pod.rules) ||
         !karl_demand_amend(sim->call, cluster, &remedy->changes, &pod.demand)) {

@@ -27,7 +27,7 @@ void karl_emit_label_set(karl_sink *sink, karl_name key, const karl_cluster *clu
 }
 
 void karl_emit_pod_identity(karl_sink *sink, const karl_cluster *cluster, karl_id pod) {
-    const karl_pod *fields = &cluster->pods.items[pod];
+    const karl_pod *fields = karl_pod_at(cluster, pod);
     karl_sink_string(sink, KARL_NAME_NAME, karl_pod_name(cluster, pod));
     karl_emit_symbol(sink, KARL_NAME_NAMESPACE, cluster, karl_namespace_of(cluster, fields));
     karl_emit_symbol(sink, KARL_NAME_WORKLOAD, cluster, fields->workload);
@@ -35,7 +35,7 @@ void karl_emit_pod_identity(karl_sink *sink, const karl_cluster *cluster, karl_i
 
 void karl_emit_pod_fields(karl_sink *sink, const karl_cluster *cluster, karl_id pod) {
     karl_emit_pod_identity(sink, cluster, pod);
-    karl_emit_symbol(sink, KARL_NAME_NODE, cluster, cluster->pods.items[pod].node_name);
+    karl_emit_symbol(sink, KARL_NAME_NODE, cluster, karl_pod_at(cluster, pod)->node_name);
 }
 
 void karl_emit_objection_fields(karl_buffer *scratch, karl_sink *sink, const karl_cluster *cluster,
@@ -115,7 +115,7 @@ bool karl_emit_preemption(const karl_whatif *ask, bool *preempts) {
 void karl_emit_asked_pod(const karl_whatif *ask, karl_asked_pod asked, bool has_labels) {
     const karl_cluster *cluster = ask->sim->cluster;
     const karl_pod *pod =
-        asked.pod == KARL_NO_ID ? &asked.template->pod : &cluster->pods.items[asked.pod];
+        asked.pod == KARL_NO_ID ? &asked.template->pod : karl_pod_at(cluster, asked.pod);
     karl_identity identity = karl_identity_at(cluster, pod->identity);
     karl_sink_open_map(ask->sink, KARL_NAME_POD, 4);
     karl_sink_string(ask->sink, KARL_NAME_NAME,

@@ -58,7 +58,7 @@ static bool consider_quotas(const karl_stuck_rollout *stuck, uint32_t more, karl
     const karl_pod *pod = &stuck->rollout->template.pod;
     karl_rollout_fix next = {.kind = KARL_FIX_QUOTA};
     KARL_EACH_OBJECT (object, cluster, KARL_RESOURCE_QUOTA, karl_namespace_of(cluster, pod)) {
-        const karl_quota *quota = cluster->objects.items[object].record;
+        const karl_quota *quota = karl_object_at(cluster, object)->record;
         bool is_counted = sim->quotas && karl_quota_covers(cluster, quota, pod);
         for (uint32_t i = 0; is_counted && i < quota->items.count; i++) {
             const karl_quota_item *item = &quota->items.items[i];
@@ -155,7 +155,7 @@ void karl_strategy_fix_add_text(karl_buffer *out, const karl_rollout *rollout,
 
 static void emit_raise(karl_whatif *ask, const karl_quota_raise *raised) {
     const karl_cluster *cluster = ask->sim->cluster;
-    const karl_stored_object *object = &cluster->objects.items[raised->quota];
+    const karl_stored_object *object = karl_object_at(cluster, raised->quota);
     const karl_quota_item *item = &((const karl_quota *)object->record)->items.items[raised->item];
     karl_buffer detail = karl_buffer_in(&ask->call->arena);
     karl_buffer_printf(&detail, "raise %.*s in the quota %.*s to ",

@@ -19,7 +19,7 @@ typedef struct {
 } replay;
 
 static bool raise_quota(karl_cluster *cluster, const karl_quota_raise *raised) {
-    karl_stored_object object = cluster->objects.items[raised->quota];
+    karl_stored_object object = *karl_object_at(cluster, raised->quota);
     karl_quota quota = *(const karl_quota *)object.record;
     KARL_DETACH(cluster->store, &quota.items);
     if (!quota.items.items) {
@@ -113,10 +113,11 @@ static bool names_only_earlier_pods(const karl_stuck_rollout *stuck, const karl_
     const karl_cluster *before = stuck->before;
     KARL_EACH (const karl_amendment, change, remedy->changes) {
         if ((change->kind == KARL_MOVE_POD || change->kind == KARL_EVICT_POD) &&
-            (change->which >= before->pods.count || before->pods.items[change->which].is_deleted ||
-             before->pods.items[change->which].node == KARL_NO_ID ||
+            (change->which >= before->pods.count ||
+             karl_pod_at(before, change->which)->is_deleted ||
+             karl_pod_at(before, change->which)->node == KARL_NO_ID ||
              karl_state_pod(stuck->rollout->sim->state, change->which)->is_simulated !=
-                 before->pods.items[change->which].is_simulated)) {
+                 karl_pod_at(before, change->which)->is_simulated)) {
             return false;
         }
     }

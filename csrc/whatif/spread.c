@@ -28,8 +28,8 @@ bool karl_emit_spread(karl_whatif *ask, const karl_ids *pods) {
         return false;
     }
     KARL_EACH (const karl_id, pod, *pods) {
-        if (cluster->pods.items[*pod].node != KARL_NO_ID) {
-            by_node[cluster->pods.items[*pod].node]++;
+        if (karl_pod_at(cluster, *pod)->node != KARL_NO_ID) {
+            by_node[karl_pod_at(cluster, *pod)->node]++;
         }
     }
     karl_sink_open_map(ask->sink, KARL_NAME_SPREAD, 4);

@@ -61,7 +61,7 @@ static bool check(const karl_simulation *sim, const karl_daemons *daemons, karl_
     karl_id node = running->node;
     karl_id rules_id = running->rules;
     *is_violated = karl_daemons_disown(daemons, sim->cluster, running, &rules_id);
-    const karl_pod_rules *rules = sim->cluster->rules.items[rules_id];
+    const karl_pod_rules *rules = karl_rules_at(sim->cluster, rules_id);
     KARL_EACH (const karl_taint, taint, sim->cluster->nodes.items[node].taints) {
         *is_violated = *is_violated || is_against(rules, taint);
     }

@@ -74,7 +74,7 @@ SIMULATOR = FOLDERS[FOLDERS.index("cluster") : FOLDERS.index("lint")]
 
 # The circles that are left. Break one up rather than add to them.
 KNOWN_CIRCLES = [
-    {"cluster/cluster", "cluster/labels", "cluster/objects", "cluster/pod_rules"},
+    {"cluster/cluster", "cluster/objects"},
     {"control/apply", "control/rollout"},
     {"control/pod_labels", "control/template"},
     {"whatif/remedy_room", "whatif/remedy_trial"},
