@@ -43,6 +43,7 @@ class BuildWithSwig(build_ext):
 FLAGS = [
     "-std=c11",
     "-O3",
+    "-pthread",
     "-flto=auto",
     "-fvisibility=hidden",
     "-fno-plt",

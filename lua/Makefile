@@ -17,7 +17,7 @@ INCLUDES := -Icsrc -Iswig -isystem $(LUA_INCDIR) $(addprefix -I,$(YAML_INCDIR))
 
 $(OUT)/karl/_core.so: $(WRAPPER) $(SOURCES) $(HEADERS) lua/Makefile
 	@mkdir -p $(@D)
-	$(CC) -std=c11 $(CFLAGS) $(TUNING) -fvisibility=hidden $(INCLUDES) $(LIBFLAG) -o $@ \
+	$(CC) -std=c11 -pthread $(CFLAGS) $(TUNING) -fvisibility=hidden $(INCLUDES) $(LIBFLAG) -o $@ \
 		-Dluaopen__core=luaopen_karl__core $< $(SOURCES) $(addprefix -L,$(YAML_LIBDIR)) -lyaml -lm
 
 $(OUT)/karl_wrap.c: swig/karl.i swig/lua/typemaps.i csrc/karl.h

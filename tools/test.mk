@@ -1,7 +1,7 @@
 # The test suites, and the builds with the sanitizers.
 
 SAN := build/sanitized
-SAN_FLAGS := -g -O1 -fPIC -fvisibility=hidden -fno-omit-frame-pointer \
+SAN_FLAGS := -g -O1 -pthread -fPIC -fvisibility=hidden -fno-omit-frame-pointer \
 	-fsanitize=address,undefined -fno-sanitize-recover=all
 SAN_LINK = $(CC) $(SAN_FLAGS) -o $@ $^ -lyaml -lm
 SAN_CORE := $(CORE_SOURCES:%.c=$(SAN)/obj/%.o)

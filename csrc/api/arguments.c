@@ -1,6 +1,7 @@
 #include "api/arguments.h"
 
 #include "base/spelling.h"
+#include "base/threads.h"
 #include "kube/lower.h"
 #include "kube/validate.h"
 #include "lang/builder.h"
@@ -50,6 +51,14 @@ bool karl_read_integer(karl_call *call, karl_arg argument, const char *name, lon
            karl_fail(call, KARL_INVALID_ARGUMENT, argument,
                      KARL_ARGUMENT("%s") " must be a whole number from %lld to %lld, not %s", name,
                      least, most, karl_value_describe(call, argument));
+}
+
+bool karl_read_threads(karl_call *call, karl_arg options, uint32_t *threads) {
+    long long count = 1;
+    bool is_read = karl_read_integer(call, KARL_GET(options, "threads"), "threads", 1,
+                                     KARL_MOST_THREADS, &count);
+    *threads = (uint32_t)count;
+    return is_read;
 }
 
 bool karl_read_given_labels(karl_call *call, karl_arg argument, karl_selector *labels) {

@@ -33,6 +33,9 @@ static inline bool karl_read_flag(karl_call *call, karl_arg argument, const char
 bool karl_read_integer(karl_call *call, karl_arg argument, const char *name, long long least,
                        long long most, long long *integer);
 
+// The option `threads`, which is 1 unless the caller asks for more.
+bool karl_read_threads(karl_call *call, karl_arg options, uint32_t *threads);
+
 bool karl_read_given_labels(karl_call *call, karl_arg argument, karl_selector *labels);
 
 // The labels as a selector, which has no requirements when they are left out.

@@ -1,12 +1,12 @@
 // Lint. Beside the options of karl_read_subjects(), it takes `replicas`, `cluster`, `namespace`,
-// `ignore`, `inventory`, and two for the command:
+// `ignore`, `inventory`, `threads`, `progress`, and two for the command:
 // - with `separately` the subject is a list of unrelated inputs, and one that can't be read becomes
 //   a finding, under the code of its error;
 // - with `totals` the result is a map of the `findings`, and of how many `workloads`, bare
 //   `rule_sets` and `rules` were checked.
-#include "lint/lint.h"
 #include "api/cluster.h"
 #include "base/label.h"
+#include "lint/each.h"
 #include "lint/migrations.h"
 #include "lint/silence.h"
 #include "lint/survey.h"
@@ -46,28 +46,6 @@ static bool read_separately(karl_call *call, karl_arg list, karl_arg options, in
         if (!read_input(call, &list->items[i], options, read) &&
             !(karl_call_recover(call, &unread.error) &&
               KARL_APPEND(&call->arena, &read->subjects, unread))) {
-            return false;
-        }
-    }
-    return true;
-}
-
-// Whether the error is karl's or the caller's, and no fault of a placement.
-static bool is_unjudged(const karl_subject *subject) {
-    karl_error_code code = subject->error.code;
-    return (!subject->program && !subject->workload.object) || code == KARL_LIMIT_EXCEEDED ||
-           code == KARL_UNRESOLVED_SELF || code == KARL_UNSUPPORTED_RULE ||
-           code == KARL_CANNOT_EDIT;
-}
-
-static bool lint_each(karl_call *call, const karl_lint_options *options,
-                      const karl_subjects *subjects, bool separately, karl_report_entries *report) {
-    KARL_EACH (const karl_subject, subject, *subjects) {
-        karl_error error;
-        if (!(is_unjudged(subject) ? karl_subject_check(call, subject)
-                                   : karl_lint_subject(call, options, subject, report)) &&
-            !(separately && karl_call_recover(call, &error) &&
-              karl_report_add_error(call, report, subject, &error))) {
             return false;
         }
     }
@@ -135,22 +113,25 @@ static void emit(karl_call *call, const karl_report_entries *report,
 
 KARL_FUNCTION(lint, karl_arg subject, karl_arg options) {
     static const char *const OPTIONS[] = {
-        "rules",  "replicas",  "cluster",     "labels",     "namespace", "name", "at",
-        "ignore", "inventory", KARL_INTERNAL, "separately", "totals",    NULL};
+        "rules",     "replicas", "cluster",  "labels",      "namespace",  "name",   "at", "ignore",
+        "inventory", "threads",  "progress", KARL_INTERNAL, "separately", "totals", NULL};
     if (!karl_check_options(call, options, OPTIONS)) {
         return;
     }
     karl_lint_options settings = {.replicas = KARL_UNKNOWN_COUNT};
     karl_arg rules = KARL_GET(options, "rules");
     karl_subject added = {0};
-    bool separately = false;
+    karl_progress progress;
+    karl_lint_batch batch = {.progress = &progress};
     bool wants_totals = false;
     if (!karl_read_integer(call, KARL_GET(options, "replicas"), "replicas", 0, INT32_MAX,
                            &settings.replicas) ||
         !karl_read_ignored_codes(call, KARL_GET(options, "ignore"), &settings.ignored) ||
         !karl_inventory_read(call, KARL_GET(options, "inventory"), &settings.inventory) ||
         !read_home(call, KARL_GET(options, "namespace"), &settings.home) ||
-        !karl_read_flag(call, KARL_GET(options, "separately"), "separately", &separately) ||
+        !karl_read_flag(call, KARL_GET(options, "separately"), "separately", &batch.separately) ||
+        !karl_read_threads(call, options, &batch.threads) ||
+        !karl_progress_begin(call, KARL_GET(options, "progress"), "lint", &progress) ||
         !karl_read_flag(call, KARL_GET(options, "totals"), "totals", &wants_totals) ||
         !karl_read_labels(call, KARL_GET(options, "labels"), &added.given_labels) ||
         (rules->kind != KARL_NULL &&
@@ -162,12 +143,12 @@ KARL_FUNCTION(lint, karl_arg subject, karl_arg options) {
     inputs read = {0};
     karl_report_entries report = {0};
     if (read_cluster(call, KARL_GET(options, "cluster"), &settings, &read) &&
-        (separately ? read_separately : read_input)(call, subject, options, &read) &&
+        (batch.separately ? read_separately : read_input)(call, subject, options, &read) &&
         (!read.copy || survey_cluster(call, &read, &settings)) &&
         (settings.scratch = karl_cluster_copy(call, NULL)) &&
         (rules->kind == KARL_NULL || !has_workload(&read.subjects) ||
          karl_lint_added_rules(call, &settings, &added, &report)) &&
-        lint_each(call, &settings, &read.subjects, separately, &report)) {
+        karl_lint_each(call, &settings, &read.subjects, batch, &report)) {
         emit(call, &report, settings.checked, result);
     }
 }

@@ -53,7 +53,7 @@ bool karl_read_race(karl_call *call, karl_arg options, karl_race *race) {
         karl_read_integer(call, seed, "seed", INT64_MIN, INT64_MAX, &race->first_seed) &&
         karl_read_integer(call, KARL_GET(options, "runs"), "runs", 1, KARL_MOST_RUNS, &runs);
     race->runs = (uint32_t)runs;
-    return is_read;
+    return is_read && karl_read_threads(call, options, &race->threads);
 }
 
 bool karl_whatif_add_cluster(const karl_whatif *ask) {
@@ -165,8 +165,8 @@ static bool drain(karl_whatif *ask, karl_cluster *cluster, karl_arg subject, kar
 }
 
 KARL_FUNCTION(cluster_drain, karl_arg cluster, karl_arg targets, karl_arg options) {
-    static const char *const OPTIONS[] = {"each", "delete",   "crash",  "rolling", "runs",
-                                          "seed", "progress", "assume", NULL};
+    static const char *const OPTIONS[] = {"each", "delete",  "crash",    "rolling", "runs",
+                                          "seed", "threads", "progress", "assume",  NULL};
     karl_ask(call, result, drain, OPTIONS, cluster, targets, options);
 }
 

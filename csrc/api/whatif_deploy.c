@@ -16,8 +16,8 @@ static bool deploy(karl_whatif *ask, karl_cluster *cluster, karl_arg source, kar
 }
 
 KARL_FUNCTION(cluster_deploy, karl_arg cluster, karl_arg source, karl_arg options) {
-    static const char *const OPTIONS[] = {"rules", "name",     "namespace", "inventory", "runs",
-                                          "seed",  "progress", "assume",    NULL};
+    static const char *const OPTIONS[] = {"rules", "name",    "namespace", "inventory", "runs",
+                                          "seed",  "threads", "progress",  "assume",    NULL};
     karl_ask(call, result, deploy, OPTIONS, cluster, source, options);
 }
 
@@ -147,7 +147,7 @@ static bool rollout(karl_whatif *ask, karl_cluster *cluster, karl_arg source, ka
 
 KARL_FUNCTION(cluster_rollout, karl_arg cluster, karl_arg source, karl_arg options) {
     static const char *const OPTIONS[] = {
-        "old",       "rules", "replicas", "max_surge", "max_unavailable", "name",
-        "namespace", "runs",  "seed",     "progress",  "assume",          NULL};
+        "old",  "rules", "replicas", "max_surge", "max_unavailable", "name", "namespace",
+        "runs", "seed",  "threads",  "progress",  "assume",          NULL};
     karl_ask(call, result, rollout, OPTIONS, cluster, source, options);
 }

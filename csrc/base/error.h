@@ -82,8 +82,9 @@ typedef struct {
 
 typedef struct karl_call {
     karl_arena arena;
-    karl_error error;             // only the code and origin are set until there is one
-    const struct karl_host *host; // see doc/host.h; NULL if there is none
+    karl_error error;                  // only the code and origin are set until there is one
+    const struct karl_host *host;      // see doc/host.h; NULL if there is none
+    const struct karl_value *listener; // the `progress` option, for reading long texts; or NULL
 } karl_call;
 
 static inline void karl_call_init(karl_call *call, void *space, size_t size) {
@@ -91,6 +92,7 @@ static inline void karl_call_init(karl_call *call, void *space, size_t size) {
     call->error.code = KARL_NO_ERROR;
     call->error.origin = NULL;
     call->host = NULL;
+    call->listener = NULL;
 }
 
 static inline bool karl_call_failed(const karl_call *call) {

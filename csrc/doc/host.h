@@ -5,8 +5,9 @@
 
 #include "doc/value.h"
 
-// A method that returns false has failed the call. One may also jump out of the core, as Lua's do,
-// so whoever calls it must own nothing but what the call's arena frees.
+// A method that returns false has failed the call. `read` may also jump out of the core, as Lua's
+// does, so whoever calls it must own nothing but what the call's arena frees. The others always
+// return, since threads may be at work meanwhile.
 typedef struct karl_host {
     bool (*report)(karl_call *call, const karl_value *callback, const char *stage, size_t done,
                    size_t total);

@@ -6,7 +6,10 @@
 
 enum { MILESTONE_GAP = 4096 };
 
-static bool set_milestones(karl_arena *arena, karl_text *text) {
+bool karl_text_share(karl_arena *arena, karl_text *text) {
+    if (text->milestones.count > 0) {
+        return true;
+    }
     karl_str content = text->input.text;
     karl_locator locator = text->locator;
     for (size_t offset = 0; offset < content.size; offset += MILESTONE_GAP) {
@@ -25,10 +28,14 @@ static bool set_milestones(karl_arena *arena, karl_text *text) {
 
 static karl_place place_of(karl_call *call, karl_text *text, karl_str marked) {
     size_t milestone = (size_t)(marked.data - text->input.text.data) / MILESTONE_GAP;
-    if (milestone < text->milestones.count) {
-        text->locator = text->milestones.items[milestone];
+    uint32_t count = text->milestones.count;
+    karl_locator nearest;
+    karl_locator *locator = &text->locator;
+    if (count > 0) {
+        nearest = text->milestones.items[milestone < count ? milestone : count - 1];
+        locator = &nearest;
     }
-    karl_place place = karl_locator_place(call, &text->locator, marked);
+    karl_place place = karl_locator_place(call, locator, marked);
     place.file = karl_input_file(call, &text->input);
     return place;
 }
@@ -118,5 +125,5 @@ bool karl_text_read_part(karl_call *call, karl_text *text) {
         return karl_text_fail_at(call, text, call->error.origin);
     }
     text->roots = (karl_value){KARL_LIST, .count = roots.count, .items = roots.items};
-    return text->aliases.count == 0 || set_milestones(&call->arena, text);
+    return text->aliases.count == 0 || karl_text_share(&call->arena, text);
 }

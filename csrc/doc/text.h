@@ -14,15 +14,16 @@ typedef struct {
     bool has_anchors;
     bool is_json;
     karl_locator locator;
-    // An alias sends the locator back to its anchor, so a text that has any gets places to start
-    // from.
-    KARL_ARRAY(karl_locator) milestones;
+    KARL_ARRAY(karl_locator) milestones; // see karl_text_share()
 } karl_text;
 
 // Reads `text->input`. Like kubectl, it takes for YAML whatever turns out not to be JSON.
 bool karl_text_read(karl_call *call, karl_text *text);
 // The same for a part of a file. Its `locator` and `weight` stand at its start; all else is zeros.
 bool karl_text_read_part(karl_call *call, karl_text *text);
+// Marks places all along the text. From then on finding one changes nothing, and is as quick in any
+// order, as threads and aliases need it to be. False when memory ran out.
+bool karl_text_share(karl_arena *arena, karl_text *text);
 // For a key that a mapping has twice, because two documents lack the "---" between them.
 KARL_COLD bool karl_fail_joined_documents(karl_call *call, karl_text *text, const karl_value *key);
 // Completes the error of a text that can't be read past the byte `at`, with its cause and place.

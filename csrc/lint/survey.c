@@ -25,19 +25,32 @@ static void free_call(void *call) {
     karl_arena_free(&((karl_call *)call)->arena);
 }
 
-bool karl_survey_init(karl_call *call, karl_survey *survey, karl_cluster *cluster,
-                      const karl_subjects *subjects, karl_str home) {
-    *survey = (karl_survey){
-        .given = cluster,
-        .update_effort = UPDATE_EFFORT,
-        .sim_owner = karl_arena_alloc_owner(&call->arena, sizeof(karl_call), free_call),
-        .lasting = karl_arena_child(&call->arena),
-        .matched = KARL_ZEROS(&call->arena, bool, cluster->identities.strings.count),
-    };
+// Makes the parts that change from one workload to the next.
+static bool begin(karl_call *call, karl_survey *survey) {
+    survey->sim = NULL;
+    survey->trial_count = 0;
+    survey->index = NULL;
+    survey->sim_owner = karl_arena_alloc_owner(&call->arena, sizeof(karl_call), free_call);
+    survey->lasting = karl_arena_child(&call->arena);
+    survey->matched = KARL_ZEROS(&call->arena, bool, survey->given->identities.strings.count);
     if (call->arena.exhausted) {
         return false;
     }
     survey->sim_owner->arena.served = &call->arena;
+    return true;
+}
+
+karl_survey *karl_survey_copy(karl_call *call, const karl_survey *original) {
+    karl_survey *copy = karl_array_copy(&call->arena, original, sizeof *original);
+    return copy && begin(call, copy) ? copy : NULL;
+}
+
+bool karl_survey_init(karl_call *call, karl_survey *survey, karl_cluster *cluster,
+                      const karl_subjects *subjects, karl_str home) {
+    *survey = (karl_survey){.given = cluster, .update_effort = UPDATE_EFFORT};
+    if (!begin(call, survey)) {
+        return false;
+    }
     KARL_EACH (const karl_subject, subject, *subjects) {
         if (makes_pods(&subject->workload) && !add_input(call, survey, cluster, subject, home)) {
             return false;

@@ -30,6 +30,8 @@ typedef struct karl_survey {
 // subjects that name none.
 bool karl_survey_init(karl_call *call, karl_survey *survey, karl_cluster *cluster,
                       const karl_subjects *subjects, karl_str home);
+// One for another thread, which shares only what never changes. NULL when memory ran out.
+karl_survey *karl_survey_copy(karl_call *call, const karl_survey *original);
 // Makes `sim` ready for a trial. False when memory ran out.
 bool karl_survey_renew(karl_survey *survey);
 

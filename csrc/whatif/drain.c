@@ -1,15 +1,17 @@
 // Loses nodes, and schedules what their pods' controllers would make in their place.
 //
-// All losses and all their runs share one state. Each is rolled back, so it costs only what it
-// displaces.
+// All the losses and runs of one thread share a state. Each is rolled back, so it costs only what
+// it displaces.
 #include "cluster/change.h"
 
+#include "doc/jobs.h"
 #include "sched/domains.h"
 #include "whatif/moves.h"
 
 typedef struct {
     karl_id domain; // its name, or KARL_NO_ID
     karl_ids nodes;
+    const karl_cluster *cluster; // the copy that it was played on, which knows its pods
     karl_moves moves, victims;
     uint32_t counts[KARL_OUTCOME_COUNT];
     bool survives, is_certain;
@@ -23,7 +25,10 @@ typedef struct {
     karl_state *state;
     const karl_drain *drain;
     KARL_ARRAY(outage) outages;
-    karl_drainer drainer;
+    uint32_t together;               // how many of them are played one after another
+    outage *played;                  // by outage, and then by run
+    _Atomic uint32_t *failed_within; // by outage: so many runs hold one that failed; or 0
+    karl_drainer drainer;            // the calling thread's, once it is needed
     karl_race race;
     bool *has_failed;   // by run
     karl_doubts doubts; // of all outages
@@ -95,38 +100,99 @@ static void forget(karl_simulation *sim) {
     sim->victims.count = 0;
 }
 
-// Keeps the first run that fails, or else the first, with the doubts of all.
-static void keep_run(trial *test, outage *kept, outage *loss, uint32_t run) {
-    karl_doubts_merge(&loss->doubts, &kept->doubts);
-    loss->failed_runs = kept->failed_runs + !loss->survives;
-    if (run == 0 || (!loss->survives && kept->failed_runs == 0)) {
-        *kept = *loss;
-    }
-    kept->doubts = loss->doubts;
-    kept->failed_runs = loss->failed_runs;
-    test->has_failed[run] |= !loss->survives;
+static outage *result_of(const trial *test, size_t index, uint32_t run) {
+    return &test->played[index * test->race.runs + run];
 }
 
-// Plays some outages one after another. A replay only brings the state to where that run ended.
-static bool play(trial *test, outage *losses, uint32_t count, uint32_t run, bool is_replay) {
-    karl_simulation *sim = test->ask->sim;
+// For a run that has failed: whether none before it is known to have. This only saves work.
+static bool may_be_shown(const trial *test, size_t index, uint32_t run) {
+    uint32_t known = atomic_load(&test->failed_within[index]);
+    if (known > 0 && known <= run + 1) {
+        return false;
+    }
+    atomic_store(&test->failed_within[index], run + 1);
+    return true;
+}
+
+// Plays the outages that go together, from `first` on.
+static bool play(const trial *test, karl_drainer *drainer, size_t first, uint32_t run) {
+    karl_simulation *sim = drainer->sim;
     long long seed = karl_race_seed(&test->race, run);
     karl_race_begin_run(sim, seed);
-    for (outage *kept = losses; kept < losses + count; kept++) {
-        outage loss = {kept->domain, kept->nodes, .seed = seed};
-        bool is_shown_if_failed = !is_replay && kept->failed_runs == 0;
-        if (!karl_drain_nodes(&test->drainer, &loss.nodes, &loss.moves) || !judge(sim, &loss) ||
-            (is_shown_if_failed && !loss.survives &&
-             !karl_explain_moves(&test->drainer, &loss.moves, test->outages.count)) ||
-            (test->drain->rolls && !karl_return_nodes(&test->drainer, &loss.nodes, &loss.moves))) {
+    for (size_t i = first; i < first + test->together; i++) {
+        const outage *planned = &test->outages.items[i];
+        outage *loss = result_of(test, i, run);
+        *loss = (outage){planned->domain, planned->nodes, sim->cluster, .seed = seed};
+        if (!karl_drain_nodes(drainer, &loss->nodes, &loss->moves) || !judge(sim, loss) ||
+            (!loss->survives && may_be_shown(test, i, run) &&
+             !karl_explain_moves(drainer, &loss->moves, test->outages.count)) ||
+            (test->drain->rolls && !karl_return_nodes(drainer, &loss->nodes, &loss->moves))) {
             return false;
         }
         forget(sim);
-        if (!is_replay) {
-            keep_run(test, kept, &loss, run);
-        }
     }
     return true;
+}
+
+static bool begin_drainer(const trial *test, karl_drainer *drainer, karl_simulation *sim) {
+    *drainer = (karl_drainer){sim, test->drain->crashes, .deletes = test->drain->deletes};
+    karl_state_seed(sim->state, test->race.first_seed);
+    return karl_drainer_begin(drainer);
+}
+
+// NULL if the work must stop.
+static karl_drainer *own_drainer(trial *test) {
+    return test->drainer.sim || begin_drainer(test, &test->drainer, test->ask->sim) ? &test->drainer
+                                                                                    : NULL;
+}
+
+static karl_drainer *drainer_of(trial *test, karl_worker *worker) {
+    if (worker->call == test->ask->call) {
+        return own_drainer(test);
+    }
+    if (worker->kept) {
+        return worker->kept;
+    }
+    karl_simulation *sim = karl_race_copy(worker->call, test->ask->sim);
+    if (!sim || !(worker->kept = KARL_NEW(&worker->call->arena, karl_drainer, 1))) {
+        return NULL;
+    }
+    sim->progress = *worker->progress;
+    return begin_drainer(test, worker->kept, sim) ? worker->kept : NULL;
+}
+
+static bool play_and_undo(karl_worker *worker, void *context, size_t job) {
+    trial *test = context;
+    karl_drainer *drainer = drainer_of(test, worker);
+    if (!drainer) {
+        return false;
+    }
+    karl_simulation *sim = drainer->sim;
+    karl_state_mark mark = karl_state_mark_here(sim->state);
+    if (!play(test, drainer, job / test->race.runs, (uint32_t)(job % test->race.runs))) {
+        return false;
+    }
+    karl_state_roll_back(sim->state, mark);
+    *worker->progress = sim->progress;
+    return !karl_state_exhausted(sim->state);
+}
+
+// Keeps the first run that fails, or else the first, with the doubts of all.
+static void keep_one_run(trial *test, size_t index) {
+    outage *kept = &test->outages.items[index];
+    karl_doubts doubts = result_of(test, index, 0)->doubts;
+    uint32_t failed_runs = 0;
+    for (uint32_t run = 0; run < test->race.runs; run++) {
+        const outage *loss = result_of(test, index, run);
+        if (run == 0 || (!loss->survives && failed_runs == 0)) {
+            *kept = *loss;
+        }
+        failed_runs += !loss->survives;
+        test->has_failed[run] |= !loss->survives;
+        karl_doubts_merge(&doubts, &loss->doubts);
+    }
+    kept->doubts = doubts;
+    kept->failed_runs = failed_runs;
 }
 
 static uint32_t shown_run(const trial *test) {
@@ -138,16 +204,31 @@ static uint32_t shown_run(const trial *test) {
     return 0;
 }
 
-static bool play_runs(trial *test, outage *losses, uint32_t count, bool keeps_state) {
+static bool play_for_good(trial *test, uint32_t run) {
+    return own_drainer(test) && play(test, &test->drainer, 0, run);
+}
+
+// With `keeps_state`, the caller's state ends as the run that is shown does.
+static bool play_all(trial *test, bool keeps_state) {
     bool is_once = keeps_state && test->race.runs == 1;
-    for (uint32_t run = 0; !is_once && run < test->race.runs; run++) {
-        karl_state_mark mark = karl_state_mark_here(test->state);
-        if (!play(test, losses, count, run, false)) {
-            return false;
-        }
-        karl_state_roll_back(test->state, mark);
+    karl_arena *arena = test->state->arena;
+    test->has_failed = KARL_ZEROS(arena, bool, test->race.runs);
+    test->played = KARL_NEW(arena, outage, (size_t)test->outages.count * test->race.runs);
+    test->failed_within = KARL_ZEROS(arena, _Atomic uint32_t, test->outages.count);
+    if (arena->exhausted) {
+        return false;
     }
-    return !keeps_state || play(test, losses, count, shown_run(test), !is_once);
+    test->together = keeps_state ? test->outages.count : 1;
+    size_t jobs = (size_t)(keeps_state ? 1 : test->outages.count) * test->race.runs;
+    if (is_once ? !play_for_good(test, 0)
+                : !karl_run_jobs(&test->ask->sim->progress, test->race.threads, jobs, play_and_undo,
+                                 test)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < test->outages.count; i++) {
+        keep_one_run(test, i);
+    }
+    return !keeps_state || is_once || play_for_good(test, shown_run(test));
 }
 
 static void sum_up(trial *test) {
@@ -163,7 +244,8 @@ static void sum_up(trial *test) {
     test->ask->sim->doubts = test->doubts;
 }
 
-static void emit_outage(karl_sink *sink, const karl_cluster *cluster, const outage *loss) {
+static void emit_outage(karl_sink *sink, const outage *loss) {
+    const karl_cluster *cluster = loss->cluster;
     karl_sink_open_map(sink, KARL_NO_NAME, 12);
     karl_emit_symbol(sink, KARL_NAME_DOMAIN, cluster, loss->domain);
     karl_sink_open_list(sink, KARL_NAME_NODES, loss->nodes.count);
@@ -195,7 +277,7 @@ static void emit(const trial *test) {
     karl_sink_boolean(sink, KARL_NAME_ROLLING, test->drain->rolls);
     karl_sink_open_list(sink, KARL_NAME_OUTAGES, test->outages.count);
     KARL_EACH (const outage, loss, test->outages) {
-        emit_outage(sink, test->state->cluster, loss);
+        emit_outage(sink, loss);
     }
     karl_sink_close(sink);
     karl_emit_race(sink, &test->race);
@@ -205,26 +287,14 @@ static void emit(const trial *test) {
 bool karl_whatif_drain(karl_whatif *ask, const karl_drain *drain) {
     karl_simulation *sim = ask->sim;
     karl_state *state = sim->state;
-    trial test = {ask,
-                  state,
-                  drain,
-                  .drainer = {sim, drain->crashes, .deletes = drain->deletes},
-                  .race = drain->race,
-                  .doubts = sim->doubts};
+    trial test = {ask, state, drain, .race = drain->race, .doubts = sim->doubts};
     bool takes_turns = drain->by_node || drain->each != KARL_NO_ID;
     bool keeps_state = !takes_turns || drain->rolls;
     size_t displaced = count_displaced(&test);
     karl_race_size(&test.race, state, displaced, 0);
     sim->progress.total = displaced * (test.race.runs + (keeps_state && test.race.runs > 1));
-    if (!(test.has_failed = KARL_ZEROS(state->arena, bool, test.race.runs)) || !plan(&test) ||
-        !karl_drainer_begin(&test.drainer)) {
+    if (!plan(&test) || !play_all(&test, keeps_state)) {
         return false;
-    }
-    uint32_t together = keeps_state ? test.outages.count : 1;
-    for (uint32_t first = 0; first < test.outages.count; first += together) {
-        if (!play_runs(&test, &test.outages.items[first], together, keeps_state)) {
-            return false;
-        }
     }
     sim->progress.total = sim->progress.done;
     if (karl_state_exhausted(state) || !karl_progress_end(&sim->progress)) {

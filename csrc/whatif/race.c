@@ -1,5 +1,7 @@
 #include "whatif/race.h"
 
+#include "doc/jobs.h"
+
 void karl_race_size(karl_race *race, const karl_state *state, size_t pods, size_t copied) {
     enum { USUAL_RUNS = 20, WORK_OF_ALL_RUNS = 200000, COPIES_IN_A_UNIT = 2 };
     size_t work = 1 + pods * (1 + (size_t)state->chunks) + copied / COPIES_IN_A_UNIT;
@@ -44,53 +46,72 @@ static size_t count_pods(const karl_simulation *sim, const karl_templates *templ
     return count;
 }
 
-// The last run needs no copy.
-static karl_simulation *begin_run(karl_simulation *first, const karl_race *race, uint32_t run) {
-    karl_cluster *copy =
-        run + 1 < race->runs ? karl_cluster_copy(first->call, first->cluster) : NULL;
-    karl_simulation *sim = run + 1 == race->runs ? first
-                           : copy                ? karl_simulation_new(first->call, copy)
-                                                 : NULL;
-    if (sim) {
-        sim->doubts.assumed = first->doubts.assumed;
-        sim->progress = first->progress;
-        karl_race_begin_run(sim, karl_race_seed(race, run));
+typedef struct {
+    karl_simulation *first;
+    const karl_templates *templates;
+    bool keeps_steps;
+    const karl_race *race;
+    karl_applied **runs;
+} contest;
+
+karl_simulation *karl_race_copy(karl_call *call, const karl_simulation *sim) {
+    karl_cluster *cluster = karl_cluster_copy(call, sim->cluster);
+    karl_simulation *copy = cluster ? karl_simulation_new(call, cluster) : NULL;
+    if (copy) {
+        copy->doubts.assumed = sim->doubts.assumed;
     }
-    return sim;
+    return copy;
+}
+
+static bool play(karl_worker *worker, void *context, size_t run) {
+    const contest *all = context;
+    bool is_last_use = worker->call == all->first->call && run + 1 == all->race->runs;
+    karl_simulation *sim = is_last_use ? all->first : karl_race_copy(worker->call, all->first);
+    if (!sim) {
+        return false;
+    }
+    karl_race_begin_run(sim, karl_race_seed(all->race, (uint32_t)run));
+    sim->progress = *worker->progress;
+    all->runs[run] = karl_apply_templates(sim, all->templates, all->keeps_steps);
+    *worker->progress = sim->progress;
+    return all->runs[run] && karl_progress_poll(worker->progress);
+}
+
+static void sum_up(const contest *all, karl_race *race, karl_raced *raced, karl_doubts doubts) {
+    raced->shown = all->runs[0];
+    for (uint32_t run = 0; run < race->runs; run++) {
+        karl_applied *applied = all->runs[run];
+        if (!karl_apply_has_worked(applied) && race->failed_runs++ == 0) {
+            raced->shown = applied;
+            race->seed = karl_race_seed(race, run);
+        }
+        for (uint32_t i = 0; i < all->templates->count; i++) {
+            raced->failures[i] += !karl_rollout_is_done(&applied->rollouts.items[i]);
+        }
+        karl_doubts_merge(&doubts, &applied->sim->doubts);
+    }
+    karl_simulation *shown = raced->shown->sim;
+    shown->doubts = doubts;
+    shown->call = all->first->call; // it may have been a worker's
+    shown->progress = all->first->progress;
 }
 
 bool karl_race_apply(karl_simulation *sim, const karl_templates *templates, bool keeps_steps,
                      karl_race *race, karl_raced *raced) {
+    karl_arena *arena = sim->state->arena;
     size_t pods = count_pods(sim, templates);
     karl_doubts doubts = sim->doubts;
     karl_race_size(race, sim->state, pods, sim->cluster->pods.count + sim->state->node_count);
     sim->progress.total = race->runs == 1 ? 0 : pods * race->runs;
-    *raced =
-        (karl_raced){.before = karl_cluster_copy(sim->call, sim->cluster),
-                     .templates = templates,
-                     .race = race,
-                     .failures = KARL_ZEROS(sim->state->arena, uint32_t, templates->count + 1)};
-    for (uint32_t run = 0; raced->before && raced->failures && run < race->runs; run++) {
-        karl_simulation *own = begin_run(sim, race, run);
-        karl_applied *applied = own ? karl_apply_templates(own, templates, keeps_steps) : NULL;
-        sim->progress = own ? own->progress : sim->progress;
-        if (!applied) {
-            return false;
-        }
-        bool has_failed = !karl_apply_has_worked(applied);
-        if (run == 0 || (has_failed && race->failed_runs == 0)) {
-            raced->shown = applied;
-            race->seed = karl_race_seed(race, run);
-        }
-        race->failed_runs += has_failed;
-        for (uint32_t i = 0; i < templates->count; i++) {
-            raced->failures[i] += !karl_rollout_is_done(&applied->rollouts.items[i]);
-        }
-        karl_doubts_merge(&doubts, &own->doubts);
+    *raced = (karl_raced){.before = karl_cluster_copy(sim->call, sim->cluster),
+                          .templates = templates,
+                          .race = race,
+                          .failures = KARL_ZEROS(arena, uint32_t, templates->count + 1)};
+    contest all = {sim, templates, keeps_steps, race, KARL_NEW(arena, karl_applied *, race->runs)};
+    if (!raced->before || !raced->failures || !all.runs ||
+        !karl_run_jobs(&sim->progress, race->threads, race->runs, play, &all)) {
+        return false;
     }
-    if (raced->shown) {
-        raced->shown->sim->doubts = doubts;
-        raced->shown->sim->progress = sim->progress;
-    }
-    return raced->shown != NULL;
+    sum_up(&all, race, raced, doubts);
+    return true;
 }

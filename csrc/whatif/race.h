@@ -10,6 +10,7 @@ enum { KARL_MOST_RUNS = 1000 };
 typedef struct {
     long long first_seed; // the others follow it
     uint32_t runs;        // 0 leaves it to karl_race_size()
+    uint32_t threads;     // to spread the runs over; 0 is the same as 1
     uint32_t failed_runs;
     long long seed; // of the run that is shown: the first that failed, or else the first
 } karl_race;
@@ -20,6 +21,9 @@ void karl_race_size(karl_race *race, const karl_state *state, size_t pods, size_
 static inline long long karl_race_seed(const karl_race *race, uint32_t run) {
     return (long long)((unsigned long long)race->first_seed + run);
 }
+
+// Another simulation like one that has not begun, in a call that may be another thread's. Or NULL.
+karl_simulation *karl_race_copy(karl_call *call, const karl_simulation *sim);
 
 // The seed 0 leaves nothing to chance.
 void karl_race_begin_run(karl_simulation *sim, long long seed);

@@ -13,6 +13,8 @@ local lint = {}
 ---@field namespace? string for workloads that name none
 ---@field labels? table<string, string> the pod labels of bare rules, and what `self` means
 ---@field ignore? string|string[] codes to leave out
+---@field threads? integer to spread the workloads over; the findings are the same
+---@field progress? fun(stage: string, done: integer, total: integer) its error stops the work
 
 --- One mistake. `tostring` gives the whole report. Programs should test `code` and `severity`.
 ---@class karl.Finding

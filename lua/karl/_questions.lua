@@ -35,6 +35,7 @@ local methods = clusters.methods
 ---@class karl.Racing: karl.Progressing
 ---@field runs? integer
 ---@field seed? integer plays only that run
+---@field threads? integer to spread the runs and outages over; the answer is the same
 
 ---@class karl.DeployOptions: karl.Racing
 ---@field rules? karl.RulesLike added to each workload

@@ -267,16 +267,19 @@ class Cluster(Convertible, Tabular):
         inventory: Source | None = None,
         runs: int | None = None,
         seed: int | None = None,
+        threads: int | None = None,
         assume: Codes | None = None,
         progress: Progress | None = None,
     ) -> Deploy:
         """What `kubectl apply` of all of a release would do to what runs.
 
         It is a race, so it is played `runs` times: by default 20, and fewer as the work grows.
-        `seed` plays only that run. The other arguments are those of `place`.
+        `seed` plays only that run. The runs are spread over `threads`, by default only the
+        caller's; the answer is the same. The other arguments are those of `place`.
         """
         options: dict[str, object] = {"rules": rules, "name": name, "namespace": namespace}
         options.update(inventory=inventory, runs=runs, seed=seed, assume=assume, progress=progress)
+        options["threads"] = threads
         fields = _core.cluster_deploy(self._handle, source, options)
         return Deploy._of(fields, self)
 
@@ -293,6 +296,7 @@ class Cluster(Convertible, Tabular):
         seed: int | None = None,
         name: str | None = None,
         namespace: str | None = None,
+        threads: int | None = None,
         assume: Codes | None = None,
         progress: Progress | None = None,
     ) -> Rollout:
@@ -301,11 +305,13 @@ class Cluster(Convertible, Tabular):
         The old pods are those of the manifest `old`; or else the workload's in the cluster; or
         else those of `deployment` without `rules`. An unchanged template is restarted. `replicas`,
         `max_surge` and `max_unavailable` (a count, or such as "25%") replace the manifest's.
-        It may also be a StatefulSet or a DaemonSet. `runs` and `seed` are as for `deploy`.
+        It may also be a StatefulSet or a DaemonSet. `runs`, `seed` and `threads` are as for
+        `deploy`.
         """
         options = _options(rules, None, name, None, namespace, None, assume)
         options.update(old=old, replicas=replicas, runs=runs, seed=seed, progress=progress)
         options.update(max_surge=max_surge, max_unavailable=max_unavailable)
+        options["threads"] = threads
         fields = _core.cluster_rollout(self._handle, deployment, options)
         return Rollout._of(fields, self)
 
@@ -318,6 +324,7 @@ class Cluster(Convertible, Tabular):
         rolling: bool = False,
         runs: int | None = None,
         seed: int | None = None,
+        threads: int | None = None,
         assume: Codes | None = None,
         progress: Progress | None = None,
     ) -> Drain:
@@ -328,10 +335,12 @@ class Cluster(Convertible, Tabular):
         counts their domain as an empty one. With `delete` they are gone.
 
         With `crash` the nodes die, and no budget is asked. With `rolling` the domains of `each` go
-        one after another, each coming back before the next. `runs` and `seed` are as for `deploy`.
+        one after another, each coming back before the next. `runs`, `seed` and `threads` are as for
+        `deploy`; outages that don't roll are spread over the threads too.
         """
         options: dict[str, object] = {"each": each, "delete": delete, "seed": seed}
         options.update(crash=crash, rolling=rolling, runs=runs, assume=assume, progress=progress)
+        options["threads"] = threads
         fields = _core.cluster_drain(self._handle, nodes, options)
         return Drain._of(fields, self)
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from typing import Any, Literal
 
     from karl._cluster import Cluster
-    from karl._types import Labels, RulesLike, Source
+    from karl._types import Labels, Progress, RulesLike, Source
 
 FIELDS = (
     *("code", "severity", "message", "hint", "fix"),
@@ -92,13 +92,16 @@ def lint(
     name: str | None = None,
     at: str | None = None,
     ignore: str | Iterable[str] | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
 ) -> Findings:
     """The mistakes in rules, or in each workload of a source.
 
     `rules` are added to each workload first, and `replicas` overrides its count. Bare rules are
     taken for those of a Deployment whose pods have `labels`. A `cluster` adds the checks that need
     one. `namespace` is for workloads that name none, and `ignore` lists codes to leave out.
-    `inventory` is as for `Cluster.place`.
+    `inventory` is as for `Cluster.place`. The workloads are spread over `threads`, by default only
+    the caller's, and `progress("lint", done, total)` counts them.
     """
     options: dict[str, object] = {
         "rules": rules,
@@ -110,5 +113,7 @@ def lint(
         "name": name,
         "at": at,
         "ignore": ignore,
+        "threads": threads,
+        "progress": progress,
     }
     return Findings(map(Finding._of, _core.lint(source_or_rules, options)))

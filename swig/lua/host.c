@@ -3,10 +3,10 @@
 #include "doc/error_report.h"
 #include "doc/host.h"
 
-// The registry holds a table under this address: each name's string at its id, and after those the
-// function that makes an owner of heap blocks, and how many calls are inside karl_lua_run().
+// The registry holds a table under this address: each name's string at its id, and after those what
+// must be at hand without allocating, and how many calls are inside karl_lua_run().
 static const char SHARED_KEY = 0;
-enum { NEW_OWNER_INDEX = KARL_NAME_COUNT, NESTING_INDEX };
+enum { NEW_OWNER_INDEX = KARL_NAME_COUNT, RELAY_INDEX, OVERFLOW_MESSAGE_INDEX, NESTING_INDEX };
 
 static int free_owned_blocks(lua_State *L) {
     karl_blocks_free(lua_touserdata(L, 1));
@@ -28,6 +28,15 @@ static int release_handle(lua_State *L) {
     return 0;
 }
 
+// Takes a progress function, the address of a stage's name, and two counts. Making that name a
+// string may raise, so it is done here, within the protected call.
+static int relay_progress(lua_State *L) {
+    lua_pushstring(L, lua_touserdata(L, 2));
+    lua_replace(L, 2);
+    lua_call(L, 3, 0);
+    return 0;
+}
+
 void karl_lua_load(lua_State *L) {
     luaL_newmetatable(L, KARL_LUA_HANDLE);
     lua_pushcfunction(L, release_handle);
@@ -44,6 +53,10 @@ void karl_lua_load(lua_State *L) {
     lua_setfield(L, -2, "__gc");
     lua_pushcclosure(L, new_owner, 1);
     lua_rawseti(L, -2, NEW_OWNER_INDEX);
+    lua_pushcfunction(L, relay_progress);
+    lua_rawseti(L, -2, RELAY_INDEX);
+    lua_pushliteral(L, "stack overflow (calls of karl within calls of karl)");
+    lua_rawseti(L, -2, OVERFLOW_MESSAGE_INDEX);
     lua_pushinteger(L, 0);
     lua_rawseti(L, -2, NESTING_INDEX);
     lua_rawset(L, LUA_REGISTRYINDEX);
@@ -86,19 +99,19 @@ bool karl_lua_run(karl_call *call, int argument_count, int result_count) {
     }
     if (!may_run) {
         lua_pop(L, argument_count + 1);
-        lua_pushliteral(L, "stack overflow (calls of karl within calls of karl)");
+        lua_rawgeti(L, host->result.names_index, OVERFLOW_MESSAGE_INDEX);
     }
     lua_replace(L, host->callbacks_index);
     host->has_raised = true;
     return karl_call_abandon(call);
 }
 
+// NULL when the call has failed.
 static lua_State *push_callback(karl_call *call, const karl_value *callback) {
     karl_lua_call *host = (karl_lua_call *)call;
-    if (call->arena.exhausted) {
-        return NULL;
+    if (call->arena.exhausted || !lua_checkstack(host->result.L, 6)) {
+        return karl_arena_exhaust(&call->arena);
     }
-    luaL_checkstack(host->result.L, 5, "karl's callback");
     lua_rawgeti(host->result.L, host->callbacks_index, (int)callback->count);
     return host->result.L;
 }
@@ -109,10 +122,12 @@ static bool report(karl_call *call, const karl_value *callback, const char *stag
     if (!L) {
         return false;
     }
-    lua_pushstring(L, stage);
+    lua_rawgeti(L, ((karl_lua_call *)call)->result.names_index, RELAY_INDEX);
+    lua_insert(L, -2);
+    lua_pushlightuserdata(L, (void *)stage);
     lua_pushinteger(L, (lua_Integer)done);
     lua_pushinteger(L, (lua_Integer)total);
-    return karl_lua_run(call, 3, 0);
+    return karl_lua_run(call, 4, 0);
 }
 
 // The function answers as a file's `read` does: a string, nil at the end, or nil and a message.

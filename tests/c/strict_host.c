@@ -4,6 +4,7 @@
 #include "doc/error_report.h"
 #include "doc/host.h"
 
+#include <pthread.h>
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,6 +19,7 @@ typedef struct {
     karl_sink sink;
     fault planned; // its step counts down
     jmp_buf escape;
+    pthread_t thread;
     uint64_t digest;
     karl_handle *cluster;
     bool is_away; // between `leave` and `enter`
@@ -29,7 +31,7 @@ typedef struct {
     _Alignas(8) char space[2048];
 } strict_host;
 
-long allocations_left;
+_Atomic long allocations_left;
 
 bool karl_guard_refuses_piece(void) {
     return allocations_left > 0 && --allocations_left == 0;
@@ -51,7 +53,7 @@ static _Noreturn void break_promise(const char *promise) {
 
 // Counts one use of the host. False once the call is lost.
 static bool use(strict_host *host) {
-    PROMISE(!host->is_away);
+    PROMISE(!host->is_away && pthread_equal(pthread_self(), host->thread));
     if (host->planned.kind >= HOST_RAISES && --host->planned.step == 0) {
         karl_call_abandon(&host->call);
         if (host->planned.kind == HOST_JUMPS) {
@@ -148,7 +150,13 @@ static bool report(karl_call *call, const karl_value *callback, const char *stag
     (void)done;
     (void)total;
     PROMISE(callback->kind == KARL_CALLBACK && *stage);
-    return use((strict_host *)call);
+    strict_host *host = (strict_host *)call;
+    // Threads may be at work, so here no host may jump.
+    fault_kind kind = host->planned.kind;
+    host->planned.kind = kind == HOST_JUMPS ? HOST_RAISES : kind;
+    bool goes_on = use(host);
+    host->planned.kind = kind;
+    return goes_on;
 }
 
 static bool read_piece(karl_call *call, const karl_value *callback, karl_str *piece) {
@@ -205,7 +213,7 @@ static uint64_t digest_of_cluster(karl_handle *cluster) {
 answer ask(const core_function *function, const karl_value *arguments, fault planned,
            karl_handle **cluster) {
     static const karl_host METHODS = {report, read_piece, leave, enter, NULL};
-    strict_host host = {.planned = planned};
+    strict_host host = {.planned = planned, .thread = pthread_self()};
     karl_call_init(&host.call, host.space, sizeof host.space);
     host.call.host = &METHODS;
     begin_result(&host);

@@ -28,7 +28,7 @@ typedef struct {
 } fault;
 
 // The allocation that brings this to 0 is to fail.
-extern long allocations_left;
+extern _Atomic long allocations_left;
 
 typedef struct {
     karl_error_code code; // out-of-memory after a fault of any kind

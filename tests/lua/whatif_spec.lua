@@ -36,6 +36,26 @@ describe("a what-if", function()
     assert.equal("web-0", running:suggest(nil, { name = "web-0" }).pod.name)
   end)
 
+  it("gives the same answer on several threads", function()
+    local alone = running:drain(nil, { each = "node" }):to_dict()
+    assert.same(alone, running:drain(nil, { each = "node", threads = 3 }):to_dict())
+    local twice = { WEB, WEB }
+    local findings = karl.lint(twice, { rules = APART, cluster = empty })
+    assert.equal(4, #findings)
+    assert.same(findings, karl.lint(twice, { rules = APART, cluster = empty, threads = 2 }))
+  end)
+
+  it("stops its threads at an error in `progress`", function()
+    local busy = karl.Cluster.generate({ zones = 3, nodes_per_zone = 300 })
+    busy = busy:place(WEB, { replicas = 20000 }).cluster
+    local reason = {}
+    local function stop()
+      error(reason)
+    end
+    local options = { each = "zone", runs = 1000, threads = 3, progress = stop }
+    assert.equal(reason, select(2, pcall(busy.drain, busy, nil, options)))
+  end)
+
   it("returns nil and an error for bad input", function()
     assert.equal("invalid-argument", select(2, running:drain()).code)
     assert.equal("not-found", select(2, running:rollout(APART)).code)

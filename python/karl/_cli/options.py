@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from karl._cli.errors import CommandError
 
 TYPE_CHECKING = False
@@ -10,6 +12,7 @@ if TYPE_CHECKING:
 
     from karl._cli.parser import Parser
 
+_MOST_DEFAULT_THREADS = 16
 NAMESPACE_HELP = "for workloads that name none; default: the context's with --live, else default"
 
 
@@ -48,6 +51,13 @@ def add_inventory(parser: Parser) -> None:
         metavar="FILE",
         help="the VMs of a Plan, from kubectl mtv get inventory vms -o json",
     )
+
+
+def add_threads(parser: Parser) -> None:
+    # Each thread works on a copy of the cluster, so a very large machine does not get one a core.
+    cores = min(len(os.sched_getaffinity(0)), _MOST_DEFAULT_THREADS)
+    help = f"default: one for each core that karl may use, up to {_MOST_DEFAULT_THREADS}"
+    parser.add_argument("--threads", type=int, default=cores, metavar="N", help=help)
 
 
 def add_labels(parser: ArgumentParser) -> None:

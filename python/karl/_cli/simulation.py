@@ -54,6 +54,7 @@ def add_runs(parser: Parser) -> None:
     add = parser.add_argument
     add("--runs", type=int, metavar="N", help="how often to play it; default: up to 20")
     add("--seed", type=int, metavar="N", help="play only the run that has this seed")
+    options.add_threads(parser)
 
 
 def add_check(parser: Parser, when: str) -> None:

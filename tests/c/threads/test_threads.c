@@ -1,4 +1,5 @@
-// Threads make the listed calls at once, on the same inputs and clusters, under ThreadSanitizer.
+// Under ThreadSanitizer, threads make the listed calls at once, on the same inputs and clusters;
+// and calls spread their own work over threads.
 #include "../calls.h"
 #include "../harness.h"
 
@@ -87,10 +88,52 @@ static void test_any_thread_may_be_the_last_to_release(void **state) {
     }
 }
 
+// A race is played several times, so that there is work to spread.
+static answer ask_on_threads(const listed_call *call, long long threads, bool is_race) {
+    karl_value arguments[3];
+    karl_member members[16] = {
+        {karl_value_of_str(KARL_STR("threads")), {KARL_INTEGER, .integer = threads}},
+        {karl_value_of_str(KARL_STR("runs")), {KARL_INTEGER, .integer = 3}},
+    };
+    memcpy(arguments, call->arguments, call->function->arity * sizeof *arguments);
+    karl_value *options = &arguments[call->function->arity - 1];
+    uint32_t count = is_race ? 2 : 1;
+    for (uint32_t i = 0; options->kind == KARL_MAP && i < options->count; i++) {
+        const karl_value *key = &options->members[i].key;
+        if (!karl_value_is_text(key, KARL_STR("threads")) &&
+            !karl_value_is_text(key, KARL_STR("runs"))) {
+            members[count++] = options->members[i];
+        }
+    }
+    *options = (karl_value){KARL_MAP, .count = count, .members = members};
+    return ask(call->function, arguments, (fault){0}, NULL);
+}
+
+static void test_a_call_gives_one_answer_on_any_number_of_threads(void **state) {
+    (void)state;
+    karl_call owner;
+    karl_call_init(&owner, NULL, 0);
+    listed_calls calls = read_calls(&owner);
+    size_t answered = 0;
+    KARL_EACH (const listed_call, call, calls) {
+        const char *name = call->function->name;
+        bool is_race = strstr("cluster_deploy cluster_rollout cluster_drain", name) != NULL;
+        if (is_race || strcmp(name, "lint") == 0) {
+            answer alone = ask_on_threads(call, 1, is_race);
+            answer spread = ask_on_threads(call, THREADS, is_race);
+            assert_true(is_same_answer(&spread, &alone));
+            answered += spread.code == KARL_NO_ERROR;
+        }
+    }
+    assert_true(answered > 20);
+    karl_arena_free(&owner.arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_threads_share_inputs_and_clusters),
         cmocka_unit_test(test_any_thread_may_be_the_last_to_release),
+        cmocka_unit_test(test_a_call_gives_one_answer_on_any_number_of_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

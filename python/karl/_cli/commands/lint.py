@@ -13,6 +13,7 @@ from karl._cli import clusters, folders, inputs, options, output, status, termin
 from karl._cli.errors import CommandError, report, tell
 from karl._cli.inputs import Input
 from karl._cli.parser import Parser
+from karl._cli.progress import Progress
 
 _LEVELS = ("error", "warning", "note")
 # The errors of a file that may be no manifest at all. Here they are findings, and can be ignored.
@@ -46,6 +47,7 @@ def configure(parser: Parser) -> None:
     options.add_inventory(parser)
     options.add_labels(parser)
     options.add_choice(parser)
+    options.add_threads(parser)
     clusters.add_options(parser)
 
 
@@ -67,11 +69,13 @@ def run(arguments: Namespace) -> int:
         "namespace": arguments.namespace,
         "name": arguments.name,
         "at": arguments.at,
+        "threads": arguments.threads,
         "separately": True,
         "totals": True,
     }
     gathered = _Gathered(operands)
-    result = _core.lint(gathered.subjects, settings)
+    with Progress() as progress:
+        result = _core.lint(gathered.subjects, settings | {"progress": progress})
     findings = gathered.relevant(list(map(Finding._of, result["findings"])))
     findings = [each for each in findings if each.code not in ignored]
     if gathered.subjects or not gathered.errors:

@@ -18,7 +18,7 @@ def configure(parser: Parser) -> None:
 
 def run(arguments: Namespace) -> int:
     settings = simulation.read_workload_options(arguments, [arguments.inventory or ""])
-    settings.update(runs=arguments.runs, seed=arguments.seed)
+    settings.update(runs=arguments.runs, seed=arguments.seed, threads=arguments.threads)
     settings.update(inventory=inputs.read_inventory(arguments.inventory))
     release = simulation.read_subject(arguments.operands)
     cluster = clusters.require(arguments)

@@ -9,7 +9,7 @@ from karl._cli.errors import CommandError
 from karl._cli.parser import Parser
 from karl._cli.progress import Progress
 
-_SETTINGS = ("each", "delete", "crash", "rolling", "runs", "seed", "assume")
+_SETTINGS = ("each", "delete", "crash", "rolling", "runs", "seed", "threads", "assume")
 
 
 def configure(parser: Parser) -> None:
@@ -63,6 +63,7 @@ def _with_release(
         namespace=arguments.namespace,
         inventory=inventory,
         runs=arguments.runs,
+        threads=arguments.threads,
         assume=arguments.assume,
         progress=progress,
     )

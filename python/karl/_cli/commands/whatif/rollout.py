@@ -30,6 +30,7 @@ def run(arguments: Namespace) -> int:
         max_unavailable=arguments.max_unavailable,
         runs=arguments.runs,
         seed=arguments.seed,
+        threads=arguments.threads,
     )
     workload = simulation.read_subject(arguments.operands)
     cluster = clusters.require(arguments)

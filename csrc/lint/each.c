@@ -1,0 +1,128 @@
+#include "lint/each.h"
+
+#include "doc/jobs.h"
+#include "lint/survey.h"
+
+// Of one subject.
+typedef struct {
+    karl_report_entries report;
+    karl_lint_totals checked;
+    size_t update_effort; // that it took
+} result;
+
+typedef struct {
+    karl_call *call;
+    const karl_lint_options *options;
+    const karl_subject *subjects;
+    bool separately;
+    result *results;
+} task;
+
+// Whether the error is karl's or the caller's, and no fault of a placement.
+static bool is_unjudged(const karl_subject *subject) {
+    karl_error_code code = subject->error.code;
+    return (!subject->program && !subject->workload.object) || code == KARL_LIMIT_EXCEEDED ||
+           code == KARL_UNRESOLVED_SELF || code == KARL_UNSUPPORTED_RULE ||
+           code == KARL_CANNOT_EDIT;
+}
+
+static bool lint_one(karl_call *call, karl_lint_options options, const task *batch, size_t index) {
+    const karl_subject *subject = &batch->subjects[index];
+    result *own = &batch->results[index];
+    size_t effort = options.survey ? options.survey->update_effort : 0;
+    karl_error error;
+    *own = (result){0};
+    options.checked = &own->checked;
+    bool has_worked =
+        (is_unjudged(subject) ? karl_subject_check(call, subject)
+                              : karl_lint_subject(call, &options, subject, &own->report)) ||
+        (batch->separately && karl_call_recover(call, &error) &&
+         karl_report_add_error(call, &own->report, subject, &error));
+    own->update_effort = options.survey ? effort - options.survey->update_effort : 0;
+    return has_worked;
+}
+
+// The options, with a copy of all that linting changes.
+static karl_lint_options *options_for(karl_call *call, const karl_lint_options *shared) {
+    karl_lint_options *own = karl_array_copy(&call->arena, shared, sizeof *shared);
+    return own && (!own->scratch || (own->scratch = karl_cluster_copy(call, NULL))) &&
+                   (!own->survey || (own->survey = karl_survey_copy(call, shared->survey)))
+               ? own
+               : NULL;
+}
+
+static bool lint_job(karl_worker *worker, void *context, size_t index) {
+    const task *batch = context;
+    const karl_lint_options *options = batch->options;
+    if (worker->call != batch->call) {
+        options = worker->kept = worker->kept ? worker->kept : options_for(worker->call, options);
+    }
+    if (!options || !lint_one(worker->call, *options, batch, index)) {
+        return false;
+    }
+    worker->progress->done++;
+    return options->survey ? karl_progress_poll(worker->progress)
+                           : karl_progress_step(worker->progress);
+}
+
+static bool share_texts(karl_arena *arena, const karl_subjects *subjects) {
+    KARL_EACH (const karl_subject, subject, *subjects) {
+        const karl_object *object = subject->workload.object;
+        if (object && object->text && !karl_text_share(arena, object->text)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// The effort for playing updates goes to the first subjects that need it. Each worker had all of it
+// to spend, so those that one thread would have left without are linted again.
+static bool ration_updates(const task *batch, size_t count, karl_progress *progress) {
+    karl_survey *survey = batch->options->survey;
+    for (size_t i = 0; i < count; i++) {
+        size_t taken = batch->results[i].update_effort;
+        if (taken < survey->update_effort) {
+            survey->update_effort -= taken;
+        } else if (taken > 0 && !(lint_one(batch->call, *batch->options, batch, i) &&
+                                  karl_progress_poll(progress))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool add_result(karl_arena *arena, const result *one, karl_lint_totals *checked,
+                       karl_report_entries *report) {
+    if (checked) {
+        checked->workloads += one->checked.workloads;
+        checked->rule_sets += one->checked.rule_sets;
+        checked->rules += one->checked.rules;
+    }
+    KARL_EACH (const karl_report_entry, entry, one->report) {
+        if (!KARL_APPEND(arena, report, *entry)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool karl_lint_each(karl_call *call, const karl_lint_options *options,
+                    const karl_subjects *subjects, karl_lint_batch batch,
+                    karl_report_entries *report) {
+    task work = {call, options, subjects->items, batch.separately,
+                 KARL_NEW(&call->arena, result, subjects->count)};
+    karl_survey *survey = options->survey;
+    size_t effort = survey ? survey->update_effort : 0;
+    batch.progress->total = subjects->count;
+    bool has_worked =
+        work.results && (batch.threads == 1 || share_texts(&call->arena, subjects)) &&
+        karl_run_jobs(batch.progress, batch.threads, subjects->count, lint_job, &work);
+    // The caller's own effort is untouched if the work was done by others.
+    if (has_worked && survey && survey->update_effort == effort) {
+        has_worked = ration_updates(&work, subjects->count, batch.progress);
+    }
+    for (uint32_t i = 0; has_worked && i < subjects->count; i++) {
+        has_worked = add_result(&call->arena, &work.results[i], options->checked, report);
+    }
+    return has_worked && karl_progress_end(batch.progress);
+}
