@@ -49,6 +49,8 @@ KARL_FUNCTION(decompile, karl_arg source, karl_arg options);
 KARL_FUNCTION(workloads, karl_arg source, karl_arg options);
 // Each side is rules or a source. Also takes `labels`.
 KARL_FUNCTION(equivalent, karl_arg first, karl_arg second, karl_arg options);
+// A map for each workload whose placement differs. See api/diff.c for the options.
+KARL_FUNCTION(diff, karl_arg old_source, karl_arg new_source, karl_arg options);
 
 // Both also take `mode`, `labels`, `match_labels`, and `only_affinity`, which refuses other rules.
 

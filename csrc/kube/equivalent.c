@@ -37,7 +37,6 @@ static bool required_nodes_equivalent(karl_canon *canon, const karl_node_terms *
     return karl_each_implies_one(&first, &second) && karl_each_implies_one(&second, &first);
 }
 
-// Each toleration counts with the seconds that its taints really get.
 static void settle_seconds(karl_canon *canon, const karl_tolerations *list, karl_entries *entries) {
     const uint32_t *deciding = karl_deciding_tolerations(canon, list, list);
     for (uint32_t i = 0; deciding && i < entries->count; i++) {
@@ -49,8 +48,8 @@ static void settle_seconds(karl_canon *canon, const karl_tolerations *list, karl
     }
 }
 
-static karl_entries entries_of(karl_canon *canon, const karl_placement *placement,
-                               karl_list_id list) {
+karl_entries karl_effective_entries(karl_canon *canon, const karl_placement *placement,
+                                    karl_list_id list) {
     karl_entries entries = karl_canon_entries(canon, placement, list);
     if (list == KARL_LIST_TOLERATIONS) {
         settle_seconds(canon, &placement->tolerations, &entries);
@@ -66,7 +65,8 @@ bool karl_lists_equivalent(karl_canon *canon, const karl_placement *a, const kar
     if (list == KARL_LIST_REQUIRED_NODES) {
         return required_nodes_equivalent(canon, &a->required_nodes, &b->required_nodes);
     }
-    karl_entries sides[] = {entries_of(canon, a, list), entries_of(canon, b, list)};
+    karl_entries sides[] = {karl_effective_entries(canon, a, list),
+                            karl_effective_entries(canon, b, list)};
     uint32_t id_count = canon->tuples.strings.count;
     uint32_t *counts = KARL_ZEROS(canon->arena, uint32_t, 2 * (size_t)id_count);
     if (!counts || canon->arena->exhausted) {

@@ -10,6 +10,10 @@ bool karl_lists_equivalent(karl_canon *canon, const karl_placement *a, const kar
 bool karl_placements_equivalent(karl_arena *arena, const karl_placement *a,
                                 const karl_placement *b);
 
+// As karl_canon_entries(), but a toleration counts with the seconds that its taints really get.
+karl_entries karl_effective_entries(karl_canon *canon, const karl_placement *placement,
+                                    karl_list_id list);
+
 // ORed node terms, each as the set of its requirements.
 typedef struct {
     karl_id_set requirements;

@@ -57,4 +57,32 @@ function manifests.equivalent(a, b, options)
   return call.finish(core.equivalent(a, b, options))
 end
 
+--- How one workload's placement differs.
+---@class karl.Change
+---@field action "create"|"update"|"delete"|"move"|"unreadable"
+---@field workload? string such as "shop/Deployment/web"
+---@field kind? string
+---@field name? string
+---@field namespace? string
+---@field at string
+---@field removed karl.Rules
+---@field added karl.Rules
+---@field old_error? karl.Error
+---@field error? karl.Error why the new side can't be read as rules
+
+--- A change for each workload whose placement differs by more than its spelling.
+---@param old karl.Source
+---@param new karl.Source
+---@return karl.Change[]?
+---@return karl.Error?
+function manifests.diff(old, new)
+  local changes, report = core.diff(old, new, nil)
+  for _, change in ipairs(changes or {}) do
+    change.removed, change.added = rules.rules_of(change.removed), rules.rules_of(change.added)
+    change.old_error = change.old_error and call.error(change.old_error)
+    change.error = change.error and call.error(change.error)
+  end
+  return call.finish(changes, report)
+end
+
 return manifests

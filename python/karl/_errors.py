@@ -25,3 +25,9 @@ def invalid_argument(message: str) -> KarlError:
     error = KarlError(message)
     error.message = message
     return error
+
+
+def error_fields(error: KarlError) -> dict[str, object]:
+    """As JSON has it, beside the workload that it is about."""
+    names = ("code", "message", "hint", "line", "column", "path")
+    return {name: getattr(error, name) for name in names}

@@ -22,6 +22,7 @@ from karl._builder import (
 )
 from karl._cluster import Cluster
 from karl._compile import affinity, compile, to_json, to_yaml
+from karl._diff import Change, diff
 from karl._edit import apply, patch
 from karl._errors import KarlError
 from karl._lint import Finding, Findings, lint
@@ -37,6 +38,7 @@ __all__ = [
     "NONE",
     "SELF",
     "Capacity",
+    "Change",
     "Cluster",
     "Deploy",
     "Drain",
@@ -63,6 +65,7 @@ __all__ = [
     "balance",
     "compile",
     "decompile",
+    "diff",
     "equivalent",
     "label",
     "lint",

@@ -12,7 +12,17 @@ from support.ansible import COLLECTION
 
 QUESTIONS = ["deploy", "drain", "explain", "place"]
 PLUGINS = {
-    "filter": ["affinity", "apply", "compile", "decompile", "lint", "patch", "relax", *QUESTIONS],
+    "filter": [
+        "affinity",
+        "apply",
+        "compile",
+        "decompile",
+        "diff",
+        "lint",
+        "patch",
+        "relax",
+        *QUESTIONS,
+    ],
     "test": ["equivalent", "schedulable"],
 }
 MANUAL = (ROOT / "docs/ansible.md").read_text(encoding="utf-8")

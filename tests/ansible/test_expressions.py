@@ -33,6 +33,10 @@ RESULTS = {
     "rule | karl.k8s.compile": SSD,
     "[] | karl.k8s.compile": {},
     "deployment | karl.k8s.decompile": [POOL],
+    "deployment | karl.k8s.diff(deployment)": [],
+    "(deployment | karl.k8s.diff(deployment | karl.k8s.apply(rule)))[0].added": [
+        "SELECT nodes(disk=ssd)"
+    ],
     "plan | karl.k8s.decompile(at='convertor')": ["SELECT nodes(network=storage)"],
     "[plan, deployment] | karl.k8s.decompile(name='web')": [POOL],
     f"'{APART}' | karl.k8s.relax": ["REPEL pods(app=web) on node weight=100"],

@@ -241,6 +241,18 @@ calls:
     - [workloads, *yaml, {}]
     - [equivalent, *rules, *rules, {labels: *labels}]
     - [equivalent, *pod, *json, {}]
+    - [diff, *pod, *yaml, null]
+    - - diff
+      - - {$file: old/a/web.yaml, $content: "{kind: Pod, metadata: {name: p}, spec: {nodeSelector: {a: b}}}"}
+        - {$file: old/b/web.yaml, $content: "{kind: Pod, metadata: {name: p}, spec: {tolerations: 1}}"}
+        - {$file: old/c.yaml, $content: "nodeSelector: {a: b}"}
+        - {$file: old/values.yaml, $content: "{db: {podAntiAffinityPreset: soft}, affinity: null}"}
+      - - {$file: new/c/web.yaml, $content: "{kind: Pod, metadata: {name: p}, spec: {nodeSelector: {a: c}}}"}
+        - {$file: new/b/web.yaml, $content: "{kind: Pod, metadata: {name: p}, spec: {tolerations: 2}}"}
+        - {$file: new/c.yaml, $content: "["}
+        - {$file: new/values.yaml, $content: "{db: {podAntiAffinityPreset: hard}, affinity: {}}"}
+        - {$file: new/policy.karl, $content: "SELECT nodes(a=b)"}
+      - {old_folder: old/, new_folder: new/, totals: true}
     - [apply, *yaml, *rules, {name: p}]
     - [apply, *yaml, SELECT nodes(z=0), {name: p, mode: remove}]
     - [apply, *json, *affinity, {labels: *labels}]

@@ -12,6 +12,7 @@
     X(decompile, 2)          \
     X(workloads, 2)          \
     X(equivalent, 3)         \
+    X(diff, 3)               \
     X(apply, 3)              \
     X(patch, 3)              \
     X(cluster_add, 3)        \

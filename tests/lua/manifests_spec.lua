@@ -81,3 +81,16 @@ describe("patch", function()
     assert.equal('{"spec":{"nodeSelector":null}}', cjson.encode(patch))
   end)
 end)
+
+describe("diff", function()
+  it("gives rules, and an error for a side that it can't read", function()
+    local old = { pod("a", { nodeSelector = { c = "d" } }), pod("b", { tolerations = {} }) }
+    local new = { pod("a", { nodeSelector = {} }), pod("b", { tolerations = 1 }) }
+    local changes = assert(karl.diff(old, new))
+    assert.same({ "update", "Pod/a" }, { changes[1].action, changes[1].workload })
+    assert.equal(karl.parse(RULE), changes[1].removed)
+    assert.equal(0, #changes[1].added)
+    assert.same({ "unreadable", "invalid-field" }, { changes[2].action, changes[2].error.code })
+    assert.equal("invalid-document", select(2, karl.diff("[", new)).code)
+  end)
+end)

@@ -35,6 +35,7 @@ EDIT = "SELECT nodes(disk=ssd); REQUIRE nodes(has a); SPREAD pods(self) on zone 
 
 ON_A_MANIFEST = {
     "decompile": lambda source: karl.decompile(source),
+    "diff": lambda source: karl.diff(source, source),
     "add": lambda source: karl.patch(source, EDIT),
     "replace": lambda source: karl.patch(source, EDIT, mode="replace", format="merge"),
     "remove": lambda source: karl.patch(source, RULES, mode="remove"),

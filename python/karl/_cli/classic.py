@@ -6,7 +6,7 @@ import os
 from argparse import Namespace
 
 from karl import _core
-from karl._cli import commands, inputs, output, status
+from karl._cli import commands, inputs, output, program, status
 from karl._cli.errors import CommandError
 from karl._cli.parser import Parser
 
@@ -38,7 +38,7 @@ def run(argv: list[str]) -> int:
     if line.help or line.h:
         from karl._cli.commands import help
 
-        output.write(help.overview())
+        output.write(program.as_typed(help.overview()))
     elif line.version:
         output.write(f"karl {_core.VERSION}\n")
     else:

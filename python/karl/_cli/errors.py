@@ -6,7 +6,7 @@ import os
 import sys
 from contextlib import suppress
 
-from karl._cli import status, streams, terminal
+from karl._cli import program, status, streams, terminal
 from karl._errors import KarlError
 
 
@@ -14,7 +14,7 @@ class CommandError(Exception):
     """A fault outside the rules. Like a `KarlError`, it has a code and is safe to print."""
 
     def __init__(self, code: str, message: str, hint: str | None = None) -> None:
-        lines = [message, f"hint: {hint}"] if hint else [message]
+        lines = [message, f"hint: {program.as_typed(hint)}"] if hint else [message]
         super().__init__("\n".join(map(terminal.printable, lines)))
         self.code = code
 
@@ -29,11 +29,15 @@ def cannot_write(name: str, cause: OSError, hint: str | None = None) -> CommandE
     return CommandError("cannot-write", f"{name}: {cause.strerror}", hint)
 
 
+def text_of(error: KarlError | CommandError) -> str:
+    """With arguments spelt as the command's options."""
+    return getattr(error, "_command_text", None) or str(error)
+
+
 def report(error: KarlError | CommandError) -> int:
     """Shows the error on standard error, and gives the exit status that it calls for."""
     label = f"error[{error.code}]:"
-    text = getattr(error, "_command_text", None) or str(error)
-    first, *rest = text.split("\n")
+    first, *rest = text_of(error).split("\n")
     if terminal.takes_colour(sys.stderr):
         label = terminal.paint(label, terminal.RED)
         first = terminal.paint(first, terminal.BOLD)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from karl._cli import output
+from karl._cli import output, program
 from karl._cli.errors import CommandError
 
 TYPE_CHECKING = False
@@ -43,4 +43,4 @@ class Parser(ArgumentParser):
         raise CommandError("usage", message, f'see "{self.prog} --help"')
 
     def print_help(self, file: object = None) -> None:
-        output.write(self.format_help())
+        output.write(program.as_typed(self.format_help()))

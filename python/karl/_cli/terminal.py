@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 BOLD = "1"
 RED = "1;31"
+GREEN = "1;32"
 CYAN = "1;36"
 
 # Spaces of every width, and the joiners inside emoji and Persian or Indic words.

@@ -49,6 +49,7 @@ local GOOD = {
   { karl.decompile, POD },
   { karl.workloads, POD },
   { karl.equivalent, RULE, RULES },
+  { karl.diff, POD, "nodeSelector: {a: 1}" },
   { karl.apply, "nodeSelector: {}", "SELECT nodes(a=b)" },
   { karl.apply, POD, "SELECT nodes(c=d)" },
   { karl.patch, POD, "SELECT nodes(a=b)", { mode = "remove", format = "merge" } },

@@ -59,6 +59,7 @@ GOOD = [
     lambda: karl.decompile(POD),
     lambda: karl.workloads(POD),
     lambda: karl.equivalent(RULE, POD),
+    lambda: karl.diff(POD, "nodeSelector: {a: 1}"),
     lambda: karl.apply("nodeSelector: {}", "SELECT nodes(a=b)"),
     lambda: karl.apply(POD, "SELECT nodes(c=d)"),
     lambda: karl.patch(POD, "SELECT nodes(a=b)", mode="remove", format="merge"),

@@ -62,6 +62,8 @@ def shapes():
     findings = karl.lint(manifests)
     collect_keys(findings[0].to_dict(), "result Finding", found)
     found["dataframe Findings"] |= set(findings.to_dataframe().columns)
+    changes = karl.diff(manifests.replace("{}", "[]").replace("linux", "windows"), manifests)
+    collect_keys([change.to_dict() for change in changes], "result of diff", found)
     for command in ("lint", "decompile"):
         printed = run(command, "-o", "json", input=manifests.encode()).out
         collect_keys(json.loads(printed), f"result of karl {command} -o json ", found)

@@ -24,6 +24,7 @@ SUMMARIES = {
     "fmt": "put rules in canonical form, keeping comments",
     "relax": "turn hard rules into preferences",
     "lint": "find placement mistakes in rules and manifests",
+    "diff": "show how the placement of workloads differs, as rules",
     "explain": "show where a pod could run, and why not elsewhere",
     "place": "show where the scheduler would put the pods of workloads",
     "whatif": "ask what a change, such as a rollout or a drain, would do",

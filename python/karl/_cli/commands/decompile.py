@@ -8,8 +8,7 @@ from karl import KarlError, Workload, _core
 from karl._cli import inputs, options, output, status, terminal
 from karl._cli.errors import report
 from karl._cli.parser import Parser
-
-_ERROR_FIELDS = ("code", "message", "hint", "line", "column", "path")
+from karl._errors import error_fields
 
 
 def configure(parser: Parser) -> None:
@@ -80,5 +79,5 @@ def _as_json(workload: Workload) -> dict[str, object]:
         "at": workload.at,
         "labels": workload.labels,
         "rules": None if error else list(map(str, workload.rules)),
-        "error": {field: getattr(error, field) for field in _ERROR_FIELDS} if error else None,
+        "error": error_fields(error) if error else None,
     }

@@ -3,7 +3,7 @@
 import textwrap
 from argparse import Namespace
 
-from karl._cli import commands, output, status
+from karl._cli import commands, output, program, status
 from karl._cli.errors import CommandError
 from karl._cli.parser import Parser
 
@@ -53,7 +53,7 @@ def configure(parser: Parser) -> None:
 
 def run(arguments: Namespace) -> int:
     if not arguments.operands:
-        names = f'{" ".join(commands.SUMMARIES)}; "karl help COMMAND" says more'
+        names = f'{" ".join(commands.SUMMARIES)}; "{program.name()} help COMMAND" says more'
         lines = textwrap.fill(names, 80, initial_indent="Commands   ", subsequent_indent=" " * 11)
         output.write(f"{_CARD}\n{lines}\n")
         return status.OK

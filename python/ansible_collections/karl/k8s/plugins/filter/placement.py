@@ -24,6 +24,10 @@ def decompile(source: Any, **options: Any) -> list[str]:
     return [str(rule) for rule in karl.decompile(source, **options)]
 
 
+def diff(old: Any, new: Any) -> list[dict[str, Any]]:
+    return [change.to_dict() for change in karl.diff(old, new)]
+
+
 def relax(rules: Any) -> list[str]:
     return [str(rule) for rule in karl.parse(rules).relax()]
 
@@ -61,5 +65,16 @@ def drain(nodes: Any, cluster: Any, **options: Any) -> dict[str, Any]:
 class FilterModule:
     def filters(self) -> dict[str, Function]:
         return as_filters(
-            affinity, apply, compile, decompile, deploy, drain, explain, lint, patch, place, relax
+            affinity,
+            apply,
+            compile,
+            decompile,
+            deploy,
+            diff,
+            drain,
+            explain,
+            lint,
+            patch,
+            place,
+            relax,
         )
