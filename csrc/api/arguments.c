@@ -99,6 +99,14 @@ bool karl_read_checked_rules(karl_call *call, karl_arg rules, karl_program *prog
     return false;
 }
 
+bool karl_read_policy(karl_call *call, karl_arg rules, karl_program *policy) {
+    if (karl_policy_read(call, rules, policy) && karl_check_rules(call, &policy->rules)) {
+        return true;
+    }
+    karl_program_locate(call, policy, &call->error);
+    return false;
+}
+
 bool karl_read_workload_choice(karl_call *call, karl_arg options, karl_choice *choice) {
     *choice = (karl_choice){0};
     return karl_read_string(call, KARL_GET(options, "name"), "name", &choice->name) &&

@@ -52,6 +52,8 @@ bool karl_read_one_of(karl_call *call, karl_arg argument, const char *name,
 
 // Reads rules, and checks all that does not depend on `self`. An error has its place.
 bool karl_read_checked_rules(karl_call *call, karl_arg rules, karl_program *program);
+// The same, for rules that may be a policy.
+bool karl_read_policy(karl_call *call, karl_arg rules, karl_program *policy);
 // The options `name` and `at`.
 bool karl_read_workload_choice(karl_call *call, karl_arg options, karl_choice *choice);
 // The one workload of a source that those options leave.

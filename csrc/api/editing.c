@@ -1,22 +1,25 @@
 // A manifest and rules in, the edited manifest or a patch out.
 #include "api/arguments.h"
+#include "base/label.h"
 #include "doc/patch.h"
 #include "doc/splice.h"
 #include "kube/edit.h"
 #include "kube/lower.h"
+#include "kube/policy.h"
 
 typedef struct {
     karl_program program;
     karl_edit edit;
-    karl_source source;
-    karl_workload workload;
+    karl_choice choice;
+    karl_policy_context context;
+    bool is_policy; // so each workload that matches is edited, however many there are
 } request;
 
 static bool read_rules(karl_call *call, karl_arg rules, karl_arg options, karl_program *program) {
     bool only_affinity = false;
     if (!karl_read_flag(call, KARL_GET(options, "only_affinity"), "only_affinity",
                         &only_affinity) ||
-        !karl_read_checked_rules(call, rules, program)) {
+        !karl_read_policy(call, rules, program)) {
         return false;
     }
     if (only_affinity && !karl_check_only_affinity(call, &program->rules)) {
@@ -26,33 +29,75 @@ static bool read_rules(karl_call *call, karl_arg rules, karl_arg options, karl_p
     return true;
 }
 
-static bool read_request(karl_call *call, karl_arg manifest, karl_arg rules, karl_arg options,
-                         request *out) {
-    static const char *const MODES[] = {"add", "replace", "remove", NULL};
+static bool read_request(karl_call *call, karl_arg rules, karl_arg options, request *out) {
+    static const char *const MODES[] = {"add", "replace", "remove", "default", NULL};
     int mode = 0;
-    out->edit = (karl_edit){.program = &out->program};
+    karl_arg home = KARL_GET(options, "namespace");
+    *out = (request){.edit = {.program = &out->program, .skips_needless = true}};
     if (!karl_read_one_of(call, KARL_GET(options, "mode"), "mode", MODES, &mode) ||
         !karl_read_labels(call, KARL_GET(options, "labels"), &out->edit.labels) ||
         !karl_read_flag(call, KARL_GET(options, "match_labels"), "match_labels",
                         &out->edit.match_labels) ||
-        !read_rules(call, rules, options, &out->program)) {
+        !karl_read_string(call, home, "namespace", &out->context.home) ||
+        (home->kind != KARL_NULL &&
+         !karl_check_namespace(call, &(karl_word){out->context.home, home})) ||
+        !read_rules(call, rules, options, &out->program) ||
+        !karl_read_workload_choice(call, options, &out->choice)) {
         return false;
     }
     out->edit.mode = (karl_edit_mode)mode;
-    return karl_read_one_workload(call, manifest, options, &out->source, &out->workload);
+    out->context.is_chosen = out->choice.at.data != NULL;
+    out->is_policy = out->program.sections.count > 0;
+    return true;
 }
 
-static bool check_editable(karl_call *call, karl_arg manifest, const request *asked) {
-    if (asked->source.texts.count > 0 && !karl_value_is_input(manifest)) {
-        return karl_fail(call, KARL_INVALID_ARGUMENT, NULL,
-                         "apply edits one text at a time, not a list that holds texts");
+static bool find_workloads(karl_call *call, const request *asked, const karl_source *source,
+                           karl_workload_list *workloads) {
+    if (asked->is_policy) {
+        return karl_find_workloads(call, source, asked->choice, workloads);
     }
-    if (asked->workload.object->was_snake_case) {
+    karl_workload *only = KARL_PUSH(&call->arena, workloads);
+    return only && karl_pick_workload(call, source, asked->choice, only);
+}
+
+// Sets `rules` to those that are for the workload.
+static bool rules_for(karl_call *call, request *asked, const karl_workload *workload,
+                      karl_program *rules) {
+    *rules = asked->program;
+    return !asked->is_policy ||
+           karl_policy_rules_for(call, &asked->program, workload, &asked->context, rules);
+}
+
+static bool check_not_snake_case(karl_call *call, const karl_object *object) {
+    if (object->was_snake_case) {
         karl_error_set(call, KARL_CANNOT_EDIT, NULL,
                        "this is the snake_case form of to_dict(), which Kubernetes does not take");
         return karl_hint(call, "pass the client's model itself, or ask for a patch");
     }
     return true;
+}
+
+// A settled draft of `value`, which is the whole manifest, or `object` if that is given.
+static karl_draft *edit_each(karl_call *call, request *asked, const karl_workload_list *workloads,
+                             const karl_value *value, const karl_object *object) {
+    karl_draft *draft = karl_draft_of(&call->arena, value);
+    KARL_EACH (const karl_workload, workload, *workloads) {
+        karl_program rules;
+        if (!draft || !rules_for(call, asked, workload, &rules)) {
+            return NULL;
+        }
+        if (asked->is_policy && rules.rules.count == 0) {
+            continue;
+        }
+        karl_edit edit = asked->edit;
+        edit.program = &rules;
+        const karl_path *base = object ? object->path : karl_path_root(workload->object->path);
+        if ((!object && !check_not_snake_case(call, workload->object)) ||
+            !karl_edit_draft(call, &edit, workload, base, draft)) {
+            return NULL;
+        }
+    }
+    return draft && karl_draft_settle(&call->arena, draft) ? draft : NULL;
 }
 
 static void emit_text(karl_call *call, karl_text *text, const karl_draft *draft, bool as_saved,
@@ -64,24 +109,32 @@ static void emit_text(karl_call *call, karl_text *text, const karl_draft *draft,
     }
 }
 
-#define EDIT_OPTIONS "mode", "name", "at", "labels", "match_labels"
+#define EDIT_OPTIONS "mode", "name", "at", "labels", "match_labels", "namespace"
 
 KARL_FUNCTION(apply, karl_arg manifest, karl_arg rules, karl_arg options) {
     static const char *const OPTIONS[] = {EDIT_OPTIONS, KARL_INTERNAL, "only_affinity", "as_saved",
                                           NULL};
     request asked;
     bool as_saved = false;
+    karl_source source = {0};
+    karl_workload_list workloads = {0};
     if (!karl_check_options(call, options, OPTIONS) ||
         !karl_read_flag(call, KARL_GET(options, "as_saved"), "as_saved", &as_saved) ||
-        !read_request(call, manifest, rules, options, &asked) ||
-        !check_editable(call, manifest, &asked)) {
+        !read_request(call, rules, options, &asked) || !karl_source_read(call, manifest, &source) ||
+        !find_workloads(call, &asked, &source, &workloads)) {
         return;
     }
-    const karl_object *object = asked.workload.object;
-    const karl_path *root = karl_path_root(object->path);
-    const karl_draft *draft = karl_edit_workload(call, &asked.edit, &asked.workload, root);
-    if (draft && object->text) {
-        emit_text(call, object->text, draft, as_saved, result);
+    if (source.texts.count > 0 && !karl_value_is_input(manifest)) {
+        karl_error_set(call, KARL_INVALID_ARGUMENT, NULL,
+                       "apply edits one text at a time, not a list that holds texts");
+        return;
+    }
+    asked.context.is_among_other_data = source.objects.count > 1;
+    karl_text *text = source.texts.count > 0 ? *source.texts.items : NULL;
+    const karl_draft *draft =
+        edit_each(call, &asked, &workloads, text ? &text->roots : manifest, NULL);
+    if (draft && text) {
+        emit_text(call, text, draft, as_saved, result);
     } else if (draft) {
         karl_emit_json_patch(call, draft, true, result);
     }
@@ -93,16 +146,25 @@ KARL_FUNCTION(patch, karl_arg manifest, karl_arg rules, karl_arg options) {
     static const char *const FORMATS[] = {"json", "merge", NULL};
     request asked;
     int is_merge = 0;
+    karl_source source = {0};
+    karl_workload_list workloads = {0};
     if (!karl_check_options(call, options, OPTIONS) ||
         !karl_read_one_of(call, KARL_GET(options, "format"), "format", FORMATS, &is_merge) ||
-        !read_request(call, manifest, rules, options, &asked)) {
+        !read_request(call, rules, options, &asked) || !karl_source_read(call, manifest, &source) ||
+        !find_workloads(call, &asked, &source, &workloads)) {
         return;
     }
-    const karl_workload *workload = &asked.workload;
-    const karl_draft *draft =
-        karl_edit_workload(call, &asked.edit, workload, workload->object->path);
+    // A patch is for one object, though a policy may edit several placements in it.
+    if (workloads.count == 0 ||
+        workloads.items->object != workloads.items[workloads.count - 1].object) {
+        karl_workload none;
+        karl_pick_workload(call, &source, asked.choice, &none); // which says why
+        return;
+    }
+    const karl_object *object = workloads.items->object;
+    const karl_draft *draft = edit_each(call, &asked, &workloads, object->path->value, object);
     if (draft && !(is_merge ? karl_emit_merge_patch(call, draft, result)
                             : karl_emit_json_patch(call, draft, false, result))) {
-        karl_workload_locate(call, workload, &call->error);
+        karl_workload_locate(call, workloads.items, &call->error);
     }
 }

@@ -33,10 +33,8 @@ static bool read_input(karl_call *call, karl_arg input, karl_arg options, inputs
                                                            call, read->copy, &source, read->home)));
     }
     // Unlike other calls, lint can do without knowing what `self` means.
-    karl_subject subject = {0};
-    return karl_read_labels(call, KARL_GET(options, "labels"), &subject.given_labels) &&
-           karl_read_bare_rules(call, input, KARL_GET(options, "rules"), false, &subject) &&
-           KARL_APPEND(&call->arena, &read->subjects, subject);
+    return karl_read_rule_sets(call, input, KARL_GET(options, "rules"), KARL_GET(options, "labels"),
+                               &read->subjects);
 }
 
 // An input that can't be read leaves a subject that has nothing but an error.
@@ -120,9 +118,11 @@ KARL_FUNCTION(lint, karl_arg subject, karl_arg options) {
     }
     karl_lint_options settings = {.replicas = KARL_UNKNOWN_COUNT};
     karl_arg rules = KARL_GET(options, "rules");
-    karl_subject added = {0};
     karl_progress progress;
     karl_lint_batch batch = {.progress = &progress};
+    karl_arg labels = KARL_GET(options, "labels");
+    karl_selector checked_labels;
+    karl_subjects added = {0};
     bool wants_totals = false;
     if (!karl_read_integer(call, KARL_GET(options, "replicas"), "replicas", 0, INT32_MAX,
                            &settings.replicas) ||
@@ -133,9 +133,9 @@ KARL_FUNCTION(lint, karl_arg subject, karl_arg options) {
         !karl_read_threads(call, options, &batch.threads) ||
         !karl_progress_begin(call, KARL_GET(options, "progress"), "lint", &progress) ||
         !karl_read_flag(call, KARL_GET(options, "totals"), "totals", &wants_totals) ||
-        !karl_read_labels(call, KARL_GET(options, "labels"), &added.given_labels) ||
+        !karl_read_labels(call, labels, &checked_labels) ||
         (rules->kind != KARL_NULL &&
-         !karl_read_bare_rules(call, rules, &KARL_ABSENT, false, &added))) {
+         !karl_read_rule_sets(call, rules, &KARL_ABSENT, labels, &added))) {
         return;
     }
     karl_lint_totals checked = {0};

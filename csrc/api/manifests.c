@@ -52,7 +52,7 @@ static void emit_labels(karl_sink *sink, const karl_value *labels) {
 static void emit_workload(karl_call *call, const karl_workload *workload, karl_buffer *scratch,
                           karl_sink *sink) {
     const karl_object *object = workload->object;
-    karl_sink_open_map(sink, KARL_NO_NAME, 8);
+    karl_sink_open_map(sink, KARL_NO_NAME, 9);
     emit_unless_empty(sink, KARL_NAME_KIND, object->kind);
     emit_unless_empty(sink, KARL_NAME_NAME, object->name);
     emit_unless_empty(sink, KARL_NAME_NAMESPACE, object->namespace_name);
@@ -61,6 +61,10 @@ static void emit_workload(karl_call *call, const karl_workload *workload, karl_b
     karl_workload_add_at(scratch, workload);
     karl_sink_string(sink, KARL_NAME_AT, karl_buffer_str(scratch));
     emit_labels(sink, karl_workload_labels(workload));
+    long long replicas = 0;
+    if (karl_value_to_integer(karl_workload_replicas(&call->arena, workload), &replicas)) {
+        karl_sink_integer(sink, KARL_NAME_REPLICAS, replicas);
+    }
 
     // The sink has copied what it needs, so the next workload can use this memory again.
     karl_arena_mark mark = karl_arena_mark_here(&call->arena);

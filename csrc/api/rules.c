@@ -21,14 +21,13 @@ static bool relax_checked(karl_call *call, karl_program *program) {
 static bool read_checked(karl_call *call, karl_arg rules, karl_arg relax, karl_program *program) {
     bool is_relaxed = false;
     return karl_read_flag(call, relax, "relax", &is_relaxed) &&
-           karl_read_checked_rules(call, rules, program) &&
-           (!is_relaxed || relax_checked(call, program));
+           karl_read_policy(call, rules, program) && (!is_relaxed || relax_checked(call, program));
 }
 
 KARL_FUNCTION(parse, karl_arg rules, karl_arg relax) {
     karl_program program;
     if (read_checked(call, rules, relax, &program)) {
-        karl_emit_rule_texts(&call->arena, &program.rules, KARL_NO_NAME, result);
+        karl_emit_program_texts(&call->arena, &program, KARL_NO_NAME, result);
     }
 }
 

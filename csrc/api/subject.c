@@ -2,6 +2,7 @@
 
 #include "kube/edit.h"
 #include "kube/lower.h"
+#include "kube/policy.h"
 
 bool karl_argument_is_rules(karl_call *call, karl_arg argument, bool *is_rules) {
     *is_rules = karl_value_is_list(argument);
@@ -21,8 +22,9 @@ bool karl_argument_is_rules(karl_call *call, karl_arg argument, bool *is_rules) 
     return true;
 }
 
-bool karl_read_bare_rules(karl_call *call, karl_arg rules, karl_arg more_rules, bool needs_self,
-                          karl_subject *subject) {
+// `more_rules` may be null.
+static bool read_bare_rules(karl_call *call, karl_arg rules, karl_arg more_rules,
+                            karl_subject *subject) {
     karl_value parts[] = {*rules, *more_rules};
     karl_value both = {KARL_LIST, .count = more_rules->kind == KARL_NULL ? 1 : 2, .items = parts};
     karl_program *program = KARL_NEW(&call->arena, karl_program, 1);
@@ -30,20 +32,71 @@ bool karl_read_bare_rules(karl_call *call, karl_arg rules, karl_arg more_rules, 
         return false;
     }
     subject->program = program;
-    const karl_selector *labels = &subject->given_labels;
-    const karl_selector *self = needs_self || labels->requirements.count > 0 ? labels : NULL;
     if (!karl_program_read(call, &both, program) ||
-        !karl_lower(call, &program->rules, self, &subject->placement)) {
+        !karl_lower(call, &program->rules, &subject->given_labels, &subject->placement)) {
         karl_program_locate(call, program, &call->error);
         return false;
     }
     return true;
 }
 
-static bool read_workload(karl_call *call, const karl_program *added, karl_rigour rigour,
-                          karl_subject *subject) {
-    karl_edit edit = {.program = added, .labels = subject->given_labels, .mode = KARL_EDIT_ADD};
-    return (added->rules.count == 0 || karl_edit_in_memory(call, &edit, &subject->workload)) &&
+static bool add_rule_set(karl_call *call, const karl_program *policy, karl_rules rules,
+                         karl_subject subject, karl_subjects *subjects) {
+    const karl_selector *labels = &subject.given_labels;
+    karl_program *program = KARL_NEW(&call->arena, karl_program, 1);
+    if (!program) {
+        return false;
+    }
+    *program = *policy;
+    program->rules = rules;
+    subject.program = program;
+    return karl_lower(call, &rules, labels->requirements.count > 0 ? labels : NULL,
+                      &subject.placement) &&
+           KARL_APPEND(&call->arena, subjects, subject);
+}
+
+bool karl_read_rule_sets(karl_call *call, karl_arg rules, karl_arg more_rules, karl_arg labels,
+                         karl_subjects *subjects) {
+    karl_value parts[] = {*rules, *more_rules};
+    karl_value both = {KARL_LIST, .count = more_rules->kind == KARL_NULL ? 1 : 2, .items = parts};
+    karl_subject blank = {0};
+    karl_program policy = {0};
+    uint32_t before = subjects->count;
+    bool is_read = karl_read_labels(call, labels, &blank.given_labels) &&
+                   karl_policy_read(call, &both, &policy);
+    for (karl_rules rest = policy.rules;
+         is_read && (rest.count > 0 || subjects->count == before);) {
+        karl_rules section = rest.count > 0 ? karl_rules_take_section(&rest) : rest;
+        is_read = add_rule_set(call, &policy, section, blank, subjects);
+    }
+    if (!is_read) {
+        subjects->count = before;
+        karl_program_locate(call, &policy, &call->error);
+    }
+    return is_read;
+}
+
+// The options that a policy's tests see have been checked by their own readers.
+static karl_policy_context context_of(karl_arg options, const karl_source *source,
+                                      karl_choice choice) {
+    karl_arg replicas = KARL_GET(options, "replicas");
+    return (karl_policy_context){
+        .home = karl_value_str_or_empty(KARL_GET(options, "namespace")),
+        .replicas = replicas->kind == KARL_NULL ? NULL : replicas,
+        .is_chosen = choice.at.data != NULL,
+        .is_among_other_data = source->objects.count > 1,
+    };
+}
+
+static bool read_workload(karl_call *call, const karl_program *added, karl_policy_context *context,
+                          karl_rigour rigour, karl_subject *subject) {
+    karl_program rules = *added;
+    if (added->sections.count > 0 &&
+        !karl_policy_rules_for(call, added, &subject->workload, context, &rules)) {
+        return false;
+    }
+    karl_edit edit = {.program = &rules, .labels = subject->given_labels, .skips_needless = true};
+    return (rules.rules.count == 0 || karl_edit_in_memory(call, &edit, &subject->workload)) &&
            karl_workload_read(call, &subject->workload, rigour, &subject->placement);
 }
 
@@ -64,22 +117,24 @@ bool karl_read_subjects_and_source(karl_call *call, karl_arg argument, karl_arg 
         return false;
     }
     if (is_rules) {
-        return karl_read_bare_rules(call, argument, rules, true, &blank) &&
+        return read_bare_rules(call, argument, rules, &blank) &&
                KARL_APPEND(&call->arena, subjects, blank);
     }
     karl_program added = {0};
     karl_choice choice;
     uint32_t first = subjects->count;
-    if ((rules->kind != KARL_NULL && !karl_read_checked_rules(call, rules, &added)) ||
+    if ((rules->kind != KARL_NULL && !karl_read_policy(call, rules, &added)) ||
         !karl_read_workload_choice(call, options, &choice) ||
         !karl_source_read(call, argument, source) ||
         !karl_find_subjects(call, source, choice, subjects)) {
         return false;
     }
+    karl_policy_context context = context_of(options, source, choice);
     for (uint32_t i = first; i < subjects->count; i++) {
         karl_subject *subject = &subjects->items[i];
         subject->given_labels = blank.given_labels;
-        if (subject->error.code == KARL_NO_ERROR && !read_workload(call, &added, rigour, subject) &&
+        if (subject->error.code == KARL_NO_ERROR &&
+            !read_workload(call, &added, &context, rigour, subject) &&
             !karl_call_recover(call, &subject->error)) {
             return false;
         }

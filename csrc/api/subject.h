@@ -8,16 +8,17 @@
 // Whether the argument is rules: text is, if it opens like a rule or holds nothing but comments.
 bool karl_argument_is_rules(karl_call *call, karl_arg argument, bool *is_rules);
 
-// Fills in a subject that has only its `given_labels`. `more_rules` may be null. Without labels,
-// `self` is an error if the caller `needs_self`, and else stays unresolved.
-bool karl_read_bare_rules(karl_call *call, karl_arg rules, karl_arg more_rules, bool needs_self,
-                          karl_subject *subject);
+// Adds a subject for the rules, or for each section of a policy. `more_rules` may be null. Without
+// `labels`, `self` stays unresolved.
+bool karl_read_rule_sets(karl_call *call, karl_arg rules, karl_arg more_rules, karl_arg labels,
+                         karl_subjects *subjects);
 
 // Adds one subject for rules, and one for each workload of a source, with the rules of its
 // annotations. `options` is a map, of which
-// these count: `rules` are added to each workload; `labels` say what `self` means, and are the
-// labels of bare rules; `name` and `at` choose workloads. A fault in one workload is kept in its
-// subject, and any other fails the call.
+// these count: `rules` are added to each workload, or those of a policy to each that matches, by
+// `namespace` and `replicas` too; `labels` say what `self` means, and are the labels of bare rules;
+// `name` and `at` choose workloads. A fault in one workload is kept in its subject, and any other
+// fails the call.
 bool karl_read_subjects(karl_call *call, karl_arg argument, karl_arg options, karl_rigour rigour,
                         karl_subjects *subjects);
 // The same, and adds all of the argument's objects to `source`, which starts as zeros.

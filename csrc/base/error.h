@@ -29,6 +29,7 @@
     X(KARL_CONFLICT, "conflict")                       \
     X(KARL_UNRESOLVED_SELF, "unresolved-self")         \
     X(KARL_NOT_AFFINITY, "not-affinity")               \
+    X(KARL_UNEXPECTED_POLICY, "unexpected-policy")     \
     X(KARL_INVALID_DOCUMENT, "invalid-document")       \
     X(KARL_NOT_A_MANIFEST, "not-a-manifest")           \
     X(KARL_DUPLICATE_KEY, "duplicate-key")             \

@@ -148,6 +148,10 @@ bool karl_check_node_name(karl_call *call, const karl_word *name) {
     return check_part(call, KARL_INVALID_NAME, name, "node name", "it", name->text, &DNS_SUBDOMAIN);
 }
 
+bool karl_check_object_name(karl_call *call, const karl_word *name) {
+    return check_part(call, KARL_INVALID_NAME, name, "name", "it", name->text, &DNS_SUBDOMAIN);
+}
+
 bool karl_check_namespace(karl_call *call, const karl_word *name) {
     return check_part(call, KARL_INVALID_NAME, name, "namespace", "it", name->text, &DNS_LABEL);
 }

@@ -20,6 +20,7 @@ extern const unsigned char KARL_BYTE_CLASS[256];
 bool karl_check_key(karl_call *call, const karl_word *key, const char *role);
 bool karl_check_value(karl_call *call, const karl_word *value, const char *role);
 bool karl_check_node_name(karl_call *call, const karl_word *name);
+bool karl_check_object_name(karl_call *call, const karl_word *name);
 bool karl_check_namespace(karl_call *call, const karl_word *name);
 
 // Whether `text` begins with a placeholder of Jinja, Go templates or the shell.

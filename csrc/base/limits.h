@@ -6,6 +6,11 @@
 enum {
     KARL_MAX_RULE_BYTES = 1 << 20,
     KARL_MAX_RULES = 10000,
+    KARL_MAX_SECTIONS = 1000,
+    // Keys and values, summed over the workloads of one source: in the FOR lines that each is
+    // tested by, and in the rules that it gets.
+    KARL_MAX_TESTED_WORDS = 100000000,
+    KARL_MAX_APPLIED_WORDS = 2000000,
     KARL_MAX_NODE_TERMS = 1024,
     // Keys and values after expansion. Rule text that expands nothing always holds fewer.
     KARL_MAX_EXPANDED_WORDS = 1000000,

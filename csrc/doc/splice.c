@@ -111,7 +111,7 @@ static bool is_overwritten(const karl_splices *reach, uint32_t start, uint32_t e
     return earlier > 0 && start < reach->items[earlier - 1].end;
 }
 
-static void detach_aliases(karl_splicer *splicer, const karl_aliases *aliases) {
+static void detach_aliases(karl_splicer *splicer, const karl_text *text) {
     karl_splices reach = reach_of_splices(splicer);
     karl_intern opened = {0};
     for (uint32_t i = 0; i < splicer->opened.count && !splicer->arena->exhausted; i++) {
@@ -122,15 +122,25 @@ static void detach_aliases(karl_splicer *splicer, const karl_aliases *aliases) {
     if (splicer->arena->exhausted) {
         return;
     }
-    KARL_EACH (const karl_alias, alias, *aliases) {
+    karl_style last_style = splicer->style;
+    const karl_value *root = text->roots.items;
+    const karl_value *styled = NULL;
+    KARL_EACH (const karl_alias, alias, text->aliases) {
         uint32_t span[] = {alias->anchor_start, alias->anchor_end};
         bool is_changed =
             karl_intern_find(&opened, (karl_str){(const char *)span, sizeof span}) != KARL_NO_ID ||
             is_overwritten(&reach, alias->anchor_start, alias->anchor_end);
         if (is_changed && !is_overwritten(&reach, alias->value.start, alias->value.end)) {
+            while (root + 1 < text->roots.items + text->roots.count &&
+                   root->end < alias->value.end) {
+                root++;
+            }
+            splicer->style = root == styled ? splicer->style : karl_style_of(text, root);
+            styled = root;
             write_out(splicer, alias);
         }
     }
+    splicer->style = last_style;
     // An alias's lines go right under its key, before any new key of the mapping around it.
     for (uint32_t i = 0; i < reach.count; i++) {
         splicer->splices.items[i].serial += splicer->splices.count;
@@ -164,43 +174,56 @@ static bool check_result(karl_call *call, karl_text *text, const karl_draft *dra
     if (karl_text_read(call, &again) && karl_value_equal(&again.roots, &draft->value)) {
         return true;
     }
+    // Blame the first document that came out wrong, if that shows.
+    for (uint32_t i = again.roots.count == text->roots.count ? again.roots.count : 0; i-- > 0;) {
+        root = karl_value_equal(&again.roots.items[i], &draft->value.items[i])
+                   ? root
+                   : &text->roots.items[i];
+    }
     karl_error_set(call, KARL_CANNOT_EDIT, NULL,
                    "this document's layout can't be edited without changing something else");
     call->error.place = karl_text_place(call, text, root);
     return karl_hint(call, "ask for a patch instead, or write the placement in plain block style");
 }
 
+static karl_str with_line_ended(karl_arena *arena, karl_str text, karl_str line_ending) {
+    if (karl_is_line_break(text.data[text.size - 1])) {
+        return text;
+    }
+    karl_buffer ended = karl_buffer_in(arena);
+    karl_buffer_add(&ended, text);
+    karl_buffer_add(&ended, line_ending);
+    return karl_buffer_str(&ended);
+}
+
 bool karl_splice_text(karl_call *call, karl_text *text, const karl_draft *draft, karl_str *edited) {
     *edited = text->input.text;
-    const karl_draft *root = NULL;
+    const karl_draft *last = NULL;
     for (uint32_t i = 0; draft->state == KARL_DRAFT_OPENED && i < draft->parts.count; i++) {
-        root = draft->parts.items[i]->state != KARL_DRAFT_KEPT ? draft->parts.items[i] : root;
+        last = draft->parts.items[i]->state != KARL_DRAFT_KEPT ? draft->parts.items[i] : last;
     }
-    if (!root) {
+    if (!last) {
         return true;
     }
     karl_splicer splicer = {
         .arena = &call->arena,
-        .text = *edited,
+        .text = with_line_ended(&call->arena, *edited, karl_style_of(text, last->old).line_ending),
         .original_size = (uint32_t)edited->size,
-        .style = karl_style_of(text, root->old),
         .additions = karl_buffer_in(&call->arena),
     };
-    if (!karl_is_line_break(edited->data[edited->size - 1])) {
-        karl_buffer ended = karl_buffer_in(&call->arena);
-        karl_buffer_add(&ended, *edited);
-        karl_buffer_add(&ended, splicer.style.line_ending);
-        splicer.text = karl_buffer_str(&ended);
-    }
-    if (!call->arena.exhausted) {
-        splice_root(&splicer, root);
+    for (uint32_t i = 0; i < draft->parts.count && !call->arena.exhausted; i++) {
+        const karl_draft *root = draft->parts.items[i];
+        if (root->state != KARL_DRAFT_KEPT) {
+            splicer.style = karl_style_of(text, root->old);
+            splice_root(&splicer, root);
+        }
     }
     if (text->aliases.count > 0) {
-        detach_aliases(&splicer, &text->aliases);
+        detach_aliases(&splicer, text);
     }
     if (call->arena.exhausted) {
         return false;
     }
     *edited = join(&splicer);
-    return check_result(call, text, draft, root->old, *edited);
+    return check_result(call, text, draft, last->old, *edited);
 }

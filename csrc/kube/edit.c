@@ -5,6 +5,7 @@
 #include "kube/entries.h"
 #include "kube/lift.h"
 #include "kube/lower.h"
+#include "kube/policy.h"
 #include "kube/read.h"
 
 static bool uses_self(const karl_rules *rules) {
@@ -35,19 +36,26 @@ KARL_COLD static void name_the_unlabelled(karl_call *call, const karl_workload *
     }
 }
 
-bool karl_lower_for(karl_call *call, const karl_program *program, const karl_selector *labels,
-                    const karl_workload *workload, karl_placement *placement) {
-    karl_selector self = *labels;
+static bool lower(karl_call *call, const karl_edit *edit, const karl_workload *workload,
+                  karl_placement *placement) {
+    const karl_program *program = edit->program;
+    karl_selector self = edit->labels;
     if (workload && self.requirements.count == 0 && uses_self(&program->rules) &&
         !karl_workload_self(call, workload, &self)) {
         return false;
     }
-    if (!karl_lower(call, &program->rules, &self, placement)) {
+    if (!karl_lower_sections(call, &program->rules, &self, edit->mode == KARL_EDIT_REMOVE,
+                             placement)) {
         name_the_unlabelled(call, workload);
         karl_program_locate(call, program, &call->error);
         return false;
     }
     return true;
+}
+
+bool karl_lower_for(karl_call *call, const karl_program *program, const karl_selector *labels,
+                    const karl_workload *workload, karl_placement *placement) {
+    return lower(call, &(karl_edit){.program = program, .labels = *labels}, workload, placement);
 }
 
 // Sets a bit for each field that the rules use.
@@ -110,33 +118,62 @@ static bool edit_fields(karl_editor *editor) {
     return !editor->call->arena.exhausted;
 }
 
-karl_draft *karl_edit_workload(karl_call *call, const karl_edit *edit,
-                               const karl_workload *workload, const karl_path *base) {
+static bool edit_holder(karl_call *call, karl_edit edit, const karl_workload *workload,
+                        const karl_path *base, karl_draft *root) {
     karl_editor editor = {
         .call = call,
-        .edit = edit,
+        .edit = &edit,
         .layout = workload->layout,
         .canon = {.arena = &call->arena},
     };
-    if (edit->placement) {
-        editor.old = *edit->placement;
-    }
     // An unsound rule that the API server stores must not stand in the way of its own replacement.
-    if ((!edit->placement && !karl_workload_read(call, workload, KARL_ACCEPTED, &editor.old)) ||
-        !karl_lower_for(call, edit->program, &edit->labels, workload, &editor.wanted)) {
-        return NULL;
+    if (edit.placement) {
+        editor.old = *edit.placement;
+    } else if (!karl_workload_read(call, workload, KARL_ACCEPTED, &editor.old)) {
+        return false;
+    }
+    karl_program missing = *edit.program;
+    if (edit.mode == KARL_EDIT_DEFAULT) {
+        if (!karl_find_missing_rules(call, &edit, workload, &editor.old, &missing.rules)) {
+            return false;
+        }
+        edit.program = &missing;
+        edit.mode = KARL_EDIT_ADD;
+    }
+    if (!lower(call, &edit, workload, &editor.wanted) ||
+        (edit.skips_needless && edit.mode == KARL_EDIT_ADD && !karl_drop_needless(&editor))) {
+        return false;
     }
     // Only reading has made sure that each key on the way to the holder is looked for in a mapping.
-    karl_draft *root = karl_draft_of(&call->arena, base->value);
     editor.holder = karl_draft_at(&call->arena, root, base, workload->holder);
     if (!editor.holder) {
-        return NULL;
+        return false;
     }
     if (!edit_fields(&editor)) {
-        karl_program_locate(call, edit->program, &call->error);
-        return NULL;
+        karl_program_locate(call, edit.program, &call->error);
+        return false;
     }
-    return karl_draft_settle(&call->arena, root) ? root : NULL;
+    return true;
+}
+
+bool karl_edit_draft(karl_call *call, const karl_edit *edit, const karl_workload *workload,
+                     const karl_path *base, karl_draft *root) {
+    if (edit_holder(call, *edit, workload, base, root)) {
+        return true;
+    }
+    if (edit->program->sections.count > 0) {
+        karl_policy_blame(call, workload);
+    }
+    return false;
+}
+
+karl_draft *karl_edit_workload(karl_call *call, const karl_edit *edit,
+                               const karl_workload *workload, const karl_path *base) {
+    karl_draft *root = karl_draft_of(&call->arena, base->value);
+    return root && karl_edit_draft(call, edit, workload, base, root) &&
+                   karl_draft_settle(&call->arena, root)
+               ? root
+               : NULL;
 }
 
 // The same steps as from `base` to `path`, taken from `new_base`.

@@ -8,13 +8,19 @@
 #include "kube/workload.h"
 #include "lang/program.h"
 
-typedef enum { KARL_EDIT_ADD, KARL_EDIT_REPLACE, KARL_EDIT_REMOVE } karl_edit_mode;
+typedef enum {
+    KARL_EDIT_ADD,
+    KARL_EDIT_REPLACE,
+    KARL_EDIT_REMOVE,
+    KARL_EDIT_DEFAULT, // adds each rule only if the workload has none like it
+} karl_edit_mode;
 
 typedef struct {
-    const karl_program *program;
+    const karl_program *program; // of a policy, what karl_policy_rules_for() gave
     karl_selector labels; // what `self` means; without requirements, the workload's own selector
     karl_edit_mode mode;
     bool match_labels;               // write equalities as matchLabels
+    bool skips_needless;             // add nothing that would make no difference to the scheduler
     const karl_placement *placement; // the workload's, if the caller has read it already
 } karl_edit;
 
@@ -22,6 +28,9 @@ typedef struct {
 // that object. NULL on an error, which then has its place.
 karl_draft *karl_edit_workload(karl_call *call, const karl_edit *edit,
                                const karl_workload *workload, const karl_path *base);
+// Makes the edit in `root`, a draft of that value, which can then take those of other workloads.
+bool karl_edit_draft(karl_call *call, const karl_edit *edit, const karl_workload *workload,
+                     const karl_path *base, karl_draft *root);
 // Points `workload` at an edited copy of its object, and gives the draft of that, or NULL.
 const karl_draft *karl_edit_in_memory(karl_call *call, const karl_edit *edit,
                                       karl_workload *workload);

@@ -24,6 +24,12 @@ karl_draft *karl_editor_list(karl_editor *editor, karl_list_id list);
 // The same list in `wanted_fields`.
 const karl_value *karl_editor_wanted_list(const karl_editor *editor, karl_list_id list);
 
+// Sets `missing` to the rules that the workload, whose placement is `old`, has none like.
+bool karl_find_missing_rules(karl_call *call, const karl_edit *edit, const karl_workload *workload,
+                             const karl_placement *old, karl_rules *missing);
+// Takes out of `wanted` what would make no difference beside `old`.
+bool karl_drop_needless(karl_editor *editor);
+
 // Edits a list entry by entry. A lack of memory shows in the arena.
 void karl_edit_list(karl_editor *editor, karl_list_id list);
 // Required node terms are ORed, so a rule goes into each of them, or comes out of each.

@@ -2,6 +2,7 @@
 
 #include "kube/node_terms.h"
 #include "kube/validate.h"
+#include "lang/program.h"
 
 typedef struct {
     karl_call *call;
@@ -198,7 +199,13 @@ bool karl_lower(karl_call *call, const karl_rules *rules, const karl_selector *s
 
 bool karl_check_rules(karl_call *call, const karl_rules *rules) {
     karl_placement unused;
-    return karl_lower(call, rules, NULL, &unused);
+    for (karl_rules rest = *rules; rest.count > 0;) {
+        karl_rules section = karl_rules_take_section(&rest);
+        if (!karl_lower(call, &section, NULL, &unused)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 karl_field karl_field_of_verb(karl_verb verb) {

@@ -221,7 +221,7 @@ static bool build_option_value(karl_call *call, const karl_value *value, karl_op
         return build_selector(call, value, &option->selector);
     default:
         return build_word(call, value, KARL_INVALID_OPTION, name, &word) &&
-               karl_policy_read(call, word, &option->policy);
+               karl_inclusion_policy_read(call, word, &option->policy);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "lang/parse_list.h"
 
 #include "lang/grammar.h"
+#include "lang/section.h"
 #include "lang/syntax_error.h"
 
 static const char EMPTY_VALUE_HINT[] = "write \"\" for the empty value";
@@ -56,20 +57,23 @@ bool karl_parse_words(karl_call *call, karl_lexer *lexer, karl_words *words) {
     return parse_values(call, lexer, words, NULL);
 }
 
-static bool parse_key(karl_call *call, karl_lexer *lexer, karl_requirement *requirement) {
-    if (lexer->kind != KARL_TOKEN_FIELD) {
-        return parse_word(call, lexer, &requirement->key, "a label key", NULL);
+static bool parse_field(karl_call *call, karl_lexer *lexer, karl_selected selected,
+                        karl_requirement *requirement) {
+    karl_word word = karl_lexer_take_word(lexer);
+    karl_workload_field field = karl_workload_field_find(word.text);
+    if (field == KARL_AT_COUNT || (field != KARL_AT_NAME && selected != KARL_AMONG_WORKLOADS)) {
+        return karl_fail_field(call, word, selected == KARL_AMONG_WORKLOADS);
     }
-    karl_word field = karl_lexer_take_word(lexer);
-    requirement->key = (karl_word){KARL_NODE_NAME_KEY, field.origin};
+    requirement->key = (karl_word){KARL_WORKLOAD_FIELDS[field], word.origin};
     requirement->on_name = true;
-    if (!karl_str_is_keyword((karl_str){field.text.data + 1, field.text.size - 1},
-                             KARL_STR("name"))) {
-        karl_error_set(call, KARL_INVALID_SELECTOR, field.origin, "unknown field %s",
-                       karl_quote(call, field.text));
-        return karl_hint(call, "the only field that Kubernetes can test is @name");
-    }
     return true;
+}
+
+static inline bool parse_key(karl_call *call, karl_lexer *lexer, karl_selected selected,
+                             karl_requirement *requirement) {
+    return lexer->kind == KARL_TOKEN_FIELD
+               ? parse_field(call, lexer, selected, requirement)
+               : parse_word(call, lexer, &requirement->key, "a label key", NULL);
 }
 
 // Steps over `in`, `notin` or `not in`. As a key may be called "in", the first two count only
@@ -101,8 +105,8 @@ static bool parse_comparison(karl_call *call, karl_lexer *lexer, karl_requiremen
     requirement->op = lexer->kind == KARL_TOKEN_GREATER ? KARL_GREATER : KARL_LESS;
     karl_word sign = karl_lexer_take_word(lexer);
     if (lexer->kind == KARL_TOKEN_EQUALS) {
-        karl_error_set(call, KARL_SYNTAX, sign.origin, "Kubernetes has no \"%c=\"",
-                       *sign.text.data);
+        karl_error_set(call, KARL_SYNTAX, sign.origin, "%s has no \"%c=\"",
+                       requirement->on_name ? "a selector" : "Kubernetes", *sign.text.data);
         return karl_hint(call, requirement->op == KARL_GREATER ? "for \">= 8\", write \"> 7\""
                                                                : "for \"<= 8\", write \"< 9\"");
     }
@@ -116,15 +120,16 @@ static inline bool key_is(const karl_requirement *requirement, karl_str keyword)
 }
 
 // No operator follows the first word, so that word must be a keyword.
-static bool parse_keyword_test(karl_call *call, karl_lexer *lexer, karl_requirement *requirement) {
+static bool parse_keyword_test(karl_call *call, karl_lexer *lexer, karl_selected selected,
+                               karl_requirement *requirement) {
     if (key_is(requirement, KARL_STR("has")) && lexer->kind != KARL_TOKEN_COLON) {
         requirement->op = KARL_EXISTS;
-        return parse_key(call, lexer, requirement);
+        return parse_key(call, lexer, selected, requirement);
     }
     if (key_is(requirement, KARL_STR("not")) && karl_lexer_at_keyword(lexer, KARL_STR("has"))) {
         karl_lexer_advance(lexer);
         requirement->op = KARL_MISSING;
-        return parse_key(call, lexer, requirement);
+        return parse_key(call, lexer, selected, requirement);
     }
     if (key_is(requirement, KARL_STR("self")) && lexer->kind != KARL_TOKEN_COLON) {
         requirement->op = KARL_SELF;
@@ -134,14 +139,14 @@ static bool parse_keyword_test(karl_call *call, karl_lexer *lexer, karl_requirem
     return karl_fail_operator(call, lexer, requirement->key);
 }
 
-static inline bool parse_requirement(karl_call *call, karl_lexer *lexer,
+static inline bool parse_requirement(karl_call *call, karl_lexer *lexer, karl_selected selected,
                                      karl_requirement *requirement) {
     *requirement = (karl_requirement){.op = KARL_EQUALS};
     if (karl_lexer_accept(lexer, KARL_TOKEN_BANG)) {
         requirement->op = KARL_MISSING;
-        return parse_key(call, lexer, requirement);
+        return parse_key(call, lexer, selected, requirement);
     }
-    if (!parse_key(call, lexer, requirement)) {
+    if (!parse_key(call, lexer, selected, requirement)) {
         return false;
     }
     if (lexer->kind == KARL_TOKEN_EQUALS || lexer->kind == KARL_TOKEN_NOT_EQUALS) {
@@ -155,7 +160,7 @@ static inline bool parse_requirement(karl_call *call, karl_lexer *lexer,
     if (accept_set_operator(lexer, &requirement->op)) {
         return parse_values(call, lexer, &requirement->values, EMPTY_VALUE_HINT);
     }
-    return parse_keyword_test(call, lexer, requirement);
+    return parse_keyword_test(call, lexer, selected, requirement);
 }
 
 static inline bool at_all_or_none(const karl_lexer *lexer) {
@@ -181,7 +186,7 @@ static inline bool open_paren(karl_call *call, karl_lexer *lexer) {
            karl_fail_unexpected(call, lexer, KARL_SYNTAX, "\"(\"", NULL);
 }
 
-bool karl_parse_selector(karl_call *call, karl_lexer *lexer, karl_target target,
+bool karl_parse_selector(karl_call *call, karl_lexer *lexer, karl_selected selected,
                          karl_selector *selector) {
     const char *opener = lexer->start;
     if (!open_paren(call, lexer)) {
@@ -189,14 +194,14 @@ bool karl_parse_selector(karl_call *call, karl_lexer *lexer, karl_target target,
     }
     if (at_item_end(lexer)) {
         return karl_fail_missing_word(call, lexer, "a selector",
-                                      target == KARL_PODS ? "write * to match all" : NULL);
+                                      selected != KARL_AMONG_NODES ? "write * to match all" : NULL);
     }
     for (bool more = true; more;) {
         if (at_all_or_none(lexer)) {
             return parse_all_or_none(call, lexer, opener, selector);
         }
         karl_requirement *requirement = KARL_PUSH(&call->arena, &selector->requirements);
-        if (!requirement || !parse_requirement(call, lexer, requirement) ||
+        if (!requirement || !parse_requirement(call, lexer, selected, requirement) ||
             !end_item(call, lexer, opener, &more)) {
             return false;
         }

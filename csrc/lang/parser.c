@@ -18,7 +18,8 @@ static inline bool parse_target(karl_call *call, karl_lexer *lexer, karl_rule *r
         return karl_parse_taints(call, lexer, rule);
     }
     karl_selector *selector = karl_rule_add_alternative(call, rule, origin);
-    return selector && karl_parse_selector(call, lexer, target, selector);
+    karl_selected selected = target == KARL_NODES ? KARL_AMONG_NODES : KARL_AMONG_PODS;
+    return selector && karl_parse_selector(call, lexer, selected, selector);
 }
 
 static void skip_line_breaks(karl_lexer *lexer) {
@@ -52,7 +53,7 @@ static bool parse_alternative(karl_call *call, karl_lexer *lexer, karl_rule *rul
                                     NULL);
     }
     selector->origin = karl_lexer_take_word(lexer).origin;
-    return karl_parse_selector(call, lexer, KARL_NODES, selector);
+    return karl_parse_selector(call, lexer, KARL_AMONG_NODES, selector);
 }
 
 static inline bool parse_topology(karl_call *call, karl_lexer *lexer, karl_rule *rule) {
@@ -80,7 +81,7 @@ static bool parse_scalar_option(karl_call *call, karl_lexer *lexer, karl_option 
     }
     karl_word word = karl_lexer_take_word(lexer);
     if (is_policy) {
-        return karl_policy_read(call, word, &option->policy);
+        return karl_inclusion_policy_read(call, word, &option->policy);
     }
     option->number.origin = word.origin;
     return karl_str_to_integer(word.text, &option->number.value) ||
@@ -106,20 +107,43 @@ static bool parse_option(karl_call *call, karl_lexer *lexer, karl_rule *rule) {
     case KARL_TAKES_WORDS:
         return karl_parse_words(call, lexer, &option->words);
     case KARL_TAKES_SELECTOR:
-        return karl_parse_selector(call, lexer, KARL_PODS, &option->selector);
+        return karl_parse_selector(call, lexer, KARL_AMONG_PODS, &option->selector);
     default:
         return parse_scalar_option(call, lexer, option);
     }
 }
 
-static inline bool parse_rule(karl_call *call, karl_lexer *lexer, karl_rules *rules) {
-    karl_verb verb =
-        lexer->kind == KARL_TOKEN_WORD ? karl_verb_find(karl_lexer_token(lexer)) : KARL_VERB_COUNT;
-    if (verb == KARL_VERB_COUNT) {
+// A line that begins with no verb can only open a section.
+KARL_NOINLINE static bool parse_section(karl_call *call, karl_lexer *lexer,
+                                        karl_sections *sections) {
+    if (!karl_lexer_at_keyword(lexer, KARL_STR("for"))) {
         return karl_lexer_at_keyword(lexer, KARL_STR("or"))
                    ? karl_fail(call, KARL_SYNTAX, lexer->start,
                                "this \"or\" follows no REQUIRE nodes(...) that it could continue")
                    : karl_fail_verb(call, lexer);
+    }
+    karl_section *section = karl_sections_add(call, sections, karl_lexer_take_word(lexer).origin);
+    if (!section) {
+        return false;
+    }
+    if (!karl_lexer_at_keyword(lexer, KARL_STR("workloads"))) {
+        return karl_fail_no_workloads(call, lexer);
+    }
+    karl_lexer_advance(lexer);
+    if (!karl_parse_selector(call, lexer, KARL_AMONG_WORKLOADS, &section->workloads)) {
+        return false;
+    }
+    section->text_end = lexer->previous_end;
+    return karl_lexer_at_rule_end(lexer) ? karl_section_check(call, section)
+                                         : karl_fail_after_section(call, lexer);
+}
+
+static inline bool parse_line(karl_call *call, karl_lexer *lexer, karl_rules *rules,
+                              karl_sections *sections) {
+    karl_verb verb =
+        lexer->kind == KARL_TOKEN_WORD ? karl_verb_find(karl_lexer_token(lexer)) : KARL_VERB_COUNT;
+    if (verb == KARL_VERB_COUNT) {
+        return parse_section(call, lexer, sections);
     }
     karl_rule *rule = karl_rules_add(call, rules, verb, karl_lexer_take_word(lexer).origin);
     if (!rule || !parse_target(call, lexer, rule)) {
@@ -139,16 +163,17 @@ static inline bool parse_rule(karl_call *call, karl_lexer *lexer, karl_rules *ru
         }
     }
     rule->text_end = lexer->previous_end;
+    rule->section = sections->count;
     return karl_rule_check(call, rule);
 }
 
-bool karl_parse_rules(karl_call *call, karl_str text, karl_rules *rules) {
+bool karl_parse_rules(karl_call *call, karl_str text, karl_rules *rules, karl_sections *sections) {
     karl_lexer lexer;
     karl_lexer_start(&lexer, text);
     while (lexer.kind != KARL_TOKEN_END) {
         if (karl_lexer_at_rule_end(&lexer)) {
             karl_lexer_advance(&lexer);
-        } else if (!parse_rule(call, &lexer, rules)) {
+        } else if (!parse_line(call, &lexer, rules, sections)) {
             return false;
         }
     }

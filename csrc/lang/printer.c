@@ -117,13 +117,27 @@ void karl_print_rule(karl_buffer *out, const karl_rule *rule) {
     }
 }
 
+void karl_print_statement(karl_buffer *out, const karl_statement *statement) {
+    if (statement->rule) {
+        karl_print_rule(out, statement->rule);
+    } else {
+        karl_buffer_add_text(out, "FOR workloads");
+        print_selector(out, &statement->section->workloads);
+    }
+}
+
 void karl_emit_rule_texts(karl_arena *arena, const karl_rules *rules, karl_name key,
                           karl_sink *sink) {
+    karl_emit_program_texts(arena, &(karl_program){.rules = *rules}, key, sink);
+}
+
+void karl_emit_program_texts(karl_arena *arena, const karl_program *program, karl_name key,
+                             karl_sink *sink) {
     karl_buffer text = karl_buffer_in(arena);
-    karl_sink_open_list(sink, key, rules->count);
-    KARL_EACH (const karl_rule, rule, *rules) {
+    karl_sink_open_list(sink, key, program->rules.count + program->sections.count);
+    for (karl_statement each = {0}; karl_program_next(program, &each);) {
         text.size = 0;
-        karl_print_rule(&text, rule);
+        karl_print_statement(&text, &each);
         karl_sink_string(sink, KARL_NO_NAME, karl_buffer_str(&text));
     }
     karl_sink_close(sink);

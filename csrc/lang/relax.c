@@ -1,6 +1,7 @@
 #include "lang/relax.h"
 
 #include "base/intern.h"
+#include "lang/program.h"
 
 // Adds the soft twin of `rule` with only the one alternative, or as it is if it has none.
 static bool add_relaxed(karl_call *call, const karl_rule *rule, karl_selector *alternative,
@@ -9,6 +10,7 @@ static bool add_relaxed(karl_call *call, const karl_rule *rule, karl_selector *a
     if (!twin) {
         return false;
     }
+    twin->section = rule->section;
     twin->target = rule->target;
     twin->text_end = rule->text_end;
     twin->taints = rule->taints;
@@ -23,7 +25,7 @@ static bool add_relaxed(karl_call *call, const karl_rule *rule, karl_selector *a
     return true;
 }
 
-bool karl_relax_rules(karl_call *call, const karl_rules *rules, karl_rules *relaxed) {
+static bool relax_section(karl_call *call, const karl_rules *rules, karl_rules *relaxed) {
     karl_intern spread_keys = {0};
     KARL_EACH (const karl_rule, rule, *rules) {
         if (rule->verb == KARL_SPREAD &&
@@ -44,6 +46,16 @@ bool karl_relax_rules(karl_call *call, const karl_rules *rules, karl_rules *rela
             if (!add_relaxed(call, rule, alternative, relaxed)) {
                 return false;
             }
+        }
+    }
+    return true;
+}
+
+bool karl_relax_rules(karl_call *call, const karl_rules *rules, karl_rules *relaxed) {
+    for (karl_rules rest = *rules; rest.count > 0;) {
+        karl_rules section = karl_rules_take_section(&rest);
+        if (!relax_section(call, &section, relaxed)) {
+            return false;
         }
     }
     return true;

@@ -137,7 +137,7 @@ bool karl_effect_read(karl_call *call, karl_word word, karl_name *effect) {
     return read_choice(call, word, &EFFECTS, effect);
 }
 
-bool karl_policy_read(karl_call *call, karl_word word, karl_name *policy) {
+bool karl_inclusion_policy_read(karl_call *call, karl_word word, karl_name *policy) {
     static const choice POLICIES = {KARL_POLICIES, KARL_INVALID_OPTION, "policy",
                                     "use Honor or Ignore"};
     return read_choice(call, word, &POLICIES, policy);

@@ -72,6 +72,7 @@ typedef struct {
     KARL_ARRAY(karl_taint_pattern) taints;
     karl_topology topology;
     KARL_ARRAY(karl_option) options;
+    uint32_t section; // how many FOR lines stand before it
 } karl_rule;
 
 typedef KARL_ARRAY(karl_rule) karl_rules;
@@ -125,6 +126,6 @@ karl_target karl_target_find(karl_str word);
 karl_option_id karl_option_find(karl_str word);
 
 bool karl_effect_read(karl_call *call, karl_word word, karl_name *effect);
-bool karl_policy_read(karl_call *call, karl_word word, karl_name *policy);
+bool karl_inclusion_policy_read(karl_call *call, karl_word word, karl_name *policy);
 
 #endif

@@ -26,7 +26,7 @@ typedef struct {
     karl_word key;
     karl_words values;
     karl_operator op;
-    bool on_name; // tests the node's name, not a label
+    bool on_name; // tests no label, but the node's name, or after FOR the field that `key` names
 } karl_requirement;
 
 typedef KARL_ARRAY(karl_requirement) karl_requirements;

@@ -2,6 +2,7 @@
 
 #include "base/spelling.h"
 #include "base/utf8.h"
+#include "lang/section.h"
 
 static const char SEPARATE_RULES[] = "put \";\" or a line break between two rules";
 
@@ -100,6 +101,10 @@ bool karl_fail_verb(karl_call *call, const karl_lexer *lexer) {
     for (karl_verb verb = 0; verb < KARL_VERB_COUNT; verb++) {
         karl_spelling_consider(&spelling, KARL_VERB_NAMES[verb]);
     }
+    karl_lexer next = karl_lexer_peek(lexer);
+    if (karl_lexer_at_keyword(&next, KARL_STR("workloads"))) {
+        spelling.best = KARL_STR("FOR");
+    }
     karl_error_set(call, KARL_UNKNOWN_VERB, lexer->start, "unknown verb %s",
                    karl_quote(call, word));
     return karl_spelling_hint(call, &spelling, no_verb_hint(lexer));
@@ -168,7 +173,9 @@ bool karl_fail_after_rule(karl_call *call, const karl_lexer *lexer, const karl_r
         return fail_option(call, lexer, rule);
     }
     const char *hint = NULL;
-    if (at_verb(lexer) || at_verb(&next)) {
+    if (karl_lexer_at_keyword(lexer, KARL_STR("for"))) {
+        hint = "FOR workloads(...) stands on a line of its own, above the rules that it is for";
+    } else if (at_verb(lexer) || at_verb(&next)) {
         hint = SEPARATE_RULES;
     } else if (karl_lexer_at_keyword(lexer, KARL_STR("or"))) {
         hint = "\"or\" stands only between the alternatives of REQUIRE nodes(...) or nodes(...)";
@@ -180,6 +187,33 @@ bool karl_fail_after_rule(karl_call *call, const karl_lexer *lexer, const karl_r
         hint = "spaces alone separate options, and \";\" separates rules";
     }
     return karl_fail_unexpected(call, lexer, KARL_SYNTAX, "an option or the end of the rule", hint);
+}
+
+bool karl_fail_field(karl_call *call, karl_word field, bool is_after_for) {
+    karl_error_set(call, KARL_INVALID_SELECTOR, field.origin, "unknown field %s",
+                   karl_quote(call, field.text));
+    if (!is_after_for) {
+        return karl_hint(call, "the only field that Kubernetes can test is @name");
+    }
+    karl_spelling spelling = {.written = field.text};
+    for (karl_workload_field known = 0; known < KARL_AT_COUNT; known++) {
+        karl_spelling_consider(&spelling, KARL_WORKLOAD_FIELDS[known]);
+    }
+    return karl_spelling_hint(call, &spelling,
+                              "a workload has @kind, @namespace, @name and @replicas");
+}
+
+bool karl_fail_no_workloads(karl_call *call, const karl_lexer *lexer) {
+    return karl_fail_unexpected(call, lexer, KARL_INVALID_TARGET, "workloads(...) after FOR",
+                                "a section begins like FOR workloads(@kind=Deployment, app=web)");
+}
+
+bool karl_fail_after_section(karl_call *call, const karl_lexer *lexer) {
+    const char *hint = "the rules of a section stand on the lines below it, or after \";\"";
+    if (karl_lexer_at_keyword(lexer, KARL_STR("or"))) {
+        hint = "write key in [a,b] for either value, or a section for each selector";
+    }
+    return karl_fail_unexpected(call, lexer, KARL_SYNTAX, "the end of the FOR line", hint);
 }
 
 bool karl_fail_operator(karl_call *call, const karl_lexer *lexer, karl_word key) {

@@ -24,5 +24,11 @@ KARL_COLD bool karl_fail_in_list(karl_call *call, const karl_lexer *lexer, const
 // that.
 KARL_COLD bool karl_fail_missing_word(karl_call *call, const karl_lexer *lexer,
                                       const char *expected, const char *empty_hint);
+// The field is unknown, or is one that only a FOR line can test.
+KARL_COLD bool karl_fail_field(karl_call *call, karl_word field, bool is_after_for);
+// FOR is not followed by "workloads".
+KARL_COLD bool karl_fail_no_workloads(karl_call *call, const karl_lexer *lexer);
+// A FOR line goes on after its selector.
+KARL_COLD bool karl_fail_after_section(karl_call *call, const karl_lexer *lexer);
 
 #endif

@@ -100,19 +100,26 @@ bool karl_lint_subject(karl_call *call, const karl_lint_options *options,
     return add_findings(&linter, options, report);
 }
 
-bool karl_lint_added_rules(karl_call *call, karl_lint_options *options, const karl_subject *rules,
-                           karl_report_entries *report) {
-    karl_linter linter = linter_for(call, options, rules);
-    if (!prepare(&linter)) {
-        return false;
+bool karl_lint_added_rules(karl_call *call, karl_lint_options *options,
+                           const karl_subjects *sections, karl_report_entries *report) {
+    karl_code_set ignored = options->ignored;
+    KARL_EACH (const karl_subject, section, *sections) {
+        karl_linter linter = linter_for(call, options, section);
+        if (!prepare(&linter)) {
+            return false;
+        }
+        karl_lint_repeated_rules(&linter);
+        options->has_reported_repeats |= linter.findings.count > 0;
+        karl_lint_idle_topologies(&linter);
+        // Once a rule is in a workload, nothing tells which comment stood beside it.
+        ignored |= linter.ignored;
+        KARL_EACH (const karl_lint_rule, rule, linter.rules) {
+            ignored |= rule->ignored;
+        }
+        if (!add_findings(&linter, options, report)) {
+            return false;
+        }
     }
-    karl_lint_repeated_rules(&linter);
-    options->has_reported_repeats = linter.findings.count > 0;
-    karl_lint_idle_topologies(&linter);
-    // Once a rule is in a workload, nothing tells which comment stood beside it.
-    options->ignored = linter.ignored;
-    KARL_EACH (const karl_lint_rule, rule, linter.rules) {
-        options->ignored |= rule->ignored;
-    }
-    return add_findings(&linter, options, report);
+    options->ignored = ignored;
+    return true;
 }

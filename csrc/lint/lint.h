@@ -26,7 +26,7 @@ bool karl_lint_subject(karl_call *call, const karl_lint_options *options,
                        const karl_subject *subject, karl_report_entries *report);
 // For rules that were added to workloads: adds the findings that leave no trace in those. The
 // codes that their comments silence join the options.
-bool karl_lint_added_rules(karl_call *call, karl_lint_options *options, const karl_subject *rules,
-                           karl_report_entries *report);
+bool karl_lint_added_rules(karl_call *call, karl_lint_options *options,
+                           const karl_subjects *sections, karl_report_entries *report);
 
 #endif

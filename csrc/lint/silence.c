@@ -2,6 +2,7 @@
 
 #include "base/lines.h"
 #include "base/spelling.h"
+#include "lang/lexer.h"
 
 static bool is_separator(char byte) {
     return byte == ' ' || byte == '\t' || byte == ',' || byte == ':' || karl_is_line_break(byte);
@@ -110,7 +111,9 @@ static uint32_t read_comments_of(karl_linter *linter, const karl_input *input, u
              last++) {
             rules[last].ignored |= codes;
         }
-        linter->ignored |= last == next ? codes : 0;
+        // In a policy, a comment may stand beside a rule of another section.
+        linter->ignored |=
+            codes && last == next && karl_lexer_on(line).kind == KARL_TOKEN_END ? codes : 0;
     }
     return end;
 }

@@ -8,7 +8,8 @@ local edit = {}
 edit.null = core.null
 
 ---@class karl.EditOptions: karl.Choice, karl.CompileOptions
----@field mode? "add"|"replace"|"remove"
+---@field mode? "add"|"replace"|"remove"|"default"
+---@field namespace? string to a policy, that of an object that names none
 
 ---@class karl.PatchOptions: karl.EditOptions
 ---@field format? "json"|"merge"
@@ -56,6 +57,7 @@ end
 
 --- The manifest with the rules added, replaced or removed. The argument is never changed.
 --- Text gives text, and a table gives a table that shares its untouched parts.
+--- Plain rules edit one workload, and a policy each that matches.
 ---@generic T: karl.Source
 ---@param manifest T
 ---@param rules karl.RulesLike

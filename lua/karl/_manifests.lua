@@ -22,6 +22,7 @@ local manifests = {}
 ---@field namespace? string
 ---@field at string
 ---@field labels table<string, string>
+---@field replicas? integer nil for a DaemonSet, and where it is unknown
 ---@field rules? karl.Rules
 ---@field error? karl.Error
 

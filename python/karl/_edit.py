@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from karl._types import Labels, Model, RulesLike, Source
 
-    Mode: TypeAlias = Literal["add", "replace", "remove"]
+    Mode: TypeAlias = Literal["add", "replace", "remove", "default"]
 
     class Options(TypedDict, total=False):
         mode: Mode
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
         at: str | None
         labels: Labels | None
         match_labels: bool
+        namespace: str | None
 
 
 @overload
@@ -50,16 +51,20 @@ def apply(
     at: str | None = None,
     labels: Labels | None = None,
     match_labels: bool = False,
+    namespace: str | None = None,
 ) -> Any:
     """The manifest with the rules added, replaced or removed. The argument is never changed.
 
     Text gives text, in which every byte that the edit does not need stays as it is. So does a path
     or a file. A dict gives a dict, which shares its untouched parts; so does a model of the client.
+
+    Plain rules edit one workload, and a policy each that matches. To a policy, an object that names
+    no namespace is in `namespace`, or else in "default".
     """
     is_text = isinstance(manifest, (str, bytes, bytearray))
     plain = manifest if is_text else _without_models(manifest)
     options = {"mode": mode, "name": name, "at": at, "labels": labels, "match_labels": match_labels}
-    edit = _core.apply(plain, rules, {**options, "as_saved": is_text})
+    edit = _core.apply(plain, rules, {**options, "namespace": namespace, "as_saved": is_text})
     if isinstance(edit, list):
         return _patched(plain, edit)
     return edit if isinstance(manifest, (bytes, bytearray)) else edit.decode()
@@ -75,13 +80,14 @@ def patch(
     at: str | None = None,
     labels: Labels | None = None,
     match_labels: bool = False,
+    namespace: str | None = None,
 ) -> Any:
     """The edit that `apply` makes, as a patch of the workload's object.
 
     A JSON Patch (RFC 6902, a list), or with `format="merge"` a merge patch (RFC 7386, a dict).
     """
     options = {"mode": mode, "name": name, "at": at, "labels": labels, "match_labels": match_labels}
-    return _core.patch(manifest, rules, {**options, "format": format})
+    return _core.patch(manifest, rules, {**options, "namespace": namespace, "format": format})
 
 
 def _without_models(manifest: object) -> object:

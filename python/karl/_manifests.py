@@ -57,6 +57,11 @@ class Workload(Opaque):
         return dict(self._fields["labels"])
 
     @property
+    def replicas(self) -> int | None:
+        """How many pods it runs at once. None for a DaemonSet, and where that is unknown."""
+        return self._fields.get("replicas")
+
+    @property
     def error(self) -> KarlError | None:
         """What is wrong with its placement, if anything is."""
         return to_error(self._fields["error"]) if "error" in self._fields else None

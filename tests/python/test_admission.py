@@ -535,7 +535,9 @@ def test_no_history_leaves_a_trace(store):
                 rules = generator.program().text
                 new["metadata"].setdefault("annotations", {})["karl/rules"] = rules
                 stored = store(new, last)
-            assert karl.equivalent(
-                stored, karl.apply(plain, stored["metadata"]["annotations"]["karl/rules"])
-            )
+            fresh = copy.deepcopy(plain)
+            rules = stored["metadata"]["annotations"]["karl/rules"]
+            fresh["metadata"]["annotations"] = {"karl/rules": rules}
+            assert karl.equivalent(stored, store(fresh))
+            assert karl.patch(stored, rules) == []
             history.append(stored)

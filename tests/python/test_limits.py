@@ -31,6 +31,21 @@ class Limit(NamedTuple):
 LIMITS = {
     "RULE_BYTES": Limit("Rule text", "compile('#' * n)", 1 << 20, (1 << 20) + 1),
     "RULES": Limit("Rules", "compile('TOLERATE taints(k);' * n)", 10_000, 10_001),
+    "SECTIONS": Limit("Sections", "parse('FOR workloads(*);' * n)", 1000, 1001),
+    "TESTED_WORDS": Limit(
+        "Tested",
+        "apply([{'kind': 'Pod', 'apiVersion': 'v1'}] * n, "
+        "f'FOR workloads(a in [{words(99_999)}]); SELECT nodes(a=b)')",
+        1000,
+        1001,
+    ),
+    "APPLIED_WORDS": Limit(
+        "Applied",
+        "apply([{'kind': 'Pod', 'apiVersion': 'v1'}] * n, "
+        "f'FOR workloads(*); REQUIRE nodes(a in [{words(9999)}])')",
+        200,
+        201,
+    ),
     "NODE_TERMS": Limit(
         "Node terms", "compile(f'REQUIRE nodes(@name in [{words(n)}])')", 1024, 1025
     ),

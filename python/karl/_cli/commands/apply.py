@@ -25,7 +25,12 @@ def configure(parser: Parser) -> None:
     parser.add_argument(
         "-f", "--filename", action="append", default=[], metavar="FILE", help="one more manifest"
     )
-    parser.add_argument("--mode", choices=["add", "replace", "remove"], help="default: add")
+    parser.add_argument(
+        "--mode",
+        choices=["add", "default", "replace", "remove"],
+        help="add, unless this is given; default adds a rule only where there is none like it",
+    )
+    parser.add_argument("-n", "--namespace", metavar="NAME", help=options.NAMESPACE_HELP)
     options.add_choice(parser)
     options.add_labels(parser)
     options.add_match_labels(parser)
@@ -48,6 +53,7 @@ def run(arguments: Namespace) -> int:
     _check_usage(arguments, [operand for rules, _ in wanted for operand in rules], files)
     shared = {
         "name": arguments.name,
+        "namespace": arguments.namespace,
         "labels": options.read_labels(arguments.labels),
         "match_labels": arguments.match_labels,
     }
