@@ -56,10 +56,14 @@ KARL_FUNCTION(diff, karl_arg old_source, karl_arg new_source, karl_arg options);
 
 // For a text, its edited bytes: UTF-8, or with `as_saved` in its own encoding. For a host value,
 // which only the host can copy, the steps of a JSON Patch whose paths are lists of keys and
-// indexes.
+// indexes. With `each`, plain rules are for every workload, as a policy's are.
 KARL_FUNCTION(apply, karl_arg manifest, karl_arg rules, karl_arg options);
 // The edit of the workload's object as a patch, in the `format` "json" or "merge".
 KARL_FUNCTION(patch, karl_arg manifest, karl_arg rules, karl_arg options);
+
+// Of the text of a KRM function's ResourceList: its functionConfig, and its bytes with `results`.
+KARL_FUNCTION(krm_config, karl_arg resource_list);
+KARL_FUNCTION(krm_report, karl_arg resource_list, karl_arg results);
 
 // A `cluster` is a handle that one of these gave. It never changes, so threads may share it. The
 // option `progress` is a function; see doc/host.h.

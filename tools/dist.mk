@@ -14,14 +14,14 @@ WHEEL_LDFLAGS := -B$(SYSROOT)/usr/lib64 -L$(SYSROOT)/usr/lib64 -Wl,--exclude-lib
 WITH_TOOLS = PATH="$(CURDIR)/$(BIN):$$PATH"
 PACKAGE = $(WITH_TOOLS) $(BIN)/python -m build --no-isolation --config-setting=--quiet
 
-.PHONY: dist dist-sdist dist-wheel dist-rock dist-collection surface
+.PHONY: dist dist-sdist dist-wheel dist-rock dist-collection dist-helm surface
 
-dist: ansible-new ## build the sdist, the wheel, the source rock and the Ansible archive in dist
+dist: ansible-new ## build the sdist, the wheel, the source rock, the Ansible archive and the Helm plugin
 	@tools/need-packages binutils swig zip
 	@tools/need-manylinux $(GLIBC) $(MANYLINUX)
 	@rm -rf dist $(STAGE) && mkdir -p dist $(STAGE)
 	@$(BUILD) $(VENV)/dist.stamp
-	@$(BUILD) dist-wheel dist-rock dist-collection
+	@$(BUILD) dist-wheel dist-rock dist-collection dist-helm
 	@ls dist
 
 $(VENV)/dist.stamp: $(VENV)/build.stamp
@@ -56,6 +56,9 @@ dist-collection:
 	cp LICENSE $(STAGE)/collection/
 	$(ANSIBLE_NEW)/bin/ansible-galaxy collection build --output-path dist $(STAGE)/collection \
 		</dev/null
+
+dist-helm:
+	tar -czf dist/karl-helm-$(VERSION).tar.gz --owner=0 --group=0 helm-plugin
 
 surface: build-dev ## add new public names to tests/compatibility/surface.txt
 	PYTHONPATH=tests $(BIN)/python -m support.surface

@@ -73,8 +73,9 @@ test-ansible: build-dev ansible-new ansible-old ## the collection, on a new and 
 test-install: test-packages build-dev dist ## installs what `dist` builds, outside the checkout
 	$(PYTEST) tests/install
 
-test-real: build-dev kube ansible-new ansible-old ## against real Kubernetes, nginx and Chromium
+test-real: build-dev kube ansible-new ansible-old ## against real Kubernetes, Helm, nginx and Chromium
 	@tools/need-packages $(NGINX_PACKAGES) chromium
+	@tools/need-renderers build/renderers
 	$(PYTEST) tests/real
 
 recordings: build-dev kube ## record again what the Kubernetes release in KUBE_BIN decides

@@ -41,13 +41,14 @@ static bool read_request(karl_call *call, karl_arg rules, karl_arg options, requ
         !karl_read_string(call, home, "namespace", &out->context.home) ||
         (home->kind != KARL_NULL &&
          !karl_check_namespace(call, &(karl_word){out->context.home, home})) ||
+        !karl_read_flag(call, KARL_GET(options, "each"), "each", &out->is_policy) ||
         !read_rules(call, rules, options, &out->program) ||
         !karl_read_workload_choice(call, options, &out->choice)) {
         return false;
     }
     out->edit.mode = (karl_edit_mode)mode;
     out->context.is_chosen = out->choice.at.data != NULL;
-    out->is_policy = out->program.sections.count > 0;
+    out->is_policy |= out->program.sections.count > 0;
     return true;
 }
 
@@ -112,8 +113,8 @@ static void emit_text(karl_call *call, karl_text *text, const karl_draft *draft,
 #define EDIT_OPTIONS "mode", "name", "at", "labels", "match_labels", "namespace"
 
 KARL_FUNCTION(apply, karl_arg manifest, karl_arg rules, karl_arg options) {
-    static const char *const OPTIONS[] = {EDIT_OPTIONS, KARL_INTERNAL, "only_affinity", "as_saved",
-                                          NULL};
+    static const char *const OPTIONS[] = {EDIT_OPTIONS, KARL_INTERNAL, "only_affinity",
+                                          "as_saved",   "each",        NULL};
     request asked;
     bool as_saved = false;
     karl_source source = {0};

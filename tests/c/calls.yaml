@@ -241,6 +241,8 @@ calls:
     - [workloads, *yaml, {}]
     - [equivalent, *rules, *rules, {labels: *labels}]
     - [equivalent, *pod, *json, {}]
+    - [krm_config, &resource_list "kind: ResourceList\nitems: []\nfunctionConfig: {spec: {a: b}}\n"]
+    - [krm_report, *resource_list, [{message: "a\nb"}]]
     - [diff, *pod, *yaml, null]
     - - diff
       - - {$file: old/a/web.yaml, $content: "{kind: Pod, metadata: {name: p}, spec: {nodeSelector: {a: b}}}"}

@@ -15,6 +15,8 @@
     X(diff, 3)               \
     X(apply, 3)              \
     X(patch, 3)              \
+    X(krm_config, 1)         \
+    X(krm_report, 2)         \
     X(cluster_add, 3)        \
     X(cluster_kinds, 1)      \
     X(names_workload, 1)     \

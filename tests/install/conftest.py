@@ -18,6 +18,7 @@ def dist() -> dict[str, Path]:
         "wheel": f"karl_affinity-{VERSION}-*.whl",
         "rock": f"karl-{VERSION}-1.src.rock",
         "collection": f"karl-k8s-{VERSION}.tar.gz",
+        "helm": f"karl-helm-{VERSION}.tar.gz",
     }
     found = {kind: path for kind, name in patterns.items() for path in ROOT.glob(f"dist/{name}")}
     assert found.keys() == patterns.keys(), "run `make dist` first"

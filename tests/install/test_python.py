@@ -24,6 +24,7 @@ def check_install(python, package, folder):
     assert run(python, "-X", "dev", "-W", "error", "-c", PYTHON_JOB, cwd=folder) == JOB_OUTPUT
     assert run(karl, "apply", RULE, stdin=POD, cwd=folder) == EDITED
     assert "node-3" in run(karl, "explain", RULE, "--zones", "1", cwd=folder)
+    assert "usage: kubectl karl" in run(karl.with_name("kubectl-karl"), "--help", cwd=folder)
     assert "--match-labels" in run(karl, "compile", "--help", cwd=folder)
 
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from karl._cli.parser import Parser
 
 _MOST_DEFAULT_THREADS = 16
+MODES = ("add", "default", "replace", "remove")
 NAMESPACE_HELP = "for workloads that name none; default: the context's with --live, else default"
 
 
@@ -34,6 +35,14 @@ def add_name(parser: Parser) -> None:
 def add_at(parser: Parser) -> None:
     parser.add_argument(
         "--at", metavar="PLACE", help="the place in it: target, convertor, or a JSON Pointer"
+    )
+
+
+def add_mode(parser: Parser) -> None:
+    parser.add_argument(
+        "--mode",
+        choices=MODES,
+        help="add, unless this is given; default adds a rule only where there is none like it",
     )
 
 

@@ -56,6 +56,8 @@ local GOOD = {
   { webhook.review, REVIEW },
   { load_file },
   { extend_line },
+  { function() return core.krm_config("{kind: ResourceList, functionConfig: {a: b}}") end },
+  { function() return core.krm_report("kind: ResourceList", { { message = "a" } }) end },
   { function() return core.cluster_kinds(true) end },
   { function() return core.names_workload("deploy/web") end },
   { function() return core.cluster_snapshot("Node", '{"items": [{}]}') end },

@@ -65,6 +65,8 @@ GOOD = [
     lambda: karl.patch(POD, "SELECT nodes(a=b)", mode="remove", format="merge"),
     lambda: _core.review(REVIEW),
     lambda: bool(_core.cluster_add(None, {"$read": io.BytesIO(NODE).read}, {"progress": ignore})),
+    lambda: _core.krm_config("{kind: ResourceList, functionConfig: {a: b}}"),
+    lambda: _core.krm_report("kind: ResourceList", [{"message": "a"}]),
     lambda: _core.cluster_kinds(True),
     lambda: _core.names_workload(f"deploy/{len(RULE)}"),  # only its argument needs memory
     lambda: _core.cluster_snapshot("Node", b'{"items": [{}]}'),

@@ -6,7 +6,8 @@ The module's docstring is its help, and it has two functions:
     configure(parser: Parser) -> None       declares the options and the operands
     run(arguments: Namespace) -> int        gives the exit status, or raises an error to report
 
-A package, as `whatif` is, holds commands of its own, and has `dispatch(argv)` instead.
+A package, as `whatif` is, holds commands of its own, and has `dispatch(argv)` instead; so
+has a command that reports its errors in its own way.
 """
 
 from __future__ import annotations
@@ -29,6 +30,8 @@ SUMMARIES = {
     "place": "show where the scheduler would put the pods of workloads",
     "whatif": "ask what a change, such as a rollout or a drain, would do",
     "snapshot": "save a live cluster, cut down to what karl reads",
+    "postrender": "apply a policy to a rendered chart, for the Helm plugin",
+    "krm": "apply a policy as a KRM function, for Kustomize",
     "help": "show the reference card, or the options of a command",
 }
 

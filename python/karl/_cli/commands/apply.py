@@ -25,11 +25,7 @@ def configure(parser: Parser) -> None:
     parser.add_argument(
         "-f", "--filename", action="append", default=[], metavar="FILE", help="one more manifest"
     )
-    parser.add_argument(
-        "--mode",
-        choices=["add", "default", "replace", "remove"],
-        help="add, unless this is given; default adds a rule only where there is none like it",
-    )
+    options.add_mode(parser)
     parser.add_argument("-n", "--namespace", metavar="NAME", help=options.NAMESPACE_HELP)
     options.add_choice(parser)
     options.add_labels(parser)

@@ -1,0 +1,5 @@
+namespace: shop
+resources:
+  - web.yaml
+transformers:
+  - placement.yaml
