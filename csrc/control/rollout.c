@@ -91,8 +91,45 @@ bool karl_rollout_adopt(karl_rollout *rollout) {
     return true;
 }
 
+// A StatefulSet names such a claim after its template, itself and an ordinal.
+static bool is_of_claim_template(const karl_template *template, karl_str claim) {
+    KARL_EACH (const karl_claim_template, each, template->volumes.claims) {
+        size_t stem = each->volume.size + 1;
+        if (!each->is_ephemeral && claim.size > stem && karl_str_starts_with(claim, each->volume) &&
+            karl_str_starts_with((karl_str){claim.data + stem, claim.size - stem},
+                                 template->name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// What the old pods share. A claim that each has for itself is made as for a new pod.
+static bool list_old_mounts(const karl_rollout *rollout, karl_mounts *shared) {
+    const karl_cluster *cluster = rollout->sim->cluster;
+    karl_mounts all = karl_mounts_at(cluster, rollout->old_model.mounts);
+    *shared = (karl_mounts){0};
+    KARL_EACH (const karl_mount, mount, all) {
+        bool is_own =
+            mount->kind == KARL_MOUNT_EPHEMERAL ||
+            (mount->kind == KARL_MOUNT_CLAIM &&
+             is_of_claim_template(&rollout->template, karl_symbol_text(cluster, mount->name)));
+        if (!is_own && !KARL_APPEND(rollout->sim->state->arena, shared, *mount)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool add_old_pod(karl_rollout *rollout, karl_id *pod) {
     karl_template former = rollout->template;
+    if (!list_old_mounts(rollout, &former.volumes.shared)) {
+        return false;
+    }
+    // A dump's pod does not show whether its template gave it its node.
+    if (former.pod.wanted_node != rollout->old_model.node_name) {
+        former.pod.wanted_node = rollout->old_model.wanted_node;
+    }
     former.pod.identity = rollout->old_model.identity;
     former.pod.rules = rollout->old_model.rules;
     former.pod.demand = rollout->old_model.demand;

@@ -37,7 +37,9 @@ static bool apply_workload(karl_whatif *ask, question *own) {
     karl_id pending = karl_rollout_first_pending(rollout);
     own->has_running = own->template.change.pods.count > 0;
     if (pending != KARL_NO_ID || rollout->template.refusal.data) {
-        bool is_old = pending != KARL_NO_ID && karl_rollout_is_old(rollout, pending);
+        // A pod that was there before may have other rules, as when a Job's change is refused.
+        bool is_old = pending != KARL_NO_ID && (karl_rollout_is_old(rollout, pending) ||
+                                                !karl_rollout_member(rollout, pending)->is_made);
         ask->sim = sim;
         own->asked = (karl_asked_pod){pending, is_old ? NULL : &rollout->template};
         own->stuck = rollout;

@@ -3,7 +3,7 @@
 import pytest
 
 import karl
-from support.objects import claim, csi_nodes, node, nodes, quota, storage_class, thing
+from support.objects import bound, claim, csi_nodes, node, nodes, quota, storage_class, thing
 from support.releases import APART, autoscaler, homes_of, of_kind, running, with_image
 
 NODES = nodes("a1 b1 c1")
@@ -222,3 +222,18 @@ def test_place_lists_the_blockers_of_only_its_first_stuck_workloads():
     assert "Pending" in placed._repr_html_()
     deployed = cluster.deploy(stuck, rules="SELECT nodes(a=b)", runs=1)
     assert all(each["blockers"] for each in deployed.workloads)
+
+
+def test_old_pods_that_a_scale_up_adds_mount_the_old_volumes():
+    before = of_kind("Deployment", "api", {"replicas": 1}, claims="data")
+    after = of_kind("Deployment", "api", {"replicas": 3}, nodeName="missing")
+    cluster = karl.Cluster(NODES, storage_class(), bound("data", "b"), running(before, "b1"))
+    assert [pod["node"] for pod in cluster.deploy(after).pods if pod["node"]] == ["b1"] * 3
+
+
+def test_suggest_speaks_of_the_pending_pods_own_rules_where_a_change_is_refused():
+    before = karl.apply(of_kind("Job", "once"), "SELECT nodes(disk=tape)")
+    *objects, waiting = running(before, "a1")
+    del waiting["spec"]["nodeName"]
+    report = karl.Cluster(NODES, objects, waiting).suggest(of_kind("Job", "once"))
+    assert report.suggestions[0]["changes"][0]["remove"] == "SELECT nodes(disk=tape)"
