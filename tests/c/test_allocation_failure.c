@@ -13,10 +13,14 @@ void *__interceptor_realloc(void *block, size_t size);
 char *__interceptor_strdup(const char *text);
 size_t __sanitizer_get_current_allocated_bytes(void);
 
+// The sanitizer itself allocates as a thread starts, and can't bear to be refused. So a worker is
+// refused only the pieces of its arenas.
+static _Thread_local bool is_main_thread;
+
 // These run before the sanitizers have started.
 #define UNCHECKED __attribute__((visibility("default"), no_sanitize("address", "undefined")))
 #define UNLESS_REFUSED(allocation) \
-    (allocations_left > 0 && --allocations_left == 0 ? NULL : (allocation))
+    (allocations_left > 0 && is_main_thread && --allocations_left == 0 ? NULL : (allocation))
 
 UNCHECKED void *malloc(size_t size) {
     return UNLESS_REFUSED(__interceptor_malloc(size));
@@ -40,6 +44,7 @@ static listed_calls calls;
 
 static int set_up(void **state) {
     (void)state;
+    is_main_thread = true;
     karl_call_init(&owner, NULL, 0);
     calls = read_calls(&owner);
     return 0;
