@@ -11,6 +11,7 @@
 #include "load/generate.h"
 #include "load/load.h"
 #include "load/origin.h"
+#include "sched/baseline.h"
 #include "whatif/overview.h"
 #include "whatif/report.h"
 
@@ -34,7 +35,8 @@ bool karl_read_cluster(karl_call *call, karl_arg argument, const karl_cluster **
 
 karl_cluster *karl_read_cluster_copy(karl_call *call, karl_arg argument) {
     const karl_cluster *parent = NULL;
-    return karl_read_cluster(call, argument, &parent) ? karl_cluster_copy(call, parent) : NULL;
+    return karl_read_cluster(call, argument, &parent) ? karl_cluster_copy_to_ask(call, parent)
+                                                      : NULL;
 }
 
 static bool read_default_spreads(karl_call *call, karl_cluster *copy, karl_arg options) {

@@ -11,6 +11,7 @@
 #include "lint/silence.h"
 #include "lint/survey.h"
 #include "load/kinds.h"
+#include "sched/baseline.h"
 #include "virt/inventory.h"
 
 // What is read of the inputs.
@@ -71,7 +72,7 @@ static bool read_cluster(karl_call *call, karl_arg argument, karl_lint_options *
         return true;
     }
     if (!karl_read_cluster(call, argument, &given) ||
-        !(read->copy = karl_cluster_copy(call, given))) {
+        !(read->copy = karl_cluster_copy_to_ask(call, given))) {
         return false;
     }
     if (options->home.size == 0) {

@@ -67,13 +67,10 @@ static inline uint32_t karl_lowest_bit(uint64_t chunk) {
 #endif
 }
 
-static inline uint32_t karl_bits_count_common(const uint64_t *a, const uint64_t *b,
-                                              uint32_t chunks) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < chunks; i++) {
-        count += karl_count_bits(a[i] & b[i]);
-    }
-    return count;
+uint32_t karl_bits_count_common(const uint64_t *a, const uint64_t *b, uint32_t chunks);
+
+static inline uint32_t karl_bits_count(const uint64_t *bits, uint32_t chunks) {
+    return karl_bits_count_common(bits, bits, chunks);
 }
 
 // The member that has `place` members before it. There must be one.

@@ -209,8 +209,8 @@ typedef struct karl_cluster {
     karl_handle handle;
     struct karl_layer *table_layer, *store_layer; // which later clusters keep alive
     karl_pager tables;
-    karl_arena *store;                 // for all that the tables point to
-    _Atomic(karl_handle *) kept_index; // made by the first question; see sched/baseline.h
+    karl_arena *store;                    // for all that the tables point to
+    _Atomic(karl_handle *) kept_baseline; // made by the first question; see sched/baseline.h
 
     karl_paged_intern symbols;
     karl_paged_intern shared_bytes; // see karl_cluster_share()
@@ -245,7 +245,7 @@ typedef struct karl_cluster {
     karl_release given_release, server_release; // zeros if unknown
 
     uint32_t sealed_nodes, sealed_demands; // how many there were then
-    const karl_handle *lent_index;         // that of the cluster that this call was asked about
+    const struct karl_state *baseline;     // that of the cluster that this call was asked about
 
     uint32_t pod_count;        // without those that are gone
     uint32_t stray_count;      // of those that run on a node that the cluster lacks

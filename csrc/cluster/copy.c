@@ -79,7 +79,7 @@ static layer *add_layer(karl_call *call, layer *below) {
 static karl_handle *destroy_cluster(karl_handle *handle) {
     karl_cluster *cluster = (karl_cluster *)handle;
     karl_handle *store = (karl_handle *)cluster->store_layer;
-    karl_handle_release(atomic_load(&cluster->kept_index));
+    karl_handle_release(atomic_load(&cluster->kept_baseline));
     karl_handle_release((karl_handle *)cluster->table_layer);
     free(cluster);
     return store;
@@ -124,7 +124,7 @@ static karl_cluster *copy(karl_call *call, const karl_cluster *parent, bool shar
         return karl_arena_exhaust(&call->arena);
     }
     atomic_init(&cluster->handle.references, 1);
-    atomic_init(&cluster->kept_index, NULL);
+    atomic_init(&cluster->kept_baseline, NULL);
     cluster->handle.destroy = destroy_cluster;
     cluster->handle.weigh = weigh_cluster;
     cluster->store_layer = add_layer(call, parent ? parent->store_layer : NULL);
@@ -169,7 +169,7 @@ bool karl_cluster_hand_over(karl_call *call, karl_cluster *cluster, karl_sink *s
     if (!given) {
         return false;
     }
-    given->lent_index = NULL;
+    given->baseline = NULL;
     given->changed_types = 0;
     karl_sink_handle(sink, key, &given->handle);
     return true;

@@ -273,6 +273,17 @@ static bool keep(karl_call *call, karl_cluster *cluster, karl_demand *demands, s
     return !karl_cluster_exhausted(cluster) && !call->arena.exhausted;
 }
 
+bool karl_requests_are_equal(const karl_demand *a, const karl_demand *b) {
+    bool are_equal = a->scored_incoming[0] == b->scored_incoming[0] &&
+                     a->scored_incoming[1] == b->scored_incoming[1] &&
+                     a->requests.count == b->requests.count;
+    for (uint32_t i = 0; are_equal && i < a->requests.count; i++) {
+        are_equal = a->requests.items[i].name == b->requests.items[i].name &&
+                    a->requests.items[i].amount == b->requests.items[i].amount;
+    }
+    return are_equal;
+}
+
 bool karl_demand_keep(karl_call *call, karl_cluster *cluster, karl_demand *demand, karl_id *id) {
     return keep(call, cluster, demand, 1, id);
 }

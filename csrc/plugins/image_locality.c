@@ -6,69 +6,92 @@
 static const double LEAST_BYTES = 23 << 20;
 static const double MOST_BYTES_A_CONTAINER = 1000 << 20;
 
-// By image: a node, and the index in its `images`.
-static karl_postings *index_images(const karl_state *state) {
-    karl_postings *holders = KARL_ZEROS(state->arena, karl_postings, 1);
-    for (karl_id node = state->node_count; holders && node-- > 0;) {
-        const karl_amounts *images = &state->cluster->nodes.items[node].images;
-        for (karl_id i = 0; i < images->count; i++) {
-            karl_id name = images->items[i].name;
-            const karl_posting *last =
-                karl_posting_at(holders, karl_postings_of(holders, name).first);
-            if (!last || last->item != node) {
-                karl_post(state->arena, holders, name, (karl_posting){.item = node, .part = i});
-            }
-        }
+// The nodes that have an image, for each that a pod has asked for.
+typedef struct {
+    KARL_ARRAY(karl_bits) sets;
+    karl_directory by_image;
+} holders;
+
+typedef struct {
+    karl_bits nodes;
+    double bytes; // scaled by the share of the nodes that have it
+} held_image;
+
+typedef KARL_ARRAY(held_image) held_images;
+
+// NULL when memory ran out.
+static karl_bits holders_of(karl_slot *slot, karl_id image) {
+    karl_state *state = slot->state;
+    holders *known = slot->lasting =
+        slot->lasting ? slot->lasting : KARL_ZEROS(state->arena, holders, 1);
+    karl_id place = known ? karl_directory_find(&known->by_image, image) : KARL_NO_ID;
+    if (place != KARL_NO_ID) {
+        return known->sets.items[place];
     }
-    return holders;
+    karl_bits nodes = KARL_ZEROS(state->arena, uint64_t, state->chunks);
+    if (!known || !nodes || !KARL_APPEND(state->arena, &known->sets, nodes) ||
+        !karl_directory_put(&state->pager, &known->by_image, image, known->sets.count - 1)) {
+        return NULL;
+    }
+    KARL_EACH_POSTING (entry, &state->index.images, image) {
+        karl_bits_put(nodes, entry->item, true);
+    }
+    return nodes;
 }
 
-static void add_image(const karl_slot *slot, karl_id image, double *sums) {
-    const karl_state *state = slot->state;
-    uint32_t holders = 0;
-    double size = 0;
-    KARL_EACH_POSTING (entry, slot->lasting, image) {
-        if (karl_bits_has(state->present, entry->item) && holders++ == 0) {
-            size = state->cluster->nodes.items[entry->item].images.items[entry->part].amount;
+// The scheduler takes an image's size from the first node that has it.
+static double scaled_size(const karl_state *state, karl_id image, const uint64_t *nodes) {
+    uint32_t count = karl_bits_count_common(nodes, state->present, state->chunks);
+    KARL_EACH_POSTING (entry, &state->index.images, image) {
+        if (karl_bits_has(state->present, entry->item)) {
+            double size = state->cluster->nodes.items[entry->item].images.items[entry->part].amount;
+            return trunc(size * ((double)count / state->present_count));
         }
     }
-    double scaled = trunc(size * ((double)holders / state->present_count));
-    KARL_EACH_POSTING (entry, slot->lasting, image) {
-        sums[entry->item] += scaled;
-    }
+    return 0;
 }
 
-static int32_t *score_nodes(const karl_slot *slot) {
-    const karl_demand *demand = &slot->cycle->demand;
-    uint32_t count = slot->state->node_count;
-    int32_t *scores = KARL_NEW(slot->arena, int32_t, count);
-    double *sums = memset(slot->cycle->raw, 0, count * sizeof *sums);
-    KARL_EACH (const karl_id, image, demand->images) {
-        add_image(slot, *image, sums);
+static bool prepare(karl_slot *slot) {
+    held_images own = {0};
+    KARL_EACH (const karl_id, image, slot->cycle->demand.images) {
+        if (!karl_first_posting(&slot->state->index.images, *image)) {
+            continue;
+        }
+        karl_bits nodes = holders_of(slot, *image);
+        if (!nodes ||
+            !KARL_APPEND(slot->arena, &own,
+                         ((held_image){nodes, scaled_size(slot->state, *image, nodes)}))) {
+            return false;
+        }
     }
-    bool counts_volumes = karl_cluster_has(slot->state->cluster, KARL_IMAGE_VOLUMES_RAISE_BOUND);
-    double most =
-        MOST_BYTES_A_CONTAINER * (counts_volumes ? demand->images.count : demand->container_count);
-    for (size_t node = 0; scores && node < count; node++) {
-        double sum = sums[node] < LEAST_BYTES ? LEAST_BYTES : sums[node] > most ? most : sums[node];
-        scores[node] = (int32_t)(100 * (sum - LEAST_BYTES) / (most - LEAST_BYTES));
+    return own.count == 0 || (slot->own = karl_array_copy(slot->arena, &own, sizeof own));
+}
+
+static void split(karl_slot *slot, karl_node_classes *classes) {
+    const held_images *own = slot->own;
+    for (uint32_t i = 0; own && i < own->count; i++) {
+        karl_classes_split(classes, own->items[i].nodes);
     }
-    return scores;
 }
 
 static karl_scoring score(karl_slot *slot) {
-    if (!slot->lasting && !(slot->lasting = index_images(slot->state))) {
-        return KARL_SCORES_SKIPPED;
+    const karl_cycle *cycle = slot->cycle;
+    if (!slot->own) {
+        return karl_scores_all(cycle, 0);
     }
-    bool is_anywhere = false;
-    KARL_EACH (const karl_id, image, slot->cycle->demand.images) {
-        is_anywhere = is_anywhere || karl_postings_of(slot->lasting, *image).count > 0;
+    bool counts_volumes = karl_cluster_has(slot->state->cluster, KARL_IMAGE_VOLUMES_RAISE_BOUND);
+    double most = MOST_BYTES_A_CONTAINER *
+                  (counts_volumes ? cycle->demand.images.count : cycle->demand.container_count);
+    for (uint32_t i = 0; i < cycle->sample_count; i++) {
+        double sum = 0;
+        KARL_EACH (const held_image, image, *(const held_images *)slot->own) {
+            sum += karl_bits_has(image->nodes, cycle->samples[i]) ? image->bytes : 0;
+        }
+        sum = sum < LEAST_BYTES ? LEAST_BYTES : sum > most ? most : sum;
+        cycle->scores[i] = (int32_t)(100 * (sum - LEAST_BYTES) / (most - LEAST_BYTES));
     }
-    if (!is_anywhere) {
-        return karl_scores_all(slot->cycle, 0);
-    }
-    return slot->node_scores || (slot->node_scores = score_nodes(slot)) ? KARL_SCORES_BY_NODE
-                                                                        : KARL_SCORES_SKIPPED;
+    return KARL_SCORES_SET;
 }
 
-const karl_plugin KARL_IMAGE_LOCALITY = {"ImageLocality", karl_has_same_demand, .score = score};
+const karl_plugin KARL_IMAGE_LOCALITY = {"ImageLocality", karl_has_same_demand, prepare,
+                                         .split = split, .score = score};

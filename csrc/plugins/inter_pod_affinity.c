@@ -2,16 +2,19 @@
 // and the others score.
 #include "cluster/owners.h"
 #include "kube/lift.h"
+#include "sched/counts.h"
 #include "sched/index.h"
 #include "sched/remedy.h"
 #include "sched/scaling.h"
+
+#include <math.h>
 
 // A number for each domain of a topology.
 typedef struct {
     karl_id key;
     const karl_domains *domains;
-    int64_t *counts;    // by domain; that of "no domain" stays 0
-    karl_bits rejected; // of its check, if it has one
+    karl_domain_counts counts; // that of "no domain" stays 0
+    karl_bits rejected;        // of its check, if it has one
 } counter;
 
 typedef KARL_ARRAY(counter) counters;
@@ -169,12 +172,13 @@ static const karl_check_type AVOIDERS = {
 static counter *add_counter(karl_slot *slot, counters *all, karl_id key,
                             const karl_check_type *type, karl_id which) {
     const karl_check *check = type ? karl_add_check(slot, type, which) : NULL;
-    counter added = {key, karl_state_domains(slot->state, key), NULL,
-                     check ? check->rejected : NULL};
-    added.counts =
-        added.domains ? KARL_ZEROS(slot->arena, int64_t, added.domains->count + 1) : NULL;
-    return added.counts && KARL_APPEND(slot->arena, all, added) ? &all->items[all->count - 1]
-                                                                : NULL;
+    counter added = {key, karl_state_domains(slot->state, key),
+                     .rejected = check ? check->rejected : NULL};
+    return added.domains &&
+                   karl_counts_init(&added.counts, slot->state, slot->arena, added.domains) &&
+                   KARL_APPEND(slot->arena, all, added)
+               ? &all->items[all->count - 1]
+               : NULL;
 }
 
 static counter *counter_for(karl_slot *slot, counters *all, karl_id key,
@@ -195,8 +199,8 @@ static int count_in(const karl_slot *slot, counter *of, const karl_pod *pod, int
     if (domain == of->domains->count) {
         return 0;
     }
-    of->counts[domain] += sign;
-    if (of->counts[domain] == (sign > 0)) {
+    karl_counts_add(&of->counts, domain, sign);
+    if (of->counts.by_domain[domain] == (sign > 0)) {
         karl_domain_mark(slot->state, of->domains, domain, of->rejected,
                          (sign > 0) == rejects_occupied);
     }
@@ -207,7 +211,7 @@ static void attract(karl_slot *slot, karl_id key, int weight, const karl_pod *po
     affinity *own = slot->own;
     counter *of = weight == 0 ? NULL : counter_for(slot, &own->attractions, key, NULL);
     if (of && of->domains->of_node[pod->node] != of->domains->count) {
-        of->counts[of->domains->of_node[pod->node]] += (int64_t)sign * weight;
+        karl_counts_add(&of->counts, of->domains->of_node[pod->node], (int64_t)sign * weight);
         own->attraction_count += sign;
     }
 }
@@ -345,36 +349,45 @@ static void update(karl_slot *slot, const karl_pod *pod, int sign) {
     }
 }
 
-KARL_WIDE static void scale(const double *sums, karl_extent extent, size_t count, int32_t *scores) {
-    for (size_t i = 0; i < count; i++) {
-        scores[i] = (int32_t)(100 * ((sums[i] - extent.least) / (extent.most - extent.least)));
+static bool is_scored(const karl_slot *slot) {
+    const affinity *own = slot->own;
+    bool has_preferences =
+        slot->cycle->rules->affinity_terms.count > own->required.count + own->avoided.count;
+    return own->attraction_count > 0 &&
+           (has_preferences || !slot->settings->ignores_others_preferences);
+}
+
+static void split(karl_slot *slot, karl_node_classes *classes) {
+    const counters *attractions = &((const affinity *)slot->own)->attractions;
+    for (uint32_t i = 0; is_scored(slot) && i < attractions->count; i++) {
+        karl_counts_split(&attractions->items[i].counts, classes);
     }
 }
 
 static karl_scoring score(karl_slot *slot) {
     karl_cycle *cycle = slot->cycle;
-    const affinity *own = slot->own;
-    bool has_preferences =
-        cycle->rules->affinity_terms.count > own->required.count + own->avoided.count;
-    if (own->attraction_count == 0 ||
-        (slot->settings->ignores_others_preferences && !has_preferences)) {
+    if (!is_scored(slot)) {
         return KARL_SCORES_SKIPPED;
     }
-    size_t count = cycle->feasible_count;
-    double *sums = memset(cycle->raw, 0, count * sizeof *sums);
-    KARL_EACH (const counter, of, own->attractions) {
-        for (size_t domain = 0; domain <= of->domains->count; domain++) {
-            cycle->by_domain[domain] = (double)of->counts[domain];
+    double least = INFINITY;
+    double most = -INFINITY;
+    for (uint32_t i = 0; i < cycle->sample_count; i++) {
+        int64_t sum = 0;
+        KARL_EACH (const counter, of, ((const affinity *)slot->own)->attractions) {
+            sum += of->counts.by_domain[of->domains->of_node[cycle->samples[i]]];
         }
-        karl_scores_add_by_domain(cycle, of->domains);
+        double raw = cycle->raw[i] = (double)sum;
+        least = raw < least ? raw : least;
+        most = raw > most ? raw : most;
     }
-    karl_extent extent = karl_extent_of(sums, count);
-    if (extent.least == extent.most) {
+    if (least == most) {
         return karl_scores_all(cycle, 0);
     }
-    scale(sums, extent, count, cycle->scores);
+    for (uint32_t i = 0; i < cycle->sample_count; i++) {
+        cycle->scores[i] = (int32_t)(100 * ((cycle->raw[i] - least) / (most - least)));
+    }
     return KARL_SCORES_SET;
 }
 
-const karl_plugin KARL_INTER_POD_AFFINITY = {"InterPodAffinity", is_alike, prepare, update,
-                                             .score = score};
+const karl_plugin KARL_INTER_POD_AFFINITY = {"InterPodAffinity", is_alike,      prepare, update,
+                                             .split = split,     .score = score};

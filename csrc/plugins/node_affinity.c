@@ -3,14 +3,15 @@
 #include "cluster/policies.h"
 #include "doc/json_sink.h"
 #include "kube/lift.h"
+#include "sched/domains.h"
 #include "sched/remedy.h"
 #include "sched/scaling.h"
 
 #define MISMATCH "node(s) didn't match Pod's node affinity/selector"
 
 typedef struct {
-    karl_bits unnamed; // NULL unless the pod names its nodes
-    int32_t *weights;  // by node, once it has scored
+    karl_bits unnamed;          // NULL unless the pod names its nodes
+    karl_node_numbers *weights; // once it has scored
 } affinity;
 
 static bool lift_selector(karl_call *call, const karl_check *check, karl_rules *rules) {
@@ -217,35 +218,44 @@ static bool prepare(karl_slot *slot) {
            check_terms(slot, &TERMS, rules->required_nodes.items, term_count);
 }
 
-static bool add_weights(const karl_slot *slot, const karl_pod_rules *rules, int32_t *sums) {
+static bool add_weights(const karl_slot *slot, const karl_pod_rules *rules,
+                        karl_node_numbers *sums) {
     karl_bits matched = slot->cycle->spare[0];
     for (uint32_t i = 0; rules && i < rules->preferred_nodes.count; i++) {
-        int32_t weight = (int32_t)rules->placement.preferred_nodes.items[i].weight.value;
+        uint64_t weight = (uint64_t)rules->placement.preferred_nodes.items[i].weight.value;
         if (!karl_select_nodes(slot->state, &rules->preferred_nodes.items[i], matched)) {
             return false;
         }
-        for (size_t at = 0; at < slot->state->chunks; at++) {
-            for (uint64_t chunk = matched[at]; chunk; chunk &= chunk - 1) {
-                sums[at * 64 + karl_lowest_bit(chunk)] += weight;
-            }
+        for (uint32_t chunk = 0; chunk < slot->state->chunks; chunk++) {
+            karl_numbers_add(sums, chunk, matched[chunk], weight);
         }
     }
     return true;
 }
 
-static karl_scoring score(karl_slot *slot) {
+// NULL if there is no preferred term, or memory ran out.
+static const karl_node_numbers *weights_of(const karl_slot *slot) {
     affinity *own = slot->own;
     const karl_pod_rules *rules = slot->cycle->rules;
     const karl_pod_rules *added = slot->settings->added_affinity;
-    if (rules->preferred_nodes.count == 0 && !(added && added->preferred_nodes.count > 0)) {
-        return KARL_SCORES_SKIPPED;
+    if (own->weights ||
+        (rules->preferred_nodes.count == 0 && !(added && added->preferred_nodes.count > 0))) {
+        return own->weights;
     }
-    if (!own->weights &&
-        !((own->weights = KARL_ZEROS(slot->arena, int32_t, (size_t)slot->state->chunks * 64)) &&
-          add_weights(slot, rules, own->weights) && add_weights(slot, added, own->weights))) {
-        return KARL_SCORES_SKIPPED;
-    }
-    return karl_scores_scale(slot->cycle, own->weights, false);
+    karl_node_numbers *sums = karl_numbers_new(slot->arena, slot->state->chunks);
+    return own->weights = sums && add_weights(slot, rules, sums) && add_weights(slot, added, sums)
+                              ? sums
+                              : NULL;
 }
 
-const karl_plugin KARL_NODE_AFFINITY = {"NodeAffinity", is_alike, prepare, .score = score};
+static void split(karl_slot *slot, karl_node_classes *classes) {
+    karl_classes_split_by(classes, weights_of(slot));
+}
+
+static karl_scoring score(karl_slot *slot) {
+    const karl_node_numbers *weights = weights_of(slot);
+    return weights ? karl_scores_scale(slot->cycle, weights, false) : KARL_SCORES_SKIPPED;
+}
+
+const karl_plugin KARL_NODE_AFFINITY = {"NodeAffinity", is_alike, prepare, .split = split,
+                                        .score = score};

@@ -119,8 +119,10 @@ static bool is_ignored(const karl_slot *slot, karl_id resource) {
 }
 
 static bool prepare(karl_slot *slot) {
+    fit *own = slot->own = KARL_ZEROS(slot->arena, fit, 1);
     bool is_added =
-        (slot->own = KARL_ZEROS(slot->arena, fit, 1)) && add_need(slot, KARL_SYMBOL_PODS, 1);
+        own && add_need(slot, KARL_SYMBOL_PODS, 1) &&
+        karl_list_scored_resources(slot, &slot->settings->resource_weights, true, &own->scored);
     KARL_EACH (const karl_amount, request, slot->cycle->demand.requests) {
         is_added = is_added && (is_ignored(slot, request->name) ||
                                 add_need(slot, request->name, request->amount));
@@ -166,46 +168,28 @@ static int32_t score_node(const karl_slot *slot, size_t node) {
 }
 
 // The same for the default profile, in a loop that compilers vectorise.
-KARL_WIDE static void score_by_default(const karl_scored_resource *pair, size_t first, size_t end,
+KARL_WIDE static void score_by_default(const karl_scored_resource *pair, size_t first, size_t count,
                                        int32_t *restrict scores) {
     karl_scored_resource cpu = pair[0];
     karl_scored_resource memory = pair[1];
-    for (size_t node = first; node < end; node++) {
+    for (size_t i = 0, node = first; i < count; i++, node++) {
         int32_t sum = free_share(cpu.allocatable[node], cpu.requested[node] + cpu.request) +
                       free_share(memory.allocatable[node], memory.requested[node] + memory.request);
-        scores[node] =
-            ((cpu.allocatable[node] > 0) & (memory.allocatable[node] > 0)) ? sum >> 1 : sum;
+        scores[i] = ((cpu.allocatable[node] > 0) & (memory.allocatable[node] > 0)) ? sum >> 1 : sum;
     }
 }
 
-static void score_nodes(const karl_slot *slot, size_t first, size_t end) {
+static bool score_requests(const karl_slot *slot, karl_id first, uint32_t count, int32_t *scores) {
     if (slot->settings->strategy == KARL_LEAST_ALLOCATED &&
         slot->settings->resource_weights.count == 0) {
-        score_by_default(((const fit *)slot->own)->scored.items, first, end, slot->node_scores);
-        return;
+        score_by_default(((const fit *)slot->own)->scored.items, first, count, scores);
+        return true;
     }
-    for (size_t node = first; node < end; node++) {
-        slot->node_scores[node] = score_node(slot, node);
+    for (uint32_t i = 0; i < count; i++) {
+        scores[i] = score_node(slot, first + i);
     }
+    return true;
 }
 
-static karl_scoring score(karl_slot *slot) {
-    fit *own = slot->own;
-    if (!slot->node_scores) {
-        if (!karl_list_scored_resources(slot, &slot->settings->resource_weights, true,
-                                        &own->scored) ||
-            !(slot->node_scores = KARL_NEW(slot->arena, int32_t, slot->state->node_count))) {
-            return KARL_SCORES_SKIPPED;
-        }
-        score_nodes(slot, 0, slot->state->node_count);
-    }
-    return KARL_SCORES_BY_NODE;
-}
-
-static void rescore(karl_slot *slot, karl_id node) {
-    score_nodes(slot, node, node + 1);
-}
-
-const karl_plugin KARL_NODE_RESOURCES_FIT = {
-    "NodeResourcesFit", karl_has_same_requests, prepare, update,
-    .score = score,     .rescore = rescore};
+const karl_plugin KARL_NODE_RESOURCES_FIT = {"NodeResourcesFit", karl_has_same_requests, prepare,
+                                             update, .score_requests = score_requests};

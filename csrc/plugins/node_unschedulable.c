@@ -15,17 +15,17 @@ static const karl_check_type CORDONED = {
 
 static bool prepare(karl_slot *slot) {
     const karl_state *state = slot->state;
+    const uint64_t *cordoned = state->taints.cordoned;
     karl_taint cordon = {KARL_SYMBOL_CORDON, KARL_SYMBOL_EMPTY, KARL_NAME_NO_SCHEDULE};
-    if (state->tainted_nodes.count == 0 || !karl_taint_repels(slot->cycle->rules, &cordon)) {
+    if (karl_bits_next(cordoned, cordoned, state->chunks, 0) == KARL_NO_ID ||
+        !karl_taint_repels(slot->cycle->rules, &cordon)) {
         return true;
     }
     const karl_check *check = karl_add_check(slot, &CORDONED, KARL_NO_ID);
     if (!check) {
         return false;
     }
-    KARL_EACH (const karl_id, node, state->tainted_nodes) {
-        karl_bits_put(check->rejected, *node, state->cluster->nodes.items[*node].is_cordoned);
-    }
+    karl_bits_copy(check->rejected, cordoned, state->chunks);
     return true;
 }
 

@@ -2,6 +2,7 @@
 // with fewer matching pods.
 #include "kube/lift.h"
 #include "plugins/default_spread.h"
+#include "sched/counts.h"
 #include "sched/index.h"
 #include "sched/remedy.h"
 #include "sched/scaling.h"
@@ -15,8 +16,8 @@ typedef struct {
     const karl_matcher *pods;
     karl_id key;
     const karl_domains *domains;
-    karl_bits eligible; // the nodes whose pods count
-    int32_t *counts;    // by domain; a soft one on hostname counts by node
+    karl_bits eligible;        // the nodes whose pods count
+    karl_domain_counts counts; // a soft one on hostname counts by node
 
     // Of a hard one:
     bool *exists; // by domain: it has an eligible node
@@ -30,6 +31,10 @@ typedef struct {
     KARL_ARRAY(constraint) all;
     bool needs_every_key; // false only for the system's default constraints
 } constraints;
+
+static int32_t count_in(const constraint *spread, karl_id domain) {
+    return (int32_t)spread->counts.by_domain[domain];
+}
 
 static const constraint *constraint_of(const karl_check *check) {
     return &((const constraints *)check->slot->own)->all.items[check->which];
@@ -50,7 +55,7 @@ static void object_to_key(karl_inquiry *ask, karl_id node) {
 
 static void object_to_skew(karl_inquiry *ask, karl_id node) {
     const constraint *spread = constraint_of(ask->check);
-    int count = spread->counts[spread->domains->of_node[node]];
+    int count = count_in(spread, spread->domains->of_node[node]);
     const char *pods = count == 1 ? "pod runs" : "pods run";
     const char *where = karl_say_domain(ask, spread->key, node);
     if (spread->domain_count < spread->spec->min_domains.value) {
@@ -78,7 +83,7 @@ static bool mend_skew(karl_remedy *remedy, const karl_objection *objection) {
     }
     const constraint *spread = constraint_of(check);
     int32_t excess =
-        spread->counts[spread->domains->of_node[objection->node]] - spread->most_allowed;
+        count_in(spread, spread->domains->of_node[objection->node]) - spread->most_allowed;
     return karl_remedy_add(
         remedy, (karl_amendment){KARL_RAISE_SKEW, check->which,
                                  .amount = (double)(spread->spec->max_skew.value + excess)});
@@ -114,12 +119,11 @@ static bool list_constraints(karl_slot *slot) {
         constraint added = {&given->placement.spreads.items[i], shared ? shared : &term->pods,
                             term->key, karl_state_domains(state, term->key),
                             .eligible = karl_new_node_set(slot)};
-        if (!added.domains) {
+        bool is_by_node = term->key == KARL_SYMBOL_HOSTNAME && !added.spec->is_hard;
+        if (!added.domains || !karl_counts_init(&added.counts, state, slot->arena,
+                                                is_by_node ? NULL : added.domains)) {
             return false;
         }
-        added.counts = KARL_ZEROS(
-            slot->arena, int32_t,
-            (term->key == KARL_SYMBOL_HOSTNAME ? state->node_count : added.domains->count) + 1);
         own->needs_every_key = given != &KARL_SYSTEM_SPREADS;
         (void)KARL_APPEND(slot->arena, &own->all, added);
     }
@@ -153,12 +157,12 @@ static karl_id count_pod(const karl_cycle *cycle, constraint *spread, const karl
         return KARL_NO_ID;
     }
     karl_id domain = spread->domains->of_node[pod->node];
-    if (spread->key == KARL_SYMBOL_HOSTNAME && !spread->spec->is_hard) {
+    if (!spread->counts.domains) {
         domain = pod->node;
     } else if (domain == spread->domains->count) {
         domain = spread->domains->blank;
     }
-    spread->counts[domain] += sign;
+    karl_counts_add(&spread->counts, domain, sign);
     return domain;
 }
 
@@ -177,12 +181,12 @@ static void judge_all(const karl_cycle *cycle, constraint *spread) {
     const karl_domains *domains = spread->domains;
     int32_t least = INT32_MAX;
     for (size_t domain = 0; domain < domains->count; domain++) {
-        int32_t count = spread->exists[domain] ? spread->counts[domain] : INT32_MAX;
+        int32_t count = spread->exists[domain] ? count_in(spread, domain) : INT32_MAX;
         least = count < least ? count : least;
     }
     uint32_t at_least_count = 0;
     for (size_t domain = 0; domain < domains->count; domain++) {
-        at_least_count += spread->exists[domain] & (spread->counts[domain] == least);
+        at_least_count += spread->exists[domain] & (count_in(spread, domain) == least);
     }
     spread->least = least;
     spread->at_least_count = at_least_count;
@@ -194,7 +198,7 @@ static void judge_all(const karl_cycle *cycle, constraint *spread) {
     spread->most_allowed = most < INT32_MAX ? (int32_t)most : INT32_MAX;
     karl_bits_fill(spread->rejected, false, cycle->state->chunks);
     for (karl_id domain = 0; domain < domains->count; domain++) {
-        if (spread->counts[domain] > most) {
+        if (count_in(spread, domain) > most) {
             karl_domain_mark(cycle->state, domains, domain, spread->rejected, true);
         }
     }
@@ -256,7 +260,7 @@ static bool prepare(karl_slot *slot) {
 }
 
 static void judge_change(const karl_cycle *cycle, constraint *spread, karl_id domain, int sign) {
-    int32_t count = spread->counts[domain];
+    int32_t count = count_in(spread, domain);
     spread->at_least_count += count == spread->least;
     spread->at_least_count -= count - sign == spread->least;
     if (count < spread->least || spread->at_least_count == 0) {
@@ -296,119 +300,89 @@ static uint32_t count_domains(const karl_state *state, const karl_domains *domai
     return count + has_blank;
 }
 
-KARL_WIDE static void add_weighted(const int32_t *restrict counts, size_t count, double weight,
-                                   double base, double *restrict sums) {
-    for (size_t i = 0; i < count; i++) {
-        sums[i] += counts[i] * weight + base;
-    }
+static bool has_unlabelled_nodes(const karl_state *state, const karl_domains *domains) {
+    return domains->starts[domains->count] < state->node_count;
 }
 
-static void add_constraint(karl_cycle *cycle, const constraint *spread, const uint64_t *scored) {
-    const karl_state *state = cycle->state;
-    const karl_domains *domains = spread->domains;
-    bool is_by_node = spread->key == KARL_SYMBOL_HOSTNAME;
-    uint32_t size = is_by_node ? karl_bits_count_common(scored, scored, state->chunks)
-                               : count_domains(state, domains, scored);
-    double weight = log(size + 2);
-    double base = (double)(spread->spec->max_skew.value - 1);
-    if (!is_by_node) {
-        // The last term is for nodes without the label, which get nothing.
-        memset(cycle->by_domain, 0, (domains->count + 1) * sizeof *cycle->by_domain);
-        add_weighted(spread->counts, domains->count, weight, base, cycle->by_domain);
-        karl_scores_add_by_domain(cycle, domains);
-        return;
-    }
-    karl_scores_gather(cycle, spread->counts);
-    if (domains->starts[domains->count] == state->node_count) {
-        add_weighted(cycle->scores, cycle->feasible_count, weight, base, cycle->raw);
-        return;
-    }
-    const karl_id *feasible = karl_cycle_list_feasible(cycle);
-    for (size_t i = 0; i < cycle->feasible_count; i++) {
-        if (!karl_bits_has(domains->lacking, feasible[i])) {
-            add_weighted(&cycle->scores[i], 1, weight, base, &cycle->raw[i]);
+static void split(karl_slot *slot, karl_node_classes *classes) {
+    const constraints *own = slot->own;
+    for (uint32_t i = 0; own && i < own->all.count; i++) {
+        constraint *spread = &own->all.items[i];
+        if (spread->spec->is_hard) {
+            continue;
+        }
+        karl_counts_split(&spread->counts, classes);
+        if (has_unlabelled_nodes(slot->state, spread->domains)) {
+            karl_classes_split(classes, spread->domains->lacking);
         }
     }
 }
 
-// Halves go up, as in Go. Adding and taking away 2^52 rounds them to even without a call.
-static inline double round_positive(double number) {
-    double rounded = number + 0x1p52 - 0x1p52;
-    return number - rounded == 0.5 ? rounded + 1 : rounded;
+// A node without the label gets nothing.
+static void add_constraint(karl_cycle *cycle, const constraint *spread, const uint64_t *scored,
+                           uint32_t scored_count) {
+    const karl_domains *domains = spread->domains;
+    bool is_by_node = !spread->counts.domains;
+    double weight =
+        log((is_by_node ? scored_count : count_domains(cycle->state, domains, scored)) + 2);
+    double base = (double)(spread->spec->max_skew.value - 1);
+    for (uint32_t i = 0; i < cycle->sample_count; i++) {
+        karl_id node = cycle->samples[i];
+        karl_id domain = domains->of_node[node];
+        if (domain != domains->count) {
+            cycle->raw[i] += count_in(spread, is_by_node ? node : domain) * weight + base;
+        }
+    }
 }
 
-KARL_WIDE static karl_scoring scale(karl_cycle *cycle, const uint64_t *scored,
-                                    uint32_t scored_count) {
-    size_t count = cycle->feasible_count;
-    double *restrict sums = cycle->raw;
-    int32_t *scores = cycle->scores;
-    // An unscored node borrows the sum of a scored one, so that it widens no range.
-    const karl_id *feasible = scored_count < count ? karl_cycle_list_feasible(cycle) : NULL;
-    size_t first = 0;
-    while (feasible && !karl_bits_has(scored, feasible[first])) {
-        first++;
-    }
-    for (size_t i = 0; feasible && i < count; i++) {
-        sums[i] = karl_bits_has(scored, feasible[i]) ? sums[i] : sums[first];
-    }
-    karl_extent extent = karl_extent_of(sums, count);
-    double least = round_positive(extent.least);
-    double most = round_positive(extent.most);
-    if (least == most && scored_count == count) {
-        return karl_scores_all(cycle, 100);
+// The nodes that are not scored get 0, and widen no range.
+static karl_scoring scale(karl_cycle *cycle, const uint64_t *scored) {
+    double least = INFINITY;
+    double most = 0;
+    for (uint32_t i = 0; i < cycle->sample_count; i++) {
+        double sum = cycle->raw[i] = round(cycle->raw[i]);
+        if (karl_bits_has(scored, cycle->samples[i])) {
+            least = sum < least ? sum : least;
+            most = sum > most ? sum : most;
+        }
     }
     most = most == 0 ? 1 : most; // which gives all 100
-    for (size_t i = 0; i < count; i++) {
-        scores[i] = (int32_t)(100 * (most + least - round_positive(sums[i])) / most);
-    }
-    for (size_t i = 0; feasible && i < count; i++) {
-        scores[i] = karl_bits_has(scored, feasible[i]) ? scores[i] : 0;
+    for (uint32_t i = 0; i < cycle->sample_count; i++) {
+        cycle->scores[i] = karl_bits_has(scored, cycle->samples[i])
+                               ? (int32_t)(100 * (most + least - cycle->raw[i]) / most)
+                               : 0;
     }
     return KARL_SCORES_SET;
-}
-
-// As it is for a workload's first pod: no pod matches, and every node has the label.
-static bool is_level(const karl_state *state, const constraint *spread) {
-    const karl_domains *domains = spread->domains;
-    return domains->starts[domains->count] == state->node_count &&
-           karl_highest_score(spread->counts, spread->key == KARL_SYMBOL_HOSTNAME
-                                                  ? state->node_count
-                                                  : domains->count) == 0;
 }
 
 static karl_scoring score(karl_slot *slot) {
     karl_cycle *cycle = slot->cycle;
     const constraints *own = slot->own;
-    if (!own) {
-        return KARL_SCORES_SKIPPED;
-    }
     uint32_t chunks = cycle->state->chunks;
     karl_bits scored = cycle->spare[0];
+    uint32_t scored_count = cycle->feasible_count;
     bool has_soft = false;
-    bool are_level = true;
     karl_bits_copy(scored, cycle->feasible_set, chunks);
-    KARL_EACH (const constraint, spread, own->all) {
+    for (uint32_t i = 0; own && i < own->all.count; i++) {
+        const constraint *spread = &own->all.items[i];
         has_soft = has_soft || !spread->spec->is_hard;
-        are_level = are_level && (spread->spec->is_hard || is_level(cycle->state, spread));
-        if (!spread->spec->is_hard && own->needs_every_key) {
+        if (!spread->spec->is_hard && own->needs_every_key &&
+            has_unlabelled_nodes(cycle->state, spread->domains)) {
             karl_bits_remove(scored, spread->domains->lacking, chunks);
+            scored_count = karl_bits_count(scored, chunks);
         }
     }
     if (!has_soft) {
         return KARL_SCORES_SKIPPED;
     }
-    uint32_t scored_count = karl_bits_count_common(scored, scored, chunks);
-    if (scored_count == 0 || are_level) {
-        return karl_scores_all(cycle, scored_count == 0 ? 0 : 100);
-    }
-    memset(cycle->raw, 0, cycle->feasible_count * sizeof *cycle->raw);
+    memset(cycle->raw, 0, cycle->sample_count * sizeof *cycle->raw);
     KARL_EACH (const constraint, spread, own->all) {
         if (!spread->spec->is_hard) {
-            add_constraint(cycle, spread, scored);
+            add_constraint(cycle, spread, scored, scored_count);
         }
     }
-    return scale(cycle, scored, scored_count);
+    return scale(cycle, scored);
 }
 
-const karl_plugin KARL_POD_TOPOLOGY_SPREAD = {"PodTopologySpread", is_alike, prepare, update,
-                                              .score = score};
+const karl_plugin KARL_POD_TOPOLOGY_SPREAD = {"PodTopologySpread", is_alike,      prepare, update,
+                                              .split = split,      .score = score};

@@ -77,8 +77,8 @@ static void add_plugin(karl_arena *arena, const karl_cluster *cluster, const def
     const karl_plugin_set *sets = profile->settings->plugins;
     int32_t everywhere = weight_at(cluster, &sets[KARL_MULTI_POINT], plugin->name,
                                    row->weight > 0 ? row->weight : 1);
-    bool scores =
-        plugin->score && !profile->is_kubelet && karl_cluster_has(cluster, row->scores_in);
+    bool scores = (plugin->score || plugin->score_requests) && !profile->is_kubelet &&
+                  karl_cluster_has(cluster, row->scores_in);
     karl_extension_point point = plugin->post_filter ? KARL_POST_FILTER_POINT : KARL_FILTER_POINT;
     karl_plugin_use use = {
         plugin, scores ? weight_at(cluster, &sets[KARL_SCORE_POINT], plugin->name, everywhere) : 0,

@@ -31,14 +31,6 @@ bool karl_list_scored_resources(karl_slot *slot, const karl_amounts *weights, bo
 }
 
 bool karl_has_same_requests(const karl_slot *slot, const karl_pod *next) {
-    const karl_demand *a = &slot->cycle->demand;
-    const karl_demand *b = karl_demand_of(slot->state->cluster, next);
-    bool is_same = a->requests.count == b->requests.count &&
-                   a->scored_incoming[0] == b->scored_incoming[0] &&
-                   a->scored_incoming[1] == b->scored_incoming[1];
-    for (uint32_t i = 0; is_same && i < a->requests.count; i++) {
-        is_same = a->requests.items[i].name == b->requests.items[i].name &&
-                  a->requests.items[i].amount == b->requests.items[i].amount;
-    }
-    return is_same;
+    return karl_requests_are_equal(&slot->cycle->demand,
+                                   karl_demand_of(slot->state->cluster, next));
 }

@@ -61,22 +61,22 @@ static bool prepare(karl_slot *slot) {
     if (!check) {
         return false;
     }
-    int32_t *counts = NULL;
-    KARL_EACH (const karl_id, node, state->tainted_nodes) {
-        KARL_EACH (const karl_taint, taint, state->cluster->nodes.items[*node].taints) {
-            if (repels(slot->cycle, taint)) {
-                karl_bits_put(check->rejected, *node, true);
-            } else if (taint->effect == KARL_NAME_PREFER_NO_SCHEDULE &&
-                       karl_find_toleration(slot->cycle->rules, taint) == KARL_NO_ID) {
-                if (!counts && !(counts = KARL_ZEROS(slot->arena, int32_t, state->node_count))) {
-                    return false;
-                }
-                counts[*node]++;
+    KARL_EACH (const karl_tainted_nodes, each, state->taints.all) {
+        if (repels(slot->cycle, &each->taint)) {
+            check->rejected[each->chunk] |= each->nodes;
+        } else if (each->taint.effect == KARL_NAME_PREFER_NO_SCHEDULE &&
+                   karl_find_toleration(slot->cycle->rules, &each->taint) == KARL_NO_ID) {
+            if (!slot->own && !(slot->own = karl_numbers_new(slot->arena, state->chunks))) {
+                return false;
             }
+            karl_numbers_add(slot->own, each->chunk, each->nodes, 1);
         }
     }
-    slot->own = counts;
     return true;
+}
+
+static void split(karl_slot *slot, karl_node_classes *classes) {
+    karl_classes_split_by(classes, slot->own);
 }
 
 static karl_scoring score(karl_slot *slot) {
@@ -85,4 +85,4 @@ static karl_scoring score(karl_slot *slot) {
 }
 
 const karl_plugin KARL_TAINT_TOLERATION = {"TaintToleration", karl_has_same_rules, prepare,
-                                           .score = score};
+                                           .split = split, .score = score};

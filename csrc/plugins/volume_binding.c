@@ -2,6 +2,7 @@
 // claim that waits for the pod.
 #include "cluster/notes.h"
 #include "cluster/text.h"
+#include "sched/domains.h"
 #include "sched/objections.h"
 #include "sched/scaling.h"
 #include "sched/volume_index.h"
@@ -426,14 +427,29 @@ static int32_t score_node(const karl_slot *slot, karl_id node) {
     return class_count == 0 ? 0 : (2 * sum + class_count) / (2 * class_count);
 }
 
+// Whether some claim has volumes or capacities that differ from node to node.
+static bool has_choices(const claims *own) {
+    for (uint32_t i = 0; own && i < own->delayed.count; i++) {
+        if (own->delayed.items[i].volumes || own->delayed.items[i].capacities) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void split(karl_slot *slot, karl_node_classes *classes) {
+    if (has_choices(slot->own)) {
+        karl_classes_split_all(classes);
+    }
+}
+
 static karl_scoring score(karl_slot *slot) {
     karl_cycle *cycle = slot->cycle;
-    if (!slot->own || ((const claims *)slot->own)->delayed.count == 0) {
+    if (!has_choices(slot->own)) {
         return karl_scores_all(cycle, 0);
     }
-    const karl_id *feasible = karl_cycle_list_feasible(cycle);
-    for (uint32_t i = 0; i < cycle->feasible_count; i++) {
-        cycle->scores[i] = score_node(slot, feasible[i]);
+    for (uint32_t i = 0; i < cycle->sample_count; i++) {
+        cycle->scores[i] = score_node(slot, cycle->samples[i]);
     }
     return KARL_SCORES_SET;
 }
@@ -493,5 +509,6 @@ static bool reserve(karl_slot *slot, karl_id node) {
     return !karl_state_exhausted(state);
 }
 
-const karl_plugin KARL_VOLUME_BINDING = {"VolumeBinding", karl_neither_has_mounts, prepare,
-                                         .score = score, .reserve = reserve};
+const karl_plugin KARL_VOLUME_BINDING = {"VolumeBinding", karl_neither_has_mounts,
+                                         prepare,         .split = split,
+                                         .score = score,  .reserve = reserve};

@@ -12,7 +12,7 @@ static void list_under(karl_state *state, karl_budget_index *index, karl_id budg
     karl_id list = karl_intern_keep(state->arena, &index->labels, state->arena,
                                     (karl_str){(const char *)key, sizeof key});
     if (list != KARL_NO_ID) {
-        karl_post(state->arena, &index->budgets, list, (karl_posting){.item = budget});
+        karl_post(&state->pager, &index->budgets, list, (karl_posting){.item = budget});
     }
 }
 

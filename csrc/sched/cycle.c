@@ -1,24 +1,6 @@
 #include "sched/cycle.h"
 
 #include "cluster/notes.h"
-#include "sched/extremes.h"
-
-static void update_standing(karl_cycle *cycle, karl_id node) {
-    int32_t standing = 0;
-    KARL_EACH (karl_slot, slot, cycle->slots) {
-        if (slot->node_scores) {
-            if (slot->plugin->rescore) {
-                slot->plugin->rescore(slot, node);
-            }
-            standing += slot->weight * slot->node_scores[node];
-        }
-    }
-    if (cycle->has_standings) {
-        size_t chunk = node / 64;
-        cycle->standings[node] = standing;
-        cycle->ceilings[chunk] = karl_highest_score(cycle->standings + chunk * 64, 64);
-    }
-}
 
 static void follow_pod(void *context, karl_id id, int sign) {
     karl_cycle *cycle = context;
@@ -32,7 +14,6 @@ static void follow_pod(void *context, karl_id id, int sign) {
             slot->plugin->update(slot, pod, sign);
         }
     }
-    update_standing(cycle, pod->node);
 }
 
 static void follow_node(void *context) {
@@ -51,11 +32,10 @@ karl_cycle *karl_cycle_new(karl_state *state, const karl_profiles *profiles) {
         .totals = KARL_NEW(arena, int32_t, count),
         .scores = KARL_NEW(arena, int32_t, count),
         .raw = KARL_NEW(arena, double, count),
-        .by_domain = KARL_NEW(arena, double, count),
+        .best_set = KARL_NEW(arena, uint64_t, state->chunks),
         .spare = {KARL_NEW(arena, uint64_t, state->chunks),
                   KARL_NEW(arena, uint64_t, state->chunks)},
-        .standings = KARL_NEW(arena, int32_t, count),
-        .ceilings = KARL_NEW(arena, int32_t, state->chunks),
+        .classes = {arena, .chunks = state->chunks},
     };
     karl_cycle *cycle = karl_array_copy(arena, &made, sizeof made);
     return cycle && karl_state_observe(state, (karl_observer){follow_pod, follow_node, cycle})
@@ -111,9 +91,9 @@ static bool choose_profile(karl_cycle *cycle, const karl_pod *pod) {
 static bool prepare(karl_slot *slot) {
     karl_cycle *cycle = slot->cycle;
     cycle->are_checks_listed = false;
-    cycle->has_standings = cycle->has_standings && !slot->node_scores;
+
     karl_arena_rewind(slot->arena, slot->start);
-    slot->own = slot->node_scores = NULL;
+    slot->own = NULL;
     slot->checks = (karl_checks){0};
     slot->fault = NULL;
     slot->notes = 0;
@@ -147,7 +127,7 @@ static bool begin(karl_cycle *cycle, const karl_pod *pod) {
             cycle->is_current && (!slot->plugin->is_alike || slot->plugin->is_alike(slot, pod));
         stale |= (uint64_t)!is_alike << i;
     }
-    cycle->has_standings = cycle->has_standings && cycle->is_current;
+
     cycle->pod = *pod;
     cycle->identity = karl_identity_at(cluster, pod->identity);
     cycle->rules = karl_rules_at(cluster, pod->rules);
@@ -210,12 +190,28 @@ static karl_id nominated_node(const karl_state *state, const karl_pod *pod) {
     return node != KARL_NO_ID && karl_bits_has(state->present, node) ? node : KARL_NO_ID;
 }
 
+static karl_id first_rival(const karl_cycle *cycle, karl_id node) {
+    return cycle->first_rivals ? cycle->first_rivals[node] : KARL_NO_ID;
+}
+
+static void add_rival(karl_cycle *cycle, karl_id pod, karl_id node) {
+    const karl_state *state = cycle->state;
+    if (!cycle->first_rivals &&
+        (cycle->first_rivals = KARL_NEW(state->arena, karl_id, state->node_count))) {
+        memset(cycle->first_rivals, 0xFF, state->node_count * sizeof(karl_id));
+    }
+    if (cycle->first_rivals && KARL_APPEND(state->arena, &cycle->rivals,
+                                           ((karl_rival){pod, node, cycle->first_rivals[node]}))) {
+        cycle->first_rivals[node] = cycle->rivals.count - 1;
+    }
+}
+
 static void find_rivals(karl_cycle *cycle) {
     const karl_state *state = cycle->state;
-    KARL_EACH (const karl_posting, former, cycle->rivals.entries) {
-        cycle->rivals.lists.items[former->key] = (karl_posting_list){KARL_NO_ID, 0};
+    KARL_EACH (const karl_rival, former, cycle->rivals) {
+        cycle->first_rivals[former->node] = KARL_NO_ID;
     }
-    cycle->rivals.entries.count = 0;
+    cycle->rivals.count = 0;
     KARL_EACH (const karl_id, id, state->nominees) {
         const karl_pod *pod = karl_state_pod(state, *id);
         const karl_demand *demand = karl_demand_of(state->cluster, pod);
@@ -225,26 +221,27 @@ static void find_rivals(karl_cycle *cycle) {
         if (*id != cycle->id && !cycle->profile->is_kubelet && holds_room && !pod->is_deleted &&
             pod->node_name == KARL_NO_ID && node != KARL_NO_ID &&
             demand->priority >= cycle->demand.priority) {
-            karl_post(state->arena, &cycle->rivals, node, (karl_posting){node, .item = *id});
+            add_rival(cycle, *id, node);
         }
     }
 }
 
 void karl_cycle_find_contested(const karl_cycle *cycle, karl_bits nodes) {
     karl_bits_fill(nodes, false, cycle->state->chunks);
-    KARL_EACH (const karl_posting, rival, cycle->rivals.entries) {
-        karl_bits_put(nodes, rival->key, true);
+    KARL_EACH (const karl_rival, rival, cycle->rivals) {
+        karl_bits_put(nodes, rival->node, true);
     }
 }
 
 const karl_check *karl_cycle_judge(karl_cycle *cycle, karl_id node, karl_state_mark *mark) {
     karl_state *state = cycle->state;
     *mark = karl_state_mark_here(state);
-    KARL_EACH_POSTING (rival, &cycle->rivals, node) {
-        karl_state_bind(state, rival->item, node);
+    for (karl_id at = first_rival(cycle, node); at != KARL_NO_ID;
+         at = cycle->rivals.items[at].next) {
+        karl_state_bind(state, cycle->rivals.items[at].pod, node);
     }
     const karl_check *failure = karl_cycle_first_failure(cycle, node);
-    if (failure || karl_postings_of(&cycle->rivals, node).count == 0) {
+    if (failure || first_rival(cycle, node) == KARL_NO_ID) {
         return failure;
     }
     karl_state_roll_back(state, *mark);
@@ -259,18 +256,14 @@ KARL_WIDE static void remove_rejected(karl_bits restrict nodes, karl_checks chec
     }
 }
 
-KARL_WIDE static uint32_t count_nodes(const uint64_t *nodes, uint32_t chunks) {
-    return karl_bits_count_common(nodes, nodes, chunks);
-}
-
 void karl_cycle_filter(karl_cycle *cycle) {
     karl_state *state = cycle->state;
     karl_bits feasible = cycle->feasible_set;
     karl_bits_copy(feasible, state->present, state->chunks);
     remove_rejected(feasible, karl_cycle_checks(cycle), state->chunks);
     find_rivals(cycle);
-    KARL_EACH (const karl_posting, rival, cycle->rivals.entries) {
-        karl_id node = rival->key;
+    KARL_EACH (const karl_rival, rival, cycle->rivals) {
+        karl_id node = rival->node;
         bool is_first_there = rival->next == KARL_NO_ID;
         if (is_first_there && karl_bits_has(feasible, node)) {
             karl_state_mark mark;
@@ -284,7 +277,7 @@ void karl_cycle_filter(karl_cycle *cycle) {
         karl_bits_fill(feasible, false, state->chunks);
         karl_bits_put(feasible, own, true);
     }
-    cycle->feasible_count = count_nodes(feasible, state->chunks);
+    cycle->feasible_count = karl_bits_count(feasible, state->chunks);
     cycle->is_feasible_listed = false;
 }
 
@@ -327,7 +320,7 @@ bool karl_cycle_reserve(karl_cycle *cycle, karl_id node) {
 
 unsigned karl_cycle_notes(const karl_cycle *cycle) {
     unsigned notes =
-        cycle->profile->notes | (cycle->rivals.entries.count > 0 ? KARL_NOTE_NOMINATED_NODE : 0);
+        cycle->profile->notes | (cycle->rivals.count > 0 ? KARL_NOTE_NOMINATED_NODE : 0);
     KARL_EACH (const karl_slot, slot, cycle->slots) {
         notes |= slot->notes;
     }
@@ -362,8 +355,7 @@ unsigned karl_cycle_doubts(karl_cycle *cycle) {
             }
         }
         // A higher priority would also take the room of the node's rivals.
-        needed |=
-            karl_postings_of(&cycle->rivals, node).count > 0 ? possible & KARL_NOTE_PREEMPTION : 0;
+        needed |= first_rival(cycle, node) != KARL_NO_ID ? possible & KARL_NOTE_PREEMPTION : 0;
         found |= is_open ? needed : 0;
     }
     return found;

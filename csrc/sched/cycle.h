@@ -26,12 +26,18 @@ struct karl_slot {
     karl_arena_mark start;
     void *own; // the plugin's, in that arena
     karl_checks checks;
-    int32_t *node_scores;
+
     const char *fault; // why the scheduler gives up, if it comes to scoring
     unsigned notes;    // see cluster/notes.h
 };
 
 typedef KARL_ARRAY(karl_slot) karl_slots;
+
+// A nominated pod whose room the cycle's pod may not take.
+typedef struct {
+    karl_id pod, node;
+    karl_id next; // on that node, or KARL_NO_ID
+} karl_rival;
 
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, and it reads by topic
 struct karl_cycle {
@@ -55,19 +61,20 @@ struct karl_cycle {
     uint32_t feasible_count;
     karl_id *feasible; // see karl_cycle_list_feasible()
     bool is_feasible_listed;
-    // Nominated pods whose room this one may not take.
-    karl_postings rivals; // by the node that they are nominated to: that node, a pod
+    KARL_ARRAY(karl_rival) rivals;
+    karl_id *first_rivals; // by node; NULL until there is a nominated pod
 
-    int32_t *totals;    // by place in `feasible`
-    int32_t *scores;    // one plugin's, likewise
-    double *raw;        // and before they are scaled
-    double *by_domain;  // for a plugin to use
-    karl_bits spare[2]; // likewise
-
-    // A pod changes only its own node's `node_scores`, so their weighted sum is kept.
-    int32_t *standings; // by node
-    int32_t *ceilings;  // the highest standing in each chunk of a set
-    bool has_standings;
+    // The last ranking; see sched/ranking.h.
+    struct karl_standings *standings;
+    karl_node_classes classes;
+    karl_id class_samples[KARL_MOST_CLASSES];
+    const karl_id *samples; // the nodes to score: one of each class, or all that are feasible
+    uint32_t sample_count;
+    int32_t *totals; // by sample
+    int32_t *scores; // one plugin's, likewise
+    double *raw;     // and before they are scaled
+    karl_bits best_set;
+    karl_bits spare[2]; // for a plugin to use
 };
 
 // NULL when memory ran out.

@@ -82,8 +82,8 @@ bool karl_domain_meets(const karl_state *state, const karl_domains *domains, kar
     uint32_t end = domains->starts[domain + 1];
     if (domains->masks && end - start > state->chunks &&
         !karl_bits_has(bits, domains->members[start])) {
-        return karl_bits_count_common(domains->masks + (size_t)domain * state->chunks, bits,
-                                      state->chunks) > 0;
+        return karl_bits_next(domains->masks + (size_t)domain * state->chunks, bits, state->chunks,
+                              0) != KARL_NO_ID;
     }
     while (start < end && !karl_bits_has(bits, domains->members[start])) {
         start++;
@@ -182,11 +182,7 @@ bool karl_reject_unselected(karl_state *state, const karl_pod *pod, karl_bits re
 }
 
 void karl_reject_tainted(const karl_state *state, const karl_pod_rules *rules, karl_bits rejected) {
-    KARL_EACH (const karl_id, node, state->tainted_nodes) {
-        KARL_EACH (const karl_taint, taint, state->cluster->nodes.items[*node].taints) {
-            if (karl_taint_repels(rules, taint)) {
-                karl_bits_put(rejected, *node, true);
-            }
-        }
+    KARL_EACH (const karl_tainted_nodes, each, state->taints.all) {
+        rejected[each->chunk] |= karl_taint_repels(rules, &each->taint) ? each->nodes : 0;
     }
 }

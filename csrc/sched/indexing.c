@@ -8,7 +8,7 @@ const karl_label_test *karl_narrowest_test(const karl_index *index, const karl_m
     KARL_EACH (const karl_label_test, test, matcher->tests) {
         size_t count = 0;
         KARL_EACH (const karl_id, value, test->values) {
-            count += karl_postings_of(&index->identities, *value).count;
+            count += karl_count_postings(&index->identities, *value);
         }
         if (test->op == KARL_IN && count < fewest) {
             narrowest = test;
@@ -23,11 +23,46 @@ static void post_matcher(karl_index *index, karl_postings *postings, const karl_
     const karl_label_test *test = karl_narrowest_test(index, matcher);
     entry.key = test ? test->key : KARL_NO_ID;
     if (!test) {
-        karl_post(index->arena, postings, KARL_ANY_VALUE, entry);
+        karl_post(index->pager, postings, KARL_ANY_VALUE, entry);
         return;
     }
     KARL_EACH (const karl_id, value, test->values) {
-        karl_post(index->arena, postings, *value, entry);
+        karl_post(index->pager, postings, *value, entry);
+    }
+}
+
+void karl_index_images(karl_index *index) {
+    for (karl_id node = index->cluster->nodes.count; node-- > 0;) {
+        const karl_amounts *images = &index->cluster->nodes.items[node].images;
+        for (karl_id i = 0; i < images->count; i++) {
+            const karl_posting *last = karl_first_posting(&index->images, images->items[i].name);
+            if (!last || last->item != node) {
+                karl_post(index->pager, &index->images, images->items[i].name,
+                          (karl_posting){.item = node, .part = i});
+            }
+        }
+    }
+}
+
+static void fork_postings(karl_index *index, karl_postings *own, const karl_postings *older) {
+    *own = *older;
+    karl_paged_fork(index->pager, &own->firsts);
+}
+
+void karl_index_fork(karl_index *index, const karl_index *older) {
+    index->identity_count = older->identity_count;
+    index->images = older->images;
+    fork_postings(index, &index->identities, &older->identities);
+    fork_postings(index, &index->terms, &older->terms);
+    fork_postings(index, &index->ports, &older->ports);
+    fork_postings(index, &index->mounts, &older->mounts);
+    for (karl_pod_part part = 0; part < KARL_POD_PART_COUNT; part++) {
+        fork_postings(index, &index->pods[part], &older->pods[part]);
+    }
+    // A Service that has been replaced may select other pods.
+    if (!(index->cluster->changed_types >> KARL_SERVICE & 1)) {
+        index->group_count = older->group_count;
+        fork_postings(index, &index->services, &older->services);
     }
 }
 
@@ -36,7 +71,7 @@ void karl_index_catch_up(karl_index *index) {
     for (; index->identity_count < cluster->identities.strings.count; index->identity_count++) {
         karl_identity identity = karl_identity_at(cluster, index->identity_count);
         KARL_EACH (const karl_label, label, identity.labels) {
-            karl_post(index->arena, &index->identities, label->value,
+            karl_post(index->pager, &index->identities, label->value,
                       (karl_posting){label->key, .item = index->identity_count});
         }
     }
@@ -63,12 +98,12 @@ static KARL_INLINE bool post_contents(karl_index *index, karl_pod_part part, kar
     } else if (part == KARL_BY_DEMAND) {
         const karl_demand *demand = karl_demand_at(cluster, id);
         for (; entry.part < demand->ports.count; entry.part++) {
-            karl_post(index->arena, &index->ports, demand->ports.items[entry.part].number, entry);
+            karl_post(index->pager, &index->ports, demand->ports.items[entry.part].number, entry);
         }
     } else if (part == KARL_BY_MOUNTS) {
         for (karl_mounts mounts = karl_mounts_at(cluster, id); entry.part < mounts.count;
              entry.part++) {
-            karl_post(index->arena, &index->mounts, mounts.items[entry.part].name, entry);
+            karl_post(index->pager, &index->mounts, mounts.items[entry.part].name, entry);
         }
     }
     return part == KARL_BY_IDENTITY || entry.part > 0;
@@ -76,8 +111,8 @@ static KARL_INLINE bool post_contents(karl_index *index, karl_pod_part part, kar
 
 static KARL_INLINE void post_pod(karl_index *index, karl_pod_part part, karl_id id, karl_id pod) {
     karl_postings *pods = &index->pods[part];
-    if (karl_postings_of(pods, id).count > 0 || post_contents(index, part, id)) {
-        karl_post(index->arena, pods, id, (karl_posting){.item = pod});
+    if (karl_first_posting(pods, id) || post_contents(index, part, id)) {
+        karl_post(index->pager, pods, id, (karl_posting){.item = pod});
     }
 }
 
@@ -94,7 +129,7 @@ static bool remember(karl_index *index, karl_pod_part part, karl_id id, karl_id 
     karl_intern *listed = &index->changed_pods;
     karl_id key[] = {part, id, pod};
     karl_id next = listed->strings.count;
-    return karl_intern_keep(index->arena, listed, index->arena,
+    return karl_intern_keep(index->pager->arena, listed, index->pager->arena,
                             (karl_str){(const char *)key, sizeof key}) == next;
 }
 

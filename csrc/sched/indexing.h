@@ -17,12 +17,13 @@ typedef enum {
 // After "by", each comment says what an entry's key, item and part are.
 typedef struct {
     const karl_cluster *cluster;
-    karl_arena *arena;        // where a lack of memory shows
+    karl_pager *pager;        // in whose arena a lack of memory shows
     karl_postings identities; // by a label's value: its key, an identity
     karl_postings terms;      // by a value that a term requires: its key, rules, the term's index
     karl_postings services;   // by a value that a Service selects: its key, a group
     karl_postings ports;      // by number: none, a demand, the port's index
     karl_postings mounts;     // by name: none, mounts, the mount's index
+    karl_postings images;     // by name: none, a node, the index in its `images`; in order of nodes
     karl_postings pods[KARL_POD_PART_COUNT]; // by the part's id: none, a pod
     karl_intern changed_pods;                // where those that have changed are listed
     uint32_t identity_count, group_count;    // that are indexed
@@ -39,6 +40,9 @@ static inline karl_id karl_part_of(const karl_pod *pod, karl_pod_part part) {
 // Of the tests that require a value, the one that the fewest identities can pass. Or NULL.
 const karl_label_test *karl_narrowest_test(const karl_index *index, const karl_matcher *matcher);
 
+void karl_index_images(karl_index *index);
+// Makes an empty index a copy of that of an older cluster with the same nodes.
+void karl_index_fork(karl_index *index, const karl_index *older);
 // Indexes the identities and Services that are new in the cluster.
 void karl_index_catch_up(karl_index *index);
 // A new pod, and one that has changed.

@@ -3,6 +3,7 @@
 #define KARL_SCHED_PLUGIN_H
 
 #include "cluster/settings.h"
+#include "sched/classes.h"
 #include "sched/state.h"
 
 typedef struct karl_slot karl_slot;           // a plugin at work; see sched/cycle.h
@@ -65,7 +66,7 @@ typedef enum {
     KARL_SCORES_SKIPPED, // or memory ran out
     KARL_SCORES_EQUAL,   // only the first of the cycle's `scores` is set
     KARL_SCORES_SET,
-    KARL_SCORES_BY_NODE, // they are the slot's `node_scores`, whichever nodes are feasible
+
 } karl_scoring;
 
 // Pods to delete, so that another fits.
@@ -86,10 +87,13 @@ typedef struct {
     void (*update)(karl_slot *slot, const karl_pod *pod, int sign);
     // No node is feasible. The victims last until the next call.
     bool (*post_filter)(karl_slot *slot, karl_preemption *preemption);
-    // From 0 to 100, for the feasible nodes.
+    // Parts the nodes that `score` may tell apart. Without it, every feasible node is a sample.
+    void (*split)(karl_slot *slot, karl_node_classes *classes);
+    // Sets the cycle's `scores`, from 0 to 100, for its `samples`.
     karl_scoring (*score)(karl_slot *slot);
-    // The requests on a node have changed, and the slot has `node_scores`.
-    void (*rescore)(karl_slot *slot, karl_id node);
+    // In place of those two, for scores that depend only on the pod's requests and on those of a
+    // node's pods. Scores `count` nodes from `first` on, or returns false if it skips the pod.
+    bool (*score_requests)(const karl_slot *slot, karl_id first, uint32_t count, int32_t *scores);
     // The pod is about to be bound.
     bool (*reserve)(karl_slot *slot, karl_id node);
 } karl_plugin;

@@ -1,55 +1,49 @@
-// A list of entries for each id, all in one array. The indexes are made of these.
+// A list of entries for each id. The indexes are made of these. An entry never changes, so a copy
+// of the lists shares them all.
 #ifndef KARL_SCHED_POSTINGS_H
 #define KARL_SCHED_POSTINGS_H
 
-#include "base/intern.h"
+#include "base/paged.h"
 
 // What `key`, `item` and `part` mean is up to each index.
-typedef struct {
+typedef struct karl_posting {
     karl_id key, item, part;
-    karl_id next; // an entry, or KARL_NO_ID
+    uint32_t count; // of the entries from this one on
+    const struct karl_posting *next;
 } karl_posting;
 
 typedef struct {
-    karl_id first;
-    uint32_t count;
-} karl_posting_list;
-
-typedef struct {
-    KARL_ARRAY(karl_posting_list) lists;
-    KARL_ARRAY(karl_posting) entries;
+    karl_paged firsts;
 } karl_postings;
 
-static inline karl_posting_list karl_postings_of(const karl_postings *postings, karl_id id) {
-    return id < postings->lists.count ? postings->lists.items[id]
-                                      : (karl_posting_list){KARL_NO_ID, 0};
+// The newest entry of an id, or NULL.
+static inline const karl_posting *karl_first_posting(const karl_postings *postings, karl_id id) {
+    return id < postings->firsts.count ? *(const karl_posting *const *)karl_paged_at(
+                                             &postings->firsts, id, sizeof(karl_posting *))
+                                       : NULL;
 }
 
-static inline const karl_posting *karl_posting_at(const karl_postings *postings, karl_id entry) {
-    return entry == KARL_NO_ID ? NULL : &postings->entries.items[entry];
+static inline uint32_t karl_count_postings(const karl_postings *postings, karl_id id) {
+    const karl_posting *first = karl_first_posting(postings, id);
+    return first ? first->count : 0;
 }
 
 // Loops `entry` over the list of `id`, newest first.
 // NOLINTBEGIN(bugprone-macro-parentheses): a declaration takes none
-#define KARL_EACH_POSTING(entry, postings, id)                                \
-    for (const karl_posting *entry =                                          \
-             karl_posting_at(postings, karl_postings_of(postings, id).first); \
-         entry; entry = karl_posting_at(postings, entry->next))
+#define KARL_EACH_POSTING(entry, postings, id) \
+    for (const karl_posting *entry = karl_first_posting(postings, id); entry; entry = entry->next)
 // NOLINTEND(bugprone-macro-parentheses)
 
-// A lack of memory shows in the arena.
-static inline void karl_post(karl_arena *arena, karl_postings *postings, karl_id id,
+// A lack of memory shows in the pager's arena.
+static inline void karl_post(karl_pager *pager, karl_postings *postings, karl_id id,
                              karl_posting entry) {
-    while (postings->lists.count <= id) {
-        if (!KARL_APPEND(arena, &postings->lists, ((karl_posting_list){KARL_NO_ID, 0}))) {
-            return;
-        }
-    }
-    karl_posting_list *list = &postings->lists.items[id];
-    entry.next = list->first;
-    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): an array with capacity has items
-    if (KARL_APPEND(arena, &postings->entries, entry)) {
-        *list = (karl_posting_list){postings->entries.count - 1, list->count + 1};
+    const karl_posting **first =
+        id == KARL_NO_ID ? NULL : karl_paged_edit(pager, &postings->firsts, id, sizeof(void *));
+    karl_posting *added = KARL_NEW(pager->arena, karl_posting, 1);
+    if (first && added) {
+        *added = (karl_posting){entry.key, entry.item, entry.part, *first ? (*first)->count + 1 : 1,
+                                *first};
+        *first = added;
     }
 }
 

@@ -1,25 +1,34 @@
 #include "sched/ranking.h"
 
-#include "sched/scaling.h"
+#include "sched/standings.h"
 
-KARL_WIDE static void add_weighted(int32_t *restrict sums, const int32_t *restrict scores,
-                                   int32_t weight, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        sums[i] += weight * scores[i];
+static void sample_every_node(karl_cycle *cycle) {
+    cycle->samples = karl_cycle_list_feasible(cycle);
+    cycle->sample_count = cycle->feasible_count;
+}
+
+static karl_scoring score_samples(karl_slot *slot) {
+    karl_cycle *cycle = slot->cycle;
+    if (!slot->plugin->score_requests) {
+        return slot->plugin->score(slot);
     }
+    if (!slot->plugin->score_requests(slot, 0, slot->state->node_count, cycle->scores)) {
+        return KARL_SCORES_SKIPPED;
+    }
+    for (uint32_t place = 0; place < cycle->sample_count; place++) {
+        cycle->scores[place] = cycle->scores[cycle->samples[place]];
+    }
+    return KARL_SCORES_SET;
 }
 
 bool karl_cycle_score(karl_cycle *cycle, karl_arena *arena, karl_plugin_scores *all) {
     size_t count = cycle->feasible_count;
+    sample_every_node(cycle);
     memset(cycle->totals, 0, count * sizeof *cycle->totals);
-    cycle->has_standings = false; // a plugin may begin to score by node
     KARL_EACH (karl_slot, slot, cycle->slots) {
-        karl_scoring scoring = slot->weight > 0 ? slot->plugin->score(slot) : KARL_SCORES_SKIPPED;
+        karl_scoring scoring = slot->weight > 0 ? score_samples(slot) : KARL_SCORES_SKIPPED;
         if (scoring == KARL_SCORES_SKIPPED) {
             continue;
-        }
-        if (scoring == KARL_SCORES_BY_NODE) {
-            karl_scores_gather(cycle, slot->node_scores);
         }
         karl_plugin_score own = {slot->plugin, KARL_NEW(arena, int32_t, count)};
         if (!own.scores || !KARL_APPEND(arena, all, own)) {
@@ -34,114 +43,100 @@ bool karl_cycle_score(karl_cycle *cycle, karl_arena *arena, karl_plugin_scores *
     return !karl_state_exhausted(cycle->state);
 }
 
-static void add_up_standings(karl_cycle *cycle) {
-    size_t chunks = cycle->state->chunks;
-    memset(cycle->standings, 0, chunks * 64 * sizeof *cycle->standings);
-    KARL_EACH (const karl_slot, slot, cycle->slots) {
-        if (slot->node_scores) {
-            add_weighted(cycle->standings, slot->node_scores, slot->weight,
-                         cycle->state->node_count);
-        }
-    }
-    for (size_t chunk = 0; chunk < chunks; chunk++) {
-        cycle->ceilings[chunk] = karl_highest_score(cycle->standings + chunk * 64, 64);
-    }
-    cycle->has_standings = true;
+static bool compares_nodes(const karl_slot *slot) {
+    return slot->weight > 0 && slot->plugin->score;
 }
 
-// The first feasible node of the highest standing. Most chunks of the set need no look.
-static karl_id best_by_standing(const karl_cycle *cycle) {
-    karl_id best = KARL_NO_ID;
-    int32_t best_standing = -1;
-    for (uint32_t at = 0; at < cycle->state->chunks; at++) {
-        for (uint64_t chunk = cycle->feasible_set[at]; chunk && cycle->ceilings[at] > best_standing;
-             chunk &= chunk - 1) {
-            karl_id node = at * 64 + karl_lowest_bit(chunk);
-            if (cycle->standings[node] > best_standing) {
-                best = node;
-                best_standing = cycle->standings[node];
+static bool sample_classes(karl_cycle *cycle) {
+    karl_node_classes *classes = &cycle->classes;
+    if (!karl_classes_start(classes, cycle->feasible_set)) {
+        return false;
+    }
+    KARL_EACH (karl_slot, slot, cycle->slots) {
+        if (compares_nodes(slot) && slot->plugin->split) {
+            slot->plugin->split(slot, classes);
+        } else if (compares_nodes(slot)) {
+            karl_classes_split_all(classes);
+        }
+    }
+    for (uint32_t i = 0; i < classes->count; i++) {
+        cycle->class_samples[i] =
+            karl_bits_next(classes->sets[i], classes->sets[i], classes->chunks, 0);
+    }
+    cycle->samples = cycle->class_samples;
+    cycle->sample_count = classes->count;
+    if (classes->count == 0) {
+        sample_every_node(cycle);
+    }
+    return !karl_state_exhausted(cycle->state);
+}
+
+// Sets `totals` to all but the standings. Scores that are equal everywhere are left out.
+static void compare_samples(karl_cycle *cycle) {
+    size_t count = cycle->sample_count;
+    memset(cycle->totals, 0, count * sizeof *cycle->totals);
+    KARL_EACH (karl_slot, slot, cycle->slots) {
+        if (count > 1 && compares_nodes(slot) && slot->plugin->score(slot) == KARL_SCORES_SET) {
+            for (size_t place = 0; place < count; place++) {
+                cycle->totals[place] += slot->weight * cycle->scores[place];
             }
         }
     }
-    return best;
 }
 
-// The place in `totals` of the highest: the first, or with a seed any of those that tie.
-KARL_WIDE static size_t best_place(const karl_cycle *cycle) {
-    const int32_t *totals = cycle->totals;
-    size_t count = cycle->feasible_count;
-    int32_t best = karl_highest_score(totals, count);
-    uint32_t skipped = 0;
-    if (cycle->state->random) {
-        uint32_t ties = 0;
-        for (size_t i = 0; i < count; i++) {
-            ties += totals[i] == best;
-        }
-        skipped = karl_state_random(cycle->state, ties);
+static void find_best_of_nodes(const karl_cycle *cycle, const karl_node_numbers *standings) {
+    int64_t best = -1;
+    for (uint32_t place = 0; place < cycle->sample_count; place++) {
+        cycle->totals[place] += (int32_t)karl_number_at(standings, cycle->samples[place]);
+        best = cycle->totals[place] > best ? cycle->totals[place] : best;
     }
-    enum { RUN = 32 }; // whole runs are passed by counting, which needs no branch
-    size_t place = 0;
-    for (; place + RUN <= count; place += RUN) {
-        uint32_t ties = 0;
-        for (size_t i = 0; i < RUN; i++) {
-            ties += totals[place + i] == best;
-        }
-        if (ties > skipped) {
-            break;
-        }
-        skipped -= ties;
+    karl_bits_fill(cycle->best_set, false, cycle->state->chunks);
+    for (uint32_t place = 0; place < cycle->sample_count; place++) {
+        karl_bits_put(cycle->best_set, cycle->samples[place], cycle->totals[place] == best);
     }
-    while (totals[place] != best || skipped-- > 0) {
-        place++;
-    }
-    return place;
 }
 
-static void add_scores(const karl_cycle *cycle, int32_t weight, bool *has_totals) {
-    if (!*has_totals) {
-        memset(cycle->totals, 0, cycle->feasible_count * sizeof *cycle->totals);
+// The class that leads goes first, so that most others are given up after a digit or two.
+static void find_best_of_classes(const karl_cycle *cycle, const karl_node_numbers *standings) {
+    uint32_t count = cycle->classes.count;
+    uint32_t leader = 0;
+    for (uint32_t i = 1; i < count; i++) {
+        leader = cycle->totals[i] > cycle->totals[leader] ? i : leader;
     }
-    add_weighted(cycle->totals, cycle->scores, weight, cycle->feasible_count);
-    *has_totals = true;
-}
-
-// Runs the plugins whose scores are not in the standings. If any of them tells the nodes apart,
-// `totals` holds what those gave.
-static bool compare_nodes(karl_cycle *cycle) {
-    bool has_totals = false;
-    KARL_EACH (karl_slot, slot, cycle->slots) {
-        if (slot->weight == 0 || slot->node_scores) {
-            continue;
-        }
-        karl_scoring scoring = slot->plugin->score(slot);
-        if (scoring == KARL_SCORES_SET) {
-            add_scores(cycle, slot->weight, &has_totals);
-        } else if (scoring == KARL_SCORES_BY_NODE) {
-            cycle->has_standings = false;
+    int64_t best = -1;
+    for (uint32_t turn = 0; turn < count; turn++) {
+        uint32_t i = turn == 0 ? leader : turn == leader ? 0 : turn;
+        const uint64_t *highest = NULL;
+        int64_t standing = karl_numbers_find_highest(
+            standings, cycle->classes.sets[i], best - cycle->totals[i], cycle->spare, &highest);
+        if (standing >= 0) {
+            bool is_tie = cycle->totals[i] + standing == best;
+            (is_tie ? karl_bits_add : karl_bits_copy)(cycle->best_set, highest,
+                                                      cycle->state->chunks);
+            best = cycle->totals[i] + standing;
         }
     }
-    return has_totals;
 }
 
 bool karl_cycle_choose(karl_cycle *cycle, karl_id *node) {
+    karl_state *state = cycle->state;
     karl_cycle_filter(cycle);
     *node = cycle->feasible_count == 1 ? karl_bits_member(cycle->feasible_set, 0) : KARL_NO_ID;
     if (cycle->feasible_count <= 1 || karl_cycle_fault(cycle)) {
-        return !karl_state_exhausted(cycle->state);
+        return !karl_state_exhausted(state);
     }
-    bool has_totals = compare_nodes(cycle);
-    if (karl_state_exhausted(cycle->state)) {
+    cycle->standings = cycle->standings ? cycle->standings : karl_standings_new(state);
+    const karl_node_numbers *standings =
+        cycle->standings ? karl_standings_for(cycle->standings, cycle) : NULL;
+    if (!standings || !sample_classes(cycle)) {
         return false;
     }
-    if (!cycle->has_standings) {
-        add_up_standings(cycle);
-    }
-    if (!has_totals && !cycle->state->random) {
-        *node = best_by_standing(cycle);
-        return true;
-    }
-    karl_scores_gather(cycle, cycle->standings);
-    add_scores(cycle, 1, &has_totals);
-    *node = karl_bits_member(cycle->feasible_set, (uint32_t)best_place(cycle));
-    return true;
+    compare_samples(cycle);
+    (cycle->classes.count > 0 ? find_best_of_classes : find_best_of_nodes)(cycle, standings);
+    karl_bits best = cycle->best_set;
+    *node =
+        state->random
+            ? karl_bits_member(best, karl_state_random(state, karl_bits_count(best, state->chunks)))
+            : karl_bits_next(best, best, state->chunks, 0);
+    return !karl_state_exhausted(state);
 }

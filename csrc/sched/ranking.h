@@ -11,10 +11,11 @@ typedef struct {
 
 typedef KARL_ARRAY(karl_plugin_score) karl_plugin_scores;
 
-// After filtering, sets `totals`, and adds the scores of each plugin that does not skip this pod.
+// After filtering, scores every feasible node. Sets `totals`, and adds the scores of each plugin
+// that does not skip this pod.
 bool karl_cycle_score(karl_cycle *cycle, karl_arena *arena, karl_plugin_scores *all);
 
-// Filters and scores. `*node` is the best, or KARL_NO_ID.
+// Filters and scores. `*node` is the best: the first of equals, or with a seed any; or KARL_NO_ID.
 bool karl_cycle_choose(karl_cycle *cycle, karl_id *node);
 
 #endif

@@ -1,47 +1,20 @@
 #include "sched/scaling.h"
 
-void karl_scores_gather(const karl_cycle *cycle, const int32_t *restrict by_node) {
-    int32_t *restrict out = cycle->scores;
-    for (size_t at = 0, chunks = cycle->state->chunks; at < chunks; at++) {
-        uint64_t chunk = cycle->feasible_set[at];
-        if (chunk == UINT64_MAX) {
-            memcpy(out, by_node + at * 64, 64 * sizeof *out);
-            out += 64;
-            continue;
-        }
-        for (; chunk; chunk &= chunk - 1) {
-            *out++ = by_node[at * 64 + karl_lowest_bit(chunk)];
-        }
+karl_scoring karl_scores_scale(const karl_cycle *cycle, const karl_node_numbers *numbers,
+                               bool is_reversed) {
+    double most = 0;
+    for (uint32_t i = 0; i < cycle->sample_count; i++) {
+        cycle->raw[i] = (double)karl_number_at(numbers, cycle->samples[i]);
+        most = cycle->raw[i] > most ? cycle->raw[i] : most;
     }
-}
-
-void karl_scores_add_by_domain(const karl_cycle *cycle, const karl_domains *domains) {
-    karl_scores_gather(cycle, (const int32_t *)domains->of_node);
-    const int32_t *domain_at = cycle->scores;
-    const double *restrict terms = cycle->by_domain;
-    double *restrict sums = cycle->raw;
-    for (size_t i = 0, count = cycle->feasible_count; i < count; i++) {
-        sums[i] += terms[domain_at[i]];
-    }
-}
-
-KARL_WIDE static karl_scoring scale_to_most(const karl_cycle *cycle, bool is_reversed) {
-    int32_t *scores = cycle->scores;
-    size_t count = cycle->feasible_count;
-    int32_t most = karl_highest_score(scores, count);
     if (most == 0) {
         return karl_scores_all(cycle, is_reversed ? 100 : 0);
     }
-    for (size_t i = 0; i < count; i++) {
-        int32_t scaled = (int32_t)(100.0 * scores[i] / most);
-        scores[i] = is_reversed ? 100 - scaled : scaled;
+    for (uint32_t i = 0; i < cycle->sample_count; i++) {
+        int32_t scaled = (int32_t)(100 * cycle->raw[i] / most);
+        cycle->scores[i] = is_reversed ? 100 - scaled : scaled;
     }
     return KARL_SCORES_SET;
-}
-
-karl_scoring karl_scores_scale(const karl_cycle *cycle, const int32_t *by_node, bool is_reversed) {
-    karl_scores_gather(cycle, by_node);
-    return scale_to_most(cycle, is_reversed);
 }
 
 int32_t karl_shape_score(const karl_shape *shape, double used, double capacity) {

@@ -81,38 +81,102 @@ static void charge(karl_state *state, const karl_pod *pod, int sign) {
     }
 }
 
-static bool is_tainted(const karl_node *node) {
-    return node->is_cordoned || node->taints.count > 0;
-}
-
-static bool start_nodes(karl_state *state) {
+static void start_nodes(karl_state *state) {
     state->matched = KARL_NEW(state->arena, uint64_t, state->chunks);
     state->scratch = KARL_NEW(state->arena, uint64_t, state->chunks);
     state->present = KARL_ZEROS(state->arena, uint64_t, state->chunks);
-    for (size_t i = 0; i < KARL_COUNT(state->scored); i++) {
+    state->taints.cordoned = KARL_ZEROS(state->arena, uint64_t, state->chunks);
+    for (karl_id i = 0; !state->arena->exhausted && i < state->node_count; i++) {
+        karl_bits_put(state->present, i, true);
+        karl_index_taints(state->arena, &state->taints, i, &state->cluster->nodes.items[i], true);
+    }
+}
+
+static void start_afresh(karl_state *state) {
+    static const karl_id SCORED[] = {KARL_SYMBOL_CPU, KARL_SYMBOL_MEMORY};
+    add_empty_usage(state, KARL_SYMBOL_PODS);
+    for (size_t i = 0; i < KARL_COUNT(SCORED); i++) {
+        add_empty_usage(state, SCORED[i]);
         state->scored[i] = KARL_ZEROS(state->arena, double, state->node_count);
         state->scorable[i] = KARL_NEW(state->arena, double, state->node_count);
-    }
-    if (!add_empty_usage(state, KARL_SYMBOL_PODS) || !add_empty_usage(state, KARL_SYMBOL_CPU) ||
-        !add_empty_usage(state, KARL_SYMBOL_MEMORY)) {
-        return false;
-    }
-    for (karl_id i = 0; i < state->node_count; i++) {
-        const karl_node *node = &state->cluster->nodes.items[i];
-        karl_bits_put(state->present, i, true);
-        state->scorable[0][i] = karl_amount_of(&node->allocatable, KARL_SYMBOL_CPU);
-        state->scorable[1][i] = karl_amount_of(&node->allocatable, KARL_SYMBOL_MEMORY);
-        if (is_tainted(node)) {
-            (void)KARL_APPEND(state->arena, &state->tainted_nodes, i);
+        for (karl_id node = 0; state->scorable[i] && node < state->node_count; node++) {
+            state->scorable[i][node] =
+                karl_amount_of(&state->cluster->nodes.items[node].allocatable, SCORED[i]);
         }
     }
-    return true;
+    karl_index_images(&state->index);
+}
+
+// Whether what the baseline knows of nodes holds. Their taints are no part of that.
+static bool has_same_nodes(const karl_cluster *cluster, const karl_cluster *older) {
+    bool are_same = cluster->nodes.count == older->nodes.count;
+    for (karl_id i = 0; are_same && i < cluster->nodes.count; i++) {
+        const karl_node *a = &cluster->nodes.items[i];
+        const karl_node *b = &older->nodes.items[i];
+        are_same = a->name == b->name && a->labels.items == b->labels.items &&
+                   a->allocatable.items == b->allocatable.items &&
+                   a->images.items == b->images.items &&
+                   a->has_unknown_capacity == b->has_unknown_capacity;
+    }
+    return are_same;
+}
+
+static double *copy_numbers(const karl_state *state, const double *numbers, size_t count) {
+    return karl_array_copy(state->arena, numbers, count * sizeof *numbers);
+}
+
+static void start_from(karl_state *state, const karl_state *base) {
+    karl_arena *arena = state->arena;
+    karl_pager_fork(&state->pager, arena, &base->pager);
+    for (uint32_t i = 0; i < base->usages.count; i++) {
+        karl_usage usage = *base->usages.items[i];
+        usage.requested = copy_numbers(state, usage.requested, state->node_count);
+        usage.least_free = copy_numbers(state, usage.least_free, state->chunks);
+        karl_usage *own = karl_array_copy(arena, &usage, sizeof usage);
+        (void)KARL_APPEND(arena, &state->usages, own);
+    }
+    for (size_t i = 0; i < KARL_COUNT(state->scored); i++) {
+        state->scored[i] = copy_numbers(state, base->scored[i], state->node_count);
+        state->scorable[i] = base->scorable[i];
+    }
+    state->nominees = base->nominees;
+    state->topologies = base->topologies;
+    state->topology_directory = base->topology_directory;
+    KARL_DETACH(arena, &state->nominees);
+    KARL_DETACH(arena, &state->topologies); // NOLINT(bugprone-sizeof-expression): it holds pointers
+    karl_paged_fork(&state->pager, &state->topology_directory.places);
+    karl_index_fork(&state->index, &base->index);
+}
+
+static bool is_nominated(const karl_state *state, const karl_pod *pod) {
+    return pod->status != 0 && karl_status_of(state->cluster, pod)->nominated_node != KARL_NO_ID;
 }
 
 static void index_new_pod(karl_state *state, karl_id id) {
+    const karl_pod *pod = karl_state_pod(state, id);
     karl_index_pod(&state->index, id);
-    if (karl_status_of(state->cluster, karl_state_pod(state, id))->nominated_node != KARL_NO_ID) {
-        (void)KARL_APPEND(state->arena, &state->nominees, id);
+    (void)(is_nominated(state, pod) && KARL_APPEND(state->arena, &state->nominees, id));
+    if (pod->node != KARL_NO_ID) {
+        charge(state, pod, 1);
+    }
+}
+
+// Follows what has happened to the pods of an older cluster.
+static void catch_up(karl_state *state, const karl_cluster *older) {
+    const karl_paged *pods = &state->cluster->pods;
+    for (karl_id id = karl_paged_next_change(pods, &older->pods, 0); id < older->pods.count;
+         id = karl_paged_next_change(pods, &older->pods, id + 1)) {
+        const karl_pod *former = karl_pod_at(older, id);
+        const karl_pod *pod = karl_state_pod(state, id);
+        karl_index_change(&state->index, id, former);
+        (void)(is_nominated(state, pod) && !is_nominated(state, former) &&
+               KARL_APPEND(state->arena, &state->nominees, id));
+        if (former->node != KARL_NO_ID) {
+            charge(state, former, -1);
+        }
+        if (pod->node != KARL_NO_ID) {
+            charge(state, pod, 1);
+        }
     }
 }
 
@@ -128,17 +192,24 @@ karl_state *karl_state_new(karl_call *call, karl_cluster *cluster) {
                           count,
                           karl_bits_chunks(count),
                           .present_count = count,
-                          .index = {cluster, .arena = arena}};
+                          .index = {cluster, .pager = &state->pager}};
+    const karl_state *base = cluster->baseline;
+    base = base && has_same_nodes(cluster, base->cluster) ? base : NULL;
     karl_pager_init(&state->pager, arena);
-    if (!start_nodes(state)) {
-        return NULL;
+    start_nodes(state);
+    if (base) {
+        start_from(state, base);
+    } else {
+        start_afresh(state);
     }
-    for (karl_id id = 0; id < cluster->pods.count; id++) {
+    if (base && !arena->exhausted) {
+        catch_up(state, base->cluster);
+    }
+    for (karl_id id = base ? base->cluster->pods.count : 0;
+         !arena->exhausted && id < cluster->pods.count; id++) {
         index_new_pod(state, id);
-        if (karl_pod_at(cluster, id)->node != KARL_NO_ID) {
-            charge(state, karl_pod_at(cluster, id), 1);
-        }
     }
+    karl_index_catch_up(&state->index);
     return karl_state_exhausted(state) ? NULL : state;
 }
 
@@ -289,19 +360,10 @@ void karl_state_set_present(karl_state *state, karl_id node, bool is_present) {
 
 void karl_state_set_taints(karl_state *state, karl_id node, const karl_node *model) {
     karl_node *changed = &state->cluster->nodes.items[node];
-    karl_ids *tainted = &state->tainted_nodes;
     journal(state,
             (undo){TAINTS, node, .node = karl_array_copy(state->arena, changed, sizeof *changed)});
-    if (is_tainted(model) && !is_tainted(changed)) {
-        (void)KARL_APPEND(state->arena, tainted, node);
-    }
-    // From the end, where a roll-back finds it.
-    for (uint32_t i = is_tainted(changed) && !is_tainted(model) ? tainted->count : 0; i-- > 0;) {
-        if (tainted->items[i] == node) {
-            tainted->items[i] = tainted->items[--tainted->count];
-            break;
-        }
-    }
+    karl_index_taints(state->arena, &state->taints, node, changed, false);
+    karl_index_taints(state->arena, &state->taints, node, model, true);
     changed->taints = model->taints;
     changed->is_cordoned = model->is_cordoned;
     announce_node_change(state);

@@ -8,6 +8,7 @@
 #include "cluster/bits.h"
 #include "cluster/pod_rules.h"
 #include "sched/indexing.h"
+#include "sched/taints.h"
 
 // One resource, by node.
 typedef struct {
@@ -33,7 +34,7 @@ typedef struct {
     void *context;
 } karl_object_observer;
 
-typedef struct {
+typedef struct karl_state {
     karl_cluster *cluster;
     karl_arena *arena;
     uint32_t node_count;
@@ -43,9 +44,9 @@ typedef struct {
     size_t change_count; // only ever grows
     uint64_t random;     // 0 without a seed, when the first of equals is taken
 
-    karl_pager pager;       // in that arena
-    karl_ids tainted_nodes; // or cordoned
-    karl_ids nominees;      // pods that have had a nominated node
+    karl_pager pager; // in that arena
+    karl_taint_index taints;
+    karl_ids nominees; // pods that have had a nominated node
     KARL_ARRAY(karl_usage *) usages;
     double *scored[2];   // requests of CPU and memory with defaults, by node
     double *scorable[2]; // and what is allocatable, with 0 where that is unknown

@@ -107,7 +107,8 @@ static bool shelve(karl_state *state, volume_index *index, karl_id id) {
     own->shelf = karl_intern_keep(arena, &index->shelf_keys, arena, BYTES_OF(key));
     if (!arena->exhausted && own->shelf == index->shelves.count) {
         (void)KARL_APPEND(arena, &index->shelves, ((shelf){KARL_NO_ID, key[1]}));
-        karl_post(arena, &index->shelves_by_audience, key[0], (karl_posting){.item = own->shelf});
+        karl_post(&state->pager, &index->shelves_by_audience, key[0],
+                  (karl_posting){.item = own->shelf});
     }
     if (arena->exhausted) {
         return false;

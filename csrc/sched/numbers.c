@@ -1,0 +1,80 @@
+#include "sched/numbers.h"
+
+karl_node_numbers *karl_numbers_new(karl_arena *arena, uint32_t chunks) {
+    karl_node_numbers *numbers = KARL_NEW(arena, karl_node_numbers, 1);
+    if (numbers) {
+        numbers->arena = arena;
+        numbers->chunks = chunks;
+        numbers->width = 0;
+    }
+    return numbers;
+}
+
+bool karl_numbers_widen(karl_node_numbers *numbers, uint64_t largest) {
+    for (; numbers->width < 64 && largest >> numbers->width > 0; numbers->width++) {
+        numbers->digits[numbers->width] = KARL_ZEROS(numbers->arena, uint64_t, numbers->chunks);
+        if (!numbers->digits[numbers->width]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// In halves, since the values and the result then have one width, which compilers vectorise best.
+KARL_WIDE static void put_chunk(karl_node_numbers *numbers, uint32_t chunk, const int32_t *values) {
+    for (uint32_t digit = 0; digit < numbers->width; digit++) {
+        uint32_t low = 0;
+        uint32_t high = 0;
+        for (uint32_t i = 0; i < 32; i++) {
+            low |= ((uint32_t)values[i] >> digit & 1) << i;
+            high |= ((uint32_t)values[i + 32] >> digit & 1) << i;
+        }
+        numbers->digits[digit][chunk] = (uint64_t)high << 32 | low;
+    }
+}
+
+void karl_numbers_put_chunk(karl_node_numbers *numbers, uint32_t chunk, const int32_t *values) {
+    put_chunk(numbers, chunk, values);
+}
+
+void karl_numbers_add(karl_node_numbers *numbers, uint32_t chunk, uint64_t nodes, uint64_t amount) {
+    uint64_t carry = 0;
+    for (uint32_t digit = 0; (nodes && amount >> digit) || carry; digit++) {
+        if (!karl_numbers_widen(numbers, (uint64_t)1 << digit)) {
+            return;
+        }
+        uint64_t *own = &numbers->digits[digit][chunk];
+        uint64_t added = amount >> digit & 1 ? nodes : 0;
+        uint64_t sum = *own ^ added ^ carry;
+        carry = (*own & added) | (carry & (*own ^ added));
+        *own = sum;
+    }
+}
+
+// From the highest digit down, keeps the nodes that have it, if any does.
+KARL_WIDE static int64_t find_highest(const karl_node_numbers *numbers, const uint64_t *nodes,
+                                      int64_t least, karl_bits const *spare,
+                                      const uint64_t **highest) {
+    int64_t found = 0;
+    for (uint32_t digit = numbers->width; digit-- > 0;) {
+        uint64_t *restrict kept = spare[nodes == spare[0]];
+        const uint64_t *having = numbers->digits[digit];
+        uint64_t any = 0;
+        for (size_t i = 0, chunks = numbers->chunks; i < chunks; i++) {
+            any |= kept[i] = nodes[i] & having[i];
+        }
+        if (any) {
+            found += (int64_t)1 << digit;
+            nodes = kept;
+        } else if (found + ((int64_t)1 << digit) <= least) {
+            return -1;
+        }
+    }
+    *highest = nodes;
+    return found < least ? -1 : found;
+}
+
+int64_t karl_numbers_find_highest(const karl_node_numbers *numbers, const uint64_t *nodes,
+                                  int64_t least, karl_bits const *spare, const uint64_t **highest) {
+    return find_highest(numbers, nodes, least, spare, highest);
+}
