@@ -1,11 +1,14 @@
 // Lint. Beside the options of karl_read_subjects(), it takes `replicas`, `cluster`, `namespace`,
 // `ignore`, `inventory`, `threads`, `progress`, and two for the command:
 // - with `separately` the subject is a list of unrelated inputs, and one that can't be read becomes
-//   a finding, under the code of its error;
+//   a finding, under the code of its error. `$met` is true in a file that was only met in a folder;
 // - with `totals` the result is a map of the `findings`, and of how many `workloads`, bare
 //   `rule_sets` and `rules` were checked.
 #include "api/cluster.h"
 #include "base/label.h"
+#include "kube/kustomize.h"
+#include "kube/patches.h"
+#include "kube/templates.h"
 #include "lint/each.h"
 #include "lint/migrations.h"
 #include "lint/silence.h"
@@ -19,7 +22,18 @@ typedef struct {
     karl_subjects subjects;
     karl_cluster *copy; // of the given cluster, which gets their other objects; NULL without one
     karl_id home;       // the namespace of those that name none
+    karl_referrers referrers;
 } inputs;
+
+static bool read_manifests(karl_call *call, karl_arg input, karl_arg options, inputs *read) {
+    karl_source source = {0};
+    return karl_source_read(call, input, &source) &&
+           karl_mark_patches(call, &read->referrers, &source) &&
+           (!read->copy || karl_check_memory(call, karl_load_beside_workloads(
+                                                       call, read->copy, &source, read->home))) &&
+           karl_open_patches(call, &source) &&
+           karl_read_subjects_in(call, &source, options, KARL_ACCEPTED, true, &read->subjects);
+}
 
 static bool read_input(karl_call *call, karl_arg input, karl_arg options, inputs *read) {
     bool is_rules = false;
@@ -27,24 +41,35 @@ static bool read_input(karl_call *call, karl_arg input, karl_arg options, inputs
         return false;
     }
     if (!is_rules) {
-        karl_source source = {0};
-        return karl_read_subjects_and_source(call, input, options, KARL_ACCEPTED, &read->subjects,
-                                             &source) &&
-               (!read->copy || karl_check_memory(call, karl_load_beside_workloads(
-                                                           call, read->copy, &source, read->home)));
+        return read_manifests(call, input, options, read);
     }
     // Unlike other calls, lint can do without knowing what `self` means.
     return karl_read_rule_sets(call, input, KARL_GET(options, "rules"), KARL_GET(options, "labels"),
                                &read->subjects);
 }
 
+// A folder holds other tools' templates too. One that may have placement gets a note.
+static bool keep_unread(karl_call *call, karl_arg input, inputs *read) {
+    karl_subject unread = {0};
+    karl_input text;
+    if (!karl_call_recover(call, &unread.error)) {
+        return false;
+    }
+    karl_error_code code = unread.error.code;
+    bool is_unparsed = code == KARL_UNRENDERED_TEMPLATE || code == KARL_INVALID_DOCUMENT;
+    karl_unread_text what = is_unparsed && karl_value_is_true(KARL_GET(input, "$met")) &&
+                                    karl_input_read(call, input, &text)
+                                ? karl_classify_unread(&text)
+                                : KARL_BROKEN_TEXT;
+    unread.is_template = what == KARL_TEMPLATE_OF_PODS;
+    return what == KARL_TEMPLATE_OF_OTHER || KARL_APPEND(&call->arena, &read->subjects, unread);
+}
+
 // An input that can't be read leaves a subject that has nothing but an error.
 static bool read_separately(karl_call *call, karl_arg list, karl_arg options, inputs *read) {
     for (uint32_t i = 0; list->kind == KARL_LIST && i < list->count; i++) {
-        karl_subject unread = {0};
         if (!read_input(call, &list->items[i], options, read) &&
-            !(karl_call_recover(call, &unread.error) &&
-              KARL_APPEND(&call->arena, &read->subjects, unread))) {
+            !keep_unread(call, &list->items[i], read)) {
             return false;
         }
     }
@@ -144,6 +169,7 @@ KARL_FUNCTION(lint, karl_arg subject, karl_arg options) {
     inputs read = {0};
     karl_report_entries report = {0};
     if (read_cluster(call, KARL_GET(options, "cluster"), &settings, &read) &&
+        karl_referrers_read(call, subject, &read.referrers) &&
         (batch.separately ? read_separately : read_input)(call, subject, options, &read) &&
         (!read.copy || survey_cluster(call, &read, &settings)) &&
         (settings.scratch = karl_cluster_copy(call, NULL)) &&

@@ -85,8 +85,11 @@ KARL_FUNCTION(workloads, karl_arg source, karl_arg options) {
     karl_workload_list workloads = {0};
     if (!karl_check_options(call, options, OPTIONS) ||
         !karl_read_workload_choice(call, options, &choice) ||
-        !karl_source_read(call, source, &objects) ||
-        !karl_find_workloads(call, &objects, choice, &workloads)) {
+        !karl_source_read(call, source, &objects)) {
+        return;
+    }
+    choice.with_values = true;
+    if (!karl_find_workloads(call, &objects, choice, &workloads)) {
         return;
     }
     karl_buffer scratch = karl_buffer_in(&call->arena);

@@ -112,21 +112,32 @@ bool karl_read_subjects_and_source(karl_call *call, karl_arg argument, karl_arg 
     karl_subject blank = {0};
     karl_arg rules = KARL_GET(options, "rules");
     bool is_rules = false;
-    if (!karl_read_labels(call, KARL_GET(options, "labels"), &blank.given_labels) ||
-        !karl_argument_is_rules(call, argument, &is_rules)) {
+    if (!karl_argument_is_rules(call, argument, &is_rules)) {
         return false;
     }
     if (is_rules) {
-        return read_bare_rules(call, argument, rules, &blank) &&
+        return karl_read_labels(call, KARL_GET(options, "labels"), &blank.given_labels) &&
+               read_bare_rules(call, argument, rules, &blank) &&
                KARL_APPEND(&call->arena, subjects, blank);
     }
+    return karl_source_read(call, argument, source) &&
+           karl_read_subjects_in(call, source, options, rigour, false, subjects);
+}
+
+bool karl_read_subjects_in(karl_call *call, const karl_source *source, karl_arg options,
+                           karl_rigour rigour, bool with_values, karl_subjects *subjects) {
+    karl_subject blank = {0};
+    karl_arg rules = KARL_GET(options, "rules");
     karl_program added = {0};
     karl_choice choice;
     uint32_t first = subjects->count;
-    if ((rules->kind != KARL_NULL && !karl_read_policy(call, rules, &added)) ||
-        !karl_read_workload_choice(call, options, &choice) ||
-        !karl_source_read(call, argument, source) ||
-        !karl_find_subjects(call, source, choice, subjects)) {
+    if (!karl_read_labels(call, KARL_GET(options, "labels"), &blank.given_labels) ||
+        (rules->kind != KARL_NULL && !karl_read_policy(call, rules, &added)) ||
+        !karl_read_workload_choice(call, options, &choice)) {
+        return false;
+    }
+    choice.with_values = with_values;
+    if (!karl_find_subjects(call, source, choice, subjects)) {
         return false;
     }
     karl_policy_context context = context_of(options, source, choice);

@@ -25,5 +25,8 @@ bool karl_read_subjects(karl_call *call, karl_arg argument, karl_arg options, ka
 bool karl_read_subjects_and_source(karl_call *call, karl_arg argument, karl_arg options,
                                    karl_rigour rigour, karl_subjects *subjects,
                                    karl_source *source);
+// The same, for a source that has been read. `with_values` is as in a karl_choice.
+bool karl_read_subjects_in(karl_call *call, const karl_source *source, karl_arg options,
+                           karl_rigour rigour, bool with_values, karl_subjects *subjects);
 
 #endif

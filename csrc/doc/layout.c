@@ -69,3 +69,13 @@ uint32_t karl_first_part_at(karl_str text, const karl_value *container) {
     }
     return first;
 }
+
+bool karl_is_literal(karl_str text, const karl_value *value) {
+    return (value->style & (KARL_BLOCK_SCALAR | KARL_ALIAS)) == KARL_BLOCK_SCALAR &&
+           karl_byte_at(text, karl_skip_trivia_at(text, value->start)) == '|';
+}
+
+karl_str karl_literal_lines(karl_str text, const karl_value *literal) {
+    return karl_str_from(text,
+                         karl_line_after(text, karl_skip_trivia_at(text, literal->start) + 1));
+}

@@ -32,4 +32,9 @@ uint32_t karl_skip_trivia_at(karl_str text, uint32_t at);
 // The first key or item of a container that has some; in a block list, the first dash.
 uint32_t karl_first_part_at(karl_str text, const karl_value *container);
 
+// Whether the value is a string that is written under "|".
+bool karl_is_literal(karl_str text, const karl_value *value);
+// The text from the first line of such a string on.
+karl_str karl_literal_lines(karl_str text, const karl_value *literal);
+
 #endif

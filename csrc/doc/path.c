@@ -21,8 +21,37 @@ const karl_path *karl_path_to_item(karl_arena *arena, const karl_path *list, uin
                 : NULL;
 }
 
-// Takes the segment after the first "/" off `rest`.
-static karl_str take_segment(karl_arena *arena, karl_str *rest) {
+const karl_path *karl_path_keep_steps(karl_arena *arena, const karl_path *base,
+                                      const karl_path *path) {
+    if (path == base) {
+        return base;
+    }
+    karl_path step = *path;
+    step.parent = karl_path_keep_steps(arena, base, path->parent);
+    return karl_path_keep(arena, step);
+}
+
+bool karl_path_match(karl_arena *arena, const karl_path *base, karl_str pattern,
+                     karl_paths *found) {
+    if (!base || base->value->kind == KARL_NULL) {
+        return base != NULL;
+    }
+    if (!pattern.data) {
+        return KARL_APPEND(arena, found, base);
+    }
+    karl_str rest = karl_str_cut(&pattern, '/');
+    if (!karl_str_equal(pattern, KARL_STR("*"))) {
+        return karl_path_match(arena, karl_path_to_key(arena, base, pattern), rest, found);
+    }
+    for (uint32_t i = 0; base->value->kind == KARL_LIST && i < base->value->count; i++) {
+        if (!karl_path_match(arena, karl_path_to_item(arena, base, i), rest, found)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+karl_str karl_path_take_segment(karl_arena *arena, karl_str *rest) {
     karl_buffer segment = karl_buffer_in(arena);
     size_t at = 1;
     for (; at < rest->size && rest->data[at] != '/'; at++) {
@@ -41,7 +70,7 @@ bool karl_path_follow(karl_call *call, const karl_path *base, karl_str pointer,
                       const karl_path **found) {
     const karl_path *path = base;
     while (path && pointer.size > 0) {
-        karl_str segment = take_segment(&call->arena, &pointer);
+        karl_str segment = karl_path_take_segment(&call->arena, &pointer);
         long long index = 0;
         if (karl_value_find(path->value, segment)) {
             path = karl_path_to_key(&call->arena, path, segment);

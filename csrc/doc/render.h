@@ -18,11 +18,6 @@ typedef struct {
 // As `root`, a document of the text, has it; where that has no example, as kubectl has it.
 karl_style karl_style_of(const karl_text *text, const karl_value *root);
 
-// Whether block style gives the value lines of its own.
-static inline bool karl_value_has_parts(const karl_value *value) {
-    return (value->kind == KARL_MAP || value->kind == KARL_LIST) && value->count > 0;
-}
-
 // Whether it is a string of the characters that labels have, which no quoting has to escape.
 bool karl_value_is_label_text(const karl_value *value);
 

@@ -174,7 +174,7 @@ static void remove_part(const block *in, const karl_draft *part, const karl_draf
 static void change_part(const block *in, const karl_draft *part) {
     karl_splicer *splicer = in->splicer;
     const karl_value *old = part->old;
-    if (karl_splice_parts(splicer, part)) {
+    if (karl_splice_parts(splicer, part) || karl_splice_literal(splicer, old, &part->value)) {
         return;
     }
     if (in->is_map) {

@@ -67,6 +67,11 @@ static inline bool karl_value_is_map(const karl_value *value) {
     return value->kind == KARL_MAP || value->kind == KARL_EMPTY_TABLE;
 }
 
+// Whether it is a list or a map, and not an empty one.
+static inline bool karl_value_has_parts(const karl_value *value) {
+    return (value->kind == KARL_MAP || value->kind == KARL_LIST) && value->count > 0;
+}
+
 static inline karl_value karl_value_of_str(karl_str text) {
     return (karl_value){KARL_STRING, .count = (uint32_t)text.size, .text = text.data};
 }

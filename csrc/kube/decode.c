@@ -1,5 +1,6 @@
 #include "kube/decode.h"
 
+#include "kube/chart_shapes.h"
 #include "kube/fields.h"
 #include "kube/strays.h"
 
@@ -288,9 +289,10 @@ static bool decode_tolerations(karl_call *call, const karl_value *list,
 
 static const karl_value *field_of(const karl_workload *workload, karl_field field) {
     karl_name name = workload->layout->fields[field];
-    return name && !karl_is_foreign(workload, field)
-               ? karl_value_get(workload->holder->value, KARL_NAME_TEXTS[name])
-               : &KARL_ABSENT;
+    const karl_value *value = name && !karl_is_foreign(workload, field)
+                                  ? karl_value_get(workload->holder->value, KARL_NAME_TEXTS[name])
+                                  : &KARL_ABSENT;
+    return workload->nature == KARL_VALUES && karl_is_blank(value) ? &KARL_ABSENT : value;
 }
 
 bool karl_decode_placement(karl_call *call, const karl_workload *workload,

@@ -1,5 +1,6 @@
 #include "kube/editor.h"
 
+#include "doc/embedded.h"
 #include "doc/tree.h"
 #include "kube/emit.h"
 #include "kube/entries.h"
@@ -64,6 +65,12 @@ static bool find_fields(const karl_editor *editor, unsigned *fields) {
     KARL_EACH (const karl_rule, rule, editor->edit->program->rules) {
         karl_field field = karl_field_of_verb(rule->verb);
         *fields |= 1U << field;
+        if (karl_is_foreign(editor->workload, field)) {
+            karl_error_set(editor->call, KARL_CANNOT_EDIT, rule->origin,
+                           "%s is a template here, or has a shape that is not Kubernetes'",
+                           KARL_NAME_TEXTS[KARL_POD_SPEC_LAYOUT.fields[field]].data);
+            return karl_hint(editor->call, "make this change by hand");
+        }
         if (!layout->fields[field] && !(field == KARL_FIELD_AFFINITY && layout->is_affinity)) {
             karl_error_set(
                 editor->call, KARL_UNSUPPORTED_RULE, rule->origin, "%s has no field for a %s rule",
@@ -123,6 +130,7 @@ static bool edit_holder(karl_call *call, karl_edit edit, const karl_workload *wo
     karl_editor editor = {
         .call = call,
         .edit = &edit,
+        .workload = workload,
         .layout = workload->layout,
         .canon = {.arena = &call->arena},
     };
@@ -158,6 +166,9 @@ static bool edit_holder(karl_call *call, karl_edit edit, const karl_workload *wo
 
 bool karl_edit_draft(karl_call *call, const karl_edit *edit, const karl_workload *workload,
                      const karl_path *base, karl_draft *root) {
+    if (workload->nature == KARL_VALUES && karl_embedded_step(workload->holder)) {
+        return karl_edit_embedded(call, edit, workload, base, root);
+    }
     if (edit_holder(call, *edit, workload, base, root)) {
         return true;
     }
@@ -176,17 +187,6 @@ karl_draft *karl_edit_workload(karl_call *call, const karl_edit *edit,
                : NULL;
 }
 
-// The same steps as from `base` to `path`, taken from `new_base`.
-static const karl_path *retrace(karl_arena *arena, const karl_path *base, const karl_path *path,
-                                const karl_path *new_base) {
-    if (path == base) {
-        return new_base;
-    }
-    const karl_path *parent = retrace(arena, base, path->parent, new_base);
-    return path->key.data ? karl_path_to_key(arena, parent, path->key)
-                          : karl_path_to_item(arena, parent, path->index);
-}
-
 const karl_draft *karl_edit_in_memory(karl_call *call, const karl_edit *edit,
                                       karl_workload *workload) {
     const karl_path *base = workload->object->path;
@@ -200,7 +200,8 @@ const karl_draft *karl_edit_in_memory(karl_call *call, const karl_edit *edit,
     *object = *workload->object;
     object->is_edited = true;
     object->path = karl_path_keep(&call->arena, root);
-    const karl_path *holder = retrace(&call->arena, base, workload->holder, object->path);
+    const karl_path *holder =
+        karl_path_retrace(call, object->text, base, workload->holder, object->path);
     if (!holder) {
         return NULL;
     }

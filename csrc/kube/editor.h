@@ -8,6 +8,7 @@
 typedef struct {
     karl_call *call;
     const karl_edit *edit;
+    const karl_workload *workload;
     const karl_layout *layout;
     karl_canon canon;
     karl_draft *holder;
@@ -35,5 +36,9 @@ void karl_edit_list(karl_editor *editor, karl_list_id list);
 // Required node terms are ORed, so a rule goes into each of them, or comes out of each.
 bool karl_add_required_nodes(karl_editor *editor);
 bool karl_remove_required_nodes(karl_editor *editor);
+
+// karl_edit_draft(), where the way to the holder leads through a string of YAML.
+bool karl_edit_embedded(karl_call *call, const karl_edit *edit, const karl_workload *workload,
+                        const karl_path *base, karl_draft *root);
 
 #endif

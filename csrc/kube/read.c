@@ -3,6 +3,7 @@
 #include "base/intern.h"
 #include "kube/decode.h"
 #include "kube/fields.h"
+#include "kube/values.h"
 
 // The pod or template that the pod spec is the `spec` of, or NULL.
 static const karl_path *template_of(const karl_workload *workload) {
@@ -174,7 +175,8 @@ static bool restore_pod(karl_call *call, const karl_workload *workload, karl_pla
 
 bool karl_workload_read(karl_call *call, const karl_workload *workload, karl_rigour rigour,
                         karl_placement *placement) {
-    if (karl_decode_placement(call, workload, placement) &&
+    if ((workload->nature == KARL_VALUES ? karl_decode_values
+                                         : karl_decode_placement)(call, workload, placement) &&
         (!is_pod(workload) || restore_pod(call, workload, placement)) &&
         karl_validate_placement(call, placement, rigour)) {
         return true;

@@ -1,6 +1,7 @@
 #include "kube/source.h"
 
 #include "kube/snake_case.h"
+#include "kube/values.h"
 #include "lang/program.h"
 
 const char *karl_object_title(karl_call *call, const karl_object *object) {
@@ -87,8 +88,8 @@ bool karl_fail_cut_short(karl_call *call, karl_text *text) {
 // JSON that is cut short has a bracket open, but YAML may end after any line.
 static bool is_cut_short(const karl_object *object) {
     const karl_value *map = object->path->value;
-    return object->text && !(map->style & KARL_FLOW) && !karl_value_find(map, KARL_STR("kind")) &&
-           karl_value_find(map, KARL_STR("apiVersion")) &&
+    return object->text && !(map->style & KARL_FLOW) && KARL_GET(map, "kind") == &KARL_ABSENT &&
+           KARL_GET(map, "apiVersion") != &KARL_ABSENT &&
            karl_value_is_text(&map->members[map->count - 1].key, KARL_STR("items"));
 }
 
@@ -102,6 +103,10 @@ static bool add_map(karl_call *call, const karl_object *context, const karl_path
     read_identity(&object);
     if (!check_one_object(call, &object)) {
         return false;
+    }
+    if (!object.has_group && karl_is_values_document(&object)) {
+        object.is_values = true;
+        object.kind = KARL_STR("");
     }
     if (is_cut_short(&object)) {
         return karl_fail_cut_short(call, object.text);

@@ -56,7 +56,7 @@ bool karl_holds_affinity_fields(const karl_value *map) {
     return false;
 }
 
-static bool is_placement_field(const karl_value *key) {
+bool karl_is_placement_field(const karl_value *key) {
     return resembled(key, KARL_POD_SPEC_LAYOUT.fields, KARL_FIELD_COUNT) ||
            resembled(key, AFFINITY_FIELDS, KARL_COUNT(AFFINITY_FIELDS));
 }
@@ -66,7 +66,7 @@ static bool check_no_placement(karl_call *call, const karl_workload *workload,
                                const karl_value *map) {
     for (uint32_t i = 0; map->kind == KARL_MAP && i < map->count; i++) {
         const karl_value *key = &map->members[i].key;
-        if (is_placement_field(key)) {
+        if (karl_is_placement_field(key)) {
             karl_error_set(call, KARL_UNKNOWN_FIELD, key, "%s has no effect here",
                            karl_quote(call, karl_value_str(key)));
             if (karl_str_starts_with(karl_value_str(key), KARL_NO_BREAK_SPACE)) {
@@ -92,7 +92,7 @@ static bool check_given_once(karl_call *call, const karl_value *map, const karl_
 static bool check_not_inside(karl_call *call, const karl_path *path) {
     karl_value key = karl_value_of_str(path->key);
     if (!path->key.data || karl_str_equal(path->key, KARL_STR("affinity")) ||
-        !is_placement_field(&key)) {
+        !karl_is_placement_field(&key)) {
         return true;
     }
     karl_error_set(call, KARL_INVALID_ARGUMENT, path->value,
@@ -135,9 +135,11 @@ static bool check_own_fields(karl_call *call, const karl_workload *workload,
     if (meant == KARL_NO_NAME) {
         return true;
     }
+    // A chart may spell its own fields as it likes.
     return karl_value_is_text(&member->key, KARL_NAME_TEXTS[meant])
                ? check_given_once(call, workload->holder->value, member)
-               : karl_fail_unknown_field(call, &member->key, role_of(workload), &meant, 1);
+               : workload->nature == KARL_VALUES ||
+                     karl_fail_unknown_field(call, &member->key, role_of(workload), &meant, 1);
 }
 
 // Fields that only an affinity has, and those that people expect of a pod spec or a Plan in vain.
@@ -176,7 +178,7 @@ static bool check_holder_member(karl_call *call, const karl_workload *workload,
                                 KARL_COUNT(AFFINITY_FIELDS));
     }
     if (!resembled(&member->key, AFFINITY_FIELDS, KARL_COUNT(AFFINITY_FIELDS)) ||
-        (!workload->kind && is_setting(&member->value))) {
+        (!workload->kind && is_setting(&member->value)) || workload->nature == KARL_VALUES) {
         return true;
     }
     karl_fail_unknown_field(call, &member->key, "the pod spec", NULL, 0);
@@ -214,6 +216,29 @@ static bool is_scalar_pod_field(const karl_value *key) {
         }
     }
     return false;
+}
+
+bool karl_belongs_in_pod_spec(const karl_value *key) {
+    static const char *const FIELDS[] = {"containers",
+                                         "dnsConfig",
+                                         "ephemeralContainers",
+                                         "hostAliases",
+                                         "imagePullSecrets",
+                                         "initContainers",
+                                         "os",
+                                         "overhead",
+                                         "readinessGates",
+                                         "resourceClaims",
+                                         "resources",
+                                         "schedulingGates",
+                                         "securityContext",
+                                         "volumes"};
+    for (size_t i = 0; i < KARL_COUNT(FIELDS); i++) {
+        if (karl_value_is_text(key, karl_str_of(FIELDS[i]))) {
+            return true;
+        }
+    }
+    return karl_is_placement_field(key) || is_out_of_reach(key) || is_scalar_pod_field(key);
 }
 
 // A label that lost its indentation leaves nodeSelector empty, and stands beside it.

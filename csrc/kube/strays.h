@@ -9,6 +9,10 @@
 bool karl_holds_placement_fields(const karl_value *map);
 bool karl_holds_affinity_fields(const karl_value *map);
 
+bool karl_is_placement_field(const karl_value *key);
+// Whether the key is a field of a pod spec, or was meant for one of its placement.
+bool karl_belongs_in_pod_spec(const karl_value *key);
+
 // Checks the holder, and the way to it.
 bool karl_check_strays(karl_call *call, const karl_workload *workload);
 

@@ -12,6 +12,7 @@ typedef struct {
     const karl_value *annotation; // `karl/rules`, if those are in the workload
     karl_placement placement;
     karl_error error; // if its code is set, the placement is not to be used
+    bool is_template; // and the error is only that its text is not rendered
 } karl_subject;
 
 typedef KARL_ARRAY(karl_subject) karl_subjects;

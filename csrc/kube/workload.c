@@ -3,10 +3,12 @@
 #include "base/limits.h"
 #include "kube/decode.h"
 #include "kube/strays.h"
+#include "kube/values.h"
 
 enum { MOST_LISTED = 12 };
 
 static bool add(karl_call *call, karl_workload_list *workloads, karl_workload workload) {
+    workload.nature = workload.object->is_patch ? KARL_PATCH : workload.nature;
     return workload.holder && KARL_APPEND(&call->arena, workloads, workload);
 }
 
@@ -14,19 +16,8 @@ static bool is_pod_spec(const karl_value *value) {
     return karl_value_is_list(KARL_GET(value, "containers"));
 }
 
-// A lasting copy of the steps after `base`, which are on the stack.
-static const karl_path *keep_steps(karl_arena *arena, const karl_path *base,
-                                   const karl_path *path) {
-    if (path == base) {
-        return base;
-    }
-    karl_path step = *path;
-    step.parent = keep_steps(arena, base, path->parent);
-    return karl_path_keep(arena, step);
-}
-
-static bool has_room_for(karl_call *call, const karl_object *object,
-                         const karl_workload_list *found) {
+bool karl_check_placement_count(karl_call *call, const karl_object *object,
+                                const karl_workload_list *found) {
     if (found->count < KARL_MAX_PLACEMENTS ||
         found->items[found->count - KARL_MAX_PLACEMENTS].object != object) {
         return true;
@@ -45,19 +36,13 @@ static bool search(karl_call *call, const karl_object *object, const karl_path *
         return true;
     }
     if (test(value)) {
-        const karl_path *holder = keep_steps(&call->arena, object->path, path);
-        return has_room_for(call, object, found) &&
+        const karl_path *holder = karl_path_keep_steps(&call->arena, object->path, path);
+        return karl_check_placement_count(call, object, found) &&
                add(call, found,
                    (karl_workload){object, NULL, &KARL_POD_SPEC_LAYOUT, .holder = holder});
     }
     for (uint32_t i = 0; i < value->count; i++) {
-        karl_path step = {.parent = path, .index = i};
-        if (value->kind == KARL_LIST) {
-            step.value = &value->items[i];
-        } else {
-            step.value = &value->members[i].value;
-            step.key = karl_value_str_or_empty(&value->members[i].key);
-        }
+        karl_path step = karl_path_part(path, i);
         bool is_status = path == object->path && karl_str_equal(step.key, KARL_STR("status"));
         if (!is_status && !search(call, object, &step, test, found)) {
             return false;
@@ -103,9 +88,12 @@ static bool add_fragment(karl_call *call, const karl_object *object,
 }
 
 // Adds every placement of the object that can be found without `at`.
-static bool add_workloads_of(karl_call *call, const karl_object *object,
+static bool add_workloads_of(karl_call *call, const karl_object *object, bool with_values,
                              karl_workload_list *workloads) {
     const karl_kind_info *kind = karl_kind_of(object);
+    if (!kind && karl_carries_values(object)) {
+        return karl_find_in_values(call, object, with_values, workloads);
+    }
     if (!kind) {
         uint32_t before = workloads->count;
         return search(call, object, object->path, is_pod_spec, workloads) &&
@@ -150,6 +138,14 @@ static const karl_layout *layout_at(const karl_path *holder) {
 
 static bool add_at_pointer(karl_call *call, const karl_object *object, karl_str pointer,
                            karl_workload_list *workloads) {
+    karl_workload in_values = {0};
+    if (karl_carries_values(object) &&
+        !karl_follow_into_values(call, object, pointer, &in_values)) {
+        return false;
+    }
+    if (in_values.holder) {
+        return add(call, workloads, in_values);
+    }
     const karl_path *holder = NULL;
     return karl_path_follow(call, object->path, pointer, &holder) &&
            (!holder || add(call, workloads,
@@ -159,7 +155,7 @@ static bool add_at_pointer(karl_call *call, const karl_object *object, karl_str 
 static bool add_at(karl_call *call, const karl_object *object, karl_str at,
                    karl_workload_list *workloads) {
     karl_workload_list known = {0};
-    if (!add_workloads_of(call, object, &known)) {
+    if (!add_workloads_of(call, object, false, &known)) {
         return false;
     }
     karl_buffer own_at = karl_buffer_in(&call->arena);
@@ -180,7 +176,7 @@ static bool collect(karl_call *call, const karl_source *source, karl_choice choi
     KARL_EACH (const karl_object, object, source->objects) {
         if ((!choice.name.data || has_name(object, choice.name)) &&
             !(choice.at.data ? add_at(call, object, choice.at, workloads)
-                             : add_workloads_of(call, object, workloads))) {
+                             : add_workloads_of(call, object, choice.with_values, workloads))) {
             return false;
         }
     }
@@ -239,7 +235,7 @@ static bool list_candidates(karl_call *call, const karl_source *source, karl_cho
     KARL_EACH (const karl_object, object, source->objects) {
         uint32_t before = candidates->count;
         if ((!choice.name.data || has_name(object, choice.name)) &&
-            (!add_workloads_of(call, object, candidates) ||
+            (!add_workloads_of(call, object, true, candidates) ||
              (candidates->count == before && !add_reachable(call, object, candidates)))) {
             return false;
         }
@@ -284,7 +280,10 @@ bool karl_find_workloads(karl_call *call, const karl_source *source, karl_choice
 bool karl_pick_workload(karl_call *call, const karl_source *source, karl_choice choice,
                         karl_workload *workload) {
     karl_workload_list found = {0};
-    if (!collect(call, source, choice, &found)) {
+    karl_choice wider = choice;
+    wider.with_values = true;
+    if (!collect(call, source, choice, &found) ||
+        (found.count == 0 && !collect(call, source, wider, &found))) {
         return false;
     }
     if (found.count == 0) {

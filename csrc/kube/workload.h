@@ -32,20 +32,25 @@ typedef KARL_ARRAY(karl_workload) karl_workload_list;
 
 // What the caller asked for. A part whose data is NULL leaves the choice open.
 typedef struct {
-    karl_str name; // "web", "Deployment/web" or "shop/Deployment/web"
-    karl_str at;   // an alias, or a JSON Pointer from the object
+    karl_str name;    // "web", "Deployment/web" or "shop/Deployment/web"
+    karl_str at;      // an alias, or a JSON Pointer from the object
+    bool with_values; // also what is deep in Helm values, where nothing tells of the pods
 } karl_choice;
 
 // Adds those that fit the choice. It is an error if a choice is made and none does.
 bool karl_find_workloads(karl_call *call, const karl_source *source, karl_choice choice,
                          karl_workload_list *workloads);
-// The same, where exactly one must be left.
+// The same, where exactly one must be left. It looks in Helm values if there is nothing else.
 bool karl_pick_workload(karl_call *call, const karl_source *source, karl_choice choice,
                         karl_workload *workload);
 
 // The field that says how many pods it runs. Where it is left out, or the kind has none, a number
 // that stands in no document; KARL_ABSENT if there is no such number, as for a DaemonSet.
 const karl_value *karl_workload_replicas(karl_arena *arena, const karl_workload *workload);
+
+// Fails if the object, whose workloads are the last in `found`, has as many as it may.
+bool karl_check_placement_count(karl_call *call, const karl_object *object,
+                                const karl_workload_list *found);
 
 // What `at` calls this placement.
 void karl_workload_add_at(karl_buffer *out, const karl_workload *workload);

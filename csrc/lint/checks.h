@@ -25,6 +25,9 @@ void karl_lint_spread_rules(karl_linter *linter);
 void karl_lint_replica_caps(karl_linter *linter);
 void karl_lint_rollout(karl_linter *linter); // builds on the one before
 void karl_lint_label_keys(karl_linter *linter);
+// For one test of a rule about nodes.
+void karl_lint_label_values(karl_linter *linter, const karl_lint_rule *rule,
+                            const karl_requirement *test);
 void karl_lint_virtual_machines(karl_linter *linter);
 void karl_lint_opposed_rules(karl_linter *linter);
 

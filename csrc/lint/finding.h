@@ -35,7 +35,8 @@
     X(KARL_LINT_SPREAD_COUNTS_TAINTED_NODES, "spread-counts-tainted-nodes") \
     X(KARL_LINT_BLOCKED_BY_EXISTING_POD, "blocked-by-existing-pod")         \
     X(KARL_LINT_SELECTOR_TOO_BROAD, "selector-too-broad")                   \
-    X(KARL_LINT_DEAD_LABEL_KEY, "dead-label-key")
+    X(KARL_LINT_DEAD_LABEL_KEY, "dead-label-key")                           \
+    X(KARL_LINT_IMPOSSIBLE_LABEL_VALUE, "impossible-label-value")
 
 typedef enum { KARL_LINT_CODES(KARL_ENUMERATOR) KARL_LINT_CODE_COUNT } karl_lint_code;
 // A bit for each code.
@@ -80,6 +81,7 @@ typedef enum {
     KARL_FAULT_TOO_MANY_REPLICAS,
     KARL_FAULT_DEPRECATED_KEY,
     KARL_FAULT_MISSPELT_KEY,
+    KARL_FAULT_IMPOSSIBLE_VALUE,
     KARL_FAULT_REPEATED,
     KARL_FAULT_REPEATED_WEIGHT,
     KARL_FAULT_REPEATED_TERM,

@@ -50,6 +50,7 @@ void karl_lint_label_keys(karl_linter *linter) {
             KARL_EACH (const karl_requirement, test,
                        rule->rule->alternatives.items[i].requirements) {
                 check_key(linter, rule, &test->key, &reported);
+                karl_lint_label_values(linter, rule, test);
             }
         }
     }

@@ -35,6 +35,12 @@ static bool is_bound(const karl_subject *subject) {
     return holder && karl_value_str_or_empty(KARL_GET(holder->value, "nodeName")).size > 0;
 }
 
+// The simulator would miss the tolerations and rules that are not in sight.
+static bool is_seen_in_part(const karl_subject *subject) {
+    const karl_workload *workload = &subject->workload;
+    return workload->foreign || (workload->object && workload->object->is_patch);
+}
+
 static void run_checks(karl_linter *linter, const karl_lint_options *options) {
     if (options->scratch) {
         karl_lint_refusals(linter, options->scratch);
@@ -42,7 +48,8 @@ static void run_checks(karl_linter *linter, const karl_lint_options *options) {
     karl_lint_void_rules(linter);
     karl_lint_pod_rules(linter);
     karl_trial trial;
-    if (linter->survey && !is_bound(linter->subject) && karl_trial_begin(linter, &trial)) {
+    if (linter->survey && !is_bound(linter->subject) && !is_seen_in_part(linter->subject) &&
+        karl_trial_begin(linter, &trial)) {
         karl_lint_cluster_nodes(linter);
         karl_lint_cluster_room(linter);
         karl_lint_cluster_pods(linter);

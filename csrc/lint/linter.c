@@ -104,6 +104,13 @@ static void read_pod_rule(karl_linter *linter, karl_lint_rule *rule, const karl_
     rule->selector = (karl_selector){.origin = written->origin, .is_none = written->is_none};
     karl_selector_extend(arena, &rule->selector, written);
     rule->matches_own_labels = KARL_YES;
+    // A chart, an operator or a patch's base may supply what a spread leaves out of its selector.
+    if (!term && written->requirements.count == 0 &&
+        linter->subject->workload.nature != KARL_WHOLE) {
+        rule->selector.is_none = false;
+        rule->may_be_narrower = true;
+        rule->matches_own_labels = KARL_PERHAPS;
+    }
     narrow(linter, rule, match_keys, KARL_IN);
     if (term) {
         narrow(linter, rule, &term->mismatch_label_keys, KARL_NOT_IN);

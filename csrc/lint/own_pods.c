@@ -80,6 +80,12 @@ static karl_own_pods of_workload(karl_call *call, const karl_subject *subject) {
         .is_vm = karl_is_plan_target(subject) || (kind && strstr(kind->group, "kubevirt.io")),
         .is_single = kind && kind->runs == KARL_RUNS_ONE,
     };
+    own.has_all_labels = own.has_all_labels && !workload->object->gets_labels;
+    if (workload->nature == KARL_PATCH) { // its base has more labels, the strategy and a count
+        own.has_all_labels = own.is_deployment = false;
+        bool is_counted = karl_kind_count(arena, kind, workload->object)->kind != KARL_NULL;
+        own.replicas = is_counted ? own.replicas : KARL_UNKNOWN_COUNT;
+    }
     if (kind && kind->runs == KARL_RUNS_PLAN) {
         const karl_value *target = KARL_GET(workload->holder->value, "targetNamespace");
         own.namespace_name = karl_value_str_or_empty(target);

@@ -5,17 +5,15 @@
 
 // Helm values and most custom kinds give `resources` and the like a meaning of their own.
 static bool has_pod_spec(const karl_workload *workload) {
-    return workload->kind ||
-           (workload->object && KARL_GET(workload->holder->value, "containers")->kind == KARL_LIST);
+    return workload->kind || (workload->object && workload->nature != KARL_VALUES &&
+                              KARL_GET(workload->holder->value, "containers")->kind == KARL_LIST);
 }
 
-// A directive of a Kustomize patch, such as `$patch: replace`, or a parameter in the pod spec of a
-// custom kind, such as an OpenShift Template.
+// A parameter in the pod spec of a custom kind, such as an OpenShift Template.
 static bool is_for_another_tool(const karl_workload *workload, const karl_error *error) {
     karl_str value = karl_value_str_or_empty(error->origin ? error->origin : &KARL_ABSENT);
     bool is_parameter = karl_str_has(value, '$') || karl_str_contains(value, KARL_STR("{{"));
-    return (error->place.path && strchr(error->place.path, '$')) ||
-           (is_parameter && !workload->kind);
+    return is_parameter && !workload->kind;
 }
 
 void karl_lint_refusals(karl_linter *linter, karl_cluster *scratch) {

@@ -1,5 +1,7 @@
 #include "lint/report.h"
 
+#include "kube/templates.h"
+
 #include <stdlib.h>
 
 static const karl_str LEVEL_NAMES[] = {
@@ -19,6 +21,8 @@ static bool add_entry(karl_call *call, karl_report_entries *report, const karl_s
     if (object && object->text && !entry.place.file) {
         entry.place.file = karl_input_file(call, &object->text->input);
     }
+    karl_str template = object ? karl_template_named_above(object) : KARL_STR("");
+    entry.template = template.size > 0 ? karl_printable(call, template) : NULL;
     entry.sequence = report->count;
     return !call->arena.exhausted && KARL_APPEND(&call->arena, report, entry);
 }
@@ -43,6 +47,15 @@ bool karl_report_add_finding(karl_call *call, karl_report_entries *report,
 bool karl_report_add_error(karl_call *call, karl_report_entries *report,
                            const karl_subject *subject, const karl_error *error) {
     karl_error worded = karl_error_for_command(error);
+    if (subject && subject->is_template) {
+        return add_entry(call, report, subject,
+                         (karl_report_entry){
+                             .code = karl_str_of(karl_error_code_name(KARL_UNRENDERED_TEMPLATE)),
+                             .level = KARL_LEVEL_NOTE,
+                             .sentences = {"this is a template, so its placement was not checked",
+                                           "lint what it renders", NULL},
+                             .place = error->place});
+    }
     return add_entry(call, report, subject,
                      (karl_report_entry){.code = karl_str_of(karl_error_code_name(error->code)),
                                          .level = KARL_LEVEL_ERROR,
@@ -95,6 +108,7 @@ static void describe(karl_buffer *out, const karl_report_entry *entry) {
     add_line(out, "\nat: ", place->object);
     add_line(out,
              place->object ? ": " : "\nat: ", place->path && *place->path ? place->path : NULL);
+    add_line(out, "\ntemplate: ", entry->template);
     add_line(out, "\nhint: ", entry->sentences.hint);
     add_line(out, "\nfix: ", entry->sentences.fix);
 }
@@ -120,7 +134,7 @@ static void emit_workload(const karl_workload *workload, karl_buffer *scratch, k
 }
 
 static void emit_entry(const karl_report_entry *entry, karl_buffer *scratch, karl_sink *sink) {
-    karl_sink_open_map(sink, KARL_NO_NAME, 16);
+    karl_sink_open_map(sink, KARL_NO_NAME, 17);
     karl_sink_string(sink, KARL_NAME_CODE, entry->code);
     karl_sink_key(sink, KARL_STR("severity"));
     karl_sink_string(sink, KARL_NO_NAME, LEVEL_NAMES[entry->level]);
@@ -140,6 +154,10 @@ static void emit_entry(const karl_report_entry *entry, karl_buffer *scratch, kar
         karl_sink_integer(sink, KARL_NO_NAME, entry->place.end_column);
     }
     emit_text(sink, KARL_NAME_PATH, entry->place.path);
+    if (entry->template) {
+        karl_sink_key(sink, KARL_STR("template"));
+        emit_text(sink, KARL_NO_NAME, entry->template);
+    }
     if (entry->workload) {
         emit_workload(entry->workload, scratch, sink);
     }

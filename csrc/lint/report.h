@@ -12,6 +12,7 @@ typedef struct {
     karl_sentences sentences;
     karl_place place;
     const karl_workload *workload; // NULL for rules, and for an input that could not be read
+    const char *template;          // of a chart, that the workload was rendered from; or NULL
     uint32_t sequence;             // the order in which it was found
 } karl_report_entry;
 

@@ -125,6 +125,8 @@ static const wording WORDINGS[KARL_FAULT_COUNT] = {
           "the node label \"$a\" is deprecated, and nodes may lack it", "use \"$b\""),
     FAULT(MISSPELT_KEY, MISSPELT_LABEL, WARNING,
           "\"$a\" is not a label that Kubernetes gives to nodes", "did you mean \"$b\"?"),
+    FAULT(IMPOSSIBLE_VALUE, IMPOSSIBLE_LABEL_VALUE, WARNING,
+          "no node has the value \"$b\" for \"$a\"", "nodes call it \"$c\""),
     FAULT(REPEATED, DUPLICATE_RULE, WARNING, "$r repeats an earlier rule", "remove one of them"),
     FAULT(REPEATED_WEIGHT, DUPLICATE_RULE, WARNING,
           "$r repeats an earlier rule, so their weights add up", "keep one, with the weight you mean"),

@@ -33,6 +33,7 @@ local lint = {}
 ---@field name? string
 ---@field namespace? string
 ---@field at? string
+---@field template? string the chart's template that the workload was rendered from
 
 local Finding = { __name = "karl.Finding", __tostring = call.report_of }
 

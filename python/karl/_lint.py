@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 FIELDS = (
     *("code", "severity", "message", "hint", "fix"),
     *("file", "line", "column", "end_line", "end_column", "path"),
-    *("kind", "name", "namespace", "at"),
+    *("kind", "name", "namespace", "at", "template"),
 )
 
 
@@ -47,6 +47,8 @@ class Finding(Opaque, Displayed):
     name: str | None = None
     namespace: str | None = None
     at: str | None = None
+    template: str | None = None
+    """The chart's template that the workload was rendered from, by its `# Source:` comment."""
     _text: str
 
     @classmethod

@@ -132,3 +132,23 @@ def test_an_empty_pipe_is_no_clean_result() -> None:
     result = run("lint", input=b"")
     assert result.status == 1
     assert "standard input is empty" in result.err
+
+
+def test_templates_in_a_folder(tmp_path: Path) -> None:
+    pod = "kind: Pod\nspec:\n  containers: []\n  hostname: {{ host }}-1\n"
+    files = {
+        "alert.yaml": "{{- $name := 1 }}\nalert: {{ $name }}\n",
+        "forgotten.yaml": pod,
+        "looped.yaml": "{% for host in hosts %}\n" + pod,
+        "templates/pod.yaml": pod,
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    found = json.loads(run("lint", "-o", "json", ".", cwd=tmp_path).out)
+    assert [(each["file"], each["severity"]) for each in found] == [
+        ("forgotten.yaml", "error"),
+        ("looped.yaml", "note"),
+        ("templates/pod.yaml", "note"),
+    ]
+    assert codes("alert.yaml", cwd=tmp_path) == [("alert.yaml", "unrendered-template")]

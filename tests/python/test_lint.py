@@ -280,6 +280,7 @@ def test_a_finding_says_where(tmp_path: Path) -> None:
         "name": "web",
         "namespace": "shop",
         "at": "/spec",
+        "template": None,
     }
     assert str(finding).startswith(f"{path}:5:5: warning[deprecated-label]: ")
 

@@ -155,6 +155,13 @@ FIRING = {
         "REQUIRE nodes(beta.kubernetes.io/arch=amd64)",
         "SELECT nodes(beta.kubernetes.io/os=linux)",
     ],
+    "warning impossible-label-value": [
+        "SELECT nodes(kubernetes.io/arch=x86_64)",
+        "SELECT nodes(kubernetes.io/os=Linux)",
+        "REQUIRE nodes(kubernetes.io/arch in [amd64,aarch64])",
+        "PREFER nodes(karpenter.sh/capacity-type=ON_DEMAND)",
+        "AVOID nodes(eks.amazonaws.com/capacityType=spot)",
+    ],
     "warning misspelt-label": [
         "REPEL pods(app=web) on kuberetes.io/hostname",
         "REPEL pods(app=web) on kubernetes.io/zone",
@@ -189,6 +196,8 @@ FIRING_AS_WRITTEN = {
 # Each is one step from a finding.
 SOUND = [
     "",
+    "REQUIRE nodes(kubernetes.io/arch in [amd64,x86_64])",
+    "SELECT nodes(kubernetes.io/arch=loong64, example.com/arch=x86_64)",
     "REQUIRE nodes(disk=ssd); AVOID nodes(disk=hdd)",
     "REQUIRE nodes(n > 8, n < 10)",
     "REQUIRE nodes(n > 3, n < 5, n!=4)",

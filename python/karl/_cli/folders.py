@@ -25,5 +25,6 @@ def walk(
         hides_templates = "Chart.yaml" in files and not with_templates
         skipped = ("node_modules", "templates" if hides_templates else None)
         folders[:] = sorted(f for f in folders if not f.startswith(".") and f not in skipped)
-        paths = (os.path.join(folder, name).removeprefix("./") for name in sorted(files))
-        yield from filter(os.path.isfile, (path for path in paths if path.endswith(suffixes)))
+        names = (f for f in sorted(files) if f.endswith(suffixes) or f == "Kustomization")
+        paths = (os.path.join(folder, name).removeprefix("./") for name in names)
+        yield from filter(os.path.isfile, paths)

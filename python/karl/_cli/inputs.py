@@ -30,6 +30,10 @@ class Input(Convertible):
         self.name = name  # None for rule text
         self.path = path  # None for standard input too
 
+    def met_in_folder(self) -> object:
+        """The file, for a core that passes over other tools' templates unless they are named."""
+        return {**file_input(terminal.printable(self.name or ""), self.content), "$met": True}
+
     def _to_plain(self) -> object:
         if self.name is None:
             return self.content

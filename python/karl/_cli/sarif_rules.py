@@ -101,6 +101,12 @@ CHECKS = {
         "The key is a slip away from a well-known one, and nodes are unlikely to have it.",
         "Use the well-known key.",
     ),
+    "impossible-label-value": Rule(
+        "warning",
+        "A value that no node has",
+        "Nodes spell this value of a well-known label otherwise, so the test matches none.",
+        "Use the value that nodes have, such as `amd64` for `x86_64`.",
+    ),
     "topology-has-no-effect": Rule(
         "warning",
         "A topology on a node rule",

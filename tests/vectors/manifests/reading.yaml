@@ -162,6 +162,9 @@
             nodeSelectorTerms: [{matchExpressions: [{key: gpu, operator: Exists}]}]
   options: {at: /a~1b~0c}
   rules: [SELECT nodes(os=linux), REQUIRE nodes(has gpu)]
+- name: Helm values without at
+  source: *values
+  rules: [SELECT nodes(os=linux), REQUIRE nodes(has gpu)]
 - name: a pointer to an affinity
   source: *values
   options: {at: /a~1b~0c/affinity}
@@ -214,9 +217,6 @@
 - name: a Plan without at
   source: *plan
   error: {code: ambiguous, says: convertor}
-- name: Helm values without at
-  source: *values
-  error: {code: not-found, says: /a~1b~0c}
 - name: a pointer to nothing
   source: *values
   options: {at: /missing}

@@ -11,7 +11,6 @@ from typing import Any
 from karl import Cluster, Finding, _core
 from karl._cli import clusters, folders, inputs, options, output, status, terminal
 from karl._cli.errors import CommandError, report, tell
-from karl._cli.inputs import Input
 from karl._cli.parser import Parser
 from karl._cli.progress import Progress
 
@@ -94,7 +93,7 @@ class _Gathered:
     """What the operands stand for. One that can't be read does not hide the others."""
 
     def __init__(self, operands: list[str]) -> None:
-        self.subjects: list[Input | list[Input]] = []
+        self.subjects: list[object] = []
         self.errors: list[CommandError] = []
         self.files = 0
         self._walked: set[str] = set()
@@ -108,11 +107,11 @@ class _Gathered:
             if os.path.isdir(operand) and operand != inputs.STDIN:
                 for path in folders.walk(operand, self.errors.append):
                     self._walked.add(terminal.printable(path))
-                    self._read(path)
+                    self._read(path, is_met=path not in operands)
             elif not _is_rule_text(operand):
                 self._read(operand)
 
-    def _read(self, path: str) -> None:
+    def _read(self, path: str, *, is_met: bool = False) -> None:
         if os.path.normpath(path) in self._seen:
             return
         self._seen.add(os.path.normpath(path))
@@ -127,7 +126,7 @@ class _Gathered:
         # Without its NULs, UTF-16 can be searched like UTF-8.
         if path.endswith(".json") and b"kind" not in subject.content.replace(b"\0", b""):
             self._kindless_json.add(terminal.printable(path))
-        self.subjects.append(subject)
+        self.subjects.append(subject.met_in_folder() if is_met else subject)
         self.files += 1
 
     def relevant(self, findings: list[Finding]) -> list[Finding]:

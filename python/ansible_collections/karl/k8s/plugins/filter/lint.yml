@@ -39,6 +39,6 @@ RETURN:
       - The findings. Each has C(code), C(severity) (V(error), V(warning) or V(note)) and C(message).
       - >-
         Its C(hint), C(fix), C(file), C(line), C(column), C(end_line), C(end_column), C(path),
-        C(kind), C(name), C(namespace) and C(at) are null where they don't apply.
+        C(kind), C(name), C(namespace), C(at) and C(template) are null where they don't apply.
     type: list
     elements: dict
