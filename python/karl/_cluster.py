@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from karl import _core
 from karl._bridge import Convertible
-from karl._notebook import Tabular
+from karl._notebook import Pictured
 from karl._reports import Explanation, Placement
 from karl._sizing import Growth, Shrinkage
 from karl._streams import Streams
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from karl._types import Codes, Labels, Progress, Quantities, RulesLike, Source, Targets
 
 
-class Cluster(Convertible, Tabular):
+class Cluster(Convertible, Pictured):
     """Nodes, pods and namespaces. It never changes: each change gives a new cluster.
 
     A source is what kubectl or the API prints as JSON or YAML, the same as dicts or client models,

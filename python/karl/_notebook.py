@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from karl._opaque import Opaque
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
@@ -39,6 +41,44 @@ class Tabular(Displayed):
         floats = map(str, frame.select_dtypes("float"))
         whole = [key for key in floats if not any(type(row.get(key)) is float for row in rows)]
         return frame.astype(dict.fromkeys(whole, "Int64"))
+
+
+class Picture(Opaque):
+    """A cluster or a report, drawn. Made by their `picture()`; a notebook shows it."""
+
+    __module__ = "karl"
+    __slots__ = ("_html", "_title")
+    _html: str
+    _title: str
+
+    def _repr_html_(self) -> str:
+        return self._html
+
+    def to_html(self) -> str:
+        """A whole web page without scripts or links, to be saved as UTF-8."""
+        from karl._display import page
+
+        return page(self._title, self._html)
+
+    def __repr__(self) -> str:
+        return f"<karl.Picture: {self._title}>"
+
+
+class Pictured(Tabular):
+    """A cluster, or a report on one."""
+
+    __slots__ = ()
+
+    def picture(self, *, color_by: str | None = None) -> Picture:
+        """Draws it with pods coloured by a label, or by "@namespace" or "@workload".
+
+        By default VMs are coloured by what they share, and other pods by workload.
+        """
+        from karl._display import fragment
+
+        picture = Picture.__new__(Picture)
+        picture._title, picture._html = type(self).__name__, fragment(self, color_by)
+        return picture
 
 
 def load_ipython_extension(ipython: InteractiveShell) -> None:

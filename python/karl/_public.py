@@ -27,6 +27,7 @@ from karl._edit import apply, patch
 from karl._errors import KarlError
 from karl._lint import Finding, Findings, lint
 from karl._manifests import Workload, decompile, equivalent, workloads
+from karl._notebook import Picture
 from karl._notebook import load_ipython_extension as load_ipython_extension
 from karl._reports import Explanation, Placement
 from karl._rules import Rule, Rules, parse
@@ -48,6 +49,7 @@ __all__ = [
     "Growth",
     "KarlError",
     "Label",
+    "Picture",
     "Placement",
     "Rollout",
     "Rule",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from karl._notebook import Tabular
+from karl._notebook import Pictured
 from karl._opaque import Opaque
 
 TYPE_CHECKING = False
@@ -20,7 +20,7 @@ def _copy(value: Any) -> Any:
     return list(map(_copy, value)) if isinstance(value, list) else value
 
 
-class Report(Opaque, Tabular):
+class Report(Opaque, Pictured):
     """Plain data that never changes: what is read from it is a copy."""
 
     __slots__ = ("_asked", "_cluster", "_fields")

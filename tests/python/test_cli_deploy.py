@@ -8,7 +8,7 @@ import karl
 from support import ROOT
 from support.command_line import run
 from support.objects import nodes
-from support.pictures import HOSTILE, hostile_cluster, text, texts, tree
+from support.pictures import HOSTILE, cards, hostile_cluster, text, texts, tree
 from support.releases import APART, autoscaler, budget, of_kind, running, with_image
 
 API = karl.apply(of_kind("Deployment", "api", {"replicas": 2}), APART)
@@ -127,7 +127,7 @@ def test_the_picture_and_the_table_of_a_deploy():
 def test_kept_pods_are_not_drawn_as_new():
     picture = tree(CLUSTER.place("billing/deploy/api", replicas=3))
     assert texts(picture, "title") == ["✓ 3 of 3 pods would run"]
-    assert texts(picture, "node") == ["a1 api", "b1 api", "c1 + api"]
+    assert cards(picture) == ["a1 api", "b1 api", "c1 + api"]
 
 
 def test_place_says_why_pods_are_missing():

@@ -12,7 +12,6 @@ from contextlib import suppress
 import pytest
 
 import karl
-from karl._display import page
 from support import ROOT
 from support.command_line import COMMAND, TIMEOUT, environment, run, run_on_terminal
 
@@ -109,7 +108,7 @@ def test_html_is_saved_beside_the_usual_output(command, tmp_path):
     arguments = (command, APART, "--cluster", DUMP)
     assert run(*arguments, "--html", tmp_path / "report.html") == run(*arguments)
     report = getattr(karl.Cluster(DUMP), command)(APART)
-    assert (tmp_path / "report.html").read_text(encoding="utf-8") == page(report)
+    assert (tmp_path / "report.html").read_text(encoding="utf-8") == report.picture().to_html()
 
 
 def test_colour_is_for_terminals_that_want_it():

@@ -7,9 +7,8 @@ import sys
 import pytest
 
 import karl
-from karl._display import page
 from support.command_line import environment
-from support.pictures import HOSTILE, find, hostile_cluster, text, texts, tree
+from support.pictures import HOSTILE, cards, find, hostile_cluster, text, texts, tree
 
 APART = "AVOID pods(app=web) on node"
 TIMES = "\N{MULTIPLICATION SIGN}"
@@ -24,18 +23,19 @@ def test_boxes_nest():
     cluster = karl.Cluster.generate(regions=2, zones=4, racks_per_zone=2, nodes_per_zone=2)
     region = find(tree(cluster), "region")[1]
     assert texts(find(region, "zone")[1], "place") == ["zone zone-d", "rack rack-7", "rack rack-8"]
-    assert texts(region, "node") == ["node-5", "node-6", "node-7", "node-8"]
+    assert cards(region) == ["node-5", "node-6", "node-7", "node-8"]
 
 
 def test_nodes_show_taints_cordons_and_the_labels_that_differ(cluster):
     cluster = cluster.cordon("node-1").label("node-2", "disk=ssd")
     expected = ["node-1 ⊘ cordoned", "node-2 disk=ssd", "node-3", "node-4 ⚑ gpu:NoSchedule"]
-    assert texts(tree(cluster), "node") == expected
+    assert cards(tree(cluster)) == expected
 
 
 def test_a_node_without_a_zone_is_still_drawn(cluster):
     picture = tree(cluster.label("node-1", "topology.kubernetes.io/zone-"))
-    assert texts(picture, "zone")[-1] == "no zone node-1"
+    assert texts(picture, "place")[-1] == "no zone"
+    assert cards(find(picture, "zone")[-1]) == ["node-1"]
 
 
 def test_an_empty_cluster():
@@ -47,7 +47,7 @@ def test_a_placement_tells_new_pods_from_old_and_pending_ones(cluster):
     placement = cluster.place(APART, name="web", replicas=5)
     picture = tree(placement)
     assert texts(picture, "title") == ["✕ 3 of 5 new pods would run, and 2 would stay Pending"]
-    assert texts(picture, "node")[:2] == [f"node-1 + web db {TIMES}2", "node-2 + web"]
+    assert cards(picture)[:2] == [f"node-1 + web db {TIMES}2", "node-2 + web"]
     message = placement.pending[0]["message"]
     assert texts(picture, "waiting") == [f"2 pods without a node web {TIMES}2"]
     assert texts(picture, "item") == [f"Pending: default/web-3, default/web-4 {message}"]
@@ -87,26 +87,14 @@ def test_an_explanation_of_a_pending_pod_quotes_the_scheduler(cluster):
     assert texts(tree(explanation), "heading") == [expected]
 
 
-def test_5000_nodes_are_summarised_by_zone():
-    cluster = karl.Cluster.generate(zones=2, nodes_per_zone=2500).taint("node-0001", "a:NoSchedule")
-    placement = cluster.place(f"{APART}; SPREAD pods(self) on zone", name="web", replicas=100)
-    explanation = placement.cluster.explain(APART, name="web")
-    for subject in (cluster, placement, explanation):
-        assert len(page(subject)) < 20_000
-        assert find(tree(subject), "node") == []
-    first, second = texts(tree(explanation), "digest")
-    assert first.startswith(f"2,500 nodes, 50 pods ⚑ a:NoSchedule (1 node) web {TIMES}50")
-    assert second.endswith(f"★ best: 2,450 nodes ✕ rejected: 50 nodes {APART}")
-
-
 def test_what_is_left_out_is_counted():
     picture = tree(karl.Cluster.generate(zones=5000, nodes_per_zone=1))
-    assert len(find(picture, "zone")) == 48
-    assert "and 4,952 more zones" in text(picture)
+    assert len(find(picture, "zone")) == 24
+    assert "and 4,976 more zones" in text(picture)
     cluster = karl.Cluster.generate(nodes_per_zone=1)
     for index in range(20):
         cluster = cluster.place("TOLERATE taints(*)", name=f"app{index}").cluster
-    assert texts(tree(cluster), "node")[0].endswith("app11 and 8 more pods")
+    assert cards(tree(cluster))[0].endswith("app11 and 8 more pods")
 
 
 def test_hostile_names_stay_text():
@@ -158,12 +146,11 @@ def test_findings_display_and_stay_a_list():
 
 
 def test_a_page_is_the_same_picture_and_loads_nothing(cluster):
-    html = page(cluster)
+    html = cluster.picture().to_html()
     assert html.startswith("<!DOCTYPE html>")
     assert cluster._repr_html_() in html
     assert not any(word in html for word in ("<script", "src=", "href=", "url(", "@import"))
-    with pytest.raises(TypeError, match="can't draw a str"):
-        page("text")
+    assert repr(cluster.picture()) == "<karl.Picture: Cluster>"
 
 
 def test_drawing_code_loads_only_when_used():

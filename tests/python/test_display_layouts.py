@@ -61,6 +61,8 @@ def plain(part):
             return part.text
         case doc.Names():
             return ", ".join(part.names)
+        case doc.Lines():
+            return plain(list(part.lines))
         case list():
             return "".join(map(plain, part))
     return "" if part is None else str(part)
@@ -74,7 +76,7 @@ def sentences(block):
             return [caption, list(headings), *map(list, rows), footnote]
         case doc.Items(items):
             return [line for item in items for line in (item.title, *item.lines)]
-        case doc.Picture(only_illustrates=False):
+        case doc.NodeMap(only_illustrates=False):
             return [
                 part
                 for verdict in block.verdicts.values()
@@ -132,7 +134,7 @@ def test_a_new_score_plugin_goes_by_its_own_name():
     report = REPORTS["a choice"]
     fields = report.to_dict()
     for node, score in fields["scores"].items():
-        score["NetworkCost"] = 900 * (node == "node-4")
+        score.update(NetworkCost=900 * (node == "node-4"), total=score.pop("total"))
     newer = karl.Explanation._of(fields, report.cluster)
     for layout in (text(tree(newer)), terminal(newer)):
         assert "loses most on NetworkCost" in layout

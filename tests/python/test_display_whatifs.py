@@ -3,7 +3,7 @@
 import pytest
 
 import karl
-from support.pictures import HOSTILE, deployment, find, hostile_cluster, text, texts, tree
+from support.pictures import HOSTILE, cards, deployment, find, hostile_cluster, text, texts, tree
 
 APART = "AVOID pods(app=web) on node"
 WEB = karl.apply(deployment("web", replicas=2), APART)
@@ -36,7 +36,7 @@ def test_a_stuck_rollout(full):
     report = full.rollout(WEB)
     picture = tree(report)
     assert texts(picture, "title") == ["✕ The rollout of Deployment/web would deadlock"]
-    assert texts(picture, "node") == ["node-1 old web", "node-2 old web"]
+    assert cards(picture) == ["node-1 old web", "node-2 old web"]
     assert report.message in texts(picture, "item")[0]
     assert report.to_dataframe().to_dict("records") == report.steps
 
@@ -44,21 +44,21 @@ def test_a_stuck_rollout(full):
 def test_a_rollout_that_finishes():
     picture = tree(karl.Cluster.generate().place(WEB).cluster.rollout(WEB))
     assert texts(picture, "title") == ["✓ The rollout of Deployment/web would finish"]
-    assert texts(find(picture, "zone")[0], "pod") == ["+ web", "+ web"]
+    assert sorted(texts(find(picture, "zone")[0], "pod")) == ["+ web", "+ web", "← web", "← web"]
 
 
 def test_a_drain_shows_where_pods_were_and_where_they_go():
     report = karl.Cluster.generate().place(WEB).cluster.drain("node-1")
     drained, _, spare = find(tree(report), "node")
-    assert (texts(drained, "gone"), texts(drained, "verdict")) == (["← web"], ["✕ drained"])
-    assert text(spare) == "node-3 → web"
+    assert (texts(drained, "gone"), texts(drained, "verdict")) == (["← web"], ["⊘ drained"])
+    assert cards(spare) == ["node-3 → web"]
     assert rows(report, "former_node", "node", "outcome") == [["node-1", "node-3", "moved"]]
 
 
 def test_the_pods_of_a_deleted_node_are_still_drawn(full):
     picture = tree(full.drain("node-1", delete=True))
     assert texts(picture, "title") == ["✕ 1 pod would not run without node-1"]
-    assert "On the nodes that were removed ← web" in texts(picture, "box")
+    assert cards(picture) == ["node-1 ✕ web ⊘ drained", "node-2 web"]
 
 
 def test_each_outage(empty):
@@ -66,9 +66,9 @@ def test_each_outage(empty):
     report = cluster.drain(each="zone")
     picture = tree(report)
     assert texts(picture, "title") == ["✕ 1 of 2 outages would leave pods without a node"]
-    assert texts(picture, "verdict") == [
-        "✓ can be lost without zone-a, every pod runs",
-        "✕ needed without zone-b, 1 pod would not run",
+    assert cards(picture) == [
+        "node-1",
+        "node-2 ✕ db ✕ has stuck pods without zone-b, 1 pod would be Pending",
     ]
     assert rows(report, "domain", "outcome") == [["zone-b", "pending"]]
 
@@ -78,7 +78,7 @@ def test_violations(empty):
     assert texts(tree(cluster.violations()), "title") == ["✓ No running pod breaks a hard rule"]
     report = cluster.label("node-1", "disk-").violations()
     picture = tree(report)
-    assert texts(picture, "node")[0] == "node-1 ! db"
+    assert cards(picture)[0] == "node-1 ! db"
     assert texts(picture, "item")[0].startswith("default/db-0 on node-1: Kubernetes leaves it")
     assert rows(report, "name", "rule") == [["db-0", "SELECT nodes(disk=ssd)"]]
 

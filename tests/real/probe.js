@@ -21,7 +21,8 @@ const sticksOut = (element) => {
 };
 document.body.textContent = JSON.stringify({
   nodes: all(".karl-node").length,
-  outside: all(".karl-box, .karl-node, .karl-pod, .karl-flag").filter(sticksOut).map((e) => e.innerText),
+  cells: all(".karl-cells i").filter((cell) => cell.offsetWidth >= 8 && cell.offsetHeight >= 8).length,
+  outside: all(".karl-box, .karl-node, .karl-pod, .karl-flag, .karl-gauges, .karl-cells").filter(sticksOut).map((e) => e.innerText),
   contrast: Math.min(...all(".karl div, .karl span, .karl td").filter((e) => e.innerText).map(contrast)),
   tags: [...new Set(all(".karl *").map((element) => element.localName))].sort(),
   names: all(".karl-node .karl-name").map((element) => element.innerText),

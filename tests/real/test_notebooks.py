@@ -9,7 +9,6 @@ import pytest
 from nbclient import NotebookClient
 from pygments.lexers import get_lexer_for_filename
 
-from karl._display import page
 from support import ROOT
 from support.browser import TIMEOUT, chromium, screenshot
 from support.pictures import HOSTILE, hostile_cluster
@@ -17,7 +16,7 @@ from support.pictures import HOSTILE, hostile_cluster
 NOTEBOOKS = ROOT / "examples/notebooks"
 # What each notebook's prose says that its pictures show.
 TITLES = {
-    "tour.ipynb": ["6 of 7 new pods would run, and 1 would stay Pending"],
+    "tour.ipynb": ["6 of 7 new pods would run, and 1 would stay Pending", "would survive the loss"],
     "pending.ipynb": ["would stay Pending: no node fits", "mildest first", "would finish"],
     "migration.ipynb": [
         "56 of 56 new pods would run",
@@ -83,6 +82,7 @@ def test_the_pictures_fit_and_can_be_read(outputs, theme, width):
     pictures = "".join(map(pictures_in, outputs.values()))
     seen = measure(pictures, style=THEMES[theme], width=width)
     assert seen["nodes"] == pictures.count('class="karl-node') > 50
+    assert seen["cells"] == pictures.count("<i title=") > 1200
     assert seen["outside"] == []
     assert seen["contrast"] >= 4.5  # WCAG's level AA
 
@@ -96,7 +96,12 @@ def test_hostile_names_stay_text_in_a_browser():
 
 def test_a_page_follows_the_browsers_theme(tmp_path):
     for dark in (False, True):
-        screenshot(page(hostile_cluster()), tmp_path / f"{dark}.png", dark=dark, size=(800, 600))
+        screenshot(
+            hostile_cluster().picture().to_html(),
+            tmp_path / f"{dark}.png",
+            dark=dark,
+            size=(800, 600),
+        )
     assert (tmp_path / "True.png").read_bytes() != (tmp_path / "False.png").read_bytes()
 
 

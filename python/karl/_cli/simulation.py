@@ -32,12 +32,15 @@ def add_options(parser: Parser, *, takes_manifests: bool = True) -> None:
     add = parser.add_argument_group("the report").add_argument
     add("-o", "--output", choices=["text", "json"], default="text", help="default: text")
     add("--html", metavar="FILE", help="also save it as a web page")
+    add("--color-by", metavar="LABEL", help="colour the page's pods by it, or by @namespace")
     add("--all", action="store_true", help="list every node, however many there are")
     clusters.add_options(parser, takes_manifests=takes_manifests)
     parser.after_reading.append(_check_page)
 
 
 def _check_page(arguments: Namespace, words: list[str]) -> None:
+    if arguments.color_by is not None and arguments.html is None:
+        raise CommandError("usage", "--color-by needs --html", "it colours the pods of that page")
     if arguments.html is not None:
         # Whatever else the command line names may be an input.
         given = (value for name, value in vars(arguments).items() if name != "html")
@@ -166,9 +169,7 @@ def _is_rule(operand: str) -> bool:
 
 def show(report: Report, arguments: Namespace) -> None:
     if arguments.html is not None:
-        from karl._display import page
-
-        pages.save(arguments.html, page(report))
+        pages.save(arguments.html, report.picture(color_by=arguments.color_by).to_html())
     if arguments.output == "json":
         output.write_json(report.to_dict())
         return

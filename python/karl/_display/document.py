@@ -5,11 +5,15 @@ A document holds everything: each layout cuts long lists to suit itself, and cou
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from karl._display.overview import Overview
+
 Fields: TypeAlias = Mapping[str, Any]
-Style: TypeAlias = Literal["", "muted", "rule", "best", "good", "warning", "bad"]
+Style: TypeAlias = Literal[
+    "", "muted", "rule", "figure", "best", "good", "warning", "bad", "unsure", "out"
+]
 
 # Kubernetes adds it to each cordoned node, so it says nothing new.
 CORDON_TAINT = "node.kubernetes.io/unschedulable:NoSchedule"
@@ -41,6 +45,15 @@ class Headline(NamedTuple):
     verdict: bool | None
     answer: Text
     details: Sequence[Text] = ()
+    is_unsure: bool = False
+    sums_up: bool = False
+    """It stands for several answers, of which the other blocks say whether each is certain."""
+
+    @property
+    def style(self) -> Style:
+        if self.verdict is None:
+            return "unsure" if self.is_unsure else ""
+        return "good" if self.verdict else "bad"
 
     @property
     def title(self) -> Text:
@@ -57,7 +70,10 @@ class Table(NamedTuple):
 
     @property
     def numeric(self) -> list[bool]:
-        return [isinstance(cell, int) for cell in self.rows[0]]
+        return [
+            isinstance(cell, int) or (isinstance(cell, Styled) and cell.style == "figure")
+            for cell in self.rows[0]
+        ]
 
 
 class Item(NamedTuple):
@@ -77,61 +93,67 @@ class Mark(NamedTuple):
     meaning: str
     heading: str = ""
     style: str = "new"
-
-
-class Reason(NamedTuple):
-    """Why a node has its verdict. Many nodes share a `cause`; the `detail` is this one's."""
-
-    cause: Styled
-    detail: str
+    is_new: bool = False
+    """So a pod that had its name before is another."""
 
 
 class Verdict(NamedTuple):
-    """What a report says of a node. `percent` is the length of a bar beside the `figure`."""
+    """What a report says of a node. The `label` of a yes or a no begins with a sign and a space."""
 
     style: Style
     label: str
     meaning: str = ""
     figure: str = ""
-    percent: int | None = None
     remark: str = ""
-    reasons: Sequence[Reason] = ()
+    causes: tuple[Styled, ...] = ()
+    """Why. Many nodes share these, while each has its own `details`, one for each cause."""
+    details: tuple[str, ...] = ()
+    score: int = 0
+    is_unsure: bool = False
 
     @property
     def rank(self) -> int:
         return {"best": 0, "bad": 2}.get(self.style, 1)
 
+    @property
+    def reasons(self) -> list[tuple[Styled, str]]:
+        return list(zip(self.causes, self.details, strict=True))
+
 
 class Outcome(NamedTuple):
-    """The nodes that share a verdict and its cause. `verdict` and `reason` are the first one's."""
+    """The nodes that share a verdict's label and a cause. The `verdict` is the first one's."""
 
     verdict: Verdict
-    reason: Reason | None
+    cause: Styled | None
     nodes: list[str]
 
 
-class Picture(NamedTuple):
-    """A cluster, with `marks` by "namespace/name" and `verdicts` by node."""
+class NodeMap(NamedTuple):
+    """A cluster, and how it was `before` if its overview has that."""
 
-    cluster: Fields
-    marks: Mapping[str, Mark] = {}
+    cluster: Overview
+    marks: Mapping[Mark, Sequence[Fields]] = {}
+    """The pods that have each: their `namespace` and `name`, and with a heading their `node`."""
     verdicts: Mapping[str, Verdict] = {}
-    departed: Sequence[Fields] = ()
-    """Pods, each with the `node` that it has left."""
-    elsewhere: str = "On nodes that are not in the input"
+    """By node."""
+    departures: Mapping[Mark, Sequence[Fields]] = {}
+    """Marks for pods on the nodes that they have left."""
+    zones: Mapping[str, Verdict] = {}
+    """Verdicts on whole zones."""
     only_illustrates: bool = False
-    """The other blocks say all that it does, so a layout that can't draw may leave it out."""
+    """The other blocks say all that it does but the loads, so a terminal shows only those."""
 
-    def outcomes(self, nodes: Iterable[Fields]) -> list[Outcome]:
+    def outcomes(self) -> list[Outcome]:
         """The good before the bad, then the commonest first. A node counts under each cause."""
         found: dict[object, Outcome] = {}
-        for node in nodes:
-            if verdict := self.verdicts.get(node["name"]):
-                reasons: Sequence[Reason | None] = verdict.reasons
-                for reason in reasons or [None]:
-                    key = verdict.label, reason and reason.cause
-                    found.setdefault(key, Outcome(verdict, reason, [])).nodes.append(node["name"])
+        for node, verdict in self.verdicts.items():
+            causes: Sequence[Styled | None] = verdict.causes
+            for cause in causes or (None,):
+                key = verdict.label, cause
+                if key not in found:
+                    found[key] = Outcome(verdict, cause, [])
+                found[key].nodes.append(node)
         return sorted(found.values(), key=lambda each: (each.verdict.rank, -len(each.nodes)))
 
 
-Block: TypeAlias = Headline | Table | Items | Picture
+Block: TypeAlias = Headline | Table | Items | NodeMap

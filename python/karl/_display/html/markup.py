@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import TypeAlias, TypeVar
 
 from karl._display.document import Lines, Names, Styled, Text
@@ -21,6 +22,7 @@ class Html(str):
 
 
 Content: TypeAlias = "str | Iterable[Content] | None"
+Key: TypeAlias = tuple[Html, str]  # a sample in a legend, and what it means
 
 
 def escape(text: str) -> Html:
@@ -32,6 +34,17 @@ def escape(text: str) -> Html:
     return Html(html.escape(text))
 
 
+def escape_all(texts: Sequence[str]) -> Sequence[str]:
+    """Quick for many texts of which none needs it."""
+    whole = "".join(texts)
+    is_plain = whole.isprintable() and html.escape(whole) == whole
+    return (
+        texts
+        if is_plain and max(map(len, texts), default=0) <= LONGEST_TEXT
+        else list(map(escape, texts))
+    )
+
+
 def _visible(character: str) -> str:
     if character.isprintable() or character in "\n\xa0":
         return character
@@ -41,14 +54,19 @@ def _visible(character: str) -> str:
 def join(content: Content) -> Html:
     if isinstance(content, str):
         return content if isinstance(content, Html) else escape(content)
-    return Html("".join(map(join, content or ())))
+    return Html("".join([each if type(each) is Html else join(each) for each in content or ()]))
 
 
 def tag(name: str, classes: str, *content: Content, **attributes: str) -> Html:
-    """An element. Its classes get a prefix, so that a notebook's own styles leave it alone."""
-    attributes["class"] = " ".join(f"karl-{each}" for each in classes.split())
-    pairs = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items() if value)
-    return Html(f"<{name}{pairs}>{join(content)}</{name}>")
+    pairs = "".join([f' {key}="{escape(value)}"' for key, value in attributes.items() if value])
+    return Html(f"<{name}{pairs}{_class_attribute(classes)}>{join(content)}</{name}>")
+
+
+@cache
+def _class_attribute(classes: str) -> str:
+    """Classes get a prefix, so that a notebook's own styles leave an element alone."""
+    prefixed = " ".join(f"karl-{each}" for each in classes.split())
+    return prefixed and f' class="{prefixed}"'
 
 
 def div(classes: str, *content: Content, **attributes: str) -> Html:
@@ -72,7 +90,7 @@ def inline(text: Text) -> Content:
             return span("code", span("name", verb), space, rest)
         case Styled(words, style):
             # The other styles are colours, which not every theme would leave legible.
-            return span("muted" if style == "muted" else style and "name", words)
+            return span({"": "", "figure": "", "muted": "muted"}.get(style, "name"), words)
         case Names(names, most):
             return some_of(names, most)
         case Lines(lines):

@@ -11,12 +11,11 @@ from rich.padding import Padding
 from karl._cli.terminal import printable
 from karl._display import document as doc
 from karl._display.phrases import some_of
-from karl._display.terminal.picture import tables
+from karl._display.terminal.node_map import tables
 from karl._display.wording import describe
 
 _MOST_ROWS = 30
 _NARROWEST = 40
-_VERDICT_STYLES = {True: "bold green", False: "bold red", None: "bold"}
 _STYLES = {
     "muted": "dim",
     "rule": "cyan",
@@ -24,6 +23,7 @@ _STYLES = {
     "good": "green",
     "warning": "yellow",
     "bad": "red",
+    "unsure": "magenta",
 }
 
 
@@ -50,7 +50,7 @@ class _Screen:
     def draw(self, block: doc.Block) -> None:
         match block:
             case doc.Headline():
-                self._line(block.title, _VERDICT_STYLES[block.verdict])
+                self._line(block.title, f"bold {_STYLES.get(block.style, '')}")
                 self._line(doc.Lines(block.details))
             case doc.Table() if block.rows:
                 self._table(block)
@@ -61,9 +61,8 @@ class _Screen:
                     self._line(item.title)
                     self._line(doc.Lines(item.lines), indent=2)
                 self._count_rest(len(items))
-            case doc.Picture(only_illustrates=False):
-                by_node = self._most is None or len(block.cluster["nodes"]) <= self._most
-                for table in tables(block, by_node=by_node):
+            case doc.NodeMap():
+                for table in tables(block, self._most):
                     self.draw(table)
 
     def _table(self, table: doc.Table) -> None:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 
-from karl._display.document import Block, Fields, Headline, Picture, Verdict
+from karl._display.document import Block, Fields, Headline, NodeMap, Verdict
+from karl._display.overview import Overview
 from karl._display.phrases import counted, short_name
 from karl._display.wording import parts
 
 
-def describe(report: Fields, cluster: Fields) -> Iterable[Block]:
+def describe(report: Fields, cluster: Overview) -> Iterable[Block]:
     pods = counted(report["replicas"], f"more {short_name(report['workload'])} pod")
     answer = f"There is room for {'at least ' * report['limited']}{pods}"
     answer += parts.by_preempting(report["preempted"])
@@ -16,12 +17,12 @@ def describe(report: Fields, cluster: Fields) -> Iterable[Block]:
         node: Verdict("good", "✓ gets new pods", figure=f"{count:,}")
         for node, count in report["spread"]["nodes"].items()
     }
-    yield Picture(cluster, verdicts=verdicts, only_illustrates=True)
+    yield NodeMap(cluster, {}, verdicts, {parts.VICTIM: report["preempted"]}, only_illustrates=True)
     yield from parts.obstacles(report)
     yield parts.preempted(report["preempted"])
 
 
-def tabulate(report: Fields, cluster: Fields) -> parts.Frame:
+def tabulate(report: Fields, cluster: Overview) -> parts.Frame:
     room = report["spread"]["nodes"]
-    rows = [{"node": n["name"], "replicas": room.get(n["name"], 0)} for n in cluster["nodes"]]
+    rows = [{"node": node, "replicas": room.get(node, 0)} for node in cluster.nodes]
     return ("node", "zone", "replicas"), parts.with_zones(rows, cluster)

@@ -1,24 +1,29 @@
 """What a release does to the workloads that run."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from karl._display.document import Block, Fields, Headline, Picture, Styled, Table, Text
+from karl._display.document import Block, Fields, Headline, NodeMap, Styled, Table, Text
+from karl._display.overview import Overview
 from karl._display.phrases import counted
 from karl._display.wording import parts, workloads
 
 _ACTIONS = {"create": "created", "update": "updated", "scale": "scaled", "unchanged": "unchanged"}
+_FEW = 30
 _COUNTS = ("replicas", "ready", "pending", "old")
 
 
-def describe(report: Fields, cluster: Fields) -> Iterable[Block]:
+def describe(report: Fields, cluster: Overview) -> Iterable[Block]:
     applied = report["workloads"]
     yield _headline(report)
-    yield Table(["", "workload", "namespace", "action", *_COUNTS], list(map(_row, applied)))
-    yield Picture(cluster, workloads.marks(report["pods"]), only_illustrates=True)
+    yield Table(
+        ["", "workload", "namespace", "action", *_COUNTS], list(map(_row, _stuck_first(applied)))
+    )
     yield workloads.stuck(applied, report["runs"])
     yield workloads.remarks(applied)
     yield parts.preempted(report["preempted"])
+    marks, victims = workloads.marks(report["pods"]), {parts.VICTIM: report["preempted"]}
+    yield NodeMap(cluster, marks, departures=victims, only_illustrates=True)
 
 
 def _headline(report: Fields) -> Headline:
@@ -35,11 +40,20 @@ def _headline(report: Fields) -> Headline:
     return Headline(not report["failed_runs"], answer, details)
 
 
+def _stuck_first(applied: Sequence[Fields]) -> Sequence[Fields]:
+    """If the table is long, and so may be cut."""
+    return (
+        sorted(applied, key=lambda each: not each["failed_runs"])
+        if len(applied) > _FEW
+        else applied
+    )
+
+
 def _row(workload: Fields) -> list[Text]:
     sign = Styled("✕", "bad") if workload["failed_runs"] else Styled("✓", "good")
     return [sign, *map(workload.get, ("workload", "namespace", "action", *_COUNTS))]
 
 
-def tabulate(report: Fields, _: Fields) -> parts.Frame:
+def tabulate(report: Fields, _: Overview) -> parts.Frame:
     columns = "workload", "namespace", "action", "ok", "failed_runs", *_COUNTS, "reason", "message"
     return columns, report["workloads"]

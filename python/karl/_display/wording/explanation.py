@@ -1,6 +1,8 @@
 """Where one pod could go, and what rules out each other node."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import compress
+from operator import itemgetter, sub
 
 from karl._display.document import (
     Block,
@@ -8,11 +10,11 @@ from karl._display.document import (
     Headline,
     Mark,
     Names,
-    Picture,
-    Reason,
+    NodeMap,
     Table,
     Verdict,
 )
+from karl._display.overview import Overview
 from karl._display.phrases import counted, full_name, grouped, short_name, workload_of
 from karl._display.wording import parts
 
@@ -31,32 +33,45 @@ _SCORED_FOR = {
 _BEST = Verdict("best", "★ best", "the scheduler's choice")
 _FITS = Verdict("good", "✓ fits", "allowed, but scores lower")
 _PREEMPTS = Verdict("best", "★ preempts", "fits once the victims are gone")
-_VICTIM = Mark("✕ ", "would be preempted")
+_REJECTED = Verdict("bad", "✕ rejected", "for the reason shown")
+_VICTIM = Mark("✕ ", "would be preempted", style="stuck")
+
+# A node's score from each plugin, and last their total.
+_Score = tuple[int, ...]
 
 
-def describe(report: Fields, cluster: Fields) -> Iterable[Block]:
-    scores, best = report["scores"], set(report["best"])
-    verdicts = {node: _rejection(each) for node, each in report["rejected"].items()}
-    verdicts |= {node: _BEST if node in best else _FITS for node in report["feasible"]}
+def describe(report: Fields, cluster: Overview) -> Iterable[Block]:
+    scores = report["scores"]
+    plugins = _plugins(next(iter(scores.values()), ()))
+    alike: dict[_Score, list[str]] = {}
     for node, score in scores.items():
-        verdicts[node] = _scored(verdicts[node], score, scores[report["best"][0]])
-    marks = {full_name(report["pod"]): parts.ASKED}
+        alike.setdefault(tuple(score.values()), []).append(node)
+    verdicts = _rejections(report["rejected"])
+    if scores:
+        top = tuple(scores[report["best"][0]].values())
+        for score, nodes in alike.items():
+            verdicts |= dict.fromkeys(nodes, _scored(score, top, plugins))
+    else:
+        verdicts |= dict.fromkeys(report["feasible"], _FITS) | dict.fromkeys(report["best"], _BEST)
+    marks: dict[Mark, Sequence[Fields]] = {parts.ASKED: [report["pod"]]}
     if preemption := report["preemption"]:
+        rejection = verdicts[preemption["node"]]
         verdicts[preemption["node"]] = _PREEMPTS._replace(
-            reasons=verdicts[preemption["node"]].reasons
+            causes=rejection.causes, details=rejection.details
         )
-        marks |= dict.fromkeys(preemption["victims"], _VICTIM)
+        names = (each.partition("/") for each in preemption["victims"])
+        marks[_VICTIM] = [{"namespace": namespace, "name": name} for namespace, _, name in names]
     yield _headline(report, cluster)
     yield parts.recorded(report)
     if verdicts:
-        yield Picture(cluster, marks, verdicts)
+        yield NodeMap(cluster, marks, verdicts)
     if scores:
-        yield _score_table(scores)
+        yield _score_table(alike, plugins)
 
 
-def _headline(report: Fields, cluster: Fields) -> Headline:
+def _headline(report: Fields, cluster: Overview) -> Headline:
     name, best, feasible = full_name(report["pod"]), report["best"], report["feasible"]
-    if any(full_name(pod) == name for pod in cluster["pods"]):
+    if cluster.has_pod(name):
         pod = f"Pod {name}"
     else:
         pod = f"The next {short_name(workload_of(report['pod'])[1])} pod"
@@ -64,45 +79,54 @@ def _headline(report: Fields, cluster: Fields) -> Headline:
         return special
     if not best:
         why = "the scheduler fails" if feasible else "no node fits"
-        return Headline(False, f"{pod} would stay Pending: {why}", [report["message"]])
+        fate = "fail" if parts.has_failed(report["message"]) else f"stay Pending: {why}"
+        return Headline(False, f"{pod} would {fate}", [report["message"]])
     choice = " or ".join(best) if len(best) <= 2 else f"one of {len(best):,} nodes"
-    fits = f"It fits on {len(feasible):,} of {counted(len(cluster['nodes']), 'node')}."
+    fits = f"It fits on {len(feasible):,} of {counted(len(cluster.nodes), 'node')}."
     if len(best) > 1:
         fits += " Among the best, the scheduler picks at random."
     return Headline(True, f"{pod} would run on {choice}", [fits])
 
 
+def _rejections(rejected: Fields) -> dict[str, Verdict]:
+    """Thousands of nodes may be rejected in the same words, which are then put together once."""
+    words = itemgetter("rule", "reason", "detail")
+    known: dict[object, Verdict] = {}
+    verdicts = {}
+    for node, objections in rejected.items():
+        key = tuple(map(words, objections))
+        verdicts[node] = known.get(key) or known.setdefault(key, _rejection(objections))
+    return verdicts
+
+
 def _rejection(objections: Sequence[Fields]) -> Verdict:
     by_cause = grouped(parts.without_echo(objections), parts.cause)
-    reasons = [
-        Reason(cause, "; ".join(dict.fromkeys(each["detail"] for each in alike)))
-        for cause, alike in by_cause.items()
-    ]
-    return Verdict("bad", "✕ rejected", "for the reason shown", reasons=reasons)
+    details = ["; ".join({each["detail"]: None for each in alike}) for alike in by_cause.values()]
+    return _REJECTED._replace(causes=tuple(by_cause), details=tuple(details))
 
 
-def _scored(verdict: Verdict, score: Fields, top: Fields) -> Verdict:
-    total, remark = score["total"], ""
-    if total < top["total"]:
-        weakest = max(_plugins(top), key=lambda plugin: top[plugin] - score[plugin])
-        remark = f"loses most on {_scored_for(weakest)}"
-    percent = max(0, 100 * total // top["total"]) if top["total"] > 0 else 0
-    return verdict._replace(figure=f"score {total}", percent=percent, remark=remark)
+def _scored(score: _Score, top: _Score, plugins: Sequence[str]) -> Verdict:
+    total = score[-1]
+    if total == top[-1]:
+        return _BEST._replace(figure=f"score {total}", score=total)
+    losses = list(map(sub, top[:-1], score))
+    remark = f"loses most on {_scored_for(plugins[losses.index(max(losses))])}"
+    return Verdict(*_FITS[:3], f"score {total}", remark, score=total)
 
 
-def _score_table(scores: Fields) -> Table:
+def _score_table(alike: Mapping[_Score, Sequence[str]], plugins: Sequence[str]) -> Table:
     """Nodes that score alike share a row, and only the plugins that decide get a column."""
-    alike = grouped(scores, lambda node: tuple(scores[node].values())).values()
-    ranked = sorted(((scores[nodes[0]], nodes) for nodes in alike), key=lambda s: -s[0]["total"])
-    top = ranked[0][0]
-    columns = [key for key in _plugins(top) if any(score[key] != top[key] for score, _ in ranked)]
+    ranked = sorted(alike, key=itemgetter(-1), reverse=True)
+    *decides, _ = (len(set(column)) > 1 for column in zip(*ranked, strict=True))
     same = ", ".join(
-        f"{_scored_for(key)} {top[key]}" for key in _plugins(top) if top[key] and key not in columns
+        f"{_scored_for(plugin)} {points}"
+        for plugin, points, differs in zip(plugins, ranked[0], decides, strict=False)
+        if points and not differs
     )
-    columns.append("total")
+    shown = [*decides, True]
     return Table(
-        ["nodes", *map(_scored_for, columns)],
-        [[Names(nodes, 2), *(score[key] for key in columns)] for score, nodes in ranked],
+        ["nodes", *map(_scored_for, compress([*plugins, "total"], shown))],
+        [[Names(alike[score], 2), *compress(score, shown)] for score in ranked],
         caption="How the scores add up",
         footnote=same and f"The same on each: {same}",
     )
@@ -116,7 +140,7 @@ def _scored_for(plugin: str) -> str:
     return _SCORED_FOR.get(plugin, plugin)
 
 
-def tabulate(report: Fields, cluster: Fields) -> parts.Frame:
+def tabulate(report: Fields, cluster: Overview) -> parts.Frame:
     scores, rejected, best = report["scores"], report["rejected"], set(report["best"])
     rows = [
         {"node": node, "feasible": node not in rejected, "best": node in best}

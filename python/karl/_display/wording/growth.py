@@ -5,14 +5,14 @@ from collections.abc import Iterable
 
 from karl._display import document as doc
 from karl._display.document import Block, Fields
+from karl._display.overview import Overview
 from karl._display.phrases import counted, full_name, grouped
 from karl._display.wording import parts
 
-_PLACED = doc.Mark("+ ", "new, or Pending before", "placed")
 _ADDED = doc.Verdict("good", "+ new node")
 
 
-def describe(report: Fields, cluster: Fields) -> Iterable[Block]:
+def describe(report: Fields, cluster: Overview) -> Iterable[Block]:
     nodes, pods = report["nodes"], report["pods"]
     yield _headline(report)
     rows = [
@@ -20,17 +20,19 @@ def describe(report: Fields, cluster: Fields) -> Iterable[Block]:
         for like, copies in grouped(nodes, lambda node: node["like"]).items()
     ]
     yield doc.Table(["pool", "zone", "like", "nodes"], rows)
-    yield doc.Picture(
-        cluster,
-        dict.fromkeys(map(full_name, pods), _PLACED),
-        dict.fromkeys((node["name"] for node in nodes), _ADDED),
-        only_illustrates=True,
-    )
     explained = {(each["namespace"], each["workload"]) for each in report["stuck"]}
     others = [p for p in _pending(report) if (p["namespace"], p["workload"]) not in explained]
     yield doc.Items([*map(_stuck, report["stuck"]), *parts.stranded("Pending", others)])
     yield doc.Items(list(map(parts.refusal, report["refused"])))
     yield parts.preempted(report["preempted"])
+    new = [pod for pod in pods if not (cluster.before or cluster).has_pod(full_name(pod))]
+    yield doc.NodeMap(
+        cluster,
+        {parts.NEW: new},
+        dict.fromkeys((node["name"] for node in nodes), _ADDED),
+        {parts.VICTIM: report["preempted"]},
+        only_illustrates=True,
+    )
 
 
 def _pending(report: Fields) -> list[Fields]:
@@ -60,7 +62,7 @@ def _stuck(pod: Fields) -> doc.Item:
     return doc.Item("bad", [doc.Styled("Stuck: ", "bad"), full_name(pod), others], lines)
 
 
-def tabulate(report: Fields, _: Fields) -> parts.Frame:
+def tabulate(report: Fields, _: Overview) -> parts.Frame:
     counts = Counter(pod["node"] for pod in report["pods"])
     rows = [{**node, "pods": counts[node["name"]]} for node in report["nodes"]]
     return ("name", "pool", "zone", "like", "pods"), rows

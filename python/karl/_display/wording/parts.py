@@ -5,14 +5,19 @@ from typing import TypeAlias
 
 from karl._display import document as doc
 from karl._display.document import Fields
-from karl._display.phrases import counted, full_name, grouped
+from karl._display.overview import Overview
+from karl._display.phrases import counted, full_name, grouped, workload_of
 
 Frame: TypeAlias = tuple[Sequence[str], Sequence[Fields]]
 
 POD_COLUMNS = ("name", "namespace", "workload", "node")
 REASON_COLUMNS = ("plugin", "reason", "rule", "detail")
 
-NEW = doc.Mark("+ ", "a new pod", "new")
+# What can become of a pod that loses its node: the keys of an outage's counts, and their words.
+OUTCOMES = {"moved": "moved", "pending": "Pending", "lost": "lost", "blocked": "blocked"}
+
+NEW = doc.Mark("+ ", "a new pod", "new", is_new=True)
+VICTIM = doc.Mark("✕ ", "preempted, to make room", style="harmed")
 ASKED = doc.Mark("? ", "the pod in question")
 
 
@@ -31,14 +36,42 @@ def without_echo(objections: Sequence[Fields]) -> Sequence[Fields]:
     return [each for each in objections if (each["plugin"], each["taint"]) != echo]
 
 
-def stranded(fate: str, pods: Iterable[Fields]) -> list[doc.Item]:
-    """Pods without a node, grouped by what was said of them."""
-    return [
-        doc.Item(
-            "bad", [doc.Styled(f"{fate}: ", "bad"), doc.Names([*map(full_name, group)])], [why]
-        )
-        for why, group in grouped(pods, lambda pod: pod["message"]).items()
-    ]
+def has_failed(message: str | None) -> bool:
+    """Whether a pod without a node was rejected by its kubelet, and so is not Pending."""
+    return (message or "").startswith("the pod fails")
+
+
+def stay_pending(message: str | None) -> str:
+    return "fail" if has_failed(message) else "stay Pending"
+
+
+def stopped_by(blockers: Sequence[Fields]) -> list[doc.Text]:
+    lines: list[doc.Text] = []
+    for each in without_echo(blockers):
+        nodes = f" ({counted(each['nodes'], 'node')})"
+        lines.append([doc.Styled("stopped by ", "muted"), cause(each), nodes])
+        if not each["taint"]:
+            lines.append(doc.Styled(f"  such as {each['node']}: {each['detail']}", "muted"))
+    return lines
+
+
+def stranded(
+    fate: str, pods: Sequence[Fields], when: str = "", style: doc.Style = "bad"
+) -> list[doc.Item]:
+    """Pods without a node, grouped by what was said of them and what stops their workload."""
+    blockers = {_story(pod): pod["blockers"][:3] for pod in pods if pod.get("blockers")}
+    words = {story: repr(each) for story, each in blockers.items()}
+    items = []
+    for group in grouped(pods, lambda pod: (pod["message"], words.get(_story(pod)))).values():
+        message = group[0]["message"]
+        label = doc.Styled(f"{'Failed' if has_failed(message) else fate}{when}: ", style)
+        lines = [message, *stopped_by(blockers.get(_story(group[0]), ()))]
+        items.append(doc.Item(style, [label, doc.Names([*map(full_name, group)])], lines))
+    return items
+
+
+def _story(pod: Fields) -> object:
+    return pod["message"], workload_of(pod)
 
 
 def never_made(what: str, why: str) -> doc.Item:
@@ -132,7 +165,7 @@ def obstacles(report: Fields) -> Iterable[doc.Block]:
     if report["refused"] is not None:
         yield doc.Items([never_made("the next pod, as admission refuses it", report["refused"])])
     if report["message"] is not None:
-        title = doc.Styled("The next pod would stay Pending", "bad")
+        title = doc.Styled(f"The next pod would {stay_pending(report['message'])}", "bad")
         yield doc.Items([doc.Item("bad", title, [report["message"]])])
     rows = [
         [cause(each), each["nodes"], each["alone"], f"{each['node']}: {each['detail']}"]
@@ -141,11 +174,10 @@ def obstacles(report: Fields) -> Iterable[doc.Block]:
     yield doc.Table(["stopped by", "nodes", "alone", "for example"], rows)
 
 
-def with_requests(rows: Iterable[Fields], cluster: Fields) -> list[Fields]:
-    requests = {full_name(pod): pod["requests"] for pod in cluster["pods"]}
+def with_requests(rows: Iterable[Fields], cluster: Overview) -> list[Fields]:
+    requests = {full_name(pod): pod["requests"] for pod in cluster.in_full["pods"]}
     return [{**row, "requests": requests.get(full_name(row))} for row in rows]
 
 
-def with_zones(rows: Iterable[Fields], cluster: Fields) -> list[Fields]:
-    zones = {node["name"]: node["zone"] for node in cluster["nodes"]}
-    return [{**row, "zone": zones.get(row["node"])} for row in rows]
+def with_zones(rows: Iterable[Fields], cluster: Overview) -> list[Fields]:
+    return [{**row, "zone": cluster.zone_of.get(row["node"])} for row in rows]

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable
 
-from karl._display.document import Block, Fields, Headline, Items, Mark, Picture, Table
-from karl._display.phrases import full_name
+from karl._display.document import Block, Fields, Headline, Items, Mark, NodeMap, Table
+from karl._display.overview import Overview
+from karl._display.phrases import grouped
 from karl._display.wording import parts
 
 _COUNTS = ("old", "new", "available", "pending")
 _MARKS = {"new": parts.NEW, "old": Mark("old ", "a pod of the old revision", "old", style="")}
 
 
-def describe(report: Fields, cluster: Fields) -> Iterable[Block]:
+def describe(report: Fields, cluster: Overview) -> Iterable[Block]:
     finished, strategy = report["reason"] is None, report["strategy"]
     if strategy == "RollingUpdate":
         strategy += f", maxSurge {report['max_surge']}, maxUnavailable {report['max_unavailable']}"
@@ -21,7 +22,8 @@ def describe(report: Fields, cluster: Fields) -> Iterable[Block]:
     details = [report["reason"], parts.race(report), _premise(report), parts.spread(report)]
     answer = f"The rollout of {report['workload']} {fate}"
     yield Headline(not report["failed_runs"], answer, details)
-    yield Picture(cluster, {full_name(pod): _MARKS[pod["revision"]] for pod in report["pods"]})
+    marks = grouped(report["pods"], lambda pod: _MARKS[pod["revision"]])
+    yield NodeMap(cluster, marks, departures={parts.VICTIM: report["preempted"]})
     yield from parts.obstacles(report)
     yield Items(parts.fixes(report, report["workload"]))
     yield parts.preempted(report["preempted"])
@@ -37,5 +39,5 @@ def _premise(report: Fields) -> str | None:
     return " ".join(sentence for key, sentence in said.items() if report[key]) or None
 
 
-def tabulate(report: Fields, _: Fields) -> parts.Frame:
+def tabulate(report: Fields, _: Overview) -> parts.Frame:
     return _COUNTS, report["steps"]

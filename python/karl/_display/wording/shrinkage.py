@@ -5,13 +5,15 @@ from collections.abc import Iterable
 
 from karl._display import document as doc
 from karl._display.document import Block, Fields
+from karl._display.overview import Overview
 from karl._display.phrases import counted, full_name
 from karl._display.wording import parts
 
-_MOVED = doc.Mark("→ ", "moved here")
+_GOES = doc.Verdict("good", "✓ can go")
+_IN_DOUBT = "what karl can't tell: see the notes"
 
 
-def describe(report: Fields, cluster: Fields) -> Iterable[Block]:
+def describe(report: Fields, cluster: Overview) -> Iterable[Block]:
     nodes, pods, kept = report["nodes"], report["pods"], report["kept"]
     if nodes:
         answer: doc.Text = [f"{counted(len(nodes), 'node')} can go: ", doc.Names(nodes, 3)]
@@ -20,25 +22,34 @@ def describe(report: Fields, cluster: Fields) -> Iterable[Block]:
         yield doc.Headline(False, "No node can go")
     moved = Counter(pod["former_node"] for pod in pods)
     yield doc.Table(["can go", "pods that move"], [[node, moved[node]] for node in nodes])
-    yield doc.Picture(
-        cluster,
-        dict.fromkeys(map(full_name, pods), _MOVED),
-        {each["node"]: doc.Verdict("", "needed", remark=_need(each)) for each in kept},
-        departed=[{**pod, "node": pod["former_node"]} for pod in pods],
-        elsewhere="On the nodes that can go",
-        only_illustrates=True,
-    )
-    yield doc.Table(["must stay", "because of"], [[each["node"], _need(each)] for each in kept])
+    yield doc.Table(["must stay", "because of"], [[each["node"], _why(each)] for each in kept])
     yield parts.preempted(report["preempted"])
+    verdicts = dict.fromkeys(nodes, _GOES) | {each["node"]: _stays(each) for each in kept}
+    victims = {parts.VICTIM: report["preempted"]}
+    yield doc.NodeMap(cluster, {}, verdicts, victims, only_illustrates=True)
 
 
 def _need(kept: Fields) -> str:
     for pod in kept["pods"]:
         return f"{full_name(pod)}: {pod['message']}"
-    return "what karl can't tell: see the notes"
+    return _IN_DOUBT
 
 
-def tabulate(report: Fields, _: Fields) -> parts.Frame:
+def _why(kept: Fields) -> doc.Text:
+    blockers = kept["pods"][0].get("blockers", ()) if kept["pods"] else ()
+    return doc.Lines([_need(kept), *parts.stopped_by(blockers[:1])])
+
+
+def _stays(kept: Fields) -> doc.Verdict:
+    if not kept["pods"]:
+        return doc.Verdict("", "? can't tell", is_unsure=True)
+    pod = kept["pods"][0]
+    return doc.Verdict(
+        "", "must stay", remark=f"{full_name(pod)} would be {parts.OUTCOMES[pod['outcome']]}"
+    )
+
+
+def tabulate(report: Fields, _: Overview) -> parts.Frame:
     rows = [{"node": node, "can_go": True, "reason": None} for node in report["nodes"]]
     rows += [{"node": k["node"], "can_go": False, "reason": _need(k)} for k in report["kept"]]
     return ("node", "can_go", "reason"), rows

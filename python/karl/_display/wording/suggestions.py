@@ -4,11 +4,12 @@ from collections.abc import Iterable
 
 from karl._display import document as doc
 from karl._display.document import Fields
+from karl._display.overview import Overview
 from karl._display.phrases import counted, full_name, grouped
 from karl._display.wording import parts
 
 
-def describe(report: Fields, cluster: Fields) -> Iterable[doc.Block]:
+def describe(report: Fields, cluster: Overview) -> Iterable[doc.Block]:
     name, message = full_name(report["pod"]), report["message"]
     fixes = dict(enumerate(report["suggestions"], 1))
     if special := parts.special_headline(report, name):
@@ -30,7 +31,7 @@ def describe(report: Fields, cluster: Fields) -> Iterable[doc.Block]:
         for node, by in grouped(fixes, lambda number: fixes[number]["node"]).items()
         if node is not None
     }
-    yield doc.Picture(cluster, {name: parts.ASKED}, verdicts, only_illustrates=True)
+    yield doc.NodeMap(cluster, {parts.ASKED: [report["pod"]]}, verdicts, only_illustrates=True)
 
 
 def _fix(number: int, fix: Fields) -> doc.Item:
@@ -44,7 +45,7 @@ def _fix(number: int, fix: Fields) -> doc.Item:
     return doc.Item("good", [doc.Styled(f"Fix {number}: ", "good"), result], lines)
 
 
-def tabulate(report: Fields, _: Fields) -> parts.Frame:
+def tabulate(report: Fields, _: Overview) -> parts.Frame:
     rows = [
         {"suggestion": number, **suggestion, **change}
         for number, suggestion in enumerate(report["suggestions"], 1)

@@ -2,19 +2,20 @@
 
 from collections.abc import Iterable
 
-from karl._display.document import Block, Fields, Headline, Item, Items, Mark, Picture, Styled
+from karl._display.document import Block, Fields, Headline, Item, Items, Mark, NodeMap, Styled
+from karl._display.overview import Overview
 from karl._display.phrases import counted, full_name
 from karl._display.wording import parts
 
 _BREAKING = Mark("! ", "breaks a rule")
 
 
-def describe(report: Fields, cluster: Fields) -> Iterable[Block]:
+def describe(report: Fields, cluster: Overview) -> Iterable[Block]:
     if pods := report["pods"]:
         yield Headline(False, f"{counted(len(pods), 'running pod')} in breach of a hard rule")
     else:
         yield Headline(True, "No running pod breaks a hard rule")
-    yield Picture(cluster, dict.fromkeys(map(full_name, pods), _BREAKING), only_illustrates=True)
+    yield NodeMap(cluster, {_BREAKING: pods}, only_illustrates=True)
     yield Items(list(map(_breach, pods)))
 
 
@@ -34,7 +35,7 @@ def _breach(pod: Fields) -> Item:
     )
 
 
-def tabulate(report: Fields, cluster: Fields) -> parts.Frame:
+def tabulate(report: Fields, cluster: Overview) -> parts.Frame:
     pods = parts.with_requests(report["pods"], cluster)
     rows = [{**pod, **reason} for pod in pods for reason in pod["reasons"]]
     return (*parts.POD_COLUMNS, "evicted_after", *parts.REASON_COLUMNS, "requests"), rows

@@ -4,18 +4,18 @@ from collections.abc import Iterable, Sequence
 
 from karl._display import document as doc
 from karl._display.document import Fields
-from karl._display.phrases import counted, full_name
+from karl._display.phrases import grouped
 from karl._display.wording import parts
 
-_KEPT = doc.Mark("", "a pod that is kept", "kept", style="")
+_KEPT = doc.Mark("", "", "kept", style="")
 
 
 def title(workload: Fields) -> str:
     return f"{workload['workload']} in {workload['namespace']}"
 
 
-def marks(pods: Iterable[Fields]) -> dict[str, doc.Mark]:
-    return {full_name(pod): _KEPT if pod["kept"] else parts.NEW for pod in pods}
+def marks(pods: Sequence[Fields]) -> dict[doc.Mark, Sequence[Fields]]:
+    return {**grouped(pods, lambda pod: _KEPT if pod["kept"] else parts.NEW)}
 
 
 def stuck(workloads: Sequence[Fields], runs: int) -> doc.Items:
@@ -30,10 +30,7 @@ def _stuck(workload: Fields, runs: int) -> doc.Item:
     failed = workload["failed_runs"]
     fate = "Stuck: " if failed == runs else f"Stuck in {failed:,} of {runs:,} runs: "
     lines: list[doc.Text] = [workload[key] for key in ("reason", "refused", "message")]
-    for each in parts.without_echo(workload["blockers"]):
-        nodes = f" ({counted(each['nodes'], 'node')})"
-        lines.append([doc.Styled("stopped by ", "muted"), parts.cause(each), nodes])
-        lines.append(f"  such as {each['node']}: {each['detail']}")
+    lines += parts.stopped_by(workload["blockers"])
     return doc.Item("bad", [doc.Styled(fate, "bad"), title(workload)], list(filter(None, lines)))
 
 
