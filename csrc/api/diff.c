@@ -25,15 +25,14 @@ static void emit_workload(const karl_workload *workload, karl_buffer *scratch, k
     karl_sink_string(sink, KARL_NAME_AT, karl_buffer_str(scratch));
 }
 
-static void emit_side(karl_call *call, karl_site *site, const char *file_key, const char *error_key,
-                      karl_sink *sink) {
-    if (!site) {
-        return;
-    }
-    emit_unless_empty(sink, file_key, site->file);
-    const karl_error *error = karl_site_error(call, site);
+static void emit_file(const char *key, const karl_site *site, karl_sink *sink) {
+    emit_unless_empty(sink, key, site ? site->file : KARL_STR(""));
+}
+
+static void emit_error(karl_call *call, const char *key, karl_site *site, karl_sink *sink) {
+    const karl_error *error = site ? karl_site_error(call, site) : NULL;
     if (error) {
-        karl_sink_key(sink, karl_str_of(error_key));
+        karl_sink_key(sink, karl_str_of(key));
         karl_report_error(call, error, KARL_NO_NAME, sink);
     }
 }
@@ -73,8 +72,12 @@ static void emit_change(karl_call *call, const karl_placement_change *change, ka
         add_title(scratch, workload);
         emit_unless_empty(sink, "workload", karl_buffer_str(scratch));
     }
-    emit_side(call, change->before, "old_file", "old_error", sink);
-    emit_side(call, change->after, "file", "error", sink);
+    emit_file("old_file", change->before, sink);
+    emit_file("file", change->after, sink);
+    if (change->action == KARL_CHANGE_UNREADABLE) {
+        emit_error(call, "old_error", change->before, sink);
+        emit_error(call, "error", change->after, sink);
+    }
     emit_rules(call, "removed", &change->removed, sink);
     emit_rules(call, "added", &change->added, sink);
     karl_sink_close(sink);

@@ -2,7 +2,6 @@
 
 #include "kube/entries.h"
 #include "kube/lift.h"
-#include "kube/mentions.h"
 #include "kube/pairing.h"
 
 // Adds the entries of one list that `own` has and `other` lacks, or has less often where that
@@ -57,18 +56,6 @@ static bool is_written_alike(const karl_site *before, const karl_site *after) {
            karl_value_equal(&before->written, &after->written);
 }
 
-static karl_str deletions_of(const karl_site *site) {
-    return site ? site->deletions : KARL_STR("");
-}
-
-static bool blame_deletions(karl_call *call, karl_site *site) {
-    karl_error_set(call, KARL_UNSUPPORTED_RULE, site->workload.holder->value,
-                   "a null, an empty list or a $patch takes away placement that karl can't see");
-    karl_error_set_hint(call, KARL_COMPARE_RENDERED);
-    karl_workload_locate(call, &site->workload, &call->error);
-    return karl_call_recover(call, &site->error);
-}
-
 // Adds a change if there is one. Either site may be NULL.
 static bool compare(karl_call *call, karl_site *before, karl_site *after, bool is_guess,
                     karl_placement_changes *changes) {
@@ -78,18 +65,11 @@ static bool compare(karl_call *call, karl_site *before, karl_site *after, bool i
                        &change)) {
         return false;
     }
-    bool is_read = is_readable(before) && is_readable(after);
-    bool rules_differ = change.removed.count + change.added.count > 0;
-    if (is_read && !rules_differ && !karl_str_equal(deletions_of(before), deletions_of(after))) {
-        change.action = KARL_CHANGE_UNREADABLE;
-        if (!blame_deletions(call, deletions_of(after).size > 0 ? after : before)) {
-            return false;
-        }
-    } else if (!is_read && !is_written_alike(before, after)) {
+    if (!(is_readable(before) && is_readable(after)) && !is_written_alike(before, after)) {
         change.action = KARL_CHANGE_UNREADABLE;
     } else if (is_guess) {
         change.action = KARL_CHANGE_MOVE;
-    } else if (!rules_differ) {
+    } else if (change.removed.count + change.added.count == 0) {
         return true;
     } else if (before) {
         change.action = after ? KARL_CHANGE_UPDATE : KARL_CHANGE_DELETE;

@@ -1,11 +1,15 @@
 #include "kube/mentions.h"
 
+#include "doc/embedded.h"
+#include "kube/kustomize.h"
+
 typedef struct {
-    karl_arena *arena;
+    karl_call *call;
     const karl_object *object;
     const karl_intern *read;
     karl_buffer pointer;
-    karl_mentions *found;
+    karl_paths *found;
+    bool is_in_string;
 } search;
 
 static bool is_one_of(karl_str word, const char *const *words) {
@@ -49,34 +53,37 @@ static bool is_about_sessions(karl_str key) {
            karl_str_contains(key, KARL_STR("ingress.kubernetes.io/"));
 }
 
+// Whether a list has an item other than a patch that is written out, and so can be judged itself.
+static bool refers_to_files(const karl_value *list) {
+    for (uint32_t i = 0; list->kind == KARL_LIST && i < list->count; i++) {
+        if (!karl_value_find(&list->items[i], KARL_STR("patch"))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // What a kustomization takes in through these may change any workload's placement.
 static bool brings_patches(const search *in, const karl_path *path) {
     static const char *const KEYS[] = {
         "patches", "patchesStrategicMerge", "patchesJson6902", "components", "transformers", NULL,
     };
-    const karl_object *object = in->object;
-    return path->parent == object->path && is_one_of(path->key, KEYS) &&
-           (karl_str_equal(object->group, KARL_STR("kustomize.config.k8s.io")) ||
-            (object->text &&
-             karl_str_contains(object->text->input.file, KARL_STR("ustomization"))));
+    return path->parent == in->object->path && is_one_of(path->key, KEYS) &&
+           karl_is_kustomization(in->object) && refers_to_files(path->value);
 }
 
-// A step of a JSON Patch, or one of Helm's parameters.
+// A step of a JSON Patch, one of Helm's parameters, or a patch beside its target.
 static bool sets_placement(const karl_value *map) {
     const karl_value *field = karl_value_find(map, KARL_STR("op"))      ? KARL_GET(map, "path")
                               : karl_value_find(map, KARL_STR("value")) ? KARL_GET(map, "name")
-                                                                        : &KARL_ABSENT;
+                                                                        : KARL_GET(map, "patch");
     return karl_text_mentions_placement(karl_value_str_or_empty(field));
 }
 
 static bool is_mention(const search *in, const karl_path *path) {
-    if (karl_str_equal(path->key, KARL_STR("nodeName")) || brings_patches(in, path) ||
-        (karl_text_mentions_placement(path->key) && !is_about_sessions(path->key))) {
-        return true;
-    }
-    karl_str text = karl_value_str_or_empty(path->value);
-    bool may_be_document = karl_str_has(text, '\n') || karl_str_has(text, '{');
-    return may_be_document ? karl_text_mentions_placement(text) : sets_placement(path->value);
+    return karl_str_equal(path->key, KARL_STR("nodeName")) || brings_patches(in, path) ||
+           (karl_text_mentions_placement(path->key) && !is_about_sessions(path->key)) ||
+           sets_placement(path->value);
 }
 
 // Charts list every setting that they have, with nothing in it.
@@ -86,50 +93,63 @@ static bool is_blank(const karl_value *value) {
     return value->kind == KARL_EMPTY_TABLE || (has_count && value->count == 0);
 }
 
-// A lasting copy of the steps below the object, which are on the stack.
-static const karl_path *keep(const search *in, const karl_path *path) {
-    if (path == in->object->path) {
-        return path;
-    }
-    karl_path step = *path;
-    step.parent = keep(in, path->parent);
-    return karl_path_keep(in->arena, step);
-}
-
 static bool add_unless_read(search *in, const karl_path *path) {
+    karl_arena *arena = &in->call->arena;
     in->pointer.size = 0;
     karl_path_add_pointer(&in->pointer, in->object->path, path);
     return is_blank(path->value) ||
            karl_intern_find(in->read, karl_buffer_str(&in->pointer)) != KARL_NO_ID ||
-           KARL_APPEND(in->arena, in->found, keep(in, path));
+           KARL_APPEND(arena, in->found, karl_path_keep_steps(arena, in->object->path, path));
 }
 
+static bool search_at(search *in, const karl_path *path);
+
 static bool search_below(search *in, const karl_path *path) {
-    const karl_value *value = path->value;
-    uint32_t count = value->kind == KARL_MAP || value->kind == KARL_LIST ? value->count : 0;
-    for (uint32_t i = 0; i < count; i++) {
-        karl_path step = {.parent = path, .index = i};
-        if (value->kind == KARL_LIST) {
-            step.value = &value->items[i];
-        } else {
-            step.value = &value->members[i].value;
-            step.key = karl_value_str_or_empty(&value->members[i].key);
-        }
-        if (!is_passed_over(in, &step) &&
-            !(is_mention(in, &step) ? add_unless_read(in, &step) : search_below(in, &step))) {
+    for (uint32_t i = 0; karl_value_has_parts(path->value) && i < path->value->count; i++) {
+        karl_path step = karl_path_part(path, i);
+        if (!is_passed_over(in, &step) && !search_at(in, &step)) {
             return false;
         }
     }
     return true;
 }
 
-bool karl_find_mentions(karl_arena *arena, const karl_object *object, const karl_intern *read,
-                        karl_mentions *mentions) {
+// One mapping of YAML is searched like any other, so that the rest of it may change unremarked.
+static bool search_string(search *in, const karl_path *path) {
+    karl_str text = karl_value_str(path->value);
+    if (!(karl_str_has(text, '\n') || karl_str_has(text, '{')) ||
+        !karl_text_mentions_placement(text)) {
+        return true;
+    }
+    const karl_value *documents = in->is_in_string || karl_str_contains(text, KARL_STR("{{"))
+                                      ? NULL
+                                      : karl_embedded_read(in->call, in->object->text, path->value);
+    if (!documents || documents->count != 1 || documents->items->kind != KARL_MAP) {
+        karl_error error;
+        return karl_call_recover(in->call, &error) && add_unless_read(in, path);
+    }
+    karl_path opened = *path;
+    opened.value = documents->items;
+    in->is_in_string = true;
+    bool is_searched = search_below(in, &opened);
+    in->is_in_string = false;
+    return is_searched;
+}
+
+static bool search_at(search *in, const karl_path *path) {
+    if (is_mention(in, path)) {
+        return add_unless_read(in, path);
+    }
+    return path->value->kind == KARL_STRING ? search_string(in, path) : search_below(in, path);
+}
+
+bool karl_find_mentions(karl_call *call, const karl_object *object, const karl_intern *read,
+                        karl_paths *mentions) {
     // One describes fields, and the other's affinity is for no pod.
     static const char *const UNRELATED[] = {"CustomResourceDefinition", "PersistentVolume", NULL};
-    search in = {arena, object, read, karl_buffer_in(arena), mentions};
+    search in = {call, object, read, karl_buffer_in(&call->arena), .found = mentions};
     return (is_one_of(object->kind, UNRELATED) ||
             (sets_placement(object->path->value) ? add_unless_read(&in, object->path)
                                                  : search_below(&in, object->path))) &&
-           !arena->exhausted;
+           !call->arena.exhausted;
 }

@@ -6,12 +6,10 @@
 #include "base/intern.h"
 #include "kube/source.h"
 
-typedef KARL_ARRAY(const karl_path *) karl_mentions;
-
 bool karl_text_mentions_placement(karl_str text);
 
 // Adds the outermost ones. `read` holds the JSON Pointers of the fields to pass over.
-bool karl_find_mentions(karl_arena *arena, const karl_object *object, const karl_intern *read,
-                        karl_mentions *mentions);
+bool karl_find_mentions(karl_call *call, const karl_object *object, const karl_intern *read,
+                        karl_paths *mentions);
 
 #endif

@@ -130,10 +130,11 @@ static void pair_off(pairing *in, const group *both, round_id round) {
         after->workload.object->namespace_name.size > 0) {
         return;
     }
-    // Values have no name but that of their file.
+    // Values have no name but that of their file, and a patch has its base's.
+    bool needs_folder = after->workload.nature == KARL_PATCH || has_namesakes(in, before) ||
+                        has_namesakes(in, after);
     bool is_guess = !karl_str_equal(before->relative_file, after->relative_file) &&
-                    (!has_name(after) || (round != SAME_FOLDER &&
-                                          (has_namesakes(in, before) || has_namesakes(in, after))));
+                    (!has_name(after) || (needs_folder && round != SAME_FOLDER));
     in->partners[KARL_BEFORE][both->last[KARL_BEFORE]] = (karl_partner){after, is_guess};
     in->partners[KARL_AFTER][both->last[KARL_AFTER]] = (karl_partner){before, is_guess};
 }

@@ -1,7 +1,9 @@
 #include "kube/sites.h"
 
 #include "kube/entries.h"
+#include "kube/kustomize.h"
 #include "kube/mentions.h"
+#include "kube/templates.h"
 
 typedef struct {
     karl_call *call;
@@ -13,19 +15,32 @@ static bool is_rules_file(karl_str file) {
     return karl_str_ends_with(file, KARL_STR(".karl"));
 }
 
+// For what is no fault, and only beyond karl.
+static void refuse(karl_call *call, karl_origin origin, const char *message) {
+    karl_error_set(call, KARL_UNSUPPORTED_RULE, origin, "%s", message);
+    karl_error_set_hint(call, "compare the manifests that are made from it");
+}
+
+static bool is_template(karl_str file, const karl_value *content) {
+    karl_input input = {karl_value_str_or_empty(content), file, KARL_UTF8};
+    return karl_classify_unread(&input) != KARL_BROKEN_TEXT ||
+           !(karl_str_ends_with(file, KARL_STR(".yaml")) ||
+             karl_str_ends_with(file, KARL_STR(".yml")) ||
+             karl_str_ends_with(file, KARL_STR(".json")));
+}
+
 // Takes the error out of the call.
 static bool add_unread_file(reader *in, const karl_value *file) {
+    karl_call *call = in->call;
     karl_site site = {KARL_SITE_FILE, karl_value_str_or_empty(KARL_GET(file, "$file")),
                       .written = *KARL_GET(file, "$content")};
-    if (is_rules_file(site.file)) {
-        karl_error_set(in->call, KARL_NOT_A_MANIFEST, NULL,
-                       "these rules differ, and karl can't tell which workloads get them");
-        karl_error_set_hint(in->call,
-                            "apply each version to the manifests, and compare the results");
-        in->call->error.place = (karl_place){.file = karl_printable(in->call, site.file)};
+    if (is_template(site.file, &site.written)) {
+        refuse(call, NULL,
+               is_rules_file(site.file) ? "these are rules, and karl can't tell who gets them"
+                                        : "this is a template, which karl can't read as rules");
+        call->error.place = (karl_place){.file = karl_printable(call, site.file)};
     }
-    return karl_call_recover(in->call, &site.error) &&
-           KARL_APPEND(&in->call->arena, in->sites, site);
+    return karl_call_recover(call, &site.error) && KARL_APPEND(&call->arena, in->sites, site);
 }
 
 static bool read_folder(reader *in, const karl_value *files) {
@@ -106,6 +121,8 @@ static void add_deletions(karl_buffer *out, const karl_workload *workload, const
     }
 }
 
+// A patch or values can take away what lies beneath, which no rule says. Gives a line for each
+// field that does.
 static karl_str deletions_of(karl_arena *arena, const karl_workload *workload) {
     karl_buffer deletions = karl_buffer_in(arena);
     if (workload->nature == KARL_PATCH || workload->nature == KARL_VALUES) {
@@ -121,18 +138,33 @@ static karl_str file_of(const karl_object *object) {
     return object->text ? object->text->input.file : KARL_STR("");
 }
 
+static bool read_placement(karl_call *call, const karl_subject *subject,
+                           karl_placement *placement) {
+    const karl_workload *workload = &subject->workload;
+    return karl_subject_check(call, subject) &&
+           karl_workload_read(call, workload, KARL_SOUND, placement);
+}
+
 static bool add_workload(reader *in, const karl_subject *subject) {
     karl_call *call = in->call;
     const karl_workload *workload = &subject->workload;
-    karl_site site = {KARL_SITE_WORKLOAD, file_of(workload->object), .workload = *workload,
-                      .deletions = deletions_of(&call->arena, workload)};
-    if (!karl_subject_check(call, subject) ||
-        !karl_workload_read(call, workload, KARL_SOUND, &site.placement)) {
+    karl_site site = {KARL_SITE_WORKLOAD, file_of(workload->object), .workload = *workload};
+    bool is_patch = workload->nature == KARL_PATCH;
+    bool is_read = read_placement(call, subject, &site.placement);
+    karl_str deletions = deletions_of(&call->arena, workload);
+    site.written = karl_value_of_str(deletions);
+    if (!is_read || (is_patch && deletions.size > 0)) {
         site.placement = (karl_placement){0};
         site.written = written_fields(&call->arena, subject);
-        (void)karl_call_recover(call, &site.error);
     }
-    return !call->arena.exhausted && KARL_APPEND(&call->arena, in->sites, site);
+    if (is_read ? deletions.size > 0 : is_patch) {
+        refuse(call, workload->holder->value,
+               is_patch ? "this patch can't be read as rules without its base"
+                        : "a null here takes away a default of the chart, which karl can't see");
+        karl_workload_locate(call, workload, &call->error);
+    }
+    return (!karl_call_failed(call) || karl_call_recover(call, &site.error)) &&
+           KARL_APPEND(&call->arena, in->sites, site);
 }
 
 static bool add_workloads(reader *in, karl_choice all) {
@@ -165,8 +197,8 @@ static bool add_mentions(reader *in, karl_choice all) {
         for (; next < workloads.count && workloads.items[next].object == object; next++) {
             note_fields(arena, &workloads.items[next], &read);
         }
-        karl_mentions mentions = {0};
-        if (!karl_find_mentions(arena, object, &read, &mentions)) {
+        karl_paths mentions = {0};
+        if (!karl_find_mentions(in->call, object, &read, &mentions)) {
             return false;
         }
         for (uint32_t i = 0; i < mentions.count; i++) {
@@ -202,9 +234,12 @@ static karl_str relative_to(karl_str folder, karl_str file) {
 bool karl_read_sites(karl_call *call, const karl_value *source, karl_str folder,
                      karl_sites *sites) {
     reader in = {call, .sites = sites};
-    karl_choice all = {0};
+    karl_choice all = {.with_values = true};
+    karl_referrers referrers = {0};
     if (!(folder.data ? read_folder(&in, source) : karl_source_read(call, source, &in.source)) ||
-        !add_workloads(&in, all) || !add_mentions(&in, all)) {
+        !karl_referrers_read(call, source, &referrers) ||
+        !karl_mark_patches(call, &referrers, &in.source) || !add_workloads(&in, all) ||
+        !add_mentions(&in, all)) {
         return false;
     }
     folder = folder.data ? folder : common_start(&in.source);
@@ -216,8 +251,7 @@ bool karl_read_sites(karl_call *call, const karl_value *source, karl_str folder,
 
 bool karl_site_places_pods(const karl_site *site) {
     if (site->type != KARL_SITE_FILE) {
-        return site->error.code != KARL_NO_ERROR || site->deletions.size > 0 ||
-               !karl_placement_is_empty(&site->placement);
+        return site->error.code != KARL_NO_ERROR || !karl_placement_is_empty(&site->placement);
     }
     // The words of UTF-16 can't be seen in its bytes.
     karl_str content = karl_value_str_or_empty(&site->written);
@@ -227,9 +261,8 @@ bool karl_site_places_pods(const karl_site *site) {
 
 const karl_error *karl_site_error(karl_call *call, karl_site *site) {
     if (site->type == KARL_SITE_MENTION) {
-        karl_error_set(call, KARL_UNSUPPORTED_RULE, site->workload.holder->value,
-                       "this may bear on placement, but karl can't read it as rules");
-        karl_error_set_hint(call, KARL_COMPARE_RENDERED);
+        refuse(call, site->workload.holder->value,
+               "this may bear on placement, but karl can't read it as rules");
         karl_workload_locate(call, &site->workload, &call->error);
         (void)karl_call_recover(call, &site->error);
     }

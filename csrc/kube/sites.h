@@ -4,8 +4,6 @@
 
 #include "kube/subject.h"
 
-#define KARL_COMPARE_RENDERED "if Helm or Kustomize builds it, compare what that prints"
-
 typedef enum {
     KARL_SITE_WORKLOAD,
     KARL_SITE_MENTION, // see kube/mentions.h
@@ -18,13 +16,8 @@ typedef struct {
     karl_str relative_file; // from the side's folder
     karl_workload workload; // a mention has only its object and holder, and a file neither
     karl_placement placement;
-    karl_error error; // why there is no placement; a mention's has no place yet
-    // What says it, for when rules can't: a file's content, a mention, or a faulty workload's
-    // fields.
-    karl_value written;
-    // A patch or values can take away what lies beneath, which no rule says. These are the JSON
-    // Pointers of the fields that do, from the holder, in order and each with a line break.
-    karl_str deletions;
+    karl_error error;   // why rules can't say all of it; a mention's is not worded yet
+    karl_value written; // with an error, what is compared in their place
 } karl_site;
 
 typedef KARL_ARRAY(karl_site) karl_sites;

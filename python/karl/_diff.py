@@ -38,7 +38,7 @@ class Change(Opaque):
     added: Rules
     old_error: KarlError | None = None
     error: KarlError | None = None
-    """Why the new side can't be read as rules. Those of the other side are then all listed."""
+    """Why the new side can't be read as rules. If it gives none, all the old ones are listed."""
 
     @classmethod
     def _of(cls, fields: dict[str, Any]) -> Change:

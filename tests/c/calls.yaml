@@ -253,6 +253,7 @@ calls:
         - {$file: new/b/web.yaml, $content: "{kind: Pod, metadata: {name: p}, spec: {tolerations: 2}}"}
         - {$file: new/c.yaml, $content: "["}
         - {$file: new/values.yaml, $content: "{db: {podAntiAffinityPreset: hard}, affinity: {}}"}
+        - {$file: new/d.yaml, $content: "{kind: A, b: '{affinity: {c: d}}', e: '{affinity'}"}
         - {$file: new/policy.karl, $content: "SELECT nodes(a=b)"}
       - {old_folder: old/, new_folder: new/, totals: true}
     - [apply, *yaml, *rules, {name: p}]

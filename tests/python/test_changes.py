@@ -135,7 +135,13 @@ def test_a_faulty_placement_is_a_change_only_if_it_is_written_differently():
     [
         ("db: {podAntiAffinityPreset: X}", "/db/podAntiAffinityPreset"),
         ("kind: Pod\nspec: {nodeName: X}", "/spec/nodeName"),
-        ("kind: ConfigMap\ndata:\n  v: |\n    nodeSelector: {a: X}\n", "/data/v"),
+        ("kind: ConfigMap\ndata:\n  v: |\n    nodeSelector: {a: X}\n", "/data/v/nodeSelector"),
+        ("kind: ConfigMap\ndata:\n  v: |\n    a: b\n    ---\n    tolerations: X\n", "/data/v"),
+        ("db:\n  affinity: |\n    {{ X }}\n", "/db/affinity"),
+        (
+            "kind: Kustomization\nspec: {patches: [{patch: 'affinity: {}', target: X}]}",
+            "/spec/patches/0",
+        ),
         ("- {op: add, path: /spec/template/spec/nodeSelector/a, value: X}", ""),
         ("kind: App\nparameters: [{name: db.nodeSelector.a, value: X}]", "/parameters/0"),
         ("apiVersion: kustomize.config.k8s.io/v1beta1\npatches: [{path: X}]", "/patches"),
@@ -162,11 +168,51 @@ def test_what_is_no_rule_but_bears_on_placement_is_not_passed_over(template, at)
         "kind: PersistentVolume\nspec: {nodeAffinity: {required: {}}}",
         "kind: CustomResourceDefinition\nspec: {properties: {affinity: {type: object}}}",
         "kind: Pod\nmetadata: {name: with-affinity}\nspec: {}\nstatus: {nodeName: a}",
+        "kind: Kustomization\npatches: [{patch: 'replicas: 2'}]",
         "db: {podAffinityPreset: '', affinity: {}, tolerations: []}",
     ],
 )
 def test_other_affinities_and_blanks_are_no_placement(manifest):
     assert karl.diff("", manifest) == []
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "image: TAG\ndb: {nodeSelector: {disk: DISK}, affinity: null}",
+        "kind: HelmRelease\nspec: {values: {image: TAG, db: {nodeSelector: {disk: DISK}}}}",
+        "kind: Application\nspec:\n  source:\n    helm:\n      values: |\n"
+        "        image: TAG\n        nodeSelector: {disk: DISK}\n",
+        "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: a, labels: {b: TAG}}\n"
+        "spec: {template: {spec: {nodeSelector: {disk: DISK}}}}",
+    ],
+)
+def test_values_and_patches_are_read_as_rules(template):
+    old = template.replace("DISK", "ssd")
+    assert karl.diff(old, old.replace("TAG", "other")) == []
+    (change,) = karl.diff(old, template.replace("DISK", "hdd"))
+    assert (change.action, str(change.removed), str(change.added)) == ("update", SSD, HDD)
+    assert change.error is None
+
+
+PATCH = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: a}\nspec: {template: {spec: {%s}}}"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (PATCH % "", PATCH % "tolerations: []"),
+        (PATCH % "nodeSelector: {a: ''}", PATCH % "nodeSelector: {a: null}"),
+        (PATCH % "nodeSelector: {a: b}", PATCH % "nodeSelector: {a: b, $patch: replace}"),
+        (PATCH % "", PATCH % "topologySpreadConstraints: [{topologyKey: a, maxSkew: 2}]"),
+        ("db: {nodeSelector: {a: b}}", "db: {nodeSelector: {a: b, c: null}}"),
+    ],
+)
+def test_what_takes_from_a_base_is_a_change_and_no_fault(old, new):
+    assert karl.diff(new, new) == []
+    (change,) = karl.diff(old, new)
+    assert (change.action, change.error.code) == ("unreadable", "unsupported-rule")
+    assert len(change.added) == 0
 
 
 def test_files_are_compared_from_the_folder_that_they_share(tmp_path):

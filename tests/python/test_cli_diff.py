@@ -104,7 +104,9 @@ def test_an_unread_file_counts_if_it_changes_and_may_hold_placement(diff):
             "policy.karl": f"TOLERATE taints({word})",
         }
 
-    assert outline(diff(files("a"), files("b"), "-o", "json")) == [
+    result = diff(files("a"), files("b"), "-o", "json")
+    assert result.status == 0
+    assert outline(result) == [
         ("unreadable", f"old/{name}", f"new/{name}")
         for name in ("policy.karl", "templates/_pod.tpl")
     ]

@@ -107,6 +107,11 @@ def test_each_check_has_its_help():
     assert sorted(codes) == sorted(sarif_rules.CHECKS)
 
 
+def test_a_message_names_the_charts_template():
+    (result,) = results_of(karl.lint(f"# Source: shop/templates/pod.yaml\n{SPREADING}"))
+    assert "\ntemplate: shop/templates/pod.yaml\n" in result["message"]["text"]
+
+
 def test_a_message_holds_no_link_or_placeholder():
     (result,) = results_of(karl.lint({"nodeSelector": {"[a](http://b) {0}": "c"}}))
     assert "[a] (http://b) {{0}}" in result["message"]["text"]

@@ -56,7 +56,12 @@ def _rule(code: str) -> dict[str, object]:
 
 
 def _message(finding: Finding) -> str:
-    parts = [("", finding.message), ("hint: ", finding.hint), ("fix: ", finding.fix)]
+    parts = [
+        ("", finding.message),
+        ("template: ", finding.template),
+        ("hint: ", finding.hint),
+        ("fix: ", finding.fix),
+    ]
     text = "\n".join(label + part for label, part in parts if part)
     # SARIF takes [text](target) for a link and {0} for a placeholder.
     return text.replace("](", "] (").replace("{", "{{").replace("}", "}}")

@@ -1,5 +1,5 @@
 """Prints how the placement of each workload differs, as removed and added rules.
-Exits with 1 if a change in NEW can't be read as rules."""
+Exits with 1 if a change brings an error into NEW."""
 
 from __future__ import annotations
 
@@ -48,8 +48,14 @@ def run(arguments: Namespace) -> int:
     else:
         coloured = terminal.takes_colour(sys.stdout)
         output.write_styled(change_report.as_text(changes, result["workloads"], coloured=coloured))
-    fails = bool(changes) if arguments.check else any(each.error for each in changes)
+    fails = bool(changes) if arguments.check else any(map(_brings_fault, changes))
     return status.BAD_INPUT if fails else status.OK
+
+
+def _brings_fault(change: Change) -> bool:
+    """A patch, a preset or a template is beyond karl, but nothing is wrong with it."""
+    excused = ("unsupported-rule", "unrendered-template")
+    return change.error is not None and change.error.code not in excused
 
 
 def _read(operand: str) -> tuple[list[Input], str | None]:
