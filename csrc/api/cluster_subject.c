@@ -137,7 +137,8 @@ static bool read_templates(karl_call *call, karl_cluster *cluster, karl_arg subj
             continue;
         }
         karl_template *template = KARL_PUSH(&call->arena, templates);
-        if (!template || !karl_template_read(call, cluster, each, &how, template)) {
+        if (!template || !karl_template_read(call, cluster, each, &how, template) ||
+            !karl_may_go_on(call)) {
             return false;
         }
     }

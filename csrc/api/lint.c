@@ -164,6 +164,7 @@ KARL_FUNCTION(lint, karl_arg subject, karl_arg options) {
          !karl_read_rule_sets(call, rules, &KARL_ABSENT, labels, &added))) {
         return;
     }
+    call->listener = progress.callback;
     karl_lint_totals checked = {0};
     settings.checked = wants_totals ? &checked : NULL;
     inputs read = {0};

@@ -144,6 +144,9 @@ bool karl_read_subjects_in(karl_call *call, const karl_source *source, karl_arg 
     for (uint32_t i = first; i < subjects->count; i++) {
         karl_subject *subject = &subjects->items[i];
         subject->given_labels = blank.given_labels;
+        if (!karl_may_go_on(call)) {
+            return false;
+        }
         if (subject->error.code == KARL_NO_ERROR &&
             !read_workload(call, &added, &context, rigour, subject) &&
             !karl_call_recover(call, &subject->error)) {

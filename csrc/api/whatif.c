@@ -9,6 +9,7 @@
 void karl_ask(karl_call *call, karl_sink *result, karl_question *question, const char *const *known,
               karl_arg cluster, karl_arg subject, karl_arg options) {
     karl_whatif ask = {call, .sink = result};
+    call->listener = KARL_GET(options, "progress");
     karl_cluster *copy =
         karl_check_options(call, options, known) ? karl_read_cluster_copy(call, cluster) : NULL;
     if (karl_check_memory(call, copy && question(&ask, copy, subject, options) &&

@@ -327,7 +327,7 @@ bool karl_compare_templates(karl_call *call, karl_cluster *cluster, karl_templat
     }
     const karl_subject *failed = NULL;
     KARL_EACH (const running, own, all.workloads) {
-        if (!failed && !is_pod(own->template) && !compare(&all, own)) {
+        if (!failed && !is_pod(own->template) && !(karl_may_go_on(call) && compare(&all, own))) {
             failed = own->template->subject;
         }
     }

@@ -26,16 +26,19 @@ static void enter(karl_call *call) {
     }
 }
 
-bool karl_progress_end(karl_progress *progress) {
-    karl_call *call = progress->call;
+bool karl_may_go_on(karl_call *call) {
     if (!call->host) {
         return true;
     }
     enter(call);
-    return (!call->host->check_interrupt || call->host->check_interrupt(call)) &&
-           (progress->callback->kind == KARL_NULL ||
-            call->host->report(call, progress->callback, progress->stage, progress->done,
-                               progress->total));
+    return !call->host->check_interrupt || call->host->check_interrupt(call);
+}
+
+bool karl_progress_end(karl_progress *progress) {
+    karl_call *call = progress->call;
+    return karl_may_go_on(call) && (!call->host || progress->callback->kind == KARL_NULL ||
+                                    call->host->report(call, progress->callback, progress->stage,
+                                                       progress->done, progress->total));
 }
 
 bool karl_progress_poll(karl_progress *progress) {

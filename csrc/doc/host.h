@@ -47,9 +47,23 @@ static inline bool karl_progress_step(karl_progress *progress) {
     return ++progress->steps % 16 != 0 || karl_progress_poll(progress);
 }
 
+// For work that counts the bytes of a text, and has come to `offset`. `progress` may be NULL.
+static inline bool karl_progress_reach(karl_progress *progress, size_t offset) {
+    enum { BYTES_BETWEEN_POLLS = 64 << 10 };
+    if (!progress || offset < progress->done + BYTES_BETWEEN_POLLS) {
+        return true;
+    }
+    progress->done = offset;
+    return karl_progress_poll(progress);
+}
+
 // Reads the next piece of a file, from within such work.
 bool karl_progress_read(karl_progress *progress, const karl_value *callback, karl_str *piece);
 // Enters the host again, and reports for the last time.
 bool karl_progress_end(karl_progress *progress);
+
+// For each turn of a loop that has no progress of its own to report. Enters the host, and gives
+// false if the work must stop.
+bool karl_may_go_on(karl_call *call);
 
 #endif

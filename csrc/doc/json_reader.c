@@ -316,7 +316,8 @@ static bool read_container(karl_json_reader *json, karl_kind kind, karl_value *c
     json->cursor++;
     json->depth--;
     *container = (karl_value){.kind = kind, .style = KARL_FLOW};
-    return karl_tree_close(&json->call->arena, &json->stack, first, container);
+    return karl_tree_close(&json->call->arena, &json->stack, first, container) &&
+           karl_progress_reach(json->progress, (size_t)(json->cursor - json->text.data));
 }
 
 bool karl_json_read(karl_json_reader *json, karl_value *value) {

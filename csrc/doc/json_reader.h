@@ -3,6 +3,7 @@
 #ifndef KARL_DOC_JSON_READER_H
 #define KARL_DOC_JSON_READER_H
 
+#include "doc/host.h"
 #include "doc/tree.h"
 
 // Start with `call`, `text`, the cursor at its beginning, and zeros.
@@ -13,6 +14,7 @@ typedef struct {
     karl_values stack;
     karl_buffer unescaped; // the string that is being read
     int depth;
+    karl_progress *progress; // in bytes; or NULL
 } karl_json_reader;
 
 // Skips white space. False at the end of the text.

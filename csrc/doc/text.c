@@ -4,7 +4,7 @@
 #include "base/utf8.h"
 #include "doc/json_reader.h"
 
-enum { MILESTONE_GAP = 4096 };
+enum { MILESTONE_GAP = 4096, LONG_TEXT = 1 << 20 };
 
 bool karl_text_share(karl_arena *arena, karl_text *text) {
     if (text->milestones.count > 0) {
@@ -71,8 +71,9 @@ static bool begins_with_curly_quote(karl_str text) {
            karl_character_is_curly_quote(karl_utf8_next(&cursor, karl_str_end(text)));
 }
 
-static bool read_yaml(karl_call *call, karl_text *text, karl_values *roots) {
-    karl_yaml yaml = {.weight = text->weight};
+static bool read_yaml(karl_call *call, karl_text *text, karl_progress *progress,
+                      karl_values *roots) {
+    karl_yaml yaml = {text->weight, .progress = progress};
     bool is_read = karl_yaml_read(call, text->input.text, text->locator.line, &yaml);
     *roots = yaml.roots;
     text->weight = yaml.weight;
@@ -81,11 +82,13 @@ static bool read_yaml(karl_call *call, karl_text *text, karl_values *roots) {
     return is_read;
 }
 
-static bool read_roots(karl_call *call, karl_text *text, karl_values *roots) {
+static bool read_roots(karl_call *call, karl_text *text, karl_progress *progress,
+                       karl_values *roots) {
     karl_str content = text->input.text;
-    karl_json_reader json = {.call = call, .text = content, .cursor = content.data};
+    karl_json_reader json = {
+        .call = call, .text = content, .cursor = content.data, .progress = progress};
     if (!karl_json_has_more(&json) || (*json.cursor != '{' && *json.cursor != '[')) {
-        return read_yaml(call, text, roots);
+        return read_yaml(call, text, progress, roots);
     }
     text->is_json = read_json(&json, roots);
     karl_error json_error;
@@ -97,7 +100,7 @@ static bool read_roots(karl_call *call, karl_text *text, karl_values *roots) {
         call->error = json_error;
         return false;
     }
-    if (read_yaml(call, text, roots)) {
+    if (read_yaml(call, text, progress, roots)) {
         return true;
     }
     // If JSON got past a string, the text was meant to be JSON.
@@ -105,6 +108,18 @@ static bool read_roots(karl_call *call, karl_text *text, karl_values *roots) {
         call->error = json_error;
     }
     return false;
+}
+
+static bool read_long_text(karl_call *call, karl_text *text, karl_values *roots) {
+    karl_progress progress;
+    if (!karl_progress_begin(call, call->listener ? call->listener : &KARL_ABSENT, "load",
+                             &progress)) {
+        return false;
+    }
+    progress.total = text->input.text.size;
+    bool is_read = read_roots(call, text, &progress, roots);
+    progress.done = is_read ? progress.total : progress.done;
+    return karl_progress_end(&progress) && is_read;
 }
 
 bool karl_fail_joined_documents(karl_call *call, karl_text *text, const karl_value *key) {
@@ -121,7 +136,8 @@ bool karl_text_read(karl_call *call, karl_text *text) {
 
 bool karl_text_read_part(karl_call *call, karl_text *text) {
     karl_values roots = {0};
-    if (!read_roots(call, text, &roots)) {
+    if (!(text->input.text.size < LONG_TEXT ? read_roots(call, text, NULL, &roots)
+                                            : read_long_text(call, text, &roots))) {
         return karl_text_fail_at(call, text, call->error.origin);
     }
     text->roots = (karl_value){KARL_LIST, .count = roots.count, .items = roots.items};

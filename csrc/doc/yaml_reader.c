@@ -260,7 +260,8 @@ static bool read_node(reader *in, bool is_key, karl_value *value, extent *size) 
     if (index != KARL_NO_ID) {
         in->anchors.items[index] = (anchor){*value, *size, true};
     }
-    return true;
+    // In characters, which is near enough.
+    return karl_progress_reach(in->result->progress, event->end_mark.index);
 }
 
 static bool read_documents(reader *in) {
@@ -303,7 +304,7 @@ static bool check_tag_directives(karl_call *call, karl_str text) {
 }
 
 bool karl_yaml_read(karl_call *call, karl_str text, size_t first_line, karl_yaml *yaml) {
-    *yaml = (karl_yaml){.weight = yaml->weight};
+    *yaml = (karl_yaml){yaml->weight, .progress = yaml->progress};
     reader in = {
         .call = call,
         .text = text,

@@ -2,6 +2,7 @@
 #ifndef KARL_DOC_YAML_READER_H
 #define KARL_DOC_YAML_READER_H
 
+#include "doc/host.h"
 #include "doc/tree.h"
 
 // One use of an anchor.
@@ -21,6 +22,7 @@ typedef struct {
 
 typedef struct {
     karl_yaml_weight weight; // the caller sets this, to zeros at a file's start
+    karl_progress *progress; // and this, which counts bytes and may be NULL
     karl_values roots;       // one for each document
     karl_aliases aliases;
     bool has_anchors;

@@ -84,11 +84,18 @@ static PyObject *label_key_string(karl_str text) {
     return recent[slot].string;
 }
 
+// Making a long list takes long enough for Ctrl-C to matter.
+static KARL_INLINE bool is_interrupted(const karl_python_sink *python) {
+    enum { ITEMS_BETWEEN_CHECKS = 64 };
+    return (size_t)python->top->next % ITEMS_BETWEEN_CHECKS == ITEMS_BETWEEN_CHECKS / 2 &&
+           PyErr_CheckSignals() != 0;
+}
+
 static void on_open_map(karl_sink *sink, karl_name key, size_t size_hint) {
     (void)size_hint;
     karl_python_sink *python = working(sink);
     if (python) {
-        open_level(python, key, PyDict_New(), -1);
+        open_level(python, key, is_interrupted(python) ? NULL : PyDict_New(), -1);
     }
 }
 

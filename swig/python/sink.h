@@ -32,7 +32,7 @@ static inline void karl_python_sink_init(karl_python_sink *python, karl_call *ca
     python->root = NULL;
     python->pending_key = NULL;
     python->top = python->levels;
-    python->top->container = NULL;
+    *python->top = (karl_python_level){NULL, 0};
 }
 
 #endif
