@@ -55,6 +55,11 @@ static inline bool karl_taint_repels(const karl_pod_rules *rules, const karl_tai
            karl_find_toleration(rules, taint) == KARL_NO_ID;
 }
 
+// All that the term reaches; or NULL if a selector adds more.
+static inline const karl_ids *karl_namespaces_named_by(const karl_affinity_term *term) {
+    return term->namespace_selector.is_none ? &term->namespaces : NULL;
+}
+
 // Whether a term reaches into a namespace. For the pod that is being placed, kube-scheduler 1.34
 // to 1.36 also tries the selector on no labels at all, so `team not in [a]` takes in every
 // namespace.

@@ -14,31 +14,45 @@ bool karl_is_displaced(const karl_cluster *cluster, const karl_pod *pod) {
            !karl_pod_is_static(cluster, pod);
 }
 
-// A loss can free a pod only through its rules on other pods, unless there is room for it already.
+// A loss can free a pod only where nothing but rules about pods keeps it off a node.
+static bool may_be_freed(karl_cycle *cycle) {
+    karl_checks checks = karl_cycle_checks(cycle);
+    uint32_t chunks = cycle->state->chunks;
+    karl_bits open = cycle->spare[0];
+    karl_bits_copy(open, cycle->state->present, chunks);
+    for (uint32_t i = 0; i < checks.count; i++) {
+        karl_cause cause = checks.items[i]->type->cause;
+        if (cause != KARL_CAUSE_POD_RULE && cause != KARL_CAUSE_OTHERS_RULE) {
+            karl_bits_remove(open, checks.items[i]->rejected, chunks);
+        }
+    }
+    return karl_bits_next(open, open, chunks, 0) != KARL_NO_ID;
+}
+
+// The scheduler takes moments, so Pending pods that can get a node have one before any is lost.
 bool karl_drainer_begin(karl_drainer *drainer) {
     karl_simulation *sim = drainer->sim;
     karl_state *state = sim->state;
     karl_simulation before = *sim;
-    karl_ids *pods = &drainer->contenders;
-    if (!(drainer->down = KARL_NEW(state->arena, uint64_t, state->chunks)) ||
-        (!drainer->crashes && !karl_budgets_begin(sim))) {
+    karl_ids pending = {0};
+    drainer->down = KARL_NEW(state->arena, uint64_t, state->chunks);
+    if (!drainer->down || (!drainer->crashes && !karl_budgets_begin(sim)) ||
+        !karl_enqueue_pending(sim, &pending) || !karl_run_queue(sim)) {
         return false;
     }
-    karl_state_mark mark = karl_state_mark_here(state);
-    bool has_worked = karl_enqueue_pending(sim, pods) && karl_run_queue(sim);
-    uint32_t kept = 0;
-    KARL_EACH (const karl_id, id, *pods) {
-        const karl_pod *pod = karl_state_pod(state, *id);
-        const karl_pod_rules *rules = karl_rules_at(sim->cluster, pod->rules);
-        if (pod->node != KARL_NO_ID || rules->affinity_terms.count + rules->spreads.count > 0) {
-            pods->items[kept++] = *id;
+    KARL_EACH (const karl_id, id, pending) {
+        if (karl_state_pod(state, *id)->node != KARL_NO_ID) {
+            (void)KARL_APPEND(state->arena, &drainer->newcomers, *id);
+        } else if (karl_cycle_begin(sim->cycle, *id) &&
+                   (drainer->returns_nodes || may_be_freed(sim->cycle))) {
+            (void)KARL_APPEND(state->arena, &drainer->contenders, *id);
         }
     }
-    pods->count = kept;
-    karl_state_roll_back(state, mark);
+    drainer->newcomers.count =
+        karl_ids_sort_distinct(drainer->newcomers.items, drainer->newcomers.count);
     sim->doubts = before.doubts;
     sim->victims.count = before.victims.count;
-    return has_worked;
+    return !karl_state_exhausted(state);
 }
 
 static void take_down(karl_drainer *drainer, karl_id id) {
@@ -76,9 +90,12 @@ static bool list_moves(karl_drainer *drainer, const karl_ids *nodes, karl_moves 
         const karl_pod *pod = karl_state_pod(state, *id);
         karl_move move = {*id,        pod->node,  KARL_NO_ID,
                           KARL_NO_ID, KARL_NO_ID, .outcome = KARL_MOVED};
-        if (karl_is_displaced(state->cluster, pod) &&
-            !(KARL_APPEND(state->arena, &drainer->waiting, moves->count) &&
-              KARL_APPEND(state->arena, moves, move))) {
+        if (karl_is_displaced(state->cluster, pod) && karl_ids_have(&drainer->newcomers, *id)) {
+            karl_reset_pod(state, *id); // it did not run, so the loss is not judged by it
+            (void)karl_enqueue_again(drainer->sim, *id);
+        } else if (karl_is_displaced(state->cluster, pod) &&
+                   !(KARL_APPEND(state->arena, &drainer->waiting, moves->count) &&
+                     KARL_APPEND(state->arena, moves, move))) {
             return false;
         }
     }

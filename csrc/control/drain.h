@@ -21,13 +21,15 @@ typedef struct {
 
 typedef KARL_ARRAY(karl_move) karl_moves;
 
-// What all losses of one simulation share. Set the first three, and call karl_drainer_begin().
+// What all losses of one simulation share. Set the first four, and call karl_drainer_begin().
 typedef struct {
     karl_simulation *sim;
-    bool crashes; // the nodes die, and no budget is asked
-    bool deletes; // the nodes, which otherwise stay, cordoned or unreachable
+    bool crashes;       // the nodes die, and no budget is asked
+    bool deletes;       // the nodes, which otherwise stay, cordoned or unreachable
+    bool returns_nodes; // after each loss
 
-    karl_ids contenders; // the cluster's Pending pods that could take room
+    karl_ids newcomers;  // the cluster's Pending pods that got a node before any loss, in order
+    karl_ids contenders; // and the others, if a loss could give them one
     // Of the latest loss.
     karl_bits down;
     KARL_ARRAY(karl_node) former_nodes;

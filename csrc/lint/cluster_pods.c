@@ -6,19 +6,9 @@
 
 enum { MOST_LISTED = 8, MOST_COUNTED = 100 };
 
-static void match_pods(karl_linter *linter, const karl_lint_rule *rule, bool narrows) {
+static karl_ids match_pods(karl_linter *linter, const karl_lint_rule *rule) {
     karl_affinity_term term = karl_trial_term(linter, rule);
-    karl_survey_match(linter->survey, &term, narrows);
-}
-
-static bool has_matched_pod(const karl_survey *survey) {
-    for (karl_id at = 0; at < survey->given->pods.count; at++) {
-        const karl_pod *pod = karl_pod_at(survey->given, at);
-        if (karl_survey_is_matched(survey, pod)) {
-            return true;
-        }
-    }
-    return false;
+    return karl_survey_match(&linter->call->arena, linter->survey, &term);
 }
 
 // An operator may give its pods any label, so it is enough that they might match. For bare rules
@@ -60,8 +50,7 @@ static bool matches_someone(karl_linter *linter, const karl_lint_rule *rule) {
             return true;
         }
     }
-    match_pods(linter, rule, false);
-    return has_matched_pod(linter->survey);
+    return match_pods(linter, rule).count > 0;
 }
 
 // Counts matching pods by namespace, and keeps the one that has most.
@@ -95,12 +84,10 @@ static bool check_other_namespaces(karl_linter *linter, const karl_lint_rule *ru
     namespace_counts found = {.arena = &linter->call->arena};
     karl_affinity_term anywhere = karl_trial_term(linter, rule);
     anywhere.namespace_selector = (karl_matcher){0};
-    karl_survey_match(linter->survey, &anywhere, false);
-    for (karl_id at = 0; at < cluster->pods.count; at++) {
-        const karl_pod *pod = karl_pod_at(cluster, at);
-        if (karl_survey_is_matched(linter->survey, pod)) {
-            count_in(&found, karl_symbol_text(cluster, karl_namespace_of(cluster, pod)), 1);
-        }
+    karl_ids pods = karl_survey_match(found.arena, linter->survey, &anywhere);
+    KARL_EACH (const karl_id, pod, pods) {
+        karl_id home = karl_namespace_of(cluster, karl_pod_at(cluster, *pod));
+        count_in(&found, karl_symbol_text(cluster, home), 1);
     }
     bool is_running = found.most > 0;
     karl_ids near = karl_inputs_near(linter, &rule->pods, NULL, KARL_YES);
@@ -151,6 +138,20 @@ static bool input_matches_all_required(karl_linter *linter, const karl_input_pod
     return true;
 }
 
+static bool pod_matches_all_required(karl_linter *linter, karl_id pod) {
+    karl_id identity = karl_pod_at(linter->survey->given, pod)->identity;
+    KARL_EACH (const karl_lint_rule, rule, linter->rules) {
+        if (!karl_lint_is_pod_rule(rule, KARL_REQUIRE)) {
+            continue;
+        }
+        karl_affinity_term term = karl_trial_term(linter, rule);
+        if (!karl_affinity_term_matches(linter->survey->sim->cluster, &term, identity, true)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 // Each REQUIRE may match a pod, and yet no pod match them all.
 static void check_required_together(karl_linter *linter) {
     const karl_lint_rule *last = NULL;
@@ -169,14 +170,10 @@ static void check_required_together(karl_linter *linter) {
     if (count < 2 || is_met || linter->requires_the_impossible) {
         return;
     }
-    bool narrows = false;
-    KARL_EACH (const karl_lint_rule, rule, linter->rules) {
-        if (karl_lint_is_pod_rule(rule, KARL_REQUIRE)) {
-            match_pods(linter, rule, narrows);
-            narrows = true;
-        }
+    karl_ids pods = match_pods(linter, last);
+    for (uint32_t i = 0; !is_met && i < pods.count; i++) {
+        is_met = pod_matches_all_required(linter, pods.items[i]);
     }
-    is_met = has_matched_pod(linter->survey);
     karl_ids near = inputs_near(linter, last, KARL_PERHAPS);
     for (uint32_t i = 0; !is_met && i < near.count; i++) {
         is_met = input_matches_all_required(linter, &linter->survey->inputs.items[near.items[i]]);
@@ -211,10 +208,11 @@ static void check_too_broad(karl_linter *linter, const karl_lint_rule *rule) {
     workload_list others = {.list = karl_buffer_in(&linter->call->arena)};
     karl_call_init(&others.scratch, NULL, 0);
     others.scratch.arena.served = &linter->call->arena;
-    match_pods(linter, rule, false);
-    for (karl_id id = 0; id < cluster->pods.count && !is_full(&others); id++) {
+    karl_ids pods = match_pods(linter, rule);
+    for (uint32_t i = 0; i < pods.count && !is_full(&others); i++) {
+        karl_id id = pods.items[i];
         const karl_pod *pod = karl_pod_at(cluster, id);
-        if (karl_survey_is_matched(linter->survey, pod) && !karl_trial_replaces(linter, pod)) {
+        if (!karl_trial_replaces(linter, pod)) {
             add_workload(&others, pod->workload != KARL_NO_ID
                                       ? karl_symbol_text(cluster, pod->workload)
                                       : karl_pod_name(cluster, id));

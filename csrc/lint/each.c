@@ -7,7 +7,6 @@
 typedef struct {
     karl_report_entries report;
     karl_lint_totals checked;
-    size_t update_effort; // that it took
 } result;
 
 typedef struct {
@@ -29,7 +28,6 @@ static bool is_unjudged(const karl_subject *subject) {
 static bool lint_one(karl_call *call, karl_lint_options options, const task *batch, size_t index) {
     const karl_subject *subject = &batch->subjects[index];
     result *own = &batch->results[index];
-    size_t effort = options.survey ? options.survey->update_effort : 0;
     karl_error error;
     *own = (result){0};
     options.checked = &own->checked;
@@ -38,7 +36,6 @@ static bool lint_one(karl_call *call, karl_lint_options options, const task *bat
                               : karl_lint_subject(call, &options, subject, &own->report)) ||
         (batch->separately && karl_call_recover(call, &error) &&
          karl_report_add_error(call, &own->report, subject, &error));
-    own->update_effort = options.survey ? effort - options.survey->update_effort : 0;
     return has_worked;
 }
 
@@ -75,22 +72,6 @@ static bool share_texts(karl_arena *arena, const karl_subjects *subjects) {
     return true;
 }
 
-// The effort for playing updates goes to the first subjects that need it. Each worker had all of it
-// to spend, so those that one thread would have left without are linted again.
-static bool ration_updates(const task *batch, size_t count, karl_progress *progress) {
-    karl_survey *survey = batch->options->survey;
-    for (size_t i = 0; i < count; i++) {
-        size_t taken = batch->results[i].update_effort;
-        if (taken < survey->update_effort) {
-            survey->update_effort -= taken;
-        } else if (taken > 0 && !(lint_one(batch->call, *batch->options, batch, i) &&
-                                  karl_progress_poll(progress))) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static bool add_result(karl_arena *arena, const result *one, karl_lint_totals *checked,
                        karl_report_entries *report) {
     if (checked) {
@@ -111,16 +92,10 @@ bool karl_lint_each(karl_call *call, const karl_lint_options *options,
                     karl_report_entries *report) {
     task work = {call, options, subjects->items, batch.separately,
                  KARL_NEW(&call->arena, result, subjects->count)};
-    karl_survey *survey = options->survey;
-    size_t effort = survey ? survey->update_effort : 0;
     batch.progress->total = subjects->count;
     bool has_worked =
         work.results && (batch.threads == 1 || share_texts(&call->arena, subjects)) &&
         karl_run_jobs(batch.progress, batch.threads, subjects->count, lint_job, &work);
-    // The caller's own effort is untouched if the work was done by others.
-    if (has_worked && survey && survey->update_effort == effort) {
-        has_worked = ration_updates(&work, subjects->count, batch.progress);
-    }
     for (uint32_t i = 0; has_worked && i < subjects->count; i++) {
         has_worked = add_result(&call->arena, &work.results[i], options->checked, report);
     }

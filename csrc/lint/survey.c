@@ -1,7 +1,7 @@
 #include "lint/survey.h"
 
-// In pods and nodes.
-enum { UPDATE_EFFORT = 10000000 };
+#include "sched/baseline.h"
+#include "sched/index.h"
 
 // Rules and fragments don't, and a Plan's conversion pods are gone before anything needs them.
 static bool makes_pods(const karl_workload *workload) {
@@ -32,7 +32,7 @@ static bool begin(karl_call *call, karl_survey *survey) {
     survey->index = NULL;
     survey->sim_owner = karl_arena_alloc_owner(&call->arena, sizeof(karl_call), free_call);
     survey->lasting = karl_arena_child(&call->arena);
-    survey->matched = KARL_ZEROS(&call->arena, bool, survey->given->identities.strings.count);
+
     if (call->arena.exhausted) {
         return false;
     }
@@ -45,9 +45,20 @@ karl_survey *karl_survey_copy(karl_call *call, const karl_survey *original) {
     return copy && begin(call, copy) ? copy : NULL;
 }
 
+// A pod that is terminating is in the way only for a moment, which is no fault of a rule.
+static const karl_cluster *without_terminating(karl_call *call, const karl_cluster *cluster) {
+    karl_cluster *copy = karl_cluster_copy(call, cluster);
+    for (karl_id pod = 0; copy && pod < copy->pods.count; pod++) {
+        if (karl_pod_at(copy, pod)->is_terminating) {
+            karl_cluster_remove_pod(copy, pod);
+        }
+    }
+    return copy;
+}
+
 bool karl_survey_init(karl_call *call, karl_survey *survey, karl_cluster *cluster,
                       const karl_subjects *subjects, karl_str home) {
-    *survey = (karl_survey){.given = cluster, .update_effort = UPDATE_EFFORT};
+    *survey = (karl_survey){.given = cluster};
     if (!begin(call, survey)) {
         return false;
     }
@@ -56,15 +67,8 @@ bool karl_survey_init(karl_call *call, karl_survey *survey, karl_cluster *cluste
             return false;
         }
     }
-    return true;
-}
-
-void karl_survey_drop_terminating(karl_cluster *copy) {
-    for (karl_id pod = 0; pod < copy->pods.count; pod++) {
-        if (karl_pod_at(copy, pod)->is_terminating) {
-            karl_cluster_remove_pod(copy, pod);
-        }
-    }
+    survey->settled = without_terminating(call, cluster);
+    return survey->settled && !call->arena.exhausted;
 }
 
 // A trial leaves its labels and rules in the state's indexes, and each later one would look through
@@ -79,10 +83,7 @@ bool karl_survey_renew(karl_survey *survey) {
     karl_arena_free(&owner->arena);
     karl_call_init(owner, NULL, 0);
     owner->arena.served = served;
-    karl_cluster *copy = karl_cluster_copy(owner, survey->given);
-    if (copy) {
-        karl_survey_drop_terminating(copy);
-    }
+    karl_cluster *copy = karl_cluster_copy_to_ask(owner, survey->settled);
     survey->sim = copy ? karl_simulation_new(owner, copy) : NULL;
     return karl_check_memory(owner, survey->sim != NULL);
 }
@@ -109,9 +110,35 @@ bool karl_survey_label_is_mirrored(const karl_survey *survey, karl_str key, karl
     return true;
 }
 
-void karl_survey_match(karl_survey *survey, const karl_affinity_term *term, bool narrows) {
-    for (karl_id id = 0; id < survey->given->identities.strings.count; id++) {
-        survey->matched[id] = (!narrows || survey->matched[id]) &&
-                              karl_affinity_term_matches(survey->sim->cluster, term, id, true);
+typedef struct {
+    karl_arena *arena;
+    const karl_survey *survey;
+    const karl_affinity_term *term;
+    karl_ids pods;
+} matching;
+
+// The state lists every pod that it has ever had.
+static void add_pods(void *context, karl_id identity) {
+    matching *found = context;
+    const karl_state *state = found->survey->sim->state;
+    const karl_cluster *given = found->survey->given;
+    karl_id home = karl_identity_at(state->cluster, identity).namespace_name;
+    if (!karl_affinity_term_reaches(state->cluster, found->term, home, true)) {
+        return;
     }
+    KARL_EACH_POSTING (entry, &state->index.pods[KARL_BY_IDENTITY], identity) {
+        const karl_pod *pod =
+            entry->item < given->pods.count ? karl_pod_at(given, entry->item) : NULL;
+        (void)(pod && !pod->is_deleted && pod->identity == identity &&
+               KARL_APPEND(found->arena, &found->pods, entry->item));
+    }
+}
+
+karl_ids karl_survey_match(karl_arena *arena, const karl_survey *survey,
+                           const karl_affinity_term *term) {
+    matching found = {arena, survey, .term = term};
+    karl_each_identity_matching(survey->sim->state, &term->pods, karl_namespaces_named_by(term),
+                                add_pods, &found);
+    found.pods.count = karl_ids_sort_distinct(found.pods.items, found.pods.count);
+    return found.pods;
 }

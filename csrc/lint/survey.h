@@ -14,15 +14,14 @@ typedef struct {
 } karl_input_pods;
 
 typedef struct karl_survey {
-    const karl_cluster *given; // the caller's, with the input's namespaces and other objects
-    karl_simulation *sim;      // on a copy of that, with the same ids; see karl_survey_renew()
-    karl_call *sim_owner;      // whose arena holds both
+    const karl_cluster *given;   // the caller's, with the input's namespaces and other objects
+    const karl_cluster *settled; // the same, without the pods that are terminating
+    karl_simulation *sim;        // on a copy of that, with the same ids; see karl_survey_renew()
+    karl_call *sim_owner;        // whose arena holds both
     uint32_t trial_count;
-    size_t update_effort; // what is left for playing updates, each on copies of the cluster
     KARL_ARRAY(karl_input_pods) inputs;
     struct karl_input_index *index; // of those; see lint/input_index.h
     karl_arena *lasting;            // for the index, which grows from one workload to the next
-    bool *matched;                  // by identity of `given`; see karl_survey_match()
     KARL_ARRAY(struct karl_stuck_vm) stuck_vms; // see lint/migrations.h
 } karl_survey;
 
@@ -34,9 +33,6 @@ bool karl_survey_init(karl_call *call, karl_survey *survey, karl_cluster *cluste
 karl_survey *karl_survey_copy(karl_call *call, const karl_survey *original);
 // Makes `sim` ready for a trial. False when memory ran out.
 bool karl_survey_renew(karl_survey *survey);
-
-// A pod that is terminating is in the way only for a moment, which is no fault of a rule.
-void karl_survey_drop_terminating(karl_cluster *copy);
 
 // KARL_NO_ID for text that no object of the given cluster has.
 static inline karl_id karl_survey_symbol(const karl_survey *survey, karl_str text) {
@@ -51,13 +47,9 @@ bool karl_survey_has_node_label(const karl_survey *survey, karl_str key);
 // Whether each node that has the label `key` has the same value for `mirror`.
 bool karl_survey_label_is_mirrored(const karl_survey *survey, karl_str key, karl_str mirror);
 
-// Sets `matched` for the pods that a term of a new pod selects. With `narrows`, only those that are
-// set already can stay.
-void karl_survey_match(karl_survey *survey, const karl_affinity_term *term, bool narrows);
-
-// For a pod of the given cluster.
-static inline bool karl_survey_is_matched(const karl_survey *survey, const karl_pod *pod) {
-    return !pod->is_deleted && survey->matched[pod->identity];
-}
+// The pods of the given cluster, Pending ones too, that a term of a new pod selects; in order. A
+// lack of memory shows in the arena.
+karl_ids karl_survey_match(karl_arena *arena, const karl_survey *survey,
+                           const karl_affinity_term *term);
 
 #endif

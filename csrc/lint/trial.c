@@ -85,15 +85,37 @@ bool karl_trial_replaces(const karl_linter *linter, const karl_pod *pod) {
     return has_own_labels(linter, &identity.labels);
 }
 
+// At least the pods of the given cluster that have all the workload's labels.
+static karl_ids find_look_alikes(karl_linter *linter, karl_trial *trial) {
+    karl_arena *arena = &linter->call->arena;
+    karl_affinity_term term = {.namespaces = {&trial->home, 1, 1},
+                               .namespace_selector.is_none = true};
+    KARL_EACH (const karl_range, label, linter->own.labels.ranges) {
+        karl_label_test test = {karl_survey_symbol(linter->survey, label->key), .op = KARL_IN};
+        if (karl_range_is_single(label) &&
+            KARL_APPEND(arena, &test.values,
+                        karl_survey_symbol(linter->survey, *label->values.items))) {
+            term.pods.is_none |= *test.values.items == KARL_NO_ID;
+            (void)KARL_APPEND(arena, &term.pods.tests, test);
+        }
+    }
+    term.pods.is_none |= linter->own.labels.ranges.count == 0;
+    return karl_survey_match(arena, linter->survey, &term);
+}
+
 static void take_out_own_pods(karl_linter *linter, karl_trial *trial) {
     karl_state *state = linter->survey->sim->state;
-    for (karl_id id = 0; id < linter->survey->given->pods.count; id++) {
-        const karl_pod *pod = karl_state_pod(state, id);
+    karl_ids pods = find_look_alikes(linter, trial);
+    KARL_EACH_POSTING (entry, &state->index.pods[KARL_BY_WORKLOAD], trial->template.pod.workload) {
+        (void)KARL_APPEND(&linter->call->arena, &pods, entry->item);
+    }
+    KARL_EACH (const karl_id, id, pods) {
+        const karl_pod *pod = karl_state_pod(state, *id);
         if (!pod->is_deleted && karl_trial_replaces(linter, pod)) {
             if (pod->node != KARL_NO_ID) {
                 karl_bits_put(trial->vacated, pod->node, true);
             }
-            karl_state_remove_pod(state, id);
+            karl_state_remove_pod(state, *id);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #include "control/compare.h"
 #include "lint/survey.h"
+#include "sched/baseline.h"
 #include "whatif/rollout_fix.h"
 
 typedef struct {
@@ -26,17 +27,13 @@ static bool read_template(player *play, karl_cluster *cluster) {
     return karl_template_read(&play->call, cluster, linter->subject, &options, &play->template);
 }
 
-static bool apply(player *play, const karl_cluster *cluster, karl_comparison how) {
+// On `before`, which is a copy.
+static bool apply(player *play, karl_cluster *before, karl_comparison how) {
     karl_call *call = &play->call;
-    karl_cluster *before = karl_cluster_copy(call, cluster);
-    if (!before) {
-        return false;
-    }
-    karl_survey_drop_terminating(before);
-    karl_cluster *after =
-        read_template(play, before) && karl_compare_templates(call, before, &play->templates, how)
-            ? karl_cluster_copy(call, before)
-            : NULL;
+    karl_cluster *after = before && read_template(play, before) &&
+                                  karl_compare_templates(call, before, &play->templates, how)
+                              ? karl_cluster_copy(call, before)
+                              : NULL;
     karl_simulation *sim = after ? karl_simulation_new(call, after) : NULL;
     const karl_applied *applied = sim ? karl_apply_templates(sim, &play->templates, false) : NULL;
     play->last = (karl_stuck_rollout){before, &play->templates,
@@ -72,9 +69,11 @@ static bool explain(player *play, karl_update *update) {
 }
 
 static bool play_both(player *play, karl_update *update) {
-    if (!apply(play, play->linter->survey->given, KARL_KEEP_ALIKE) ||
+    if (!apply(play, karl_cluster_copy_to_ask(&play->call, play->linter->survey->settled),
+               KARL_KEEP_ALIKE) ||
         (karl_rollout_is_done(play->last.rollout) &&
-         !apply(play, play->last.rollout->sim->cluster, KARL_RESTART))) {
+         !apply(play, karl_cluster_copy(&play->call, play->last.rollout->sim->cluster),
+                KARL_RESTART))) {
         return false;
     }
     if (karl_rollout_is_done(play->last.rollout)) {
@@ -89,10 +88,7 @@ karl_update karl_lint_play_update(karl_linter *linter) {
     karl_update update = {.is_stuck = linter->has_room_to_spare ? KARL_NO : KARL_PERHAPS};
     if (!survey || update.is_stuck == KARL_NO || linter->may_get_nodes ||
         !karl_has_strategy(&linter->subject->workload) || linter->own.replicas == 0 ||
-        linter->own.replicas > KARL_MOST_REPLICAS_PLAYED ||
-        !karl_effort_spend(&survey->update_effort, (size_t)survey->given->pods.count +
-                                                       survey->given->nodes.count +
-                                                       (size_t)(linter->own.replicas + 1))) {
+        linter->own.replicas > KARL_MOST_REPLICAS_PLAYED) {
         return update;
     }
     player play = {.linter = linter};

@@ -98,7 +98,8 @@ static void blame_avoided(void *context, karl_id pod) {
 
 static void object_to_avoided(karl_inquiry *ask) {
     blaming search = {ask, .term = term_of(ask->check), .rule = ask->rule};
-    karl_each_pod_matching(ask->cycle->state, &search.term->pods, blame_avoided, &search);
+    karl_each_pod_matching(ask->cycle->state, &search.term->pods,
+                           karl_namespaces_named_by(search.term), blame_avoided, &search);
 }
 
 static void blame_avoider(void *context, karl_id pod, const karl_affinity_term *term) {
@@ -297,7 +298,8 @@ static void count_match(void *context, karl_id id) {
     const counting *count = context;
     const karl_cluster *cluster = count->slot->state->cluster;
     const karl_pod *pod = karl_pod_at(cluster, id);
-    if (karl_affinity_term_reaches(cluster, count->term, karl_namespace_of(cluster, pod), true)) {
+    if (karl_namespaces_named_by(count->term) ||
+        karl_affinity_term_reaches(cluster, count->term, karl_namespace_of(cluster, pod), true)) {
         count_own(count->slot, count->term, pod, 1);
     }
 }
@@ -329,7 +331,8 @@ static bool prepare(karl_slot *slot) {
     own->matches_own_terms = matches_all_required(slot, cycle->pod.identity);
     reject_without_match(slot, own->matches_own_terms);
     KARL_EACH (const karl_affinity_term, term, cycle->rules->affinity_terms) {
-        karl_each_pod_matching(slot->state, &term->pods, count_match, &(counting){slot, term});
+        karl_each_pod_matching(slot->state, &term->pods, karl_namespaces_named_by(term),
+                               count_match, &(counting){slot, term});
     }
     karl_each_term_matching(slot->state, cycle->pod.identity, count_term, slot);
     return true;

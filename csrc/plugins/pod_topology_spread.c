@@ -148,12 +148,11 @@ static bool find_eligible(const karl_slot *slot, constraint *spread, karl_bits c
     return true;
 }
 
-// Counts a pod whose labels match. Returns its domain, or KARL_NO_ID if it does not count.
-static karl_id count_pod(const karl_cycle *cycle, constraint *spread, const karl_pod *pod,
-                         int sign) {
+// Counts a pod whose namespace and labels match. Returns its domain, or KARL_NO_ID if it does not
+// count.
+static karl_id count_pod(constraint *spread, const karl_pod *pod, int sign) {
     if (pod->is_terminating || spread->pods->tests.count == 0 ||
-        !karl_bits_has(spread->eligible, pod->node) ||
-        karl_namespace_of(cycle->state->cluster, pod) != cycle->identity.namespace_name) {
+        !karl_bits_has(spread->eligible, pod->node)) {
         return KARL_NO_ID;
     }
     karl_id domain = spread->domains->of_node[pod->node];
@@ -173,7 +172,7 @@ typedef struct {
 
 static void count_running(void *context, karl_id pod) {
     const counting *count = context;
-    count_pod(count->cycle, count->spread, karl_state_pod(count->cycle->state, pod), 1);
+    count_pod(count->spread, karl_state_pod(count->cycle->state, pod), 1);
 }
 
 // Finds the emptiest domains, and judges every domain against them.
@@ -249,8 +248,9 @@ static bool prepare(karl_slot *slot) {
             return false;
         }
         if (spread->pods->tests.count > 0) {
-            karl_each_pod_matching(slot->state, spread->pods, count_running,
-                                   &(counting){slot->cycle, spread});
+            karl_each_pod_matching(slot->state, spread->pods,
+                                   &(karl_ids){&slot->cycle->identity.namespace_name, 1, 1},
+                                   count_running, &(counting){slot->cycle, spread});
         }
         if (spread->spec->is_hard && !add_checks(slot, spread, i)) {
             return false;
@@ -276,9 +276,12 @@ static void update(karl_slot *slot, const karl_pod *pod, int sign) {
     constraints *own = slot->own;
     const karl_cluster *cluster = cycle->state->cluster;
     karl_identity identity = karl_identity_at(cluster, pod->identity);
+    if (identity.namespace_name != cycle->identity.namespace_name) {
+        return;
+    }
     KARL_EACH (constraint, spread, own->all) {
         karl_id domain = karl_matcher_matches(cluster, spread->pods, &identity.labels)
-                             ? count_pod(cycle, spread, pod, sign)
+                             ? count_pod(spread, pod, sign)
                              : KARL_NO_ID;
         if (domain != KARL_NO_ID && spread->spec->is_hard) {
             judge_change(cycle, spread, domain, sign);

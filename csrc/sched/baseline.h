@@ -1,4 +1,4 @@
-// The indexes that a host's cluster keeps from its first question on.
+// The indexes that a cluster keeps from its first question on.
 //
 // They are a state that never changes. That of each question starts from it, and so costs what the
 // question's copy has changed, however large the cluster is.
@@ -7,7 +7,8 @@
 
 #include "sched/state.h"
 
-// A copy of a host's cluster for a question, or NULL. Threads may ask about one cluster together.
+// A copy, for a question, of a cluster that no longer changes; or NULL. Threads may ask about one
+// cluster together.
 karl_cluster *karl_cluster_copy_to_ask(karl_call *call, const karl_cluster *given);
 
 #endif

@@ -22,14 +22,14 @@ static void catch_up(karl_state *state, karl_budget_index *index) {
         if (stored->type != KARL_POD_DISRUPTION_BUDGET || !stored->record) {
             continue;
         }
-        const karl_label_test *test =
-            karl_narrowest_test(&state->index, &((const karl_budget *)stored->record)->selector);
-        if (!test) {
+        karl_lookup lookup = karl_narrowest_lookup(
+            &state->index, &((const karl_budget *)stored->record)->selector, NULL);
+        if (!lookup.values) {
             list_under(state, index, index->object_count, ANY_LABEL);
             continue;
         }
-        KARL_EACH (const karl_id, value, test->values) {
-            list_under(state, index, index->object_count, (karl_label){test->key, *value});
+        KARL_EACH (const karl_id, value, *lookup.values) {
+            list_under(state, index, index->object_count, (karl_label){lookup.key, *value});
         }
     }
 }

@@ -15,31 +15,49 @@ void karl_each_pod_with(const karl_state *state, karl_pod_part part, karl_id id,
     }
 }
 
-static void visit_identity(const karl_state *state, const karl_matcher *matcher, karl_id identity,
-                           karl_pod_visitor *visit, void *context) {
-    karl_identity known = karl_identity_at(state->cluster, identity);
-    if (karl_matcher_matches(state->cluster, matcher, &known.labels)) {
-        karl_each_pod_with(state, KARL_BY_IDENTITY, identity, visit, context);
-    }
+static bool is_match(const karl_cluster *cluster, const karl_matcher *matcher,
+                     const karl_ids *namespaces, karl_id identity) {
+    karl_identity known = karl_identity_at(cluster, identity);
+    return (!namespaces || karl_ids_have(namespaces, known.namespace_name)) &&
+           karl_matcher_matches(cluster, matcher, &known.labels);
 }
 
-void karl_each_pod_matching(const karl_state *state, const karl_matcher *matcher,
-                            karl_pod_visitor *visit, void *context) {
-    const karl_label_test *test = karl_narrowest_test(&state->index, matcher);
-    if (!test) {
-        for (karl_id identity = 0; !matcher->is_none && identity < state->index.identity_count;
-             identity++) {
-            visit_identity(state, matcher, identity, visit, context);
+void karl_each_identity_matching(const karl_state *state, const karl_matcher *matcher,
+                                 const karl_ids *namespaces, karl_identity_visitor *visit,
+                                 void *context) {
+    karl_lookup lookup = karl_narrowest_lookup(&state->index, matcher, namespaces);
+    for (karl_id identity = 0;
+         !lookup.values && !matcher->is_none && identity < state->index.identity_count;
+         identity++) {
+        if (is_match(state->cluster, matcher, namespaces, identity)) {
+            visit(context, identity);
         }
-        return;
     }
-    KARL_EACH (const karl_id, value, test->values) {
-        KARL_EACH_POSTING (entry, &state->index.identities, *value) {
-            if (entry->key == test->key) {
-                visit_identity(state, matcher, entry->item, visit, context);
+    for (uint32_t i = 0; lookup.values && !matcher->is_none && i < lookup.values->count; i++) {
+        KARL_EACH_POSTING (entry, &state->index.identities, lookup.values->items[i]) {
+            if (entry->key == lookup.key &&
+                is_match(state->cluster, matcher, namespaces, entry->item)) {
+                visit(context, entry->item);
             }
         }
     }
+}
+
+typedef struct {
+    const karl_state *state;
+    karl_pod_visitor *visit;
+    void *context;
+} pod_search;
+
+static void visit_pods(void *context, karl_id identity) {
+    const pod_search *search = context;
+    karl_each_pod_with(search->state, KARL_BY_IDENTITY, identity, search->visit, search->context);
+}
+
+void karl_each_pod_matching(const karl_state *state, const karl_matcher *matcher,
+                            const karl_ids *namespaces, karl_pod_visitor *visit, void *context) {
+    karl_each_identity_matching(state, matcher, namespaces, visit_pods,
+                                &(pod_search){state, visit, context});
 }
 
 static void visit_terms(const karl_state *state, karl_label label, karl_id identity,
@@ -63,6 +81,7 @@ void karl_each_term_matching(const karl_state *state, karl_id identity, karl_ter
                              void *context) {
     visit_terms(state, (karl_label){KARL_NO_ID, KARL_ANY_VALUE}, identity, visit, context);
     karl_identity matched = karl_identity_at(state->cluster, identity);
+    visit_terms(state, (karl_label){KARL_NO_ID, matched.namespace_name}, identity, visit, context);
     KARL_EACH (const karl_label, label, matched.labels) {
         visit_terms(state, *label, identity, visit, context);
     }

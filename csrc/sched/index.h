@@ -5,11 +5,19 @@
 #include "sched/state.h"
 
 typedef void karl_pod_visitor(void *context, karl_id pod);
+typedef void karl_identity_visitor(void *context, karl_id identity);
 typedef void karl_term_visitor(void *context, karl_id pod, const karl_affinity_term *term);
 
-// Visits each running pod, in any namespace, whose labels match.
+// The next two take the `namespaces` to look in, in order; or NULL for all.
+
+// Visits each identity whose labels match.
+void karl_each_identity_matching(const karl_state *state, const karl_matcher *matcher,
+                                 const karl_ids *namespaces, karl_identity_visitor *visit,
+                                 void *context);
+
+// Visits each running pod whose labels match.
 void karl_each_pod_matching(const karl_state *state, const karl_matcher *matcher,
-                            karl_pod_visitor *visit, void *context);
+                            const karl_ids *namespaces, karl_pod_visitor *visit, void *context);
 
 // Visits each running pod whose part has this id, as the index's other lists give one.
 void karl_each_pod_with(const karl_state *state, karl_pod_part part, karl_id id,

@@ -2,31 +2,38 @@
 
 #include "cluster/storage.h"
 
-const karl_label_test *karl_narrowest_test(const karl_index *index, const karl_matcher *matcher) {
-    const karl_label_test *narrowest = NULL;
+static size_t count_identities(const karl_index *index, const karl_ids *values) {
+    size_t count = 0;
+    KARL_EACH (const karl_id, value, *values) {
+        count += karl_count_postings(&index->identities, *value);
+    }
+    return count;
+}
+
+karl_lookup karl_narrowest_lookup(const karl_index *index, const karl_matcher *matcher,
+                                  const karl_ids *namespaces) {
+    karl_lookup narrowest = {KARL_NO_ID, NULL};
     size_t fewest = SIZE_MAX;
     KARL_EACH (const karl_label_test, test, matcher->tests) {
-        size_t count = 0;
-        KARL_EACH (const karl_id, value, test->values) {
-            count += karl_count_postings(&index->identities, *value);
-        }
-        if (test->op == KARL_IN && count < fewest) {
-            narrowest = test;
+        size_t count = test->op == KARL_IN ? count_identities(index, &test->values) : SIZE_MAX;
+        if (count < fewest) {
+            narrowest = (karl_lookup){test->key, &test->values};
             fewest = count;
         }
     }
-    return narrowest;
+    return namespaces && count_identities(index, namespaces) < fewest
+               ? (karl_lookup){KARL_NO_ID, namespaces}
+               : narrowest;
 }
 
-static void post_matcher(karl_index *index, karl_postings *postings, const karl_matcher *matcher,
+static void post_matcher(karl_index *index, karl_postings *postings, karl_lookup lookup,
                          karl_posting entry) {
-    const karl_label_test *test = karl_narrowest_test(index, matcher);
-    entry.key = test ? test->key : KARL_NO_ID;
-    if (!test) {
+    entry.key = lookup.key;
+    if (!lookup.values) {
         karl_post(index->pager, postings, KARL_ANY_VALUE, entry);
         return;
     }
-    KARL_EACH (const karl_id, value, test->values) {
+    KARL_EACH (const karl_id, value, *lookup.values) {
         karl_post(index->pager, postings, *value, entry);
     }
 }
@@ -49,6 +56,20 @@ static void fork_postings(karl_index *index, karl_postings *own, const karl_post
     karl_paged_fork(index->pager, &own->firsts);
 }
 
+// One that has been replaced may select other pods.
+static bool has_same_services(const karl_cluster *cluster, const karl_cluster *older) {
+    for (karl_id id = karl_paged_next_change(&cluster->groups, &older->groups, 0);
+         id < older->groups.count;
+         id = karl_paged_next_change(&cluster->groups, &older->groups, id + 1)) {
+        const karl_pod_group *group = karl_group_at(cluster, id);
+        if (group->is_service &&
+            group->selector.tests.items != karl_group_at(older, id)->selector.tests.items) {
+            return false;
+        }
+    }
+    return true;
+}
+
 void karl_index_fork(karl_index *index, const karl_index *older) {
     index->identity_count = older->identity_count;
     index->images = older->images;
@@ -59,8 +80,10 @@ void karl_index_fork(karl_index *index, const karl_index *older) {
     for (karl_pod_part part = 0; part < KARL_POD_PART_COUNT; part++) {
         fork_postings(index, &index->pods[part], &older->pods[part]);
     }
-    // A Service that has been replaced may select other pods.
-    if (!(index->cluster->changed_types >> KARL_SERVICE & 1)) {
+    index->changed_pods = older->changed_pods;
+    karl_paged_fork(index->pager, &index->changed_pods.strings);
+    karl_paged_fork(index->pager, &index->changed_pods.slots);
+    if (has_same_services(index->cluster, older->cluster)) {
         index->group_count = older->group_count;
         fork_postings(index, &index->services, &older->services);
     }
@@ -70,6 +93,8 @@ void karl_index_catch_up(karl_index *index) {
     const karl_cluster *cluster = index->cluster;
     for (; index->identity_count < cluster->identities.strings.count; index->identity_count++) {
         karl_identity identity = karl_identity_at(cluster, index->identity_count);
+        karl_post(index->pager, &index->identities, identity.namespace_name,
+                  (karl_posting){KARL_NO_ID, .item = index->identity_count});
         KARL_EACH (const karl_label, label, identity.labels) {
             karl_post(index->pager, &index->identities, label->value,
                       (karl_posting){label->key, .item = index->identity_count});
@@ -78,7 +103,8 @@ void karl_index_catch_up(karl_index *index) {
     for (; index->group_count < cluster->groups.count; index->group_count++) {
         const karl_pod_group *group = karl_group_at(cluster, index->group_count);
         if (group->is_service && group->selector.tests.count > 0) {
-            post_matcher(index, &index->services, &group->selector,
+            post_matcher(index, &index->services,
+                         karl_narrowest_lookup(index, &group->selector, NULL),
                          (karl_posting){.item = index->group_count});
         }
     }
@@ -92,7 +118,9 @@ static KARL_INLINE bool post_contents(karl_index *index, karl_pod_part part, kar
     if (part == KARL_BY_RULES) {
         const karl_pod_rules *rules = karl_rules_at(cluster, id);
         for (; entry.part < rules->affinity_terms.count; entry.part++) {
-            post_matcher(index, &index->terms, &rules->affinity_terms.items[entry.part].pods,
+            const karl_affinity_term *term = &rules->affinity_terms.items[entry.part];
+            post_matcher(index, &index->terms,
+                         karl_narrowest_lookup(index, &term->pods, karl_namespaces_named_by(term)),
                          entry);
         }
     } else if (part == KARL_BY_DEMAND) {
@@ -106,7 +134,8 @@ static KARL_INLINE bool post_contents(karl_index *index, karl_pod_part part, kar
             karl_post(index->pager, &index->mounts, mounts.items[entry.part].name, entry);
         }
     }
-    return part == KARL_BY_IDENTITY || entry.part > 0;
+    return part == KARL_BY_IDENTITY || (part == KARL_BY_WORKLOAD && id != KARL_NO_ID) ||
+           entry.part > 0;
 }
 
 static KARL_INLINE void post_pod(karl_index *index, karl_pod_part part, karl_id id, karl_id pod) {
@@ -126,11 +155,10 @@ void karl_index_pod(karl_index *index, karl_id pod) {
 
 // Notes that a pod is listed under an id, and returns whether that is news.
 static bool remember(karl_index *index, karl_pod_part part, karl_id id, karl_id pod) {
-    karl_intern *listed = &index->changed_pods;
     karl_id key[] = {part, id, pod};
-    karl_id next = listed->strings.count;
-    return karl_intern_keep(index->pager->arena, listed, index->pager->arena,
-                            (karl_str){(const char *)key, sizeof key}) == next;
+    karl_id next = index->changed_pods.strings.count;
+    return karl_paged_keep(index->pager, &index->changed_pods, index->pager->arena,
+                           (karl_str){(const char *)key, sizeof key}) == next;
 }
 
 void karl_index_change(karl_index *index, karl_id pod, const karl_pod *former) {

@@ -11,6 +11,7 @@ typedef enum {
     KARL_BY_RULES,
     KARL_BY_DEMAND,
     KARL_BY_MOUNTS,
+    KARL_BY_WORKLOAD,
     KARL_POD_PART_COUNT
 } karl_pod_part;
 
@@ -25,20 +26,29 @@ typedef struct {
     karl_postings mounts;     // by name: none, mounts, the mount's index
     karl_postings images;     // by name: none, a node, the index in its `images`; in order of nodes
     karl_postings pods[KARL_POD_PART_COUNT]; // by the part's id: none, a pod
-    karl_intern changed_pods;                // where those that have changed are listed
+    karl_paged_intern changed_pods;          // where those that have changed are listed
     uint32_t identity_count, group_count;    // that are indexed
 } karl_index;
 
-// Selectors that require no value are listed under this one, with the key KARL_NO_ID.
+// A namespace is listed as the value of the key KARL_NO_ID. So is this one, for the selectors that
+// require neither a value nor a namespace.
 enum { KARL_ANY_VALUE = KARL_SYMBOL_EMPTY };
 
 static inline karl_id karl_part_of(const karl_pod *pod, karl_pod_part part) {
-    const karl_id ids[] = {pod->identity, pod->rules, pod->demand, pod->mounts};
+    const karl_id ids[] = {pod->identity, pod->rules, pod->demand, pod->mounts, pod->workload};
     return ids[part];
 }
 
-// Of the tests that require a value, the one that the fewest identities can pass. Or NULL.
-const karl_label_test *karl_narrowest_test(const karl_index *index, const karl_matcher *matcher);
+// A key, and values of which a pod must have one.
+typedef struct {
+    karl_id key;
+    const karl_ids *values; // NULL if there is no such key
+} karl_lookup;
+
+// Of the tests that require a value, and the namespaces unless they are NULL, the one that the
+// fewest identities can pass.
+karl_lookup karl_narrowest_lookup(const karl_index *index, const karl_matcher *matcher,
+                                  const karl_ids *namespaces);
 
 void karl_index_images(karl_index *index);
 // Makes an empty index a copy of that of an older cluster with the same nodes.

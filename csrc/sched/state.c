@@ -168,6 +168,10 @@ static void catch_up(karl_state *state, const karl_cluster *older) {
          id = karl_paged_next_change(pods, &older->pods, id + 1)) {
         const karl_pod *former = karl_pod_at(older, id);
         const karl_pod *pod = karl_state_pod(state, id);
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): unequal padding only costs time
+        if (memcmp(pod, former, sizeof *pod) == 0) {
+            continue;
+        }
         karl_index_change(&state->index, id, former);
         (void)(is_nominated(state, pod) && !is_nominated(state, former) &&
                KARL_APPEND(state->arena, &state->nominees, id));

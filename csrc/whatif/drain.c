@@ -135,7 +135,8 @@ static bool play(const trial *test, karl_drainer *drainer, size_t first, uint32_
 }
 
 static bool begin_drainer(const trial *test, karl_drainer *drainer, karl_simulation *sim) {
-    *drainer = (karl_drainer){sim, test->drain->crashes, .deletes = test->drain->deletes};
+    *drainer = (karl_drainer){sim, test->drain->crashes, test->drain->deletes,
+                              .returns_nodes = test->drain->rolls};
     karl_state_seed(sim->state, test->race.first_seed);
     return karl_drainer_begin(drainer);
 }
@@ -220,6 +221,7 @@ static bool play_all(trial *test, bool keeps_state) {
     }
     test->together = keeps_state ? test->outages.count : 1;
     size_t jobs = (size_t)(keeps_state ? 1 : test->outages.count) * test->race.runs;
+    karl_state_mark start = keeps_state ? (karl_state_mark){0} : karl_state_mark_here(test->state);
     if (is_once ? !play_for_good(test, 0)
                 : !karl_run_jobs(&test->ask->sim->progress, test->race.threads, jobs, play_and_undo,
                                  test)) {
@@ -227,6 +229,9 @@ static bool play_all(trial *test, bool keeps_state) {
     }
     for (uint32_t i = 0; i < test->outages.count; i++) {
         keep_one_run(test, i);
+    }
+    if (!keeps_state) {
+        karl_state_roll_back(test->state, start);
     }
     return !keeps_state || is_once || play_for_good(test, shown_run(test));
 }

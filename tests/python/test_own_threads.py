@@ -84,13 +84,13 @@ def test_lint_without_a_cluster_finds_the_same_lines(folder):
     assert karl.lint(text, threads=3) == karl.lint(text) != []
 
 
-def test_lint_plays_the_same_updates_when_it_cannot_play_all():
+def test_lint_plays_every_update_in_a_large_cluster():
     large = karl.Cluster.generate(nodes_per_zone=2, max_pods=10**6)
-    large = large.place(workload("filler", 250_000, cpu="0")).cluster
+    large = large.place(workload("filler", 50_000, cpu="0")).cluster
     rules = "SELECT nodes(kubernetes.io/hostname=node-1)"
-    stuck = [workload(f"app-{number}", 1, rules, cpu="5") for number in range(44)]
+    stuck = [workload(f"app-{number}", 1, rules, cpu="5") for number in range(220)]
     alone = karl.lint(stuck, cluster=large)
-    assert 0 < len(alone) < len(stuck)
+    assert [each.code for each in alone] == ["rollout-deadlock"] * len(stuck)
     assert karl.lint(stuck, cluster=large, threads=2) == alone
 
 
