@@ -1,7 +1,6 @@
 """Drawing an explanation on the realistic cluster, against making the explanation."""
 
 import json
-import tempfile
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -37,6 +36,5 @@ explanation = karl.Cluster(pathlib.Path({str(dump)!r})).explain({manifests[0]!r}
 def main() -> None:
     size = f"{realistic.NODES:,} nodes and {realistic.PODS:,} pods"
     heading(f"a picture of an explanation on {size}, and the explanation")
-    with tempfile.TemporaryDirectory() as folder:
-        files = realistic.write(Path(folder))
-        compare(files.dump, files.workloads)
+    files = realistic.files(realistic.NODES)
+    compare(files.dump, files.workloads)

@@ -33,6 +33,12 @@ def cpu_time(run: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
+def wall_time(run: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    run()
+    return time.perf_counter() - start
+
+
 def cost_in_fresh_process(setup: str, statement: str, rounds: int) -> tuple[float, int]:
     """The least CPU seconds that `statement` takes, and the bytes it adds to peak memory.
 

@@ -7,9 +7,13 @@ budgets and priority classes too. No running pod breaks a hard rule or overfills
 are Pending. The same sizes give the same bytes.
 """
 
+import atexit
 import json
 import random
+import shutil
+import tempfile
 from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,12 +38,20 @@ def write(folder: Path, node_count: int = NODES, pod_count: int = PODS) -> Files
     teams = [f"team-{number}" for number in range(node_count // NODES_A_NAMESPACE + 1)]
     daemons = apps.daemons(pick)
     tenants = list(apps.tenants(pick, teams, pod_count - len(daemons) * node_count))
-    files = Files(folder / "cluster.json", folder / "workloads.json", folder / "release.json")
+    paths = Files(folder / "cluster.json", folder / "workloads.json", folder / "release.json")
     folder.mkdir(parents=True, exist_ok=True)
-    _write_list(files.dump, _dump(pick, fleet, teams, daemons, tenants))
-    _write_list(files.workloads, (json.dumps(app.manifest()) for app in tenants))
-    _write_list(files.release, (json.dumps(app.manifest(tag="next")) for app in tenants))
-    return files
+    _write_list(paths.dump, _dump(pick, fleet, teams, daemons, tenants))
+    _write_list(paths.workloads, (json.dumps(app.manifest()) for app in tenants))
+    _write_list(paths.release, (json.dumps(app.manifest(tag="next")) for app in tenants))
+    return paths
+
+
+@cache
+def files(node_count: int) -> Files:
+    """Written once for all benchmarks, and deleted when they end."""
+    folder = tempfile.mkdtemp()
+    atexit.register(shutil.rmtree, folder)
+    return write(Path(folder), node_count, node_count * PODS // NODES)
 
 
 def lines(path: Path) -> Iterator[str]:
