@@ -28,8 +28,8 @@ class KarlLexer(RegexLexer):
         "blanks": [(r"[\s\ufeff]+", Whitespace), (r"#.*", Comment.Single)],
         "root": [
             include("blanks"),
-            (rf"(?:{_VERBS}){_END}", Keyword),
-            (r"(pods|nodes)(\s*)(\()", bygroups(Name.Builtin, Whitespace, Punctuation), "tests"),
+            (rf"(?:for|{_VERBS}){_END}", Keyword),
+            (r"(pods|nodes|workloads)(\s*)(\()", bygroups(Name.Builtin, Whitespace, Punctuation), "tests"),
             (r"(taints)(\s*)(\()", bygroups(Name.Builtin, Whitespace, Punctuation), "taints"),
             (rf"(?:on|or){_END}", Operator.Word),
             (rf"{_WORD}(?=\s*=)", Name.Attribute),
@@ -49,13 +49,13 @@ class KarlLexer(RegexLexer):
             (r"!", Operator),
             (rf"\*|(?:self|none)(?={_GAP}[,)])", Keyword.Constant),
             (
-                rf"(?:not\s+)?has{_END}(?={_GAP}(?:{_WORD}|{_QUOTED}){_GAP}[,)])",
+                rf"(?:not\s+)?has{_END}(?={_GAP}(?:@?{_WORD}|{_QUOTED}){_GAP}[,)])",
                 Operator.Word,
                 "key",
             ),
             (rf"@?{_WORD}|{_QUOTED}", Name.Tag, "comparison"),
         ],
-        "key": [include("blanks"), (rf"{_WORD}|{_QUOTED}", Name.Tag, "#pop"), default("#pop")],
+        "key": [include("blanks"), (rf"@?{_WORD}|{_QUOTED}", Name.Tag, "#pop"), default("#pop")],
         "comparison": [
             include("blanks"),
             (rf"(?:not|notin|in){_END}", Operator.Word),

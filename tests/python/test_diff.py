@@ -39,3 +39,12 @@ def test_scattered_changes_show_alone():
     new = [entry for number, entry in enumerate(old) if number % 10 != 5]
     marks = [line[:1] for line in unified("a", b"".join(old), b"".join(new)).splitlines()[2:]]
     assert [marks.count(mark) for mark in (b"@", b"-", b"+")] == [100, 200, 0]
+
+
+@pytest.mark.parametrize("name", [b"same", b"web-%(number)d"])
+def test_the_same_edit_in_each_of_many_documents_shows_alone(name):
+    document = b"---\nkind: Pod\nname: " + name + b"\ntolerations:\n- key: a\n  operator: Exists\n"
+    old = [document % {b"number": number} for number in range(5000)]
+    new = [each + b"- key: b\n  operator: Exists\n" for each in old]
+    marks = [line[:1] for line in unified("a", b"".join(old), b"".join(new)).splitlines()[2:]]
+    assert [marks.count(mark) for mark in (b"-", b"+")] == [0, 10_000]
