@@ -58,6 +58,10 @@ KARL_FUNCTION(diff, karl_arg old_source, karl_arg new_source, karl_arg options);
 // which only the host can copy, the steps of a JSON Patch whose paths are lists of keys and
 // indexes. With `each`, plain rules are for every workload, as a policy's are.
 KARL_FUNCTION(apply, karl_arg manifest, karl_arg rules, karl_arg options);
+// The same for each workload in a list of texts. `$met` is true in a file that was only met in a
+// folder, and may be no manifest. `changes` has for each its new bytes, an error, or a null. Beside
+// it are the counts of `workloads`, those `matched`, and the `patches` and `templates` passed over.
+KARL_FUNCTION(apply_files, karl_arg files, karl_arg rules, karl_arg options);
 // The edit of the workload's object as a patch, in the `format` "json" or "merge".
 KARL_FUNCTION(patch, karl_arg manifest, karl_arg rules, karl_arg options);
 

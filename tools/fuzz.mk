@@ -10,6 +10,7 @@ FUZZ_CC = clang -std=c11 -Icsrc -g -O1 -fsanitize=address,undefined -fno-sanitiz
 FUZZ_HELPERS := tests/fuzz/laws.c tests/c/strict_host.c tests/c/core_functions.c
 FUZZ_SEEDS_editing = manifests
 FUZZ_WORDS_rules = csrc/lang/*.[ch]
+FUZZ_WORDS_policies = csrc/lang/*.[ch] csrc/doc/names.h csrc/kube/policy.c
 FUZZ_WORDS_clusters = csrc/doc/names.h csrc/kube/*.c csrc/cluster/*.[ch] csrc/load/*.c
 FUZZ_WORDS = $(or $(FUZZ_WORDS_$*),csrc/doc/names.h csrc/kube/*.c csrc/api/*.c)
 

@@ -101,6 +101,12 @@ static bool look_up(karl_call *call, karl_cluster *cluster, karl_arg *subject,
     return karl_stored_manifest(call, stored, manifest);
 }
 
+static karl_reading reading_for(const karl_cluster *cluster, const karl_template_options *how) {
+    bool checks_values = karl_cluster_has(cluster, KARL_REQUIRED_VALUES_CHECKED);
+    return (karl_reading){.rigour = checks_values ? KARL_ACCEPTED : KARL_ONCE_ACCEPTED,
+                          .context.home = karl_symbol_text(cluster, how->namespace_name)};
+}
+
 typedef enum { ANY_WORKLOADS, A_RELEASE, THOSE_WITH_STRATEGY } wanted;
 
 static bool read_templates(karl_call *call, karl_cluster *cluster, karl_arg subject,
@@ -109,15 +115,13 @@ static bool read_templates(karl_call *call, karl_cluster *cluster, karl_arg subj
     karl_value filled = *options;
     karl_subjects subjects = {0};
     karl_source source = {0};
-    karl_rigour rigour = karl_cluster_has(cluster, KARL_REQUIRED_VALUES_CHECKED)
-                             ? KARL_ACCEPTED
-                             : KARL_ONCE_ACCEPTED;
     bool is_rules = false;
     if (!read_options(call, cluster, options, &how) ||
         (names_workload(subject) && !look_up(call, cluster, &subject, &how)) ||
         !karl_argument_is_rules(call, subject, &is_rules) ||
         (is_rules && !name_bare_rules(call, cluster, &filled, &how.name)) ||
-        !karl_read_subjects_and_source(call, subject, &filled, rigour, &subjects, &source) ||
+        !karl_read_subjects(call, subject, &filled, reading_for(cluster, &how), &subjects,
+                            &source) ||
         !karl_load_beside_workloads(call, cluster, &source, how.namespace_name)) {
         return false;
     }

@@ -1,19 +1,10 @@
 // A manifest and rules in, the edited manifest or a patch out.
-#include "api/arguments.h"
+#include "api/editing.h"
+
 #include "base/label.h"
 #include "doc/patch.h"
 #include "doc/splice.h"
-#include "kube/edit.h"
 #include "kube/lower.h"
-#include "kube/policy.h"
-
-typedef struct {
-    karl_program program;
-    karl_edit edit;
-    karl_choice choice;
-    karl_policy_context context;
-    bool is_policy; // so each workload that matches is edited, however many there are
-} request;
 
 static bool read_rules(karl_call *call, karl_arg rules, karl_arg options, karl_program *program) {
     bool only_affinity = false;
@@ -29,11 +20,12 @@ static bool read_rules(karl_call *call, karl_arg rules, karl_arg options, karl_p
     return true;
 }
 
-static bool read_request(karl_call *call, karl_arg rules, karl_arg options, request *out) {
+bool karl_read_edit_request(karl_call *call, karl_arg rules, karl_arg options,
+                            karl_edit_request *out) {
     static const char *const MODES[] = {"add", "replace", "remove", "default", NULL};
     int mode = 0;
     karl_arg home = KARL_GET(options, "namespace");
-    *out = (request){.edit = {.program = &out->program, .skips_needless = true}};
+    *out = (karl_edit_request){.edit = {.program = &out->program, .skips_needless = true}};
     if (!karl_read_one_of(call, KARL_GET(options, "mode"), "mode", MODES, &mode) ||
         !karl_read_labels(call, KARL_GET(options, "labels"), &out->edit.labels) ||
         !karl_read_flag(call, KARL_GET(options, "match_labels"), "match_labels",
@@ -52,8 +44,8 @@ static bool read_request(karl_call *call, karl_arg rules, karl_arg options, requ
     return true;
 }
 
-static bool find_workloads(karl_call *call, const request *asked, const karl_source *source,
-                           karl_workload_list *workloads) {
+static bool find_workloads(karl_call *call, const karl_edit_request *asked,
+                           const karl_source *source, karl_workload_list *workloads) {
     if (asked->is_policy) {
         return karl_find_workloads(call, source, asked->choice, workloads);
     }
@@ -61,8 +53,16 @@ static bool find_workloads(karl_call *call, const request *asked, const karl_sou
     return only && karl_pick_workload(call, source, asked->choice, only);
 }
 
+static void look_beside(karl_call *call, karl_edit_request *asked, const karl_source *source) {
+    if (asked->is_policy) {
+        bool is_chosen = asked->context.is_chosen;
+        asked->context = karl_policy_context_of(&call->arena, source, asked->context.home);
+        asked->context.is_chosen = is_chosen;
+    }
+}
+
 // Sets `rules` to those that are for the workload.
-static bool rules_for(karl_call *call, request *asked, const karl_workload *workload,
+static bool rules_for(karl_call *call, karl_edit_request *asked, const karl_workload *workload,
                       karl_program *rules) {
     *rules = asked->program;
     return !asked->is_policy ||
@@ -78,9 +78,9 @@ static bool check_not_snake_case(karl_call *call, const karl_object *object) {
     return true;
 }
 
-// A settled draft of `value`, which is the whole manifest, or `object` if that is given.
-static karl_draft *edit_each(karl_call *call, request *asked, const karl_workload_list *workloads,
-                             const karl_value *value, const karl_object *object) {
+karl_draft *karl_edit_each(karl_call *call, karl_edit_request *asked,
+                           const karl_workload_list *workloads, const karl_value *value,
+                           const karl_object *object) {
     karl_draft *draft = karl_draft_of(&call->arena, value);
     KARL_EACH (const karl_workload, workload, *workloads) {
         karl_program rules;
@@ -90,6 +90,7 @@ static karl_draft *edit_each(karl_call *call, request *asked, const karl_workloa
         if (asked->is_policy && rules.rules.count == 0) {
             continue;
         }
+        asked->matched++;
         karl_edit edit = asked->edit;
         edit.program = &rules;
         const karl_path *base = object ? object->path : karl_path_root(workload->object->path);
@@ -110,18 +111,17 @@ static void emit_text(karl_call *call, karl_text *text, const karl_draft *draft,
     }
 }
 
-#define EDIT_OPTIONS "mode", "name", "at", "labels", "match_labels", "namespace"
-
 KARL_FUNCTION(apply, karl_arg manifest, karl_arg rules, karl_arg options) {
-    static const char *const OPTIONS[] = {EDIT_OPTIONS, KARL_INTERNAL, "only_affinity",
-                                          "as_saved",   "each",        NULL};
-    request asked;
+    static const char *const OPTIONS[] = {KARL_EDIT_OPTIONS, KARL_INTERNAL, "only_affinity",
+                                          "as_saved",        "each",        NULL};
+    karl_edit_request asked;
     bool as_saved = false;
     karl_source source = {0};
     karl_workload_list workloads = {0};
     if (!karl_check_options(call, options, OPTIONS) ||
         !karl_read_flag(call, KARL_GET(options, "as_saved"), "as_saved", &as_saved) ||
-        !read_request(call, rules, options, &asked) || !karl_source_read(call, manifest, &source) ||
+        !karl_read_edit_request(call, rules, options, &asked) ||
+        !karl_source_read(call, manifest, &source) ||
         !find_workloads(call, &asked, &source, &workloads)) {
         return;
     }
@@ -130,10 +130,10 @@ KARL_FUNCTION(apply, karl_arg manifest, karl_arg rules, karl_arg options) {
                        "apply edits one text at a time, not a list that holds texts");
         return;
     }
-    asked.context.is_among_other_data = source.objects.count > 1;
+    look_beside(call, &asked, &source);
     karl_text *text = source.texts.count > 0 ? *source.texts.items : NULL;
     const karl_draft *draft =
-        edit_each(call, &asked, &workloads, text ? &text->roots : manifest, NULL);
+        karl_edit_each(call, &asked, &workloads, text ? &text->roots : manifest, NULL);
     if (draft && text) {
         emit_text(call, text, draft, as_saved, result);
     } else if (draft) {
@@ -142,16 +142,17 @@ KARL_FUNCTION(apply, karl_arg manifest, karl_arg rules, karl_arg options) {
 }
 
 KARL_FUNCTION(patch, karl_arg manifest, karl_arg rules, karl_arg options) {
-    static const char *const OPTIONS[] = {EDIT_OPTIONS, "format", KARL_INTERNAL, "only_affinity",
-                                          NULL};
+    static const char *const OPTIONS[] = {KARL_EDIT_OPTIONS, "format", KARL_INTERNAL,
+                                          "only_affinity", NULL};
     static const char *const FORMATS[] = {"json", "merge", NULL};
-    request asked;
+    karl_edit_request asked;
     int is_merge = 0;
     karl_source source = {0};
     karl_workload_list workloads = {0};
     if (!karl_check_options(call, options, OPTIONS) ||
         !karl_read_one_of(call, KARL_GET(options, "format"), "format", FORMATS, &is_merge) ||
-        !read_request(call, rules, options, &asked) || !karl_source_read(call, manifest, &source) ||
+        !karl_read_edit_request(call, rules, options, &asked) ||
+        !karl_source_read(call, manifest, &source) ||
         !find_workloads(call, &asked, &source, &workloads)) {
         return;
     }
@@ -163,7 +164,8 @@ KARL_FUNCTION(patch, karl_arg manifest, karl_arg rules, karl_arg options) {
         return;
     }
     const karl_object *object = workloads.items->object;
-    const karl_draft *draft = edit_each(call, &asked, &workloads, object->path->value, object);
+    look_beside(call, &asked, &source);
+    const karl_draft *draft = karl_edit_each(call, &asked, &workloads, object->path->value, object);
     if (draft && !(is_merge ? karl_emit_merge_patch(call, draft, result)
                             : karl_emit_json_patch(call, draft, false, result))) {
         karl_workload_locate(call, workloads.items, &call->error);

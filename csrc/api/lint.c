@@ -23,16 +23,19 @@ typedef struct {
     karl_cluster *copy; // of the given cluster, which gets their other objects; NULL without one
     karl_id home;       // the namespace of those that name none
     karl_referrers referrers;
+    karl_policy_context context;
 } inputs;
 
 static bool read_manifests(karl_call *call, karl_arg input, karl_arg options, inputs *read) {
     karl_source source = {0};
+    karl_reading how = {KARL_ACCEPTED, .with_values = true, .context = read->context};
+    how.context.is_among_other_data = karl_value_is_true(KARL_GET(input, "$met"));
     return karl_source_read(call, input, &source) &&
            karl_mark_patches(call, &read->referrers, &source) &&
            (!read->copy || karl_check_memory(call, karl_load_beside_workloads(
                                                        call, read->copy, &source, read->home))) &&
            karl_open_patches(call, &source) &&
-           karl_read_subjects_in(call, &source, options, KARL_ACCEPTED, true, &read->subjects);
+           karl_read_subjects_in(call, &source, options, how, &read->subjects);
 }
 
 static bool read_input(karl_call *call, karl_arg input, karl_arg options, inputs *read) {
@@ -65,8 +68,32 @@ static bool keep_unread(karl_call *call, karl_arg input, inputs *read) {
     return what == KARL_TEMPLATE_OF_OTHER || KARL_APPEND(&call->arena, &read->subjects, unread);
 }
 
+// A policy may test a count that an autoscaler in a later file raises.
+static bool read_autoscalers(karl_call *call, karl_arg list, karl_policy_context *context) {
+    for (uint32_t i = 0; list->kind == KARL_LIST && i < list->count; i++) {
+        karl_arg file = &list->items[i];
+        karl_input input;
+        karl_source source = {0};
+        karl_error reported_later;
+        if (karl_value_is_input(file) && karl_input_read(call, file, &input) &&
+            karl_str_contains(input.text, KARL_STR("HorizontalPodAutoscaler")) &&
+            karl_source_read(call, file, &source)) {
+            karl_autoscalers_add(&call->arena, &source, karl_policy_home(context),
+                                 &context->autoscalers);
+        }
+        if (!karl_call_recover(call, &reported_later)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 // An input that can't be read leaves a subject that has nothing but an error.
 static bool read_separately(karl_call *call, karl_arg list, karl_arg options, inputs *read) {
+    if (KARL_GET(options, "rules")->kind != KARL_NULL &&
+        !read_autoscalers(call, list, &read->context)) {
+        return false;
+    }
     for (uint32_t i = 0; list->kind == KARL_LIST && i < list->count; i++) {
         if (!read_input(call, &list->items[i], options, read) &&
             !keep_unread(call, &list->items[i], read)) {
@@ -93,6 +120,7 @@ static bool read_home(karl_call *call, karl_arg argument, karl_str *home) {
 static bool read_cluster(karl_call *call, karl_arg argument, karl_lint_options *options,
                          inputs *read) {
     const karl_cluster *given = NULL;
+    read->context.home = options->home;
     if (argument->kind == KARL_NULL) {
         return true;
     }
@@ -101,7 +129,7 @@ static bool read_cluster(karl_call *call, karl_arg argument, karl_lint_options *
         return false;
     }
     if (options->home.size == 0) {
-        options->home = karl_symbol_text(given, given->default_namespace);
+        options->home = read->context.home = karl_symbol_text(given, given->default_namespace);
     }
     read->home = karl_symbol(read->copy, options->home);
     return true;

@@ -2,6 +2,7 @@
 #include "api/subject.h"
 #include "doc/error_report.h"
 #include "kube/lift.h"
+#include "kube/policy.h"
 #include "lang/printer.h"
 
 static bool read_rules(karl_call *call, const karl_workload *workload, karl_rules *rules) {
@@ -49,7 +50,8 @@ static void emit_labels(karl_sink *sink, const karl_value *labels) {
     karl_sink_close(sink);
 }
 
-static void emit_workload(karl_call *call, const karl_workload *workload, karl_buffer *scratch,
+static void emit_workload(karl_call *call, const karl_workload *workload,
+                          const karl_policy_context *context, karl_buffer *scratch,
                           karl_sink *sink) {
     const karl_object *object = workload->object;
     karl_sink_open_map(sink, KARL_NO_NAME, 9);
@@ -62,7 +64,7 @@ static void emit_workload(karl_call *call, const karl_workload *workload, karl_b
     karl_sink_string(sink, KARL_NAME_AT, karl_buffer_str(scratch));
     emit_labels(sink, karl_workload_labels(workload));
     long long replicas = 0;
-    if (karl_value_to_integer(karl_workload_replicas(&call->arena, workload), &replicas)) {
+    if (karl_value_to_integer(karl_policy_replicas(&call->arena, context, workload), &replicas)) {
         karl_sink_integer(sink, KARL_NAME_REPLICAS, replicas);
     }
 
@@ -92,10 +94,11 @@ KARL_FUNCTION(workloads, karl_arg source, karl_arg options) {
     if (!karl_find_workloads(call, &objects, choice, &workloads)) {
         return;
     }
+    karl_policy_context context = karl_policy_context_of(&call->arena, &objects, KARL_STR(""));
     karl_buffer scratch = karl_buffer_in(&call->arena);
     karl_sink_open_list(result, KARL_NO_NAME, workloads.count);
     KARL_EACH (const karl_workload, workload, workloads) {
-        emit_workload(call, workload, &scratch, result);
+        emit_workload(call, workload, &context, &scratch, result);
     }
     karl_sink_close(result);
 }

@@ -2,7 +2,6 @@
 
 #include "kube/edit.h"
 #include "kube/lower.h"
-#include "kube/policy.h"
 
 bool karl_argument_is_rules(karl_call *call, karl_arg argument, bool *is_rules) {
     *is_rules = karl_value_is_list(argument);
@@ -77,15 +76,15 @@ bool karl_read_rule_sets(karl_call *call, karl_arg rules, karl_arg more_rules, k
 }
 
 // The options that a policy's tests see have been checked by their own readers.
-static karl_policy_context context_of(karl_arg options, const karl_source *source,
-                                      karl_choice choice) {
+static void complete(karl_arena *arena, karl_arg options, const karl_source *source,
+                     karl_policy_context *context) {
     karl_arg replicas = KARL_GET(options, "replicas");
-    return (karl_policy_context){
-        .home = karl_value_str_or_empty(KARL_GET(options, "namespace")),
-        .replicas = replicas->kind == KARL_NULL ? NULL : replicas,
-        .is_chosen = choice.at.data != NULL,
-        .is_among_other_data = source->objects.count > 1,
-    };
+    context->replicas = replicas->kind == KARL_NULL ? NULL : replicas;
+    context->is_chosen = KARL_GET(options, "at")->kind != KARL_NULL;
+    context->is_among_other_data |= source->objects.count > 1;
+    if (context->autoscalers.least.count == 0) {
+        karl_autoscalers_add(arena, source, karl_policy_home(context), &context->autoscalers);
+    }
 }
 
 static bool read_workload(karl_call *call, const karl_program *added, karl_policy_context *context,
@@ -100,15 +99,8 @@ static bool read_workload(karl_call *call, const karl_program *added, karl_polic
            karl_workload_read(call, &subject->workload, rigour, &subject->placement);
 }
 
-bool karl_read_subjects(karl_call *call, karl_arg argument, karl_arg options, karl_rigour rigour,
-                        karl_subjects *subjects) {
-    karl_source source = {0};
-    return karl_read_subjects_and_source(call, argument, options, rigour, subjects, &source);
-}
-
-bool karl_read_subjects_and_source(karl_call *call, karl_arg argument, karl_arg options,
-                                   karl_rigour rigour, karl_subjects *subjects,
-                                   karl_source *source) {
+bool karl_read_subjects(karl_call *call, karl_arg argument, karl_arg options, karl_reading how,
+                        karl_subjects *subjects, karl_source *source) {
     karl_subject blank = {0};
     karl_arg rules = KARL_GET(options, "rules");
     bool is_rules = false;
@@ -121,11 +113,11 @@ bool karl_read_subjects_and_source(karl_call *call, karl_arg argument, karl_arg 
                KARL_APPEND(&call->arena, subjects, blank);
     }
     return karl_source_read(call, argument, source) &&
-           karl_read_subjects_in(call, source, options, rigour, false, subjects);
+           karl_read_subjects_in(call, source, options, how, subjects);
 }
 
 bool karl_read_subjects_in(karl_call *call, const karl_source *source, karl_arg options,
-                           karl_rigour rigour, bool with_values, karl_subjects *subjects) {
+                           karl_reading how, karl_subjects *subjects) {
     karl_subject blank = {0};
     karl_arg rules = KARL_GET(options, "rules");
     karl_program added = {0};
@@ -136,11 +128,13 @@ bool karl_read_subjects_in(karl_call *call, const karl_source *source, karl_arg 
         !karl_read_workload_choice(call, options, &choice)) {
         return false;
     }
-    choice.with_values = with_values;
+    choice.with_values = how.with_values;
     if (!karl_find_subjects(call, source, choice, subjects)) {
         return false;
     }
-    karl_policy_context context = context_of(options, source, choice);
+    if (added.sections.count > 0) {
+        complete(&call->arena, options, source, &how.context);
+    }
     for (uint32_t i = first; i < subjects->count; i++) {
         karl_subject *subject = &subjects->items[i];
         subject->given_labels = blank.given_labels;
@@ -148,7 +142,7 @@ bool karl_read_subjects_in(karl_call *call, const karl_source *source, karl_arg 
             return false;
         }
         if (subject->error.code == KARL_NO_ERROR &&
-            !read_workload(call, &added, &context, rigour, subject) &&
+            !read_workload(call, &added, &how.context, how.rigour, subject) &&
             !karl_call_recover(call, &subject->error)) {
             return false;
         }

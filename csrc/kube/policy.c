@@ -12,6 +12,20 @@ typedef struct {
     const karl_value *replicas; // NULL until a test asks
 } candidate;
 
+karl_policy_context karl_policy_context_of(karl_arena *arena, const karl_source *source,
+                                           karl_str home) {
+    karl_policy_context context = {.home = home, .is_among_other_data = source->objects.count > 1};
+    karl_autoscalers_add(arena, source, karl_policy_home(&context), &context.autoscalers);
+    return context;
+}
+
+const karl_value *karl_policy_replicas(karl_arena *arena, const karl_policy_context *context,
+                                       const karl_workload *workload) {
+    return context->replicas ? context->replicas
+                             : karl_scaled_replicas(arena, &context->autoscalers,
+                                                    karl_policy_home(context), workload);
+}
+
 // Whether placement in a kind that karl doesn't know is that of a whole pod template. Admission
 // policies, for one, hold patterns and patches of the same shape.
 static bool is_pod_template(const karl_workload *workload) {
@@ -49,6 +63,10 @@ static standing standing_of(const karl_workload *workload, const karl_policy_con
                : IF_KIND_IS_NAMED;
 }
 
+bool karl_policy_sees(const karl_policy_context *context, const karl_workload *workload) {
+    return standing_of(workload, context) != NO_WORKLOAD;
+}
+
 static bool names_kinds(const karl_section *section) {
     KARL_EACH (const karl_requirement, test, section->workloads.requirements) {
         if ((test->op == KARL_EQUALS || test->op == KARL_IN) &&
@@ -65,17 +83,19 @@ static karl_value unless_empty(karl_str text) {
 
 static karl_value value_of(candidate *tested, karl_workload_field field, karl_str key) {
     const karl_object *object = tested->workload->object;
-    karl_str home = tested->context->home.size > 0 ? tested->context->home : KARL_STR("default");
     switch (field) {
     case KARL_AT_KIND:
         return unless_empty(object->kind);
     case KARL_AT_NAMESPACE:
-        return karl_value_of_str(object->namespace_name.size > 0 ? object->namespace_name : home);
+        return karl_value_of_str(object->namespace_name.size > 0
+                                     ? object->namespace_name
+                                     : karl_policy_home(tested->context));
     case KARL_AT_NAME:
         return unless_empty(object->name);
     case KARL_AT_REPLICAS:
         if (!tested->replicas) {
-            tested->replicas = karl_workload_replicas(&tested->call->arena, tested->workload);
+            tested->replicas =
+                karl_policy_replicas(&tested->call->arena, tested->context, tested->workload);
         }
         return *tested->replicas;
     default:
@@ -210,7 +230,7 @@ bool karl_policy_rules_for(karl_call *call, const karl_program *policy,
                            karl_program *program) {
     *program = *policy;
     program->rules = (karl_rules){0};
-    candidate tested = {call, workload, context, karl_workload_labels(workload), context->replicas};
+    candidate tested = {call, workload, context, karl_workload_labels(workload), NULL};
     standing is = standing_of(workload, context);
     for (karl_rules rest = policy->rules; is != NO_WORKLOAD && rest.count > 0;) {
         karl_rules rules = karl_rules_take_section(&rest);

@@ -29,7 +29,11 @@ class KarlLexer(RegexLexer):
         "root": [
             include("blanks"),
             (rf"(?:for|{_VERBS}){_END}", Keyword),
-            (r"(pods|nodes|workloads)(\s*)(\()", bygroups(Name.Builtin, Whitespace, Punctuation), "tests"),
+            (
+                r"(pods|nodes|workloads)(\s*)(\()",
+                bygroups(Name.Builtin, Whitespace, Punctuation),
+                "tests",
+            ),
             (r"(taints)(\s*)(\()", bygroups(Name.Builtin, Whitespace, Punctuation), "taints"),
             (rf"(?:on|or){_END}", Operator.Word),
             (rf"{_WORD}(?=\s*=)", Name.Attribute),

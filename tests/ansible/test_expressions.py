@@ -43,6 +43,9 @@ RESULTS = {
     "deployment | karl.k8s.apply('AVOID pods(self) on node') | karl.k8s.decompile": [POOL, APART],
     "deployment | karl.k8s.apply(rule, mode='replace') is karl.k8s.equivalent(rule)": True,
     "[deployment | karl.k8s.apply(rules=rule), deployment][1] | karl.k8s.decompile": [POOL],
+    "[plan, deployment] | karl.k8s.apply(['FOR workloads(@kind=Deployment, @namespace=a)', rule,"
+    " 'SELECT nodes(pool=db)'], mode='default', namespace='a')"
+    " | karl.k8s.decompile(name='web')": ["SELECT nodes(disk=ssd, pool=web)"],
     "deployment | karl.k8s.patch(rule)": [
         {"op": "add", "path": "/spec/template/spec/nodeSelector/disk", "value": "ssd"}
     ],

@@ -16,6 +16,19 @@ inputs:
       $content: |
         SELECT nodes(z=1, y=2); TOLERATE taints(k:NoExecute) seconds=5 # why
         SPREAD pods(self) on zone; BALANCE pods(self) on zone
+  - &policy
+    - $file: policy.karl
+      $content: |
+        TOLERATE taints(k, t); AVOID pods(self) on node; BALANCE pods(self) on zone
+        FOR workloads(@kind=Pod, @replicas < 3, @name != bad) # why
+          SELECT nodes(z=1); REQUIRE nodes(has a) or nodes(b=1); REPEL pods(self) on node
+    - PREFER nodes(has a); BALANCE pods(self) on zone maxSkew=2
+  - &scaled |
+    {apiVersion: v1, kind: Pod, metadata: {name: p, labels: {a: b}}, spec: {affinity: {
+      podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [
+        {labelSelector: {}, topologyKey: kubernetes.io/hostname}]}}}}
+    ---
+    {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, spec: {minReplicas: 2}}
   - &faulty_rules |
     SELECT nodes(pol=web); AVOID nodes(pol=web); REQUIRE pods(app=wbe) on zone
     AVOID pods(self) on zone; AVOID pods(self) on zone; REQUIRE pods(self) on node
@@ -260,6 +273,11 @@ calls:
     - [apply, *yaml, SELECT nodes(z=0), {name: p, mode: remove}]
     - [apply, *json, *affinity, {labels: *labels}]
     - [apply, *pod, *rules, {mode: replace}]
+    - [apply, *pod, *policy, {}]
+    - [apply, *scaled, *policy, {mode: default}]
+    - [apply_files, [*scaled, "a: [", {$file: a, $met: true, $content: b}], *policy, {}]
+    - [format, *policy, true, false]
+    - [lint, *scaled, {rules: *policy}]
     - [patch, *pod, *rules, {format: merge}]
     - [patch, *pod, REQUIRE nodes(has a), {mode: remove}]
     - [lint, *yaml, {rules: [*rules, AVOID nodes(has a)]}]

@@ -14,6 +14,7 @@
     X(equivalent, 3)         \
     X(diff, 3)               \
     X(apply, 3)              \
+    X(apply_files, 3)        \
     X(patch, 3)              \
     X(krm_config, 1)         \
     X(krm_report, 2)         \

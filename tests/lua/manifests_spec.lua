@@ -42,7 +42,7 @@ describe("workloads", function()
     end
     local err = error_of({ nmae = "a" })
     assert.same({ "invalid-argument", 'did you mean "name"?' }, { err.code, err.hint })
-    assert.equal("use mode, name, at, labels, match_labels", error_of({ [""] = 1 }).hint)
+    assert.equal("use mode, name, at, labels, match_labels, namespace", error_of({ [""] = 1 }).hint)
     assert.matches("the options must be a mapping", error_of("name").message)
     assert.same({ code = "invalid-argument", message = '"at" must be a string, not a list' },
       error_of({ at = { 1 } }))
@@ -70,6 +70,22 @@ describe("apply", function()
     local edited = assert(karl.apply(manifest, { RULE, "TOLERATE taints(*)" }))
     assert.same({ c = "d" }, edited.spec.nodeSelector)
     assert.same({ { operator = "Exists" } }, edited.spec.tolerations)
+  end)
+end)
+
+describe("a policy", function()
+  it("edits each table that matches, and shares the others", function()
+    local pods = { pod("a", { hostname = "a" }), pod("b", { hostname = "b" }), pod("c", {}) }
+    for _, each in ipairs(pods) do
+      each.apiVersion = "v1"
+    end
+    local policy = assert(karl.parse({ "FOR workloads(@name != b)", RULE }))
+    local edited = assert(karl.apply(pods, policy))
+    assert.same({ c = "d" }, edited[1].spec.nodeSelector)
+    assert.equal(pods[2], edited[2])
+    assert.same({ c = "d" }, edited[3].spec.nodeSelector)
+    assert.equal(1, karl.workloads(edited)[1].replicas)
+    assert.equal("unexpected-policy", select(2, karl.compile(policy)).code)
   end)
 end)
 

@@ -57,7 +57,7 @@ def files(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
         (["fmt", "both.yaml"], "looks like a manifest"),
         (["relax", "web.json"], "looks like a manifest"),
         (["decompile", "web.karl"], "look like rules"),
-        (["decompile", "."], "only lint and --cluster take a folder"),
+        (["decompile", "."], "only apply, diff, lint and --cluster take a folder"),
         (["whatif", "drain", "zone-a", *ZONES], "topology.kubernetes.io/zone"),
         (["whatif", "drain", "zone=zone-a", *ZONES], "topology.kubernetes.io/zone"),
         (["whatif", "drain", "web.yaml", *ZONES], "not a manifest"),

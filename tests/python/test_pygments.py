@@ -54,6 +54,12 @@ def test_keywords_are_not_reserved(selector, kinds):
     assert [kind for _, kind in tokens(f"AVOID pods({selector})")[2:]] == kinds
 
 
+def test_a_policy():
+    assert [kind for _, kind in tokens("FOR workloads(@replicas > 1, has @kind)")] == [
+        *(Keyword, Name.Builtin, Name.Tag, Operator, String, Operator.Word, Name.Tag)
+    ]
+
+
 def test_valid_rules_hold_no_error():
     valid = list(texts("compile-*"))
     assert len(valid) > 50

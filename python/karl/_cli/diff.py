@@ -46,7 +46,7 @@ class _Matcher(SequenceMatcher[bytes]):
     """Divides long texts at the lines that they surely share, and leaves difflib the short gaps."""
 
     def __init__(self, old: list[bytes], new: list[bytes]) -> None:
-        super().__init__()
+        super().__init__(None, (), ())
         self._old, self._new = old, new
 
     def get_matching_blocks(self) -> list[Match]:

@@ -21,7 +21,7 @@ class CommandError(Exception):
 
 def cannot_read(name: str, cause: OSError, hint: str | None = None) -> CommandError:
     if isinstance(cause, IsADirectoryError):
-        hint = "name the files in it; only lint and --cluster take a folder"
+        hint = "name the files in it; only apply, diff, lint and --cluster take a folder"
     return CommandError("cannot-read", f"{name}: {cause.strerror}", hint)
 
 

@@ -62,6 +62,7 @@ GOOD = [
     lambda: karl.diff(POD, "nodeSelector: {a: 1}"),
     lambda: karl.apply("nodeSelector: {}", "SELECT nodes(a=b)"),
     lambda: karl.apply(POD, "SELECT nodes(c=d)"),
+    lambda: _core.apply_files(["kind: Pod", "a: ["], "FOR workloads(*); SELECT nodes(a=b)", {}),
     lambda: karl.patch(POD, "SELECT nodes(a=b)", mode="remove", format="merge"),
     lambda: _core.review(REVIEW),
     lambda: bool(_core.cluster_add(None, {"$read": io.BytesIO(NODE).read}, {"progress": ignore})),

@@ -464,6 +464,28 @@
   source: "{kind: Pod, spec: {tolerations: [{key: a, efect: NoSchedule}]}}"
   rules: TOLERATE taints(b)
   error: {code: unknown-field}
+- name: the sections of a policy that match
+  rules: |
+    FOR workloads(@namespace=shop, @replicas > 1); SELECT nodes(disk=ssd)
+    FOR workloads(@kind=Job); TOLERATE taints(spot)
+  options: {namespace: shop}
+  change: |
+    . kind: Deployment
+    . spec:
+    .   replicas: 2
+    .   template:
+    .     spec:
+    .       nodeSelector:
+    .         pool: a
+    +         disk: ssd
+- name: a default gives way, and a needless rule is left out
+  rules: SELECT nodes(pool=b); SELECT nodes(disk=ssd); TOLERATE taints(spot)
+  options: {mode: default}
+  change: |
+    . tolerations: [{operator: Exists}]
+    . nodeSelector:
+    .   pool: a
+    +   disk: ssd
 - name: a bad rule
   source: "nodeSelector: {a: b}"
   rules: AVOID pods(a=b) on zoen

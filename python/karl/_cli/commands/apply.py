@@ -1,4 +1,5 @@
 """Changes the placement of one workload in each file, and leaves every other byte as it is.
+With a policy, which has FOR lines, or with a folder, it changes every workload that matches.
 The first operand is the rules, unless --target-affinity or --convertor-affinity gives them."""
 
 from __future__ import annotations
@@ -9,18 +10,20 @@ from argparse import Namespace
 from karl import KarlError, _core
 from karl._cli import edits, inputs, options, output, status, terminal
 from karl._cli.edits import Step
-from karl._cli.errors import CommandError, report
+from karl._cli.errors import CommandError, report, tell
 from karl._cli.inputs import Input
 from karl._cli.parser import Parser
+from karl._cli.repository import Repository, is_folder
 
 _PLAN_PLACES = ("target", "convertor")
 _EXAMPLE = 'try karl apply "AVOID pods(self) on node" web.yaml'
 
 
 def configure(parser: Parser) -> None:
-    parser.usage = "karl apply [OPTION...] RULES [FILE...]"
+    parser.usage = "karl apply [OPTION...] RULES [FILE|FOLDER...]"
     parser.add_operands(
-        "RULES FILE", "quoted rules or a .karl file; then manifests, by default standard input"
+        "RULES FILE",
+        "quoted rules or a .karl file; then manifests or folders, by default standard input",
     )
     parser.add_argument(
         "-f", "--filename", action="append", default=[], metavar="FILE", help="one more manifest"
@@ -54,10 +57,16 @@ def run(arguments: Namespace) -> int:
         "match_labels": arguments.match_labels,
     }
     steps = [Step(_read_rules(rules), shared | own) for rules, own in wanted]
-    sources = inputs.read_manifests(files)
     is_printed = not (arguments.in_place or arguments.check or arguments.diff or arguments.patch)
     # Files of different encodings can't share a stream, and a terminal shows only UTF-8.
-    as_saved = not is_printed or (len(sources) == 1 and not terminal.is_terminal(sys.stdout))
+    as_saved = not is_printed or (len(files) <= 1 and not terminal.is_terminal(sys.stdout))
+    is_piped = files in ([], [inputs.STDIN])
+    if any(map(is_folder, files)) or (_is_policy(steps) and not (is_piped or arguments.patch)):
+        return _edit_every_workload(Repository(files), steps[0], arguments, as_saved=as_saved)
+    sources = inputs.read_manifests(files)
+    if is_piped and not sources[0].content.strip():
+        hint = "did the command before the pipe fail?"
+        raise CommandError("not-found", "standard input is empty", hint)
     results = _edit_each(sources, steps, as_saved=as_saved, has_name=arguments.name is not None)
     if not results:
         return status.BAD_INPUT
@@ -68,6 +77,26 @@ def run(arguments: Namespace) -> int:
     else:
         changes = {source: new for source, new in results.items() if new != source.content}
         _deliver(changes, arguments)
+    return status.OK
+
+
+def _is_policy(steps: list[Step]) -> bool:
+    texts = _core.parse(steps[0].rules, False)
+    return "only_affinity" not in steps[0].options and any(x.startswith("FOR ") for x in texts)
+
+
+def _edit_every_workload(
+    repository: Repository, step: Step, arguments: Namespace, *, as_saved: bool
+) -> int:
+    changes = repository.edited(step, as_saved=as_saved)
+    if repository.errors:
+        return max(map(report, repository.errors))
+    tell(repository.summary(len(changes)))
+    if arguments.in_place or arguments.check or arguments.diff:
+        _deliver(changes, arguments)
+    else:
+        shown = bytes if as_saved else inputs.as_utf8
+        _print_manifests([changes.get(each) or shown(each.content) for each in repository.files])
     return status.OK
 
 
@@ -100,6 +129,11 @@ def _check_usage(arguments: Namespace, rules: list[str], files: list[str]) -> No
     inputs.check_one_stdin(rules + (files or [inputs.STDIN]))
     if arguments.in_place and (not files or inputs.STDIN in files):
         raise CommandError("usage", "--in-place takes files, not standard input")
+    if any(map(is_folder, files)):
+        if arguments.target_affinity or arguments.convertor_affinity:
+            raise CommandError("usage", "--target-affinity and --convertor-affinity take no folder")
+        if not (arguments.in_place or arguments.check or arguments.diff) or arguments.patch:
+            raise CommandError("usage", "a folder needs --diff, --check or --in-place")
     if arguments.diff and arguments.patch:
         raise CommandError("usage", "--diff and --patch can't be used together")
 

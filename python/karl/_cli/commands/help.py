@@ -28,6 +28,7 @@ Options    weight=1..100 (PREFER, REPEL)   seconds=N (TOLERATE, NoExecute)
            matchLabelKeys=[k]   mismatchLabelKeys=[k]
   spread   maxSkew=N   minDomains=N (SPREAD)   matchLabelKeys=[k]
            nodeAffinityPolicy=Honor|Ignore   nodeTaintsPolicy=Honor|Ignore
+Policy     FOR workloads(k=v, @kind=Job, @namespace=a, @name=b, @replicas > 1)
 """
 
 _OVERVIEW = """\

@@ -19,6 +19,7 @@ _MEANINGS = {
     "SPREAD pods": "must keep these pods evenly spread",
     "BALANCE pods": "would rather keep these pods evenly spread",
     "TOLERATE taints": "may run on nodes with these taints",
+    "FOR workloads": "of each such workload follows the rules below",
 }
 _SEVERITIES: dict[str, tuple[str, Style]] = {
     "error": ("✕", "bad"),

@@ -52,7 +52,9 @@ options:
     type: raw
     required: true
   rules:
-    description: KARL rules, as text or as a list of texts. With C(omit), nothing changes.
+    description:
+      - KARL rules, as text or as a list of texts. With C(omit), nothing changes.
+      - Plain rules edit one workload. A policy, which has C(FOR) lines, edits each that matches.
     type: raw
     required: true
   mode:
@@ -61,8 +63,13 @@ options:
     default: add
     choices:
       add: Make them hold, beside what is there.
+      default: Add each only if the workload has none like it, hard or soft.
       replace: Set the pod-spec fields that they use to exactly these rules.
       remove: Delete them where they are present.
+  namespace:
+    description: To a policy, the namespace of an object that names none.
+    type: str
+    default: default
 """
 
     WORKLOAD = """
@@ -74,7 +81,7 @@ options:
     type: raw
     required: true
   rules:
-    description: KARL rules to add to the workload first.
+    description: KARL rules to add to the workload first, or a policy for those that match.
     type: raw
   namespace:
     description: The namespace of a workload that names none.

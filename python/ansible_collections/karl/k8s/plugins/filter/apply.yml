@@ -18,6 +18,14 @@ EXAMPLES: |
     ansible.builtin.set_fact:
       spread_out: "{{ deployment | karl.k8s.apply('SPREAD pods(self) on zone') }}"
 
+  - name: Give each workload of a release what the policy has for it
+    ansible.builtin.set_fact:
+      placed: "{{ [deployment] | karl.k8s.apply(policy, mode='default') }}"
+    vars:
+      policy:
+        - FOR workloads(@replicas > 1)
+        - BALANCE pods(self) on zone
+
 RETURN:
   _value:
     description: The edited manifest, in the form that it came in.
