@@ -3,6 +3,7 @@
 
 #include "base/label.h"
 #include "base/limits.h"
+#include "control/left_out.h"
 #include "control/stored.h"
 #include "load/load.h"
 #include "virt/inventory.h"
@@ -130,6 +131,11 @@ static bool read_templates(karl_call *call, karl_cluster *cluster, karl_arg subj
         return karl_hint(
             call, "give manifests, and any rules to add to them with " KARL_ARGUMENT("rules"));
     }
+    if (which != THOSE_WITH_STRATEGY && KARL_GET(options, "at")->kind == KARL_NULL &&
+        !karl_leave_out(call, cluster, &source, KARL_GET(options, "name")->kind == KARL_NULL,
+                        &subjects)) {
+        return false;
+    }
     if (subjects.count == 0) {
         karl_workload none;
         return karl_pick_workload(call, &source, (karl_choice){0}, &none); // which says why
@@ -208,6 +214,11 @@ bool karl_check_one_template(karl_call *call, const karl_cluster *cluster,
     for (uint32_t i = 0; templates->count > 1 && i < templates->count && i < MOST_LISTED; i++) {
         karl_buffer_add_text(&list, i > 0 ? ", " : "");
         karl_buffer_add(&list, karl_symbol_text(cluster, templates->items[i].pod.workload));
+        const karl_workload *workload = &templates->items[i].subject->workload;
+        if (workload->operand && workload->operand->kind->suffix) {
+            karl_buffer_add_text(&list, " at ");
+            karl_workload_add_at(&list, workload);
+        }
     }
     if (templates->count > 1) {
         karl_error_set(call, KARL_AMBIGUOUS, NULL, "there are %u placements: %s%s",

@@ -28,7 +28,8 @@ typedef struct {
 
 static bool read_manifests(karl_call *call, karl_arg input, karl_arg options, inputs *read) {
     karl_source source = {0};
-    karl_reading how = {KARL_ACCEPTED, .with_values = true, .context = read->context};
+    karl_reading how = {KARL_ACCEPTED, .with_values = true, .with_lookalikes = true,
+                        .context = read->context};
     how.context.is_among_other_data = karl_value_is_true(KARL_GET(input, "$met"));
     return karl_source_read(call, input, &source) &&
            karl_mark_patches(call, &read->referrers, &source) &&
@@ -204,7 +205,8 @@ KARL_FUNCTION(lint, karl_arg subject, karl_arg options) {
         (settings.scratch = karl_cluster_copy(call, NULL)) &&
         (rules->kind == KARL_NULL || !has_workload(&read.subjects) ||
          karl_lint_added_rules(call, &settings, &added, &report)) &&
-        karl_lint_each(call, &settings, &read.subjects, batch, &report)) {
+        karl_lint_each(call, &settings, &read.subjects, batch, &report) &&
+        karl_report_drop_repeats(&call->arena, &report)) {
         emit(call, &report, settings.checked, result);
     }
 }

@@ -2,6 +2,7 @@
 
 #include "kube/edit.h"
 #include "kube/lower.h"
+#include "kube/operator_rules.h"
 
 bool karl_argument_is_rules(karl_call *call, karl_arg argument, bool *is_rules) {
     *is_rules = karl_value_is_list(argument);
@@ -95,8 +96,15 @@ static bool read_workload(karl_call *call, const karl_program *added, karl_polic
         return false;
     }
     karl_edit edit = {.program = &rules, .labels = subject->given_labels, .skips_needless = true};
-    return (rules.rules.count == 0 || karl_edit_in_memory(call, &edit, &subject->workload)) &&
-           karl_workload_read(call, &subject->workload, rigour, &subject->placement);
+    karl_workload *workload = &subject->workload;
+    // No edit would reach a lookalike, and the rules reach Rook's daemons without its `all`.
+    bool is_edited =
+        rules.rules.count > 0 && workload->nature != KARL_LOOKALIKE &&
+        (added->sections.count > 0 || context->is_chosen || !karl_operand_is_selfless(workload));
+    return (!is_edited || karl_edit_in_memory(call, &edit, workload)) &&
+           karl_workload_read(call, workload, rigour, &subject->placement) &&
+           (!workload->operand ||
+            karl_add_operator_rules(call, workload, rigour, &subject->placement));
 }
 
 bool karl_read_subjects(karl_call *call, karl_arg argument, karl_arg options, karl_reading how,
@@ -129,6 +137,7 @@ bool karl_read_subjects_in(karl_call *call, const karl_source *source, karl_arg 
         return false;
     }
     choice.with_values = how.with_values;
+    choice.with_lookalikes = how.with_lookalikes;
     if (!karl_find_subjects(call, source, choice, subjects)) {
         return false;
     }

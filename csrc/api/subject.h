@@ -16,8 +16,8 @@ bool karl_read_rule_sets(karl_call *call, karl_arg rules, karl_arg more_rules, k
 
 typedef struct {
     karl_rigour rigour;
-    bool with_values;            // as in a karl_choice
-    karl_policy_context context; // what the options and the source don't tell, such as `home`
+    bool with_values, with_lookalikes; // as in a karl_choice
+    karl_policy_context context;       // what the options and the source don't tell, such as `home`
 } karl_reading;
 
 // Adds one subject for rules, or one for each workload of a source, with the rules of its

@@ -52,13 +52,19 @@ static const struct {
      "a ReadWriteOnce claim is in use on another node, so the pod is scheduled but may not start"},
     {"partial-bundle", "the bundle lacks the pods of some namespaces, so nodes look emptier than "
                        "they are: give a dump of the whole cluster in its place"},
+    {"operator",
+     "the operator may give these pods a count, labels, ports or rules that karl doesn't "
+     "know; give a KafkaNodePool together with its Kafka"},
+    {"operator-update", "an operator runs these pods already, and whether and how it replaces them "
+                        "is not modelled"},
+    {"left-out", NULL},
 };
 
 enum {
     // Of a pod: it may not run though the model says so, or the reverse.
     MAY_HINDER = KARL_NOTES_THAT_HOLD_BACK | KARL_NOTE_RUNTIME_CLASS | KARL_NOTE_VIRTUAL_MACHINE |
-                 KARL_NOTE_UNKNOWN_KIND | KARL_NOTE_MULTI_ATTACH,
-    MAY_HELP = KARL_NOTE_SCHEDULER_NAME | KARL_NOTE_POD_TABLE,
+                 KARL_NOTE_UNKNOWN_KIND | KARL_NOTE_MULTI_ATTACH | KARL_NOTE_OPERATOR,
+    MAY_HELP = KARL_NOTE_SCHEDULER_NAME | KARL_NOTE_POD_TABLE | KARL_NOTE_OPERATOR,
     // Without the objects of these types, any new pod may be changed or refused.
     ADMISSION_TYPES = 1 << KARL_NAMESPACE | 1 << KARL_LIMIT_RANGE | 1 << KARL_RESOURCE_QUOTA,
 };

@@ -33,6 +33,10 @@ enum {
     KARL_NOTE_MULTI_ATTACH = 1 << 20,
     // Of a cluster, again.
     KARL_NOTE_PARTIAL_BUNDLE = 1 << 21,
+    // Of an operator's pods, and of a source.
+    KARL_NOTE_OPERATOR = 1 << 22,
+    KARL_NOTE_OPERATOR_UPDATE = 1 << 23,
+    KARL_NOTE_LEFT_OUT = 1 << 24,
 
     // Those that may be why a pod is Pending, though the model finds it a node.
     KARL_NOTES_THAT_HOLD_BACK = KARL_NOTE_VOLUMES | KARL_NOTE_DEVICE_CLAIMS |

@@ -27,7 +27,12 @@ static bool add_rollouts(karl_applied *applied, const karl_templates *templates)
         uint32_t count = rollout->template.count;
         total += count;
         added += count > template->change.pods.count ? count - template->change.pods.count : 0;
-        sim->doubts.notes |= karl_notes_of_pod(sim->cluster, &template->pod);
+        sim->doubts.notes |=
+            karl_notes_of_pod(sim->cluster, &template->pod) | template->change.notes;
+        sim->doubts.against |= template->change.notes;
+    }
+    KARL_EACH (const karl_note, note, sim->cluster->worded_notes) {
+        sim->doubts.against |= note->code & KARL_NOTE_LEFT_OUT;
     }
     sim->progress.total = sim->progress.total > 0 ? sim->progress.total : total;
     if (total > KARL_MAX_REPLICAS) {

@@ -2,6 +2,7 @@
 
 #include "cluster/owners.h"
 #include "control/controllers.h"
+#include "control/operand_running.h"
 #include "control/pod_labels.h"
 #include "kube/equivalent.h"
 #include "load/workloads.h"
@@ -56,6 +57,9 @@ static bool is_alike(karl_arena *scratch, const karl_cluster *cluster,
 
 bool karl_pod_is_up_to_date(karl_arena *scratch, const karl_cluster *cluster,
                             const karl_template *template, const karl_pod *pod) {
+    if (template->subject->workload.operand) {
+        return karl_operand_pod_is_alike(scratch, cluster, template, pod);
+    }
     karl_id revision = karl_revision_of(cluster, template, &template->pod);
     if (revision != KARL_NO_ID) {
         return karl_revision_of(cluster, template, pod) == revision;
@@ -94,7 +98,8 @@ static karl_str bytes_of(const workload_key *key) {
 // Whether it stands for an object of the cluster. Bare rules, for one, only add pods.
 static bool is_named(const karl_template *template, karl_comparison how) {
     const karl_workload *workload = &template->subject->workload;
-    return workload->kind && karl_template_runs(template) != KARL_RUNS_PLAN &&
+    return (workload->kind || workload->operand) &&
+           karl_template_runs(template) != KARL_RUNS_PLAN &&
            (workload->object->name.size > 0 || how == KARL_RESTART);
 }
 
@@ -322,12 +327,14 @@ bool karl_compare_templates(karl_call *call, karl_cluster *cluster, karl_templat
                             karl_comparison how) {
     comparison all = {call, cluster, .how = how, .cutter = &(karl_cutter){0}};
     karl_pager_init(&all.pager, &call->arena);
-    if (!list_workloads(&all, templates) || !find_pods(&all)) {
+    if (!list_workloads(&all, templates) || !find_pods(&all) ||
+        !karl_compare_operands(call, cluster, templates)) {
         return false;
     }
     const karl_subject *failed = NULL;
     KARL_EACH (const running, own, all.workloads) {
-        if (!failed && !is_pod(own->template) && !(karl_may_go_on(call) && compare(&all, own))) {
+        if (!failed && own->template->subject->workload.kind && !is_pod(own->template) &&
+            !(karl_may_go_on(call) && compare(&all, own))) {
             failed = own->template->subject;
         }
     }

@@ -60,6 +60,10 @@ const karl_controller *karl_controller_of(const karl_workload *workload) {
                                                UID("migration"),
                                                NAME("plan-name"),
                                                {"vmID", KARL_VALUE_VM_ID, NULL}}};
+    static const karl_controller OPERATOR = {"operator", "", false, {{0}}};
+    if (workload->operand) {
+        return &OPERATOR;
+    }
     if (workload->layout == &KARL_PLAN_LAYOUTS[1]) {
         return &CONVERTOR;
     }

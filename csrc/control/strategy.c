@@ -1,5 +1,6 @@
 #include "control/strategy.h"
 
+#include "kube/operators.h"
 #include "load/read.h"
 
 const char *const KARL_STRATEGY_TYPES[] = {"RollingUpdate", "Recreate", "OnDelete"};
@@ -103,6 +104,11 @@ static bool read_order(karl_call *call, const karl_value *spec, const karl_value
 bool karl_strategy_read(karl_call *call, const karl_workload *workload, const karl_value *max_surge,
                         const karl_value *max_unavailable, karl_strategy *strategy) {
     const defaults *kind = defaults_of(workload);
+    if (workload->operand && workload->operand->runs_on_each_node) {
+        *strategy = (karl_strategy){KARL_DAEMON_SET_CONTROLLER, KARL_ROLLING_UPDATE,
+                                    .max_unavailable = {1, false}};
+        return true;
+    }
     if (!kind) {
         *strategy = (karl_strategy){KARL_DEPLOYMENT_CONTROLLER, .type = KARL_RECREATE};
         return true;

@@ -6,8 +6,10 @@
 #include "cluster/workloads.h"
 #include "control/admission.h"
 #include "control/controllers.h"
+#include "control/operand_spec.h"
 #include "control/pod_labels.h"
 #include "control/quota.h"
+#include "kube/operator_pods.h"
 #include "load/fingerprint.h"
 #include "load/read.h"
 #include "sched/domains.h"
@@ -16,7 +18,16 @@ static bool read_count(karl_call *call, karl_template *template, long long repli
     const karl_workload *workload = &template->subject->workload;
     const karl_value *given = karl_kind_count(&call->arena, workload->kind, workload->object);
     long long count = 1;
-    if (karl_template_runs(template) == KARL_RUNS_PLAN) {
+    if (workload->operand) {
+        const karl_value *fault = NULL;
+        count = karl_operand_count(workload, &fault);
+        if (fault && replicas < 0) {
+            return karl_fail_type(call, KARL_INVALID_NUMBER, fault, "a count of pods",
+                                  "a whole number, 0 or more");
+        }
+        given = karl_operand_field(workload, workload->operand->kind->count);
+        count = count == KARL_NO_COUNT ? 1 : count;
+    } else if (karl_template_runs(template) == KARL_RUNS_PLAN) {
         count = given->kind == KARL_LIST ? given->count : 0;
     } else if (replicas < 0 && given->kind != KARL_NULL &&
                !(karl_value_to_integer(given, &count) && count >= 0)) {
@@ -52,6 +63,13 @@ static void find_revision(karl_call *call, karl_cluster *cluster, karl_template 
                                    : karl_symbol_text(cluster, known->label);
 }
 
+static bool read_labels(karl_call *call, karl_cluster *cluster, const karl_workload *workload,
+                        karl_id home, karl_label_set *labels) {
+    return workload->operand
+               ? karl_read_operand_labels(call, cluster, workload, home, labels)
+               : karl_labels_read(call, cluster, karl_workload_labels(workload), labels);
+}
+
 static bool read_identity(karl_call *call, karl_cluster *cluster, karl_template *template,
                           karl_id home) {
     const karl_subject *subject = template->subject;
@@ -65,7 +83,7 @@ static bool read_identity(karl_call *call, karl_cluster *cluster, karl_template 
         identity.namespace_name = karl_symbol(cluster, target);
     }
     if (workload->object &&
-        !karl_labels_read(call, cluster, karl_workload_labels(workload), &identity.labels)) {
+        !read_labels(call, cluster, workload, identity.namespace_name, &identity.labels)) {
         return false;
     }
     // A fragment is as bare as rules are.
@@ -170,7 +188,11 @@ static unsigned notes_of(const karl_cluster *cluster, const karl_template *templ
     unsigned notes = 0;
     bool has_count = KARL_GET(spec, "replicas")->kind != KARL_NULL ||
                      KARL_GET(object, "replicas")->kind != KARL_NULL;
-    if (workload->object && !workload->kind && (workload->object->kind.size > 0 || has_count)) {
+    if (workload->operand) {
+        notes |=
+            karl_operand_notes(workload, &template->placement, template->options.replicas >= 0);
+    } else if (workload->object && !workload->kind &&
+               (workload->object->kind.size > 0 || has_count)) {
         notes |= KARL_NOTE_UNKNOWN_KIND;
     }
     if (karl_value_is_true(KARL_GET(spec, "suspend")) ||
@@ -196,9 +218,19 @@ static bool read_spec(karl_call *call, karl_cluster *cluster, karl_template *tem
         return false;
     }
     template->ordinal = (uint32_t)start;
-    return karl_pod_spec_read(call, cluster, karl_template_spec(template), requests, spec) &&
-           karl_volume_template_read(call, cluster, karl_template_spec(template),
-                                     KARL_GET(own, "volumeClaimTemplates"), &template->volumes,
+    const karl_value *written = karl_template_spec(template);
+    const karl_value *claims = KARL_GET(own, "volumeClaimTemplates");
+    if (template->subject->workload.operand) {
+        karl_value *made = KARL_NEW(&call->arena, karl_value, 2);
+        if (!made ||
+            !karl_make_operand_spec(call, &template->subject->workload, &made[0], &made[1])) {
+            return false;
+        }
+        written = &made[0];
+        claims = &made[1];
+    }
+    return karl_pod_spec_read(call, cluster, written, requests, spec) &&
+           karl_volume_template_read(call, cluster, written, claims, &template->volumes,
                                      &spec->demand.notes);
 }
 
@@ -245,6 +277,9 @@ bool karl_template_read(karl_call *call, karl_cluster *cluster, const karl_subje
                                 *options,
                                 .pod = KARL_BLANK_POD,
                                 .strategy = {.type = KARL_RECREATE}};
+    if (subject->workload.operand) {
+        template->name = karl_operand_name(&call->arena, &subject->workload);
+    }
     template->rules_differ = karl_rules_differ_by_pod(template);
     karl_pod_spec spec;
     if (!karl_subject_check(call, subject)) {
@@ -271,7 +306,7 @@ bool karl_template_check(karl_call *call, karl_cluster *scratch, const karl_subj
     karl_label_set labels = {0};
     karl_selector selector;
     if (read_count(call, &template, -1) &&
-        karl_labels_read(call, scratch, karl_workload_labels(workload), &labels) &&
+        read_labels(call, scratch, workload, KARL_SYMBOL_DEFAULT, &labels) &&
         (!karl_controller_of(workload)->selects_by ||
          karl_workload_selector(call, workload, &selector)) &&
         read_spec(call, scratch, &template, &KARL_ABSENT, &(karl_pod_spec){0}) &&

@@ -5,6 +5,7 @@
 #include "cluster/pod_spec.h"
 #include "control/claims.h"
 #include "control/strategy.h"
+#include "kube/operators.h"
 #include "kube/subject.h"
 #include "load/fingerprint.h"
 
@@ -28,6 +29,7 @@ typedef struct {
     bool is_stored;    // the cluster has its object, and not only its pods
     bool is_assumed;   // to be an update, for want of that
     bool is_restart;
+    unsigned notes; // that put a yes in doubt, even if no pod is made
 } karl_change_of_workload;
 
 typedef struct karl_controller karl_controller;
@@ -66,6 +68,10 @@ static inline const karl_value *karl_template_object(const karl_template *templa
 
 static inline karl_runs karl_template_runs(const karl_template *template) {
     const karl_kind_info *kind = template->subject->workload.kind;
+    const karl_operand *operand = template->subject->workload.operand;
+    if (operand) {
+        return operand->runs_on_each_node ? KARL_RUNS_ON_EACH_NODE : KARL_RUNS_COUNT;
+    }
     return kind ? kind->runs : KARL_RUNS_ONE;
 }
 

@@ -48,6 +48,16 @@
     X(KARL_NAME_CONVERTOR_AFFINITY, "convertorAffinity") \
     X(KARL_NAME_CONVERTOR_NODE_SELECTOR, "convertorNodeSelector") \
     X(KARL_NAME_CONVERTOR_LABELS, "convertorLabels") \
+    /* Of operators */ \
+    X(KARL_NAME_ADDITIONAL_POD_AFFINITY, "additionalPodAffinity") \
+    X(KARL_NAME_ADDITIONAL_POD_ANTI_AFFINITY, "additionalPodAntiAffinity") \
+    X(KARL_NAME_ENABLE_POD_ANTI_AFFINITY, "enablePodAntiAffinity") \
+    X(KARL_NAME_POD_ANTI_AFFINITY_TYPE, "podAntiAffinityType") \
+    X(KARL_NAME_TYPE_REQUIRED, "required") \
+    X(KARL_NAME_TYPE_PREFERRED, "preferred") \
+    X(KARL_NAME_ADDITIONAL_LABEL_SELECTORS, "additionalLabelSelectors") \
+    X(KARL_NAME_ON_RESOURCE, "OnResource") \
+    X(KARL_NAME_ON_SHARD, "OnShard") \
     /* Values of those fields */ \
     X(KARL_NAME_IN, "In") \
     X(KARL_NAME_NOT_IN, "NotIn") \

@@ -3,6 +3,7 @@
 #include "kube/admission_update.h"
 #include "kube/applied.h"
 #include "kube/default_tolerations.h"
+#include "kube/edit.h"
 #include "kube/entries.h"
 
 static const char HAS_NO_EFFECT[] =
@@ -26,6 +27,10 @@ static void draft_fields(karl_arena *arena, const karl_workload *workload, const
                          karl_draft *object) {
     const karl_layout *layout = workload->layout;
     karl_draft *draft = karl_draft_at(arena, object, workload->object->path, workload->holder);
+    if (workload->operand) {
+        karl_draft_operand_lists(arena, workload, holder, draft);
+        return;
+    }
     if (layout->is_affinity && !karl_value_equal(workload->holder->value, holder)) {
         karl_draft_set(draft, holder);
     }

@@ -1,6 +1,7 @@
 #include "kube/decode.h"
 
 #include "kube/chart_shapes.h"
+#include "kube/entries.h"
 #include "kube/fields.h"
 #include "kube/strays.h"
 
@@ -204,18 +205,48 @@ static bool check_affinity_fields(karl_call *call, const karl_value *value) {
     return true;
 }
 
-static bool decode_affinity(karl_call *call, const karl_value *value, karl_placement *placement) {
-    karl_pod_terms *terms = placement->pod_terms;
-    return decode_node_affinity(call, KARL_GET(value, "nodeAffinity"), placement) &&
-           decode_pod_affinity(call, KARL_GET(value, "podAffinity"), "podAffinity",
-                               &terms[KARL_REQUIRE], &terms[KARL_PREFER]) &&
-           decode_pod_affinity(call, KARL_GET(value, "podAntiAffinity"), "podAntiAffinity",
-                               &terms[KARL_AVOID], &terms[KARL_REPEL]);
-}
-
-// In a toleration, Kubernetes takes the empty string for an absent field.
+// In some places the empty string stands for an absent field.
 static const karl_value *unless_empty(const karl_value *value) {
     return karl_value_is_text(value, KARL_STR("")) ? &KARL_ABSENT : value;
+}
+
+// CloudNativePG's, which holds the other fields too, and the settings of the rule that it makes.
+static bool check_nesting_affinity(karl_call *call, const karl_value *value) {
+    CHOICES(TYPES, KARL_NAME_TYPE_PREFERRED, KARL_NAME_TYPE_REQUIRED);
+    for (size_t i = 1; i < KARL_AFFINITY_COUNT; i++) {
+        const karl_member *usual = karl_value_find(value, KARL_NAME_TEXTS[KARL_AFFINITY_FIELDS[i]]);
+        if (usual) {
+            karl_error_set(call, KARL_UNKNOWN_FIELD, &usual->key, "CloudNativePG has no field %s",
+                           karl_quote(call, karl_value_str(&usual->key)));
+            return karl_hint(call, "its name here is additionalP%s",
+                             KARL_NAME_TEXTS[KARL_AFFINITY_FIELDS[i]].data + 1);
+        }
+    }
+    READ_FIELDS(value, "affinity", KARL_NAME_POD_ANTI_AFFINITY_TYPE, KARL_NAME_TOPOLOGY_KEY,
+                KARL_NAME_ENABLE_POD_ANTI_AFFINITY, KARL_NAME_NODE_SELECTOR, KARL_NAME_TOLERATIONS,
+                KARL_NAME_NODE_AFFINITY, KARL_NAME_ADDITIONAL_POD_AFFINITY,
+                KARL_NAME_ADDITIONAL_POD_ANTI_AFFINITY)
+    karl_name type = KARL_NO_NAME;
+    karl_word key;
+    return karl_read_choice(call, unless_empty(field[0]), NAMES[0], TYPES, &type) &&
+           karl_read_word(call, field[1], "topologyKey", &key) &&
+           (field[2]->kind == KARL_NULL || field[2]->kind == KARL_BOOLEAN ||
+            karl_fail_type(call, KARL_INVALID_FIELD, field[2], "enablePodAntiAffinity",
+                           "true or false"));
+}
+
+static const karl_value *member_of(const karl_value *map, karl_name name) {
+    return name ? karl_value_get(map, KARL_NAME_TEXTS[name]) : &KARL_ABSENT;
+}
+
+static bool decode_affinity(karl_call *call, const karl_value *value, const karl_name *names,
+                            karl_placement *placement) {
+    karl_pod_terms *terms = placement->pod_terms;
+    return decode_node_affinity(call, member_of(value, names[0]), placement) &&
+           decode_pod_affinity(call, member_of(value, names[1]), "podAffinity",
+                               &terms[KARL_REQUIRE], &terms[KARL_PREFER]) &&
+           decode_pod_affinity(call, member_of(value, names[2]), "podAntiAffinity",
+                               &terms[KARL_AVOID], &terms[KARL_REPEL]);
 }
 
 static bool decode_toleration(karl_call *call, const karl_value *value,
@@ -243,11 +274,26 @@ static bool decode_toleration(karl_call *call, const karl_value *value,
     return true;
 }
 
-static bool decode_spread(karl_call *call, const karl_value *value, karl_spread *spread) {
-    READ_FIELDS(value, "a spread constraint", KARL_NAME_MAX_SKEW, KARL_NAME_TOPOLOGY_KEY,
-                KARL_NAME_WHEN_UNSATISFIABLE, KARL_NAME_LABEL_SELECTOR, KARL_NAME_MIN_DOMAINS,
-                KARL_NAME_NODE_AFFINITY_POLICY, KARL_NAME_NODE_TAINTS_POLICY,
-                KARL_NAME_MATCH_LABEL_KEYS)
+// With `adds_labels` it may have additionalLabelSelectors, which karl_workload_read() resolves.
+static bool decode_spread(karl_call *call, const karl_value *value, bool adds_labels,
+                          karl_spread *spread) {
+    CHOICES(SCOPES, KARL_NAME_ON_RESOURCE, KARL_NAME_ON_SHARD);
+    static const karl_name NAMES[] = {KARL_NAME_MAX_SKEW,
+                                      KARL_NAME_TOPOLOGY_KEY,
+                                      KARL_NAME_WHEN_UNSATISFIABLE,
+                                      KARL_NAME_LABEL_SELECTOR,
+                                      KARL_NAME_MIN_DOMAINS,
+                                      KARL_NAME_NODE_AFFINITY_POLICY,
+                                      KARL_NAME_NODE_TAINTS_POLICY,
+                                      KARL_NAME_MATCH_LABEL_KEYS,
+                                      KARL_NAME_ADDITIONAL_LABEL_SELECTORS};
+    const karl_value *field[KARL_COUNT(NAMES)];
+    karl_name scope = KARL_NO_NAME;
+    if (!karl_read_fields(call, value, "a spread constraint", NAMES,
+                          KARL_COUNT(NAMES) - !adds_labels, field) ||
+        (adds_labels && !karl_read_choice(call, field[8], NAMES[8], SCOPES, &scope))) {
+        return false;
+    }
     karl_name action = KARL_NO_NAME;
     bool is_read =
         karl_require_field(call, value, field[0], NAMES[0]) &&
@@ -264,15 +310,20 @@ static bool decode_spread(karl_call *call, const karl_value *value, karl_spread 
     return is_read;
 }
 
-bool karl_decode_spreads(karl_call *call, const karl_value *list, karl_spreads *spreads) {
+static bool decode_spreads(karl_call *call, const karl_value *list, bool add_labels,
+                           karl_spreads *spreads) {
     uint32_t count = 0;
     bool is_read = karl_read_list(call, list, KARL_NAME_SPREAD_CONSTRAINTS, &count);
     for (uint32_t i = 0; is_read && i < count; i++) {
         karl_spread spread = {.origin = &list->items[i], .min_domains = {1, NULL}};
-        is_read = decode_spread(call, &list->items[i], &spread) &&
+        is_read = decode_spread(call, &list->items[i], add_labels, &spread) &&
                   KARL_APPEND(&call->arena, spreads, spread);
     }
     return is_read;
+}
+
+bool karl_decode_spreads(karl_call *call, const karl_value *list, karl_spreads *spreads) {
+    return decode_spreads(call, list, false, spreads);
 }
 
 static bool decode_tolerations(karl_call *call, const karl_value *list,
@@ -287,26 +338,54 @@ static bool decode_tolerations(karl_call *call, const karl_value *list,
     return is_read;
 }
 
-static const karl_value *field_of(const karl_workload *workload, karl_field field) {
-    karl_name name = workload->layout->fields[field];
-    const karl_value *value = name && !karl_is_foreign(workload, field)
-                                  ? karl_value_get(workload->holder->value, KARL_NAME_TEXTS[name])
-                                  : &KARL_ABSENT;
-    return workload->nature == KARL_VALUES && karl_is_blank(value) ? &KARL_ABSENT : value;
+static const karl_value *field_of(const karl_workload *workload, const karl_value *map,
+                                  karl_field field) {
+    const karl_value *value = member_of(map, workload->layout->fields[field]);
+    return karl_is_foreign(workload, field) ||
+                   (workload->nature == KARL_VALUES && karl_is_blank(value))
+               ? &KARL_ABSENT
+               : value;
+}
+
+static bool decode_holder(karl_call *call, const karl_workload *workload,
+                          karl_placement *placement) {
+    *placement = (karl_placement){0};
+    const karl_layout *layout = workload->layout;
+    const karl_value *holder = workload->holder->value;
+    const karl_value *affinity =
+        layout->is_affinity ? holder : field_of(workload, holder, KARL_FIELD_AFFINITY);
+    const karl_value *nest = layout->nests_in_affinity ? affinity : holder;
+    bool has_other_fields = layout->is_affinity && layout != &KARL_AFFINITY_LAYOUT;
+    return karl_read_label_map(call, field_of(workload, nest, KARL_FIELD_NODE_SELECTOR),
+                               "nodeSelector", &placement->node_selector) &&
+           (layout->nests_in_affinity
+                ? check_nesting_affinity(call, affinity)
+                : has_other_fields || check_affinity_fields(call, affinity)) &&
+           decode_affinity(call, affinity, karl_affinity_fields_of(layout), placement) &&
+           decode_tolerations(call, field_of(workload, nest, KARL_FIELD_TOLERATIONS),
+                              &placement->tolerations) &&
+           decode_spreads(call, field_of(workload, holder, KARL_FIELD_SPREAD),
+                          layout->spreads_add_labels, &placement->spreads);
+}
+
+static bool decode_overlay(karl_call *call, const karl_workload *workload,
+                           karl_placement *placement) {
+    karl_workload overlay = karl_overlay_of(&call->arena, workload);
+    karl_placement beneath = *placement;
+    if (!overlay.holder || !decode_holder(call, &overlay, placement)) {
+        return false;
+    }
+    for (karl_list_id list = 0; list < KARL_LIST_COUNT; list++) {
+        if (karl_list_length(placement, list) == 0) {
+            karl_entries_copy_all(&call->arena, &beneath, list, placement);
+        }
+    }
+    return !call->arena.exhausted;
 }
 
 bool karl_decode_placement(karl_call *call, const karl_workload *workload,
                            karl_placement *placement) {
-    *placement = (karl_placement){0};
-    const karl_layout *layout = workload->layout;
-    const karl_value *affinity =
-        layout->is_affinity ? workload->holder->value : field_of(workload, KARL_FIELD_AFFINITY);
     return (workload->object->is_edited || karl_check_strays(call, workload)) &&
-           karl_read_label_map(call, field_of(workload, KARL_FIELD_NODE_SELECTOR), "nodeSelector",
-                               &placement->node_selector) &&
-           (layout == &KARL_FLAT_LAYOUT || check_affinity_fields(call, affinity)) &&
-           decode_affinity(call, affinity, placement) &&
-           decode_tolerations(call, field_of(workload, KARL_FIELD_TOLERATIONS),
-                              &placement->tolerations) &&
-           karl_decode_spreads(call, field_of(workload, KARL_FIELD_SPREAD), &placement->spreads);
+           decode_holder(call, workload, placement) &&
+           (!workload->layout->overlay || decode_overlay(call, workload, placement));
 }

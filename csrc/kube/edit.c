@@ -9,14 +9,21 @@
 #include "kube/policy.h"
 #include "kube/read.h"
 
+bool karl_rule_uses_self(const karl_rule *rule) {
+    KARL_EACH (const karl_selector, selector, rule->alternatives) {
+        KARL_EACH (const karl_requirement, requirement, selector->requirements) {
+            if (requirement->op == KARL_SELF) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static bool uses_self(const karl_rules *rules) {
     KARL_EACH (const karl_rule, rule, *rules) {
-        KARL_EACH (const karl_selector, selector, rule->alternatives) {
-            KARL_EACH (const karl_requirement, requirement, selector->requirements) {
-                if (requirement->op == KARL_SELF) {
-                    return true;
-                }
-            }
+        if (karl_rule_uses_self(rule)) {
+            return true;
         }
     }
     return false;
@@ -61,7 +68,7 @@ bool karl_lower_for(karl_call *call, const karl_program *program, const karl_sel
 
 // Sets a bit for each field that the rules use.
 static bool find_fields(const karl_editor *editor, unsigned *fields) {
-    const karl_layout *layout = editor->layout;
+    const karl_layout *layout = editor->workload->layout;
     KARL_EACH (const karl_rule, rule, editor->edit->program->rules) {
         karl_field field = karl_field_of_verb(rule->verb);
         *fields |= 1U << field;
@@ -71,7 +78,12 @@ static bool find_fields(const karl_editor *editor, unsigned *fields) {
                            KARL_NAME_TEXTS[KARL_POD_SPEC_LAYOUT.fields[field]].data);
             return karl_hint(editor->call, "make this change by hand");
         }
-        if (!layout->fields[field] && !(field == KARL_FIELD_AFFINITY && layout->is_affinity)) {
+        if (editor->workload->operand) {
+            if (!karl_check_operand_has_field(editor->call, editor->workload, rule)) {
+                return false;
+            }
+        } else if (!layout->fields[field] &&
+                   !(field == KARL_FIELD_AFFINITY && layout->is_affinity)) {
             karl_error_set(
                 editor->call, KARL_UNSUPPORTED_RULE, rule->origin, "%s has no field for a %s rule",
                 layout->alias ? "a Plan" : "an affinity", KARL_VERB_NAMES[rule->verb].data);
@@ -94,7 +106,9 @@ static bool emit_wanted(karl_editor *editor) {
 
 static bool edit_fields(karl_editor *editor) {
     unsigned fields = 0;
-    if (!find_fields(editor, &fields) || !emit_wanted(editor)) {
+    if (!find_fields(editor, &fields) ||
+        (editor->workload->operand && !karl_keep_inherited(editor, &fields)) ||
+        !emit_wanted(editor)) {
         return false;
     }
     // In the order of Kubernetes' own output, which new fields then have too.
@@ -131,7 +145,6 @@ static bool edit_holder(karl_call *call, karl_edit edit, const karl_workload *wo
         .call = call,
         .edit = &edit,
         .workload = workload,
-        .layout = workload->layout,
         .canon = {.arena = &call->arena},
     };
     // An unsound rule that the API server stores must not stand in the way of its own replacement.

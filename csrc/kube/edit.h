@@ -39,9 +39,15 @@ const karl_draft *karl_edit_in_memory(karl_call *call, const karl_edit *edit,
 bool karl_edit_entries(karl_call *call, karl_edit_mode mode, const karl_placement *entries,
                        karl_workload *workload);
 
+bool karl_rule_uses_self(const karl_rule *rule);
 // Lowers rules for a workload, whose own selector is `self` unless `labels` has requirements. An
 // error has its place.
 bool karl_lower_for(karl_call *call, const karl_program *program, const karl_selector *labels,
                     const karl_workload *workload, karl_placement *placement);
+
+// Makes each list of an operand what it is in `other`, another version of its holder, and leaves
+// the operator's settings beside them alone. `holder` is the draft of its own.
+void karl_draft_operand_lists(karl_arena *arena, const karl_workload *workload,
+                              const karl_value *other, karl_draft *holder);
 
 #endif

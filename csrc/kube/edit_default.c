@@ -2,6 +2,8 @@
 // that choice wins over a default.
 #include "kube/editor.h"
 
+#include "kube/operator_rules.h"
+
 #include "base/limits.h"
 #include "kube/read.h"
 #include "kube/selector_set.h"
@@ -134,6 +136,13 @@ static bool is_missing(choices *own, karl_rule *rule) {
 
 bool karl_find_missing_rules(karl_call *call, const karl_edit *edit, const karl_workload *workload,
                              const karl_placement *old, karl_rules *missing) {
+    karl_placement with_inherited = {0};
+    if (workload->operand) {
+        if (!karl_join_inherited(call, workload, KARL_ACCEPTED, old, &with_inherited)) {
+            return false;
+        }
+        old = &with_inherited;
+    }
     choices own = {.call = call,
                    .edit = edit,
                    .workload = workload,

@@ -28,17 +28,39 @@ karl_field karl_field_of_list(karl_list_id list) {
     return field;
 }
 
-karl_draft *karl_editor_list(karl_editor *editor, karl_list_id list) {
-    karl_draft *draft = editor->holder;
-    for (const karl_name *key = KEYS[list]; *key && draft; key++) {
-        karl_name name =
-            key == KEYS[list] ? editor->layout->fields[karl_field_of_list(list)] : *key;
-        if (name != KARL_NO_NAME) {
-            draft = karl_draft_pruned(
-                karl_draft_field(&editor->call->arena, draft, KARL_NAME_TEXTS[name]));
-        }
+karl_list_keys karl_keys_in_layout(const karl_layout *layout, karl_list_id list) {
+    karl_list_keys keys = {0};
+    karl_field field = karl_field_of_list(list);
+    if (layout->nests_in_affinity &&
+        (field == KARL_FIELD_NODE_SELECTOR || field == KARL_FIELD_TOLERATIONS)) {
+        keys.names[keys.count++] = KARL_NAME_AFFINITY;
     }
-    return draft;
+    for (const karl_name *key = KEYS[list]; *key; key++) {
+        karl_name name = key == KEYS[list] ? layout->fields[field] : *key;
+        for (size_t i = 0; layout->affinities && i < KARL_AFFINITY_COUNT; i++) {
+            name = *key == KARL_AFFINITY_FIELDS[i] ? layout->affinities[i] : name;
+        }
+        if (name == KARL_NO_NAME && !(*key == KARL_NAME_AFFINITY && layout->is_affinity)) {
+            return (karl_list_keys){0};
+        }
+        keys.names[keys.count] = name;
+        keys.count += name != KARL_NO_NAME;
+    }
+    return keys;
+}
+
+karl_draft *karl_draft_list(karl_arena *arena, karl_draft *holder, karl_list_keys keys) {
+    for (size_t i = 0; i < keys.count; i++) {
+        holder = karl_draft_pruned(karl_draft_field(arena, holder, KARL_NAME_TEXTS[keys.names[i]]));
+    }
+    return keys.count > 0 ? holder : NULL;
+}
+
+karl_draft *karl_editor_list(karl_editor *editor, karl_list_id list) {
+    const karl_layout *layout = editor->workload->layout;
+    karl_draft *holder =
+        editor->workload->operand ? karl_operand_holder_of(editor, list, &layout) : editor->holder;
+    return karl_draft_list(&editor->call->arena, holder, karl_keys_in_layout(layout, list));
 }
 
 const karl_value *karl_editor_wanted_list(const karl_editor *editor, karl_list_id list) {
@@ -140,6 +162,7 @@ static void overwrite_spread(const matching *match, uint32_t index, karl_draft *
     if (karl_canon_selector(&editor->canon, &old->selector) !=
         karl_canon_selector(&editor->canon, &editor->wanted.spreads.items[index].selector)) {
         copy_field(match, entry, wanted, KARL_NAME_LABEL_SELECTOR);
+        copy_field(match, entry, wanted, KARL_NAME_ADDITIONAL_LABEL_SELECTORS);
     }
     for (size_t i = 0; i < KARL_COUNT(FIELDS); i++) {
         copy_field(match, entry, wanted, FIELDS[i]);

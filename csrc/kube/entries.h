@@ -20,5 +20,12 @@ karl_placement karl_entries_under(karl_arena *arena, const karl_placement *a,
 // Adds one item of a list of `from` to the same list of `to`.
 bool karl_entries_copy(karl_arena *arena, const karl_placement *from, karl_list_id list,
                        uint32_t index, karl_placement *to);
+// The same for all of its items.
+static inline void karl_entries_copy_all(karl_arena *arena, const karl_placement *from,
+                                         karl_list_id list, karl_placement *to) {
+    for (uint32_t i = 0; i < karl_list_length(from, list); i++) {
+        karl_entries_copy(arena, from, list, i, to);
+    }
+}
 
 #endif

@@ -1,5 +1,8 @@
 #include "kube/kinds.h"
 
+const karl_name KARL_AFFINITY_FIELDS[KARL_AFFINITY_COUNT] = {
+    KARL_NAME_NODE_AFFINITY, KARL_NAME_POD_AFFINITY, KARL_NAME_POD_ANTI_AFFINITY};
+
 const karl_layout KARL_POD_SPEC_LAYOUT = {
     .fields = {KARL_NAME_NODE_SELECTOR, KARL_NAME_AFFINITY, KARL_NAME_TOLERATIONS,
                KARL_NAME_SPREAD_CONSTRAINTS},
@@ -70,6 +73,15 @@ const karl_path *karl_path_to_keys(karl_arena *arena, const karl_path *path, con
         keys += size + (keys[size] == '.');
     }
     return path;
+}
+
+const karl_value *karl_value_at_keys(const karl_value *value, karl_str keys) {
+    while (keys.size > 0) {
+        karl_str rest = karl_str_cut(&keys, '.');
+        value = karl_value_get(value, keys);
+        keys = rest;
+    }
+    return value;
 }
 
 const karl_value *karl_kind_count(karl_arena *arena, const karl_kind_info *kind,

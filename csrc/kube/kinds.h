@@ -13,6 +13,10 @@ typedef enum {
     KARL_FIELD_COUNT,
 } karl_field;
 
+enum { KARL_AFFINITY_COUNT = 3 };
+// nodeAffinity, podAffinity and podAntiAffinity.
+extern const karl_name KARL_AFFINITY_FIELDS[KARL_AFFINITY_COUNT];
+
 // How a mapping, the holder, stores the four fields of a placement.
 typedef struct {
     karl_name fields[KARL_FIELD_COUNT]; // KARL_NO_NAME for one that it has no room for
@@ -20,7 +24,18 @@ typedef struct {
     karl_name labels;      // the holder's field with the pods' labels; else they are in metadata
     const char *alias;     // what `at` calls it, beside its JSON Pointer
     const char *rules_key; // an annotation with rules for this placement alone, or NULL
+
+    // Of operators.
+    const karl_name *affinities; // what it has for KARL_AFFINITY_FIELDS, if not those
+    bool nests_in_affinity;      // nodeSelector and tolerations stand in `affinity`
+    bool spreads_add_labels;     // a spread constraint may have additionalLabelSelectors
+    bool needs_containers;       // the schema demands that list, if only an empty one
+    const char *overlay;         // keys to a pod spec whose lists take the place of the holder's
 } karl_layout;
+
+static inline const karl_name *karl_affinity_fields_of(const karl_layout *layout) {
+    return layout->affinities ? layout->affinities : KARL_AFFINITY_FIELDS;
+}
 
 extern const karl_layout KARL_POD_SPEC_LAYOUT;
 extern const karl_layout KARL_AFFINITY_LAYOUT;
@@ -52,5 +67,6 @@ const karl_value *karl_kind_count(karl_arena *arena, const karl_kind_info *kind,
                                   const karl_object *object);
 // Follows keys that are joined by dots. NULL when memory ran out.
 const karl_path *karl_path_to_keys(karl_arena *arena, const karl_path *path, const char *keys);
+const karl_value *karl_value_at_keys(const karl_value *value, karl_str keys);
 
 #endif

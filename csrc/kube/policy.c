@@ -1,7 +1,9 @@
 #include "kube/policy.h"
 
 #include "base/limits.h"
+#include "kube/edit.h"
 #include "kube/node_terms.h"
+#include "kube/operators.h"
 #include "kube/read.h"
 
 typedef struct {
@@ -241,7 +243,9 @@ bool karl_policy_rules_for(karl_call *call, const karl_program *policy,
             return false;
         }
         for (uint32_t i = 0; matches && i < rules.count; i++) {
-            if (!KARL_APPEND(&call->arena, &program->rules, rules.items[i])) {
+            bool is_void =
+                karl_operand_is_selfless(workload) && karl_rule_uses_self(&rules.items[i]);
+            if (!is_void && !KARL_APPEND(&call->arena, &program->rules, rules.items[i])) {
                 return false;
             }
         }

@@ -3,6 +3,7 @@
 #include "base/intern.h"
 #include "kube/decode.h"
 #include "kube/fields.h"
+#include "kube/operators.h"
 #include "kube/values.h"
 
 // The pod or template that the pod spec is the `spec` of, or NULL.
@@ -14,6 +15,9 @@ static const karl_path *template_of(const karl_workload *workload) {
 }
 
 const karl_value *karl_workload_labels(const karl_workload *workload) {
+    if (workload->operand) {
+        return &workload->operand->labels;
+    }
     if (workload->layout->labels) {
         return karl_value_get(workload->holder->value, KARL_NAME_TEXTS[workload->layout->labels]);
     }
@@ -28,6 +32,9 @@ const karl_value *karl_workload_labels(const karl_workload *workload) {
 bool karl_workload_selector(karl_call *call, const karl_workload *workload,
                             karl_selector *selector) {
     *selector = (karl_selector){0};
+    if (workload->operand) {
+        return karl_read_label_map(call, &workload->operand->self, "labels", selector);
+    }
     const karl_path *template = template_of(workload);
     if (!template || template == workload->object->path) {
         return true;
@@ -79,7 +86,8 @@ static bool read_own_labels(karl_call *call, const karl_workload *workload, karl
 
 bool karl_workload_self(karl_call *call, const karl_workload *workload, karl_selector *self) {
     if (karl_workload_selector(call, workload, self) &&
-        (self->requirements.count > 0 || read_own_labels(call, workload, self)) &&
+        (self->requirements.count > 0 || workload->operand ||
+         read_own_labels(call, workload, self)) &&
         karl_validate_label_selector(call, self)) {
         return true;
     }
@@ -173,10 +181,28 @@ static bool restore_pod(karl_call *call, const karl_workload *workload, karl_pla
     return !call->arena.exhausted;
 }
 
+// Prometheus' additionalLabelSelectors adds the labels of its pods to a constraint's selector.
+static bool resolve_added_labels(karl_call *call, const karl_workload *workload,
+                                 karl_spreads *spreads) {
+    karl_selector self;
+    if (!karl_workload_selector(call, workload, &self)) {
+        return false;
+    }
+    KARL_EACH (karl_spread, spread, *spreads) {
+        if (KARL_GET(spread->origin, "additionalLabelSelectors")->kind != KARL_NULL) {
+            spread->selector.is_none = false;
+            karl_selector_extend(&call->arena, &spread->selector, &self);
+        }
+    }
+    return !call->arena.exhausted;
+}
+
 bool karl_workload_read(karl_call *call, const karl_workload *workload, karl_rigour rigour,
                         karl_placement *placement) {
     if ((workload->nature == KARL_VALUES ? karl_decode_values
                                          : karl_decode_placement)(call, workload, placement) &&
+        (!workload->layout->spreads_add_labels ||
+         resolve_added_labels(call, workload, &placement->spreads)) &&
         (!is_pod(workload) || restore_pod(call, workload, placement)) &&
         karl_validate_placement(call, placement, rigour)) {
         return true;

@@ -1,5 +1,5 @@
 // How many pods a workload runs.
-#include "kube/workload.h"
+#include "kube/operator_pods.h"
 
 static const karl_value ONE = {KARL_INTEGER, .integer = 1};
 
@@ -12,8 +12,19 @@ static const karl_value *replicas_beside_template(const karl_workload *workload)
                : &KARL_ABSENT;
 }
 
+static const karl_value *replicas_of_operand(karl_arena *arena, const karl_workload *workload) {
+    const karl_value *fault = NULL;
+    karl_value count = {KARL_INTEGER, .integer = karl_operand_count(workload, &fault)};
+    const karl_value *kept =
+        count.integer == KARL_NO_COUNT ? fault : karl_array_copy(arena, &count, sizeof count);
+    return kept ? kept : &KARL_ABSENT;
+}
+
 const karl_value *karl_workload_replicas(karl_arena *arena, const karl_workload *workload) {
     const karl_kind_info *kind = workload->kind;
+    if (workload->operand) {
+        return replicas_of_operand(arena, workload);
+    }
     if (!kind) {
         return replicas_beside_template(workload);
     }

@@ -3,6 +3,7 @@
 #include "kube/entries.h"
 #include "kube/kustomize.h"
 #include "kube/mentions.h"
+#include "kube/operator_rules.h"
 #include "kube/templates.h"
 
 typedef struct {
@@ -142,7 +143,8 @@ static bool read_placement(karl_call *call, const karl_subject *subject,
                            karl_placement *placement) {
     const karl_workload *workload = &subject->workload;
     return karl_subject_check(call, subject) &&
-           karl_workload_read(call, workload, KARL_SOUND, placement);
+           karl_workload_read(call, workload, KARL_SOUND, placement) &&
+           (!workload->operand || karl_add_operator_rules(call, workload, KARL_SOUND, placement));
 }
 
 static bool add_workload(reader *in, const karl_subject *subject) {

@@ -5,9 +5,6 @@
 #include "doc/tree.h"
 #include "kube/fields.h"
 
-static const karl_name AFFINITY_FIELDS[] = {KARL_NAME_NODE_AFFINITY, KARL_NAME_POD_AFFINITY,
-                                            KARL_NAME_POD_ANTI_AFFINITY};
-
 // The one of `names` that `key` is, or misses by a slip or two; else KARL_NO_NAME.
 static karl_name resembled(const karl_value *key, const karl_name *names, size_t count) {
     karl_str text = karl_value_str_or_empty(key);
@@ -49,16 +46,16 @@ bool karl_holds_placement_fields(const karl_value *map) {
 bool karl_holds_affinity_fields(const karl_value *map) {
     for (uint32_t i = 0; map->kind == KARL_MAP && i < map->count; i++) {
         if (!is_setting(&map->members[i].value) &&
-            resembled(&map->members[i].key, AFFINITY_FIELDS, KARL_COUNT(AFFINITY_FIELDS))) {
+            resembled(&map->members[i].key, KARL_AFFINITY_FIELDS, KARL_AFFINITY_COUNT)) {
             return true;
         }
     }
     return false;
 }
 
-bool karl_is_placement_field(const karl_value *key) {
-    return resembled(key, KARL_POD_SPEC_LAYOUT.fields, KARL_FIELD_COUNT) ||
-           resembled(key, AFFINITY_FIELDS, KARL_COUNT(AFFINITY_FIELDS));
+karl_name karl_placement_field_like(const karl_value *key) {
+    karl_name name = resembled(key, KARL_POD_SPEC_LAYOUT.fields, KARL_FIELD_COUNT);
+    return name ? name : resembled(key, KARL_AFFINITY_FIELDS, KARL_AFFINITY_COUNT);
 }
 
 // `map` is a part of a built-in kind that has no room for placement.
@@ -66,7 +63,7 @@ static bool check_no_placement(karl_call *call, const karl_workload *workload,
                                const karl_value *map) {
     for (uint32_t i = 0; map->kind == KARL_MAP && i < map->count; i++) {
         const karl_value *key = &map->members[i].key;
-        if (karl_is_placement_field(key)) {
+        if (karl_placement_field_like(key)) {
             karl_error_set(call, KARL_UNKNOWN_FIELD, key, "%s has no effect here",
                            karl_quote(call, karl_value_str(key)));
             if (karl_str_starts_with(karl_value_str(key), KARL_NO_BREAK_SPACE)) {
@@ -92,7 +89,7 @@ static bool check_given_once(karl_call *call, const karl_value *map, const karl_
 static bool check_not_inside(karl_call *call, const karl_path *path) {
     karl_value key = karl_value_of_str(path->key);
     if (!path->key.data || karl_str_equal(path->key, KARL_STR("affinity")) ||
-        !karl_is_placement_field(&key)) {
+        !karl_placement_field_like(&key)) {
         return true;
     }
     karl_error_set(call, KARL_INVALID_ARGUMENT, path->value,
@@ -174,10 +171,9 @@ static bool check_holder_member(karl_call *call, const karl_workload *workload,
                                        layout->alias ? KARL_FIELD_AFFINITY + 1 : KARL_FIELD_COUNT);
     }
     if (workload->layout->is_affinity) {
-        return check_own_fields(call, workload, member, AFFINITY_FIELDS,
-                                KARL_COUNT(AFFINITY_FIELDS));
+        return check_own_fields(call, workload, member, KARL_AFFINITY_FIELDS, KARL_AFFINITY_COUNT);
     }
-    if (!resembled(&member->key, AFFINITY_FIELDS, KARL_COUNT(AFFINITY_FIELDS)) ||
+    if (!resembled(&member->key, KARL_AFFINITY_FIELDS, KARL_AFFINITY_COUNT) ||
         (!workload->kind && is_setting(&member->value)) || workload->nature == KARL_VALUES) {
         return true;
     }
@@ -238,7 +234,7 @@ bool karl_belongs_in_pod_spec(const karl_value *key) {
             return true;
         }
     }
-    return karl_is_placement_field(key) || is_out_of_reach(key) || is_scalar_pod_field(key);
+    return karl_placement_field_like(key) || is_out_of_reach(key) || is_scalar_pod_field(key);
 }
 
 // A label that lost its indentation leaves nodeSelector empty, and stands beside it.
@@ -294,6 +290,10 @@ static bool check_elsewhere(karl_call *call, const karl_workload *workload, cons
 
 bool karl_check_strays(karl_call *call, const karl_workload *workload) {
     const karl_value *holder = workload->holder->value;
+    if (workload->operand || workload->nature == KARL_LOOKALIKE) {
+        // Nobody knows which other fields a lookalike's schema has.
+        return !workload->operand || karl_check_operand_strays(call, workload);
+    }
     if (!check_way(call, workload, workload->holder) ||
         (workload->layout->alias && !check_no_placement(call, workload, holder))) {
         return false;

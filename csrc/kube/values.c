@@ -104,7 +104,7 @@ static bool may_hold_placement(const karl_member *member) {
     if (karl_value_is_text(&member->key, KARL_STR("affinity"))) {
         return karl_is_charts_own(KARL_FIELD_AFFINITY, &member->value);
     }
-    return member->key.kind == KARL_STRING && !karl_is_placement_field(&member->key) &&
+    return member->key.kind == KARL_STRING && !karl_placement_field_like(&member->key) &&
            !karl_value_is_text(&member->key, KARL_STR("properties"));
 }
 

@@ -2,6 +2,8 @@
 
 #include "base/limits.h"
 #include "kube/decode.h"
+#include "kube/operators.h"
+#include "kube/shapes.h"
 #include "kube/strays.h"
 #include "kube/values.h"
 
@@ -96,6 +98,9 @@ static bool add_workloads_of(karl_call *call, const karl_object *object, bool wi
     }
     if (!kind) {
         uint32_t before = workloads->count;
+        if (!karl_find_operands(call, object, workloads) || workloads->count > before) {
+            return !karl_call_failed(call);
+        }
         return search(call, object, object->path, is_pod_spec, workloads) &&
                (workloads->count > before || object->kind.size > 0 ||
                 add_fragment(call, object, workloads));
@@ -118,6 +123,15 @@ void karl_workload_add_at(karl_buffer *out, const karl_workload *workload) {
         karl_buffer_add_text(out, workload->layout->alias);
     } else {
         karl_path_add_pointer(out, workload->object->path, workload->holder);
+    }
+}
+
+void karl_workload_locate(karl_call *call, const karl_workload *workload, karl_error *error) {
+    karl_object_locate(call, workload->object, workload->holder, error);
+    // A node pool inherits rules that stand in its Kafka.
+    const karl_object *kafka = workload->operand ? workload->operand->kafka : NULL;
+    if (kafka && !error->place.path) {
+        karl_object_locate(call, kafka, kafka->path, error);
     }
 }
 
@@ -162,6 +176,9 @@ static bool add_at(karl_call *call, const karl_object *object, karl_str at,
     KARL_EACH (const karl_workload, workload, known) {
         own_at.size = 0;
         karl_workload_add_at(&own_at, workload);
+        if (workload->layout->nests_in_affinity && at.size > own_at.size) {
+            karl_buffer_add_text(&own_at, "/affinity");
+        }
         if (karl_str_equal(karl_buffer_str(&own_at), at)) {
             return add(call, workloads, *workload);
         }
@@ -176,11 +193,13 @@ static bool collect(karl_call *call, const karl_source *source, karl_choice choi
     KARL_EACH (const karl_object, object, source->objects) {
         if ((!choice.name.data || has_name(object, choice.name)) &&
             !(choice.at.data ? add_at(call, object, choice.at, workloads)
-                             : add_workloads_of(call, object, choice.with_values, workloads))) {
+                             : add_workloads_of(call, object, choice.with_values, workloads) &&
+                                   (!choice.with_lookalikes ||
+                                    karl_find_lookalikes(call, object, workloads)))) {
             return false;
         }
     }
-    return true;
+    return karl_link_node_pools(call, source, workloads);
 }
 
 // The workloads as `name` and `at` would choose each.

@@ -17,8 +17,8 @@ typedef struct {
     const karl_object *object;
     const karl_kind_info *kind; // NULL unless this is where a built-in kind keeps it
     const karl_layout *layout;
-    const karl_path *holder;            // its value may be absent
-    const struct karl_operand *operand; // NULL unless a known operator makes the pods
+    const karl_path *holder;      // its value may be absent
+    struct karl_operand *operand; // NULL unless a known operator makes the pods
     karl_nature nature;
     unsigned
         foreign; // a bit for each karl_field that has a schema of its own here, and is not read
@@ -35,6 +35,7 @@ typedef struct {
     karl_str name;    // "web", "Deployment/web" or "shop/Deployment/web"
     karl_str at;      // an alias, or a JSON Pointer from the object
     bool with_values; // also what is deep in Helm values, where nothing tells of the pods
+    bool with_lookalikes;
 } karl_choice;
 
 // Adds those that fit the choice. It is an error if a choice is made and none does.
@@ -48,16 +49,21 @@ bool karl_pick_workload(karl_call *call, const karl_source *source, karl_choice 
 // that stands in no document; KARL_ABSENT if there is no such number, as for a DaemonSet.
 const karl_value *karl_workload_replicas(karl_arena *arena, const karl_workload *workload);
 
-// Fails if the object, whose workloads are the last in `found`, has as many as it may.
+// Fails if `found` ends with as many of the object's placements as one object may have.
 bool karl_check_placement_count(karl_call *call, const karl_object *object,
                                 const karl_workload_list *found);
+
+// The pod spec at the `overlay` of its layout. The holder is NULL when memory ran out.
+static inline karl_workload karl_overlay_of(karl_arena *arena, const karl_workload *workload) {
+    karl_workload overlay = *workload;
+    overlay.layout = &KARL_POD_SPEC_LAYOUT;
+    overlay.holder = karl_path_to_keys(arena, workload->holder, workload->layout->overlay);
+    return overlay;
+}
 
 // What `at` calls this placement.
 void karl_workload_add_at(karl_buffer *out, const karl_workload *workload);
 
-static inline void karl_workload_locate(karl_call *call, const karl_workload *workload,
-                                        karl_error *error) {
-    karl_object_locate(call, workload->object, workload->holder, error);
-}
+void karl_workload_locate(karl_call *call, const karl_workload *workload, karl_error *error);
 
 #endif

@@ -1,5 +1,6 @@
 #include "lint/lint.h"
 
+#include "kube/operators.h"
 #include "lint/checks.h"
 #include "lint/silence.h"
 #include "lint/trial.h"
@@ -38,7 +39,8 @@ static bool is_bound(const karl_subject *subject) {
 // The simulator would miss the tolerations and rules that are not in sight.
 static bool is_seen_in_part(const karl_subject *subject) {
     const karl_workload *workload = &subject->workload;
-    return workload->foreign || (workload->object && workload->object->is_patch);
+    return workload->foreign || karl_operand_is_selfless(workload) ||
+           (workload->object && workload->object->is_patch);
 }
 
 static void run_checks(karl_linter *linter, const karl_lint_options *options) {

@@ -2,6 +2,7 @@
 
 #include "base/intern.h"
 #include "kube/lift.h"
+#include "kube/operator_rules.h"
 #include "lint/join_repels.h"
 
 // Finding a place costs a pass over the workload, so their number is bounded too.
@@ -15,8 +16,21 @@ static void report(karl_linter *linter, karl_code_set ignored, const karl_findin
     }
 }
 
+static bool is_operators(const karl_linter *linter, const karl_lint_rule *rule) {
+    return rule && (rule->term || rule->spread) &&
+           karl_is_operators_rule(&linter->subject->workload,
+                                  rule->term ? rule->term->origin : rule->spread->origin);
+}
+
 void karl_lint_report_pair(karl_linter *linter, const karl_lint_rule *rule,
                            const karl_lint_rule *other, karl_finding finding) {
+    if (is_operators(linter, rule) || is_operators(linter, other)) {
+        // Nobody wrote that rule, so it matters only where it stops pods, and no text mends it.
+        if (karl_fault_level(finding.fault) != KARL_LEVEL_ERROR) {
+            return;
+        }
+        finding.fix = NULL;
+    }
     if (rule) {
         finding.rule = rule->rule;
         finding.origin = finding.origin ? finding.origin : rule->rule->origin;

@@ -2,6 +2,7 @@
 
 #include "control/controllers.h"
 #include "control/template.h"
+#include "kube/operator_pods.h"
 
 bool karl_is_plan_target(const karl_subject *subject) {
     return subject->workload.layout == &KARL_PLAN_LAYOUTS[0];
@@ -52,6 +53,11 @@ static long long count_of(karl_call *call, const karl_subject *subject) {
     const karl_kind_info *kind = subject->workload.kind;
     uint32_t count = 0;
     karl_error refusal;
+    if (subject->workload.operand) {
+        const karl_value *fault = NULL; // karl_lint_refusals() reports it
+        long long pods = karl_operand_count(&subject->workload, &fault);
+        return pods == KARL_NO_COUNT ? KARL_UNKNOWN_COUNT : pods;
+    }
     if (!kind || kind->runs == KARL_RUNS_ON_EACH_NODE) {
         return KARL_UNKNOWN_COUNT;
     }

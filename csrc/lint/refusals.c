@@ -5,8 +5,9 @@
 
 // Helm values and most custom kinds give `resources` and the like a meaning of their own.
 static bool has_pod_spec(const karl_workload *workload) {
-    return workload->kind || (workload->object && workload->nature != KARL_VALUES &&
-                              KARL_GET(workload->holder->value, "containers")->kind == KARL_LIST);
+    return workload->kind || workload->operand ||
+           (workload->object && workload->nature != KARL_VALUES &&
+            KARL_GET(workload->holder->value, "containers")->kind == KARL_LIST);
 }
 
 // A parameter in the pod spec of a custom kind, such as an OpenShift Template.

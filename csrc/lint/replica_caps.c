@@ -16,7 +16,7 @@ static bool is_spread_on(const karl_linter *linter, karl_str key) {
 // AVOID of the replicas, but not for one that also keeps them from other pods.
 static void report_cap(karl_linter *linter, const karl_lint_rule *avoid, karl_finding finding) {
     const karl_layout *layout = linter->subject->workload.layout;
-    if (layout && layout->fields[KARL_FIELD_SPREAD] == KARL_NO_NAME) {
+    if (layout && layout->fields[KARL_FIELD_SPREAD] == KARL_NO_NAME && !layout->overlay) {
         finding.advice = KARL_ADVICE_REPEL;
     } else if (!karl_lint_selects_only_own(linter, avoid)) {
         finding.advice = KARL_ADVICE_SPREAD_ONLY_OWN;

@@ -1,5 +1,6 @@
 #include "lint/report.h"
 
+#include "base/intern.h"
 #include "kube/templates.h"
 
 #include <stdlib.h>
@@ -61,6 +62,31 @@ bool karl_report_add_error(karl_call *call, karl_report_entries *report,
                                          .level = KARL_LEVEL_ERROR,
                                          .sentences = {worded.message, worded.hint, NULL},
                                          .place = error->place});
+}
+
+static const char *or_empty(const char *text) {
+    return text ? text : "";
+}
+
+bool karl_report_drop_repeats(karl_arena *arena, karl_report_entries *report) {
+    karl_intern seen = {0};
+    uint32_t kept = 0;
+    KARL_EACH (const karl_report_entry, entry, *report) {
+        uint32_t known = seen.strings.count;
+        karl_buffer key = karl_buffer_in(arena);
+        if (entry->workload && entry->workload->operand) {
+            const karl_place *place = &entry->place;
+            karl_buffer_printf(
+                &key, "%s\n%zu\n%.*s\n%s\n%s\n%s", or_empty(place->file), (size_t)place->line,
+                KARL_STR_ARGS(entry->workload->object->namespace_name), or_empty(place->object),
+                or_empty(place->path), or_empty(entry->sentences.message));
+        }
+        if (key.size == 0 || karl_intern_add(arena, &seen, karl_buffer_str(&key)) == known) {
+            report->items[kept++] = *entry;
+        }
+    }
+    report->count = kept;
+    return !arena->exhausted;
 }
 
 static int compare_places(const void *first, const void *second) {

@@ -25,6 +25,9 @@ bool karl_report_add_finding(karl_call *call, karl_report_entries *report,
 // `subject` may be NULL.
 bool karl_report_add_error(karl_call *call, karl_report_entries *report,
                            const karl_subject *subject, const karl_error *error);
+// Drops each entry that an earlier one says too. The operands of one resource share much, and with
+// it its faults.
+bool karl_report_drop_repeats(karl_arena *arena, karl_report_entries *report);
 // Orders the entries from `first` on by line, and within a line the gravest first.
 void karl_report_sort_from(karl_report_entries *report, uint32_t first);
 // Writes a list of maps. Each has the whole entry as `text`.

@@ -66,11 +66,29 @@ static bool has_own_labels(const karl_linter *linter, const karl_label_set *labe
     return linter->own.labels.ranges.count > 0;
 }
 
+static bool has_labels(const karl_survey *survey, const karl_value *map,
+                       const karl_label_set *labels) {
+    for (uint32_t i = 0; i < map->count; i++) {
+        const karl_member *label = &map->members[i];
+        karl_id value =
+            karl_label_value(labels, karl_survey_symbol(survey, karl_value_str(&label->key)));
+        if (value == KARL_NO_ID ||
+            value != karl_survey_symbol(survey, karl_value_str_or_empty(&label->value))) {
+            return false;
+        }
+    }
+    return map->count > 0;
+}
+
 bool karl_trial_replaces(const karl_linter *linter, const karl_pod *pod) {
     const karl_cluster *cluster = linter->survey->sim->cluster;
     karl_identity identity = karl_identity_at(cluster, pod->identity);
     if (identity.namespace_name != linter->trial->home) {
         return false;
+    }
+    if (linter->subject->workload.operand) {
+        return has_labels(linter->survey, &linter->subject->workload.operand->self,
+                          &identity.labels);
     }
     // Where both are of one kind the name decides, since a canary has all the labels too.
     const karl_object *object = linter->subject->workload.object;

@@ -176,8 +176,8 @@ static void emit_autoscaler(const karl_whatif *ask, const karl_template *templat
 // Whether some note that could stop a pod that was scheduled is this workload's, or the cluster's.
 static bool is_in_doubt(karl_simulation *sim, const karl_rollout *rollout) {
     unsigned against = sim->doubts.against & ~sim->doubts.assumed;
-    if (against == 0 || rollout->template.made == 0) {
-        return false;
+    if (against == 0 || rollout->template.made == 0 || against & rollout->template.change.notes) {
+        return (against & rollout->template.change.notes) != 0;
     }
     karl_doubts own = {0};
     KARL_EACH (const karl_id, id, rollout->pods) {

@@ -5,6 +5,28 @@
 # of progress or reads the text. {$text: PATH} is what a file of the checkout holds.
 
 inputs:
+  - &operators |
+    apiVersion: ceph.rook.io/v1
+    kind: CephCluster
+    metadata: {name: ceph}
+    spec:
+      mon: {count: 1, volumeClaimTemplate: {spec: {resources: {requests: {storage: 1}}}}}
+      storage: {useAllNodes: true}
+      placement:
+        all:
+          nodeAffinity:
+            requiredDuringSchedulingIgnoredDuringExecution:
+              nodeSelectorTerms: [{matchExpressions: [{key: a, operator: DoesNotExist}]}]
+    ---
+    {apiVersion: kafka.strimzi.io/v1, kind: Kafka, metadata: {name: k}, spec: {kafka: {rack: {topologyKey: a}, template: {pod: {hostUsers: true}}}}}
+    ---
+    {apiVersion: kafka.strimzi.io/v1, kind: KafkaNodePool, metadata: {name: p, labels: {strimzi.io/cluster: k}}}
+    ---
+    {apiVersion: elasticsearch.k8s.elastic.co/v1, kind: Elasticsearch, metadata: {name: e}, spec: {nodeSets: [{name: a, zoneAwareness: {}}]}}
+    ---
+    {apiVersion: rabbitmq.com/v1beta1, kind: RabbitmqCluster, metadata: {name: r}}
+    ---
+    {apiVersion: example.com/v1, kind: Cache, spec: {nodeSelector: {a: b}}}
   - &labels {own: "1", app: web}
   - &progress {$callback: ""}
   - &affinity |
@@ -296,6 +318,8 @@ calls:
     - [lint, AVOID pods(app=web) on zone, {cluster: *busy, labels: {app: web-api}}]
     - [lint, {kind: Job, spec: {parallelism: "2", template: {spec: {containers: []}}}}, {}]
     - [lint, {nodeSelector: {a: b}, resources: {limits: {cpu: ""}}}, {cluster: *wide}]
+    - [lint, *operators, {cluster: *small, rules: "REQUIRE nodes(not has b); BALANCE pods(self) on node"}]
+    - [cluster_deploy, {$cluster: [cluster_deploy, *pair, *operators, {runs: 1}]}, *operators, {runs: 1}]
     - [cluster_add, null, [*dump, *pods], {default_constraints: *spreads}]
     - [cluster_add, null, [{$file: f, $read: {$callback: *dump}}], {progress: *progress}]
     - [cluster_add, *small, [*tables, {$read: {$callback: *others}}, *db], {}]

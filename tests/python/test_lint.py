@@ -361,7 +361,10 @@ def test_real_manifests_get_no_noise(shared: Path) -> None:
     found = [(p.stem, f.code) for p in files for f in karl.lint(p) if f.severity != "note"]
     refused = ["pod-with-numeric-toleration", "pod-with-node-inclusion-policy", "affinity"]
     refused += ["ray-cluster-auto", "ray-cluster-standard"]
-    assert sorted(found) == sorted((name, "invalid-placement") for name in refused)
+    # A Kafka that spreads another's pods, and a term that asks for two values of one label.
+    faults = [("09-mirror-maker-my-source-cluster", "self-selector-mismatch")] * 2
+    faults += [("cluster-on-local-pvc", "contradictory-selector")]
+    assert sorted(found) == sorted(faults + [(name, "invalid-placement") for name in refused])
 
 
 def test_the_manual_has_a_working_example_of_each_code() -> None:

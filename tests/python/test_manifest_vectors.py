@@ -15,7 +15,8 @@ WAYS_TO_SAVE = list(itertools.product(ENCODINGS, ["\n", "\r\n"]))
 
 
 def read_cases(name):
-    cases = yaml.safe_load((ROOT / f"tests/vectors/manifests/{name}.yaml").read_text())
+    files = [ROOT / f"tests/vectors/{folder}/{name}.yaml" for folder in ("manifests", "operators")]
+    cases = [case for file in files for case in yaml.safe_load(file.read_text())]
     for case in cases:
         case.setdefault("options", {})
         if "change" in case:

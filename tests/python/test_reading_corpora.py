@@ -88,11 +88,13 @@ def test_every_placement_in_the_manifests_survives_a_round_trip(files):
 
 
 def test_every_workload_in_the_manifests_can_be_edited_and_restored(files):
-    rules = "SELECT nodes(new=1); REQUIRE nodes(has new); TOLERATE taints(new:NoSchedule)"
+    everywhere = "REQUIRE nodes(has new); TOLERATE taints(new:NoSchedule)"
     for path in (path for path in files if path.name not in REFUSED):
         text = path.read_bytes()
         for each in karl.workloads(path):
             choice = {"name": f"{each.kind}/{each.name or ''}", "at": each.at}
+            has_selector = not each.kind.startswith(("Kafka", "Ceph", "postgresql"))
+            rules = everywhere + "; SELECT nodes(new=1)" * has_selector
             edited = karl.apply(text, rules, **choice)
             assert load(edited) == karl.apply(load(text), rules, **choice) != load(text), path
             restored = karl.apply(edited, rules, mode="remove", **choice)
