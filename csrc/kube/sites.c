@@ -57,41 +57,40 @@ static bool read_folder(reader *in, const karl_value *files) {
     return true;
 }
 
-enum { MOST_FIELDS = KARL_FIELD_COUNT + 3 };
-
-// The fields that the workload's placement is read from.
-typedef struct {
-    const karl_path *items[MOST_FIELDS];
-    uint32_t count;
-} field_paths;
-
 static void add_field(karl_arena *arena, const karl_path *holder, karl_name name,
-                      field_paths *fields) {
-    const karl_path *field =
-        name == KARL_NO_NAME ? NULL : karl_path_to_key(arena, holder, KARL_NAME_TEXTS[name]);
-    if (field && field->value != &KARL_ABSENT) {
-        fields->items[fields->count++] = field;
+                      karl_paths *fields) {
+    if (name && holder && karl_value_find(holder->value, KARL_NAME_TEXTS[name])) {
+        const karl_path *field = karl_path_to_key(arena, holder, KARL_NAME_TEXTS[name]);
+        (void)(field && KARL_APPEND(arena, fields, field));
     }
 }
 
-static field_paths fields_of(karl_arena *arena, const karl_workload *workload) {
-    field_paths fields = {0};
+static void add_fields(karl_arena *arena, const karl_workload *workload, karl_paths *fields) {
+    const karl_layout *layout = workload->layout;
     for (karl_field field = 0; field < KARL_FIELD_COUNT; field++) {
         if (!karl_is_foreign(workload, field)) {
-            add_field(arena, workload->holder, workload->layout->fields[field], &fields);
+            add_field(arena, workload->holder, layout->fields[field], fields);
         }
     }
-    if (workload->layout->is_affinity) {
-        add_field(arena, workload->holder, KARL_NAME_NODE_AFFINITY, &fields);
-        add_field(arena, workload->holder, KARL_NAME_POD_AFFINITY, &fields);
-        add_field(arena, workload->holder, KARL_NAME_POD_ANTI_AFFINITY, &fields);
+    for (size_t i = 0; layout->is_affinity && i < KARL_AFFINITY_COUNT; i++) {
+        add_field(arena, workload->holder, karl_affinity_fields_of(layout)[i], fields);
+    }
+}
+
+// The fields that the workload's placement is read from.
+static karl_paths fields_of(karl_arena *arena, const karl_workload *workload) {
+    karl_paths fields = {0};
+    add_fields(arena, workload, &fields);
+    if (workload->layout->overlay) {
+        karl_workload overlay = karl_overlay_of(arena, workload);
+        add_fields(arena, &overlay, &fields);
     }
     return fields;
 }
 
 // A list of the fields, and of the rules in an annotation.
 static karl_value written_fields(karl_arena *arena, const karl_subject *subject) {
-    field_paths fields = fields_of(arena, &subject->workload);
+    karl_paths fields = fields_of(arena, &subject->workload);
     KARL_ARRAY(karl_value) values = {0};
     for (uint32_t i = 0; i < fields.count; i++) {
         (void)(KARL_APPEND(arena, &values, karl_value_of_str(fields.items[i]->key)) &&
@@ -127,7 +126,7 @@ static void add_deletions(karl_buffer *out, const karl_workload *workload, const
 static karl_str deletions_of(karl_arena *arena, const karl_workload *workload) {
     karl_buffer deletions = karl_buffer_in(arena);
     if (workload->nature == KARL_PATCH || workload->nature == KARL_VALUES) {
-        field_paths fields = fields_of(arena, workload);
+        karl_paths fields = fields_of(arena, workload);
         for (uint32_t i = 0; i < fields.count; i++) {
             add_deletions(&deletions, workload, fields.items[i]);
         }
@@ -179,11 +178,27 @@ static bool add_workloads(reader *in, karl_choice all) {
 }
 
 static void note_fields(karl_arena *arena, const karl_workload *workload, karl_intern *read) {
-    field_paths fields = fields_of(arena, workload);
+    karl_paths fields = fields_of(arena, workload);
     for (uint32_t i = 0; i < fields.count; i++) {
         karl_buffer pointer = karl_buffer_in(arena);
         karl_path_add_pointer(&pointer, workload->object->path, fields.items[i]);
         karl_intern_add(arena, read, karl_buffer_str(&pointer));
+    }
+}
+
+static void add_mention(reader *in, const karl_object *object, const karl_path *place,
+                        const karl_value *value) {
+    karl_site site = {KARL_SITE_MENTION, file_of(object),
+                      .workload = {object, .layout = &KARL_POD_SPEC_LAYOUT, .holder = place},
+                      .error = {.code = KARL_UNSUPPORTED_RULE, .origin = value}, .written = *value};
+    (void)KARL_APPEND(&in->call->arena, in->sites, site);
+}
+
+// A setting from which the operator makes rules that karl doesn't know.
+static void add_unmodelled(reader *in, const karl_workload *workload) {
+    const char *field = workload->operand ? workload->operand->kind->unmodelled : NULL;
+    if (field && karl_operand_is_set(workload, field)) {
+        add_mention(in, workload->object, workload->holder, karl_operand_field(workload, field));
     }
 }
 
@@ -198,18 +213,14 @@ static bool add_mentions(reader *in, karl_choice all) {
         karl_intern read = {0};
         for (; next < workloads.count && workloads.items[next].object == object; next++) {
             note_fields(arena, &workloads.items[next], &read);
+            add_unmodelled(in, &workloads.items[next]);
         }
         karl_paths mentions = {0};
         if (!karl_find_mentions(in->call, object, &read, &mentions)) {
             return false;
         }
         for (uint32_t i = 0; i < mentions.count; i++) {
-            const karl_path *mention = mentions.items[i];
-            karl_site site = {
-                KARL_SITE_MENTION, file_of(object),
-                .workload = {object, .layout = &KARL_POD_SPEC_LAYOUT, .holder = mention},
-                .error = {.code = KARL_UNSUPPORTED_RULE}, .written = *mention->value};
-            (void)KARL_APPEND(arena, in->sites, site);
+            add_mention(in, object, mentions.items[i], mentions.items[i]->value);
         }
     }
     return !arena->exhausted;
@@ -263,7 +274,7 @@ bool karl_site_places_pods(const karl_site *site) {
 
 const karl_error *karl_site_error(karl_call *call, karl_site *site) {
     if (site->type == KARL_SITE_MENTION) {
-        refuse(call, site->workload.holder->value,
+        refuse(call, site->error.origin,
                "this may bear on placement, but karl can't read it as rules");
         karl_workload_locate(call, &site->workload, &call->error);
         (void)karl_call_recover(call, &site->error);

@@ -195,6 +195,40 @@ def test_values_and_patches_are_read_as_rules(template):
     assert change.error is None
 
 
+def operated(group, kind, spec):
+    return {"apiVersion": f"{group}/v1", "kind": kind, "metadata": {"name": "db"}, "spec": spec}
+
+
+def test_the_rules_that_an_operator_makes_count():
+    def cluster(**affinity):
+        return operated("postgresql.cnpg.io", "Cluster", {"affinity": affinity})
+
+    assert karl.diff(cluster(), cluster(podAntiAffinityType="preferred")) == []
+    (change,) = karl.diff(cluster(), cluster(podAntiAffinityType="required"))
+    assert [str(rules).split()[0] for rules in (change.removed, change.added)] == ["REPEL", "AVOID"]
+
+
+def test_an_operators_override_is_one_change():
+    def cluster(rules):
+        override = {"statefulSet": {"spec": {"template": {"spec": karl.compile(rules)}}}}
+        return operated("rabbitmq.com", "RabbitmqCluster", {"override": override})
+
+    assert [each[2:] for each in brief(karl.diff(cluster(SSD), cluster(HDD)))] == [
+        (f"-{SSD}", f"+{HDD}")
+    ]
+
+
+def test_an_operators_setting_that_karl_does_not_model_is_not_passed_over():
+    def cluster(zone):
+        return operated("ceph.rook.io", "CephCluster", {"mon": {"zones": [{"name": zone}]}})
+
+    assert karl.diff(cluster("a"), cluster("a")) == []
+    changes = karl.diff(cluster("a"), cluster("b"))
+    assert {(each.action, each.error.path) for each in changes} == {
+        ("unreadable", "spec.mon.zones")
+    }
+
+
 PATCH = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: a}\nspec: {template: {spec: {%s}}}"
 
 
