@@ -20,10 +20,10 @@ def compile(
     that the rules use. `labels` is what `self` means. With `match_labels`, `key=value` goes to
     `matchLabels`, not to `matchExpressions`.
     """
-    # Here and below: a call is so short that making a dict of defaults would show.
+    # Here and below: a call is so short that passing defaults, or options as a dict, would show.
     if labels is None and match_labels is False:
         return _core.compile(rules, None)
-    return _core.compile(rules, {"labels": labels, "match_labels": match_labels})
+    return _core.compile(rules, ("labels", labels, "match_labels", match_labels))
 
 
 def affinity(
@@ -32,7 +32,7 @@ def affinity(
     """Like `compile`, but only the value of `affinity`. A rule for another field is an error."""
     if labels is None and match_labels is False:
         return _core.affinity(rules, None)
-    return _core.affinity(rules, {"labels": labels, "match_labels": match_labels})
+    return _core.affinity(rules, ("labels", labels, "match_labels", match_labels))
 
 
 def to_json(
@@ -49,7 +49,7 @@ def to_json(
     """
     if labels is None and match_labels is False and bare is False and indent is None:
         return _core.to_json(rules, None)
-    options = {"labels": labels, "match_labels": match_labels, "bare": bare, "indent": indent}
+    options = ("labels", labels, "match_labels", match_labels, "bare", bare, "indent", indent)
     return _core.to_json(rules, options)
 
 
@@ -61,4 +61,6 @@ def to_yaml(
     bare: bool = False,
 ) -> str:
     """What `compile` gives, or with `bare` what `affinity` gives, as YAML."""
-    return _core.to_yaml(rules, {"labels": labels, "match_labels": match_labels, "bare": bare})
+    if labels is None and match_labels is False and bare is False:
+        return _core.to_yaml(rules, None)
+    return _core.to_yaml(rules, ("labels", labels, "match_labels", match_labels, "bare", bare))

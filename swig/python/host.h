@@ -48,6 +48,18 @@ static inline void karl_python_read(karl_call *call, PyObject *object, karl_valu
     }
 }
 
+void karl_python_read_pairs(karl_call *call, PyObject *tuple, karl_value *map);
+
+// Options may also be a tuple of names and values in turn. For a call that lasts a microsecond,
+// making and reading a dict would add a third.
+static inline void karl_python_read_options(karl_call *call, PyObject *object, karl_value *value) {
+    if (PyTuple_CheckExact(object)) {
+        karl_python_read_pairs(call, object, value);
+    } else {
+        karl_python_read(call, object, value);
+    }
+}
+
 // Frees the call. Returns its result, or NULL with an exception set.
 PyObject *karl_python_end(karl_call *call);
 

@@ -226,3 +226,17 @@ void karl_python_read_object(karl_call *call, PyObject *object, karl_value *valu
     reader in = {.call = call};
     read_value(&in, object, value);
 }
+
+void karl_python_read_pairs(karl_call *call, PyObject *tuple, karl_value *map) {
+    Py_ssize_t size = PyTuple_Size(tuple);
+    karl_member *members = KARL_NEW(&call->arena, karl_member, (size_t)size / 2);
+    *map = (karl_value){KARL_MAP, .members = members};
+    for (Py_ssize_t i = 1; members && i < size; i += 2) {
+        PyObject *given = PyTuple_GetItem(tuple, i);
+        if (given != Py_None) {
+            karl_member *option = &members[map->count++];
+            karl_python_read(call, PyTuple_GetItem(tuple, i - 1), &option->key);
+            karl_python_read(call, given, &option->value);
+        }
+    }
+}

@@ -14,5 +14,8 @@
 %typemap(in) karl_arg (karl_value value)
     "karl_python_read(arg1, $input, &value); $1 = &value;"
 
+%typemap(in) karl_arg options (karl_value value)
+    "karl_python_read_options(arg1, $input, &value); $1 = &value;"
+
 %typemap(out) void
     "$result = karl_python_end(arg1);"
