@@ -20,10 +20,17 @@ karl_str karl_line_take(karl_str *rest) {
 }
 
 size_t karl_line_breaks(karl_str text) {
+    enum { BLOCK = 240 };
     size_t count = 0;
     if (!karl_str_has(text, '\r')) {
-        for (size_t i = 0; i < text.size; i++) {
-            count += text.data[i] == '\n';
+        // A count of one byte lets the compiler take a whole vector of bytes at a step.
+        for (size_t start = 0; start < text.size; start += BLOCK) {
+            size_t end = text.size - start < BLOCK ? text.size : start + BLOCK;
+            unsigned char in_block = 0;
+            for (size_t i = start; i < end; i++) {
+                in_block += text.data[i] == '\n';
+            }
+            count += in_block;
         }
         return count;
     }

@@ -72,7 +72,9 @@ static size_t letters_apart(karl_str a, karl_str b) {
 bool karl_spelling_is_within(karl_str written, karl_str meant, size_t slips) {
     // A slip brings or takes at most two letters, which rules out most words without the table.
     karl_spelling spelling = {.written = written};
-    if (letters_apart(written, meant) <= 2 * slips) {
+    bool is_too_long = written.size > meant.size + slips && !karl_str_has(written, '_') &&
+                       !karl_str_has(written, '-');
+    if (!is_too_long && letters_apart(written, meant) <= 2 * slips) {
         karl_spelling_consider(&spelling, meant);
     }
     return spelling.best.size > 0 && spelling.distance <= slips;

@@ -193,7 +193,11 @@
     X(KARL_NAME_LINE, "line") \
     X(KARL_NAME_COLUMN, "column") \
     X(KARL_NAME_PATH, "path") \
-    X(KARL_NAME_TEXT, "text")
+    X(KARL_NAME_TEXT, "text") \
+    /* And of a finding */ \
+    X(KARL_NAME_SEVERITY, "severity") \
+    X(KARL_NAME_END_LINE, "end_line") \
+    X(KARL_NAME_END_COLUMN, "end_column")
 // clang-format on
 
 typedef enum { KARL_NO_NAME, KARL_NAMES(KARL_ENUMERATOR) KARL_NAME_COUNT } karl_name;

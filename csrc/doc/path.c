@@ -124,7 +124,9 @@ static void add_fields(karl_buffer *out, const karl_path *base, const karl_path 
     }
     add_fields(out, base, path->parent);
     if (!path->key.data) {
-        karl_buffer_printf(out, "[%u]", (unsigned)path->index);
+        karl_buffer_add_byte(out, '[');
+        karl_buffer_add_integer(out, path->index);
+        karl_buffer_add_byte(out, ']');
     } else if (is_field_name(path->key)) {
         karl_buffer_add_text(out, path->parent == base ? "" : ".");
         karl_buffer_add(out, path->key);

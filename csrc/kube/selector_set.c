@@ -75,6 +75,12 @@ static void add_bound(karl_range *range, const karl_requirement *test) {
 // All the tests of one key, in one pass, so that thousands of them stay cheap.
 static karl_range range_of(karl_arena *arena, const karl_requirement *test,
                            const karl_requirement *end) {
+    if (test + 1 == end && (test->op == KARL_EQUALS || test->op == KARL_IN)) { // as most are
+        karl_range only = {test->key.text, .is_listed = true};
+        add_values(arena, &only, &test->values);
+        sort_values(&only);
+        return only;
+    }
     karl_range open = {test->key.text, .may_be_absent = !test->on_name, .most = LLONG_MAX};
     karl_range listed = {0};
     for (; test < end; test++) {
@@ -98,9 +104,19 @@ static karl_range range_of(karl_arena *arena, const karl_requirement *test,
     return listed;
 }
 
+static bool are_in_order(const karl_requirements *tests) {
+    KARL_EACH (const karl_requirement, test, *tests) {
+        if (test->op == KARL_SELF ||
+            (test > tests->items && karl_str_compare(test[-1].key.text, test->key.text) > 0)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static karl_requirements sorted_tests(karl_arena *arena, const karl_selector *selector) {
     const karl_requirements *given = &selector->requirements;
-    if (given->count == 1 && given->items->op != KARL_SELF) {
+    if (are_in_order(given)) {
         return *given;
     }
     karl_selector copy = {0};

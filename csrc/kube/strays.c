@@ -6,8 +6,7 @@
 #include "kube/fields.h"
 
 // The one of `names` that `key` is, or misses by a slip or two; else KARL_NO_NAME.
-static karl_name resembled(const karl_value *key, const karl_name *names, size_t count) {
-    karl_str text = karl_value_str_or_empty(key);
+static karl_name nearest(karl_str text, const karl_name *names, size_t count) {
     // Indentation that was pasted from a web page becomes part of the key.
     while (karl_str_starts_with(text, KARL_NO_BREAK_SPACE) ||
            karl_str_starts_with(text, KARL_STR(" "))) {
@@ -27,6 +26,17 @@ static karl_name resembled(const karl_value *key, const karl_name *names, size_t
         }
     }
     return KARL_NO_NAME;
+}
+
+// The same for a key. Most are too short for any field of placement, or begin like none.
+static KARL_INLINE karl_name resembled(const karl_value *key, const karl_name *names, size_t count) {
+    if (key->kind != KARL_STRING || key->count + 2 < sizeof "affinity" - 1) {
+        return KARL_NO_NAME;
+    }
+    char first = (char)(*key->text | 0x20);
+    bool may_be_near = first == 'a' || first == 'c' || first == 'n' || first == 'p' || first == 't' ||
+                       first < 'a' || first > 'z';
+    return may_be_near ? nearest(karl_value_str(key), names, count) : KARL_NO_NAME;
 }
 
 // Charts have settings such as `podAntiAffinity: soft`, which are none of Kubernetes' fields.

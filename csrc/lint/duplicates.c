@@ -30,7 +30,10 @@ static void add_selector(karl_buffer *out, const karl_selector *selector) {
 
 static void add_words(karl_buffer *out, const karl_words *words) {
     karl_requirement one_of = {.key.text = KARL_STR(""), .values = *words, .op = KARL_IN};
-    add_selector(out, &(karl_selector){.requirements = {&one_of, words->count > 0, 1}});
+    if (words->count > 0) {
+        add_selector(out, &(karl_selector){.requirements = {&one_of, 1, 1}});
+    }
+    karl_buffer_add_byte(out, '/');
 }
 
 static void add_term(karl_buffer *out, const karl_lint_rule *rule) {

@@ -73,8 +73,8 @@ static bool is_slip_for(karl_key_parts written, karl_str key) {
 karl_str karl_key_meant(karl_str key) {
     // RKE really spells it so.
     bool is_real = karl_str_equal(key, KARL_STR("node-role.kubernetes.io/controlplane"));
-    for (size_t i = 0; i < KARL_COUNT(KNOWN); i++) {
-        is_real |= karl_str_equal(key, KNOWN[i].key);
+    for (size_t i = 0; !is_real && i < KARL_COUNT(KNOWN); i++) {
+        is_real = karl_str_equal(key, KNOWN[i].key);
     }
     karl_key_parts written = karl_key_split(key);
     for (size_t i = 0; !is_real && written.prefix.size > 0 && i < KARL_COUNT(KNOWN); i++) {

@@ -162,8 +162,7 @@ static void emit_workload(const karl_workload *workload, karl_buffer *scratch, k
 static void emit_entry(const karl_report_entry *entry, karl_buffer *scratch, karl_sink *sink) {
     karl_sink_open_map(sink, KARL_NO_NAME, 17);
     karl_sink_string(sink, KARL_NAME_CODE, entry->code);
-    karl_sink_key(sink, KARL_STR("severity"));
-    karl_sink_string(sink, KARL_NO_NAME, LEVEL_NAMES[entry->level]);
+    karl_sink_string(sink, KARL_NAME_SEVERITY, LEVEL_NAMES[entry->level]);
     emit_text(sink, KARL_NAME_MESSAGE, entry->sentences.message);
     emit_text(sink, KARL_NAME_HINT, entry->sentences.hint);
     if (entry->sentences.fix) {
@@ -173,11 +172,9 @@ static void emit_entry(const karl_report_entry *entry, karl_buffer *scratch, kar
     if (entry->place.line) {
         karl_sink_integer(sink, KARL_NAME_LINE, (long long)entry->place.line);
         karl_sink_integer(sink, KARL_NAME_COLUMN, (long long)entry->place.column);
-        karl_sink_key(sink, KARL_STR("end_line"));
-        karl_sink_integer(sink, KARL_NO_NAME,
+        karl_sink_integer(sink, KARL_NAME_END_LINE,
                           (long long)entry->place.line + entry->place.more_lines);
-        karl_sink_key(sink, KARL_STR("end_column"));
-        karl_sink_integer(sink, KARL_NO_NAME, entry->place.end_column);
+        karl_sink_integer(sink, KARL_NAME_END_COLUMN, entry->place.end_column);
     }
     emit_text(sink, KARL_NAME_PATH, entry->place.path);
     if (entry->template) {
