@@ -137,8 +137,7 @@ static bool read_templates(karl_call *call, karl_cluster *cluster, karl_arg subj
         return false;
     }
     if (subjects.count == 0) {
-        karl_workload none;
-        return karl_pick_workload(call, &source, (karl_choice){0}, &none); // which says why
+        return karl_fail_no_workload(call, &source, (karl_choice){0});
     }
     KARL_EACH (const karl_subject, each, subjects) {
         if ((each->workload.layout == &KARL_PLAN_LAYOUTS[1] &&

@@ -101,7 +101,7 @@ static bool read_workload(karl_call *call, const karl_program *added, karl_polic
     bool is_edited =
         rules.rules.count > 0 && workload->nature != KARL_LOOKALIKE &&
         (added->sections.count > 0 || context->is_chosen || !karl_operand_is_selfless(workload));
-    return (!is_edited || karl_edit_in_memory(call, &edit, workload)) &&
+    return (!is_edited || karl_edit_for_reading(call, &edit, workload)) &&
            karl_workload_read(call, workload, rigour, &subject->placement) &&
            (!workload->operand ||
             karl_add_operator_rules(call, workload, rigour, &subject->placement));

@@ -94,8 +94,8 @@ const karl_path *karl_embedded_open(karl_call *call, karl_text *outer, const kar
     return roots ? karl_path_keep(&call->arena, opened) : NULL;
 }
 
-const karl_path *karl_embedded_step(const karl_path *path) {
-    for (; path->parent; path = path->parent) {
+const karl_path *karl_embedded_step(const karl_path *base, const karl_path *path) {
+    for (; path != base; path = path->parent) {
         if (path->key.data && path->value->kind == KARL_MAP &&
             karl_value_get(path->parent->value, path->key)->kind == KARL_STRING) {
             return path;

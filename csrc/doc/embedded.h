@@ -11,8 +11,8 @@ const karl_value *karl_embedded_read(karl_call *call, karl_text *outer, const ka
 
 // `step` leads to a string, and the result to its first document. NULL if it can't be read.
 const karl_path *karl_embedded_open(karl_call *call, karl_text *outer, const karl_path *step);
-// The step on the way to `path` that was opened so, or NULL.
-const karl_path *karl_embedded_step(const karl_path *path);
+// The step after `base`, on the way to `path`, that was opened so; or NULL.
+const karl_path *karl_embedded_step(const karl_path *base, const karl_path *path);
 
 // The same steps as from `base` to `path`, taken from `new_base`, and into the same strings.
 const karl_path *karl_path_retrace(karl_call *call, karl_text *outer, const karl_path *base,

@@ -179,7 +179,8 @@ static bool edit_holder(karl_call *call, karl_edit edit, const karl_workload *wo
 
 bool karl_edit_draft(karl_call *call, const karl_edit *edit, const karl_workload *workload,
                      const karl_path *base, karl_draft *root) {
-    if (workload->nature == KARL_VALUES && karl_embedded_step(workload->holder)) {
+    if (workload->nature == KARL_VALUES &&
+        karl_embedded_step(workload->object->path, workload->holder)) {
         return karl_edit_embedded(call, edit, workload, base, root);
     }
     if (edit_holder(call, *edit, workload, base, root)) {

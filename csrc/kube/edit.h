@@ -34,6 +34,9 @@ bool karl_edit_draft(karl_call *call, const karl_edit *edit, const karl_workload
 // Points `workload` at an edited copy of its object, and gives the draft of that, or NULL.
 const karl_draft *karl_edit_in_memory(karl_call *call, const karl_edit *edit,
                                       karl_workload *workload);
+// The same, for a caller that only reads the placement afterwards. A string of YAML is not written
+// anew, so what was in it keeps its place.
+bool karl_edit_for_reading(karl_call *call, const karl_edit *edit, karl_workload *workload);
 
 // The same, for the entries of a placement.
 bool karl_edit_entries(karl_call *call, karl_edit_mode mode, const karl_placement *entries,

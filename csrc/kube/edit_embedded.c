@@ -24,7 +24,7 @@ static bool edit_string(karl_call *call, const karl_edit *edit, const karl_workl
 
 bool karl_edit_embedded(karl_call *call, const karl_edit *edit, const karl_workload *workload,
                         const karl_path *base, karl_draft *root) {
-    const karl_path *step = karl_embedded_step(workload->holder);
+    const karl_path *step = karl_embedded_step(workload->object->path, workload->holder);
     karl_placement old;
     // Read where it stands first, a fault has its place in the file.
     if (!karl_workload_read(call, workload, KARL_ACCEPTED, &old)) {
@@ -39,5 +39,21 @@ bool karl_edit_embedded(karl_call *call, const karl_edit *edit, const karl_workl
     if (!karl_value_equal(&draft->value, &edited)) {
         karl_draft_set(draft, &edited);
     }
+    return true;
+}
+
+bool karl_edit_for_reading(karl_call *call, const karl_edit *edit, karl_workload *workload) {
+    const karl_path *step = karl_embedded_step(workload->object->path, workload->holder);
+    if (!step) {
+        return karl_edit_in_memory(call, edit, workload);
+    }
+    karl_object values = *workload->object;
+    karl_workload inner = *workload;
+    values.path = step;
+    inner.object = &values;
+    if (!karl_edit_in_memory(call, edit, &inner)) {
+        return false;
+    }
+    workload->holder = inner.holder;
     return true;
 }

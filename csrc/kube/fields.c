@@ -204,7 +204,8 @@ bool karl_read_number(karl_call *call, const karl_value *value, karl_name name,
 bool karl_read_choice(karl_call *call, const karl_value *value, karl_name name,
                       const karl_name *choices, karl_name *chosen) {
     *chosen = KARL_NO_NAME;
-    for (const karl_name *choice = choices; value->kind == KARL_STRING && *choice && !*chosen; choice++) {
+    for (const karl_name *choice = choices; value->kind == KARL_STRING && *choice && !*chosen;
+         choice++) {
         *chosen = karl_value_is_text(value, KARL_NAME_TEXTS[*choice]) ? *choice : KARL_NO_NAME;
     }
     if (*chosen != KARL_NO_NAME || value->kind == KARL_NULL) {

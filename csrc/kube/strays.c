@@ -29,13 +29,14 @@ static karl_name nearest(karl_str text, const karl_name *names, size_t count) {
 }
 
 // The same for a key. Most are too short for any field of placement, or begin like none.
-static KARL_INLINE karl_name resembled(const karl_value *key, const karl_name *names, size_t count) {
+static KARL_INLINE karl_name resembled(const karl_value *key, const karl_name *names,
+                                       size_t count) {
     if (key->kind != KARL_STRING || key->count + 2 < sizeof "affinity" - 1) {
         return KARL_NO_NAME;
     }
     char first = (char)(*key->text | 0x20);
-    bool may_be_near = first == 'a' || first == 'c' || first == 'n' || first == 'p' || first == 't' ||
-                       first < 'a' || first > 'z';
+    bool may_be_near = first == 'a' || first == 'c' || first == 'n' || first == 'p' ||
+                       first == 't' || first < 'a' || first > 'z';
     return may_be_near ? nearest(karl_value_str(key), names, count) : KARL_NO_NAME;
 }
 

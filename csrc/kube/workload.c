@@ -262,8 +262,7 @@ static bool list_candidates(karl_call *call, const karl_source *source, karl_cho
     return true;
 }
 
-KARL_COLD static bool fail_not_found(karl_call *call, const karl_source *source,
-                                     karl_choice choice) {
+bool karl_fail_no_workload(karl_call *call, const karl_source *source, karl_choice choice) {
     karl_workload_list candidates = {0};
     if (!list_candidates(call, source, choice, &candidates) ||
         (candidates.count == 0 && !list_candidates(call, source, (karl_choice){0}, &candidates))) {
@@ -293,7 +292,7 @@ bool karl_find_workloads(karl_call *call, const karl_source *source, karl_choice
     uint32_t before = workloads->count;
     return collect(call, source, choice, workloads) &&
            (workloads->count > before || (!choice.name.data && !choice.at.data) ||
-            fail_not_found(call, source, choice));
+            karl_fail_no_workload(call, source, choice));
 }
 
 bool karl_pick_workload(karl_call *call, const karl_source *source, karl_choice choice,
@@ -306,7 +305,7 @@ bool karl_pick_workload(karl_call *call, const karl_source *source, karl_choice 
         return false;
     }
     if (found.count == 0) {
-        return fail_not_found(call, source, choice);
+        return karl_fail_no_workload(call, source, choice);
     }
     if (found.count > 1) {
         karl_error_set(call, KARL_AMBIGUOUS, NULL, "there are %u placements: %s",

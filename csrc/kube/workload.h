@@ -45,6 +45,10 @@ bool karl_find_workloads(karl_call *call, const karl_source *source, karl_choice
 bool karl_pick_workload(karl_call *call, const karl_source *source, karl_choice choice,
                         karl_workload *workload);
 
+// The error that nothing fits the choice, with a hint at what would.
+KARL_COLD bool karl_fail_no_workload(karl_call *call, const karl_source *source,
+                                     karl_choice choice);
+
 // The field that says how many pods it runs. Where it is left out, or the kind has none, a number
 // that stands in no document; KARL_ABSENT if there is no such number, as for a DaemonSet.
 const karl_value *karl_workload_replicas(karl_arena *arena, const karl_workload *workload);

@@ -36,11 +36,34 @@ static bool is_bound(const karl_subject *subject) {
     return holder && karl_value_str_or_empty(KARL_GET(holder->value, "nodeName")).size > 0;
 }
 
-// The simulator would miss the tolerations and rules that are not in sight.
+// The simulator would miss the tolerations and rules that are not in sight. A patch with a selector
+// is tried all the same, as it may be a whole object that only lacks an image.
 static bool is_seen_in_part(const karl_subject *subject) {
-    const karl_workload *workload = &subject->workload;
-    return workload->foreign || karl_operand_is_selfless(workload) ||
-           (workload->object && workload->object->is_patch);
+    const karl_object *object = subject->workload.object;
+    return subject->workload.foreign || karl_operand_is_selfless(&subject->workload) ||
+           (object && object->is_patch &&
+            KARL_GET(KARL_GET(object->path->value, "spec"), "selector") == &KARL_ABSENT);
+}
+
+static void run_cluster_checks(karl_linter *linter) {
+    const karl_subject *subject = linter->subject;
+    const karl_placement *placement = &subject->placement;
+    // Of such pods, values tell only which nodes they ask for.
+    bool is_anonymous =
+        subject->workload.nature == KARL_VALUES && subject->given_labels.requirements.count == 0;
+    bool asks_for_nodes = placement->node_selector.requirements.count > 0 ||
+                          placement->required_nodes.count + placement->preferred_nodes.count > 0;
+    karl_trial trial;
+    if (is_bound(subject) || is_seen_in_part(subject) || (is_anonymous && !asks_for_nodes) ||
+        !karl_trial_begin(linter, &trial)) {
+        return;
+    }
+    karl_lint_cluster_nodes(linter);
+    if (!is_anonymous) {
+        karl_lint_cluster_room(linter);
+        karl_lint_cluster_pods(linter);
+    }
+    karl_trial_end(linter);
 }
 
 static void run_checks(karl_linter *linter, const karl_lint_options *options) {
@@ -49,13 +72,8 @@ static void run_checks(karl_linter *linter, const karl_lint_options *options) {
     }
     karl_lint_void_rules(linter);
     karl_lint_pod_rules(linter);
-    karl_trial trial;
-    if (linter->survey && !is_bound(linter->subject) && !is_seen_in_part(linter->subject) &&
-        karl_trial_begin(linter, &trial)) {
-        karl_lint_cluster_nodes(linter);
-        karl_lint_cluster_room(linter);
-        karl_lint_cluster_pods(linter);
-        karl_trial_end(linter);
+    if (linter->survey) {
+        run_cluster_checks(linter);
     }
     karl_lint_node_rules(linter);
     karl_lint_near_misses(linter);

@@ -306,6 +306,26 @@ calls:
     - [lint, [*faulty_rules, AVOID pod, "a: ["], {separately: true, ignore: [duplicate-rule]}]
     - [lint, *web, {totals: true}]
     - - lint
+      - &application |
+        # Source: shop/templates/app.yaml
+        kind: Application
+        spec:
+          source:
+            kustomize: {patches: [{patch: "[{op: add, path: /spec/tolerations/-, value: {}}]"}]}
+          sources:
+          - helm:
+              values: |
+                web: {nodeSelector: {kubernetes.io/arch: x64, a: null}, affinity: "{{ a }}"}
+          - helm: {values: "a: ["}
+      - {rules: TOLERATE taints(a)}
+    - [apply, *application, TOLERATE taints(a), {at: /spec/sources/0/helm/values/web}]
+    - - lint
+      - - {$file: a/kustomization.yaml, $content: "{patches: [{path: ../b.yaml}], labels: [a]}"}
+        - $file: b.yaml
+          $content: "{kind: Pod, spec: {$patch: a, topologySpreadConstraints: [{topologyKey: b}]}}"
+        - {$file: c.yaml, $content: "{% if a %}containers", $met: true}
+      - {separately: true}
+    - - lint
       - *web
       - rules: |
           REQUIRE pods(a in [x,y]) on node; AVOID pods(a=x) on node; AVOID pods(a=y) on node

@@ -111,6 +111,33 @@ def test_added_rules_are_checked(carrier: str) -> None:
     assert codes(carried(carrier, SOUND), rules=rules) == ["contradictory-selector"]
 
 
+def test_added_rules_leave_a_string_its_places() -> None:
+    text = carried("a string", "web:\n  nodeSelector: {beta.kubernetes.io/os: linux}\n")
+    (finding,) = karl.lint(text, rules="TOLERATE taints(a)")
+    assert (finding.line, finding.at) == (len(text.splitlines()), "/spec/sources/1/helm/values/web")
+
+
+def test_the_rules_of_an_annotation_reach_a_string() -> None:
+    data = application(values=SOUND)
+    data["metadata"]["annotations"] = {"karl/rules": "REQUIRE nodes(pool=db)"}
+    assert codes(data) == ["contradictory-selector"]
+
+
+def test_a_cluster_is_asked_only_about_nodes() -> None:
+    cluster = karl.Cluster.generate(zones=1)
+    together = {"web": karl.compile("REQUIRE pods(app=web) on zone")}
+    assert codes(together, cluster=cluster) == []
+    assert codes(together, cluster=cluster, labels={"app": "api"}) == ["no-matching-pod"]
+    assert codes(SOUND, cluster=cluster) == ["no-matching-node"]
+
+
+def test_a_simulation_takes_values_only_where_it_is_pointed() -> None:
+    cluster = karl.Cluster.generate(zones=1)
+    with pytest.raises(karl.KarlError, match="at /web"):
+        cluster.place(SOUND)
+    assert not cluster.place(SOUND, at="/web").ok
+
+
 def test_a_string_in_data_or_json_is_read_and_edited() -> None:
     data = application(values=SOUND)
     wanted = application(values=SOUND.replace("pool: web", "pool: db"))
