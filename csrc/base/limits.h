@@ -27,6 +27,8 @@ enum {
     KARL_MAX_TAG_BYTES = 4 << 10,
     // In one object. Each is checked against the mappings around it.
     KARL_MAX_PLACEMENTS = 1000,
+    // In a placement or in labels that the operands of a resource share. Each gets a copy.
+    KARL_MAX_SHARED_VALUES = 1000,
 
     KARL_MAX_NODES = 100000,
     KARL_MAX_PODS = 2000000,

@@ -53,7 +53,7 @@ static const struct {
     {"partial-bundle", "the bundle lacks the pods of some namespaces, so nodes look emptier than "
                        "they are: give a dump of the whole cluster in its place"},
     {"operator",
-     "the operator may give these pods a count, labels, ports or rules that karl doesn't "
+     "the operator may give these pods a count, labels, ports, rules or helpers that karl doesn't "
      "know; give a KafkaNodePool together with its Kafka"},
     {"operator-update", "an operator runs these pods already, and whether and how it replaces them "
                         "is not modelled"},

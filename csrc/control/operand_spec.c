@@ -92,6 +92,14 @@ static const karl_value *main_resources(const maker *make, const karl_value *pat
     return settled(make->arena, resources);
 }
 
+static const karl_value *sidecar_resources(const maker *make) {
+    const karl_value *own = karl_operand_field(make->workload, make->kind->sidecar_resources);
+    karl_draft *usual = karl_draft_of(make->arena, NULL);
+    set(make->arena, usual, "requests", pairs(make, make->kind->sidecar));
+    set(make->arena, usual, "limits", pairs(make, make->kind->sidecar));
+    return own->kind == KARL_NULL ? settled(make->arena, usual) : own;
+}
+
 static void add_container(const maker *make, const karl_value *written, const karl_value *resources,
                           const karl_value *ports, karl_values *containers) {
     karl_draft *container = karl_draft_of(make->arena, NULL);
@@ -140,12 +148,9 @@ static karl_value make_containers(const maker *make) {
             add_container(make, &KARL_ABSENT, resources, &KARL_ABSENT, &containers);
         }
     }
-    if (kind->reloader && !sizes_reloader) {
-        karl_draft *resources = karl_draft_of(make->arena, NULL);
-        set(make->arena, resources, "requests", pairs(make, kind->reloader));
-        set(make->arena, resources, "limits", pairs(make, kind->reloader));
-        add_container(make, &KARL_ABSENT, settled(make->arena, resources), &KARL_ABSENT,
-                      &containers);
+    if (kind->sidecar && !sizes_reloader &&
+        (!kind->sidecar_needs || karl_operand_is_set(make->workload, kind->sidecar_needs))) {
+        add_container(make, &KARL_ABSENT, sidecar_resources(make), &KARL_ABSENT, &containers);
     }
     return list_of(&containers);
 }

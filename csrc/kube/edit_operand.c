@@ -4,6 +4,7 @@
 #include "kube/entries.h"
 #include "kube/lower.h"
 #include "kube/node_terms.h"
+#include "kube/operator_pods.h"
 #include "kube/operator_rules.h"
 #include "kube/strays.h"
 
@@ -69,6 +70,26 @@ static void copy_other_fields(karl_editor *editor, const karl_value *lender) {
     }
 }
 
+// What a Kafka in another file lends can't be kept. Whoever chose the pool is taken to know of it.
+static bool check_lender_is_seen(const karl_editor *editor) {
+    const karl_workload *workload = editor->workload;
+    karl_call *call = editor->call;
+    karl_str kafka = karl_object_label(workload->object, KARL_STR("strimzi.io/cluster"));
+    if (!editor->edit->is_for_each || workload->operand->kind->inherits != KARL_INHERITS_KAFKA ||
+        workload->operand->kafka || kafka.size == 0 || workload->holder->value->kind != KARL_NULL ||
+        karl_placement_is_empty(&editor->wanted)) {
+        return true;
+    }
+    karl_error_set(call, KARL_CANNOT_EDIT, KARL_GET(workload->object->path->value, "kind"),
+                   "a template.pod in this node pool would replace that of the Kafka %s, which is "
+                   "not in this input",
+                   karl_quote(call, kafka));
+    karl_workload_locate(call, workload, &call->error);
+    return karl_hint(
+        call, "copy the Kafka's template.pod into the pool, or write \"template: {pod: {}}\" "
+              "if it has none");
+}
+
 bool karl_keep_inherited(karl_editor *editor, unsigned *fields) {
     karl_arena *arena = &editor->call->arena;
     const karl_workload *workload = editor->workload;
@@ -81,7 +102,8 @@ bool karl_keep_inherited(karl_editor *editor, unsigned *fields) {
     if (workload->operand->kind->inherits == KARL_INHERITS_ECK_DEFAULT) {
         return !karl_placement_has_affinity(&editor->wanted) || keep_eck_default(editor);
     }
-    if (!karl_read_inherited(editor->call, workload, KARL_ACCEPTED, &inherited, &lender)) {
+    if (!check_lender_is_seen(editor) ||
+        !karl_read_inherited(editor->call, workload, KARL_ACCEPTED, &inherited, &lender)) {
         return false;
     }
     if (!replaces) {

@@ -64,6 +64,7 @@ bool karl_read_inherited(karl_call *call, const karl_workload *workload, karl_ri
     }
     karl_placement all;
     if (!(from.holder = karl_path_to_keys(&call->arena, from.object->path, keys)) ||
+        !karl_check_shared(call, from.object, from.holder->value) ||
         !karl_workload_read(call, &from, rigour, &all)) {
         return false;
     }

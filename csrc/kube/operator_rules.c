@@ -190,7 +190,11 @@ bool karl_operator_rules_are_unsure(const karl_workload *workload) {
             return true;
         }
     }
+    // With this annotation, a Kafka's own count of brokers is ignored.
+    const karl_value *pools =
+        KARL_GET(karl_operand_field(workload, "/metadata.annotations"), "strimzi.io/node-pools");
     return karl_operand_is_set(workload, operand->kind->unmodelled) ||
+           (karl_operand_is_kafka(operand) && karl_value_is_text(pools, KARL_STR("enabled"))) ||
            (operand->kind->inherits == KARL_INHERITS_KAFKA && !operand->kafka) ||
            (operand->kind->self && operand->self.kind == KARL_NULL);
 }

@@ -41,7 +41,7 @@ static const karl_layout ZALANDO = {
     "monitoring.coreos.com", kind, "spec", .holder = "", .count = "replicas", .usual_count = 1, \
     .self = APP "instance=$N," APP "name=" name, .user_labels = "podMetadata.labels", \
     .label_families = APP ",prometheus.io/", .resources = "resources", \
-    .reloader = "cpu=10m,memory=50Mi", .claims = "storage.volumeClaimTemplate"
+    .sidecar = "cpu=10m,memory=50Mi", .claims = "storage.volumeClaimTemplate"
 #define PROMETHEUS(kind, name) \
     MONITORING(kind, name), .layout = &SHARDED, .times = "shards", .container = "prometheus", \
     .add_rules = karl_add_prometheus_rules, .unmodelled = "shardingStrategy.topology"
@@ -74,7 +74,9 @@ static const karl_layout ZALANDO = {
     "ray.io", kind, section, .holder = "template.spec", .layout = &POD_TEMPLATE, \
     .user_labels = "template.metadata.labels", .label_families = APP ",ray.io/"
 #define RAY_HEAD(kind, spec) \
-    RAY(kind, spec ".headGroupSpec"), .suffix = "-head", .usual_count = 1
+    RAY(kind, spec ".headGroupSpec"), .suffix = "-head", .usual_count = 1, \
+    .sidecar = "cpu=500m,memory=512Mi", .sidecar_needs = "/" spec ".enableInTreeAutoscaling", \
+    .sidecar_resources = "/" spec ".autoscalerOptions.resources"
 #define RAY_WORKERS(kind, spec) \
     RAY(kind, spec ".workerGroupSpecs.*"), .suffix = "-$G-worker", .count = "replicas", \
     .least = "minReplicas", .most = "maxReplicas", .times = "numOfHosts", .suspended_by = "suspend"
@@ -186,7 +188,8 @@ const karl_operand_kind KARL_OPERAND_KINDS[] = {
      .count = "numberOfInstances", .usual_count = 1, .self = "cluster-name=$N,application=spilo",
      .label_families = "spilo-role,team", .resources = "resources",
      .usual_requests = "cpu=100m,memory=100Mi", .usual = KARL_FOR_EACH_RESOURCE,
-     .more_containers = "sidecars", .priority_class = "podPriorityClassName", .disks = "volume"},
+     .more_containers = "sidecars", .priority_class = "podPriorityClassName", .disks = "volume",
+     .unmodelled = "enableConnectionPooler|enableReplicaConnectionPooler|connectionPooler"},
 
     {OTEL("spec", "collector"), .least = "autoscaler.minReplicas", .most = "autoscaler.maxReplicas",
      .mode = "mode", .more_containers = "additionalContainers", .ports = "ports",

@@ -57,6 +57,26 @@ bool karl_operand_is_set(const karl_workload *workload, const char *field) {
     return false;
 }
 
+// Stops counting once it is past the limit.
+static size_t count_values(const karl_value *value, size_t count) {
+    bool has_parts = value->kind == KARL_LIST || value->kind == KARL_MAP;
+    for (uint32_t i = 0; has_parts && i < value->count && count <= KARL_MAX_SHARED_VALUES; i++) {
+        count = count_values(value->kind == KARL_LIST ? &value->items[i] : &value->members[i].value,
+                             count + 1);
+    }
+    return count;
+}
+
+bool karl_check_shared(karl_call *call, const karl_object *object, const karl_value *value) {
+    if (count_values(value, 0) <= KARL_MAX_SHARED_VALUES) {
+        return true;
+    }
+    karl_error_set(call, KARL_LIMIT_EXCEEDED, value,
+                   "what an operator's workloads share is past the limit of 1,000 values");
+    karl_object_locate(call, object, object->path, &call->error);
+    return false;
+}
+
 typedef struct {
     karl_call *call;
     const karl_object *object;
@@ -108,6 +128,11 @@ static bool add_operand(const finder *find, const karl_path *section) {
     if ((kind->needs && !karl_operand_is_set(&workload, kind->needs)) ||
         is_found_already(find, workload.holder)) {
         return true;
+    }
+    KARL_EACH_PART(field, karl_column(kind->user_labels), ',') {
+        if (!karl_check_shared(call, find->object, karl_operand_get(&workload, field))) {
+            return false;
+        }
     }
     return karl_check_placement_count(call, find->object, find->found) &&
            karl_operand_find_labels(&call->arena, &workload, operand) &&
@@ -196,7 +221,7 @@ bool karl_link_node_pools(karl_call *call, const karl_source *source,
     KARL_EACH (const karl_workload, workload, *found) {
         karl_operand *operand = workload->operand;
         bool is_pool = operand && operand->kind->inherits == KARL_INHERITS_KAFKA;
-        if (!is_pool && !(operand && strcmp(operand->kind->section, "spec.kafka") == 0)) {
+        if (!is_pool && !(operand && karl_operand_is_kafka(operand))) {
             continue;
         }
         if (index.families.count == 0 && !index_kafkas(&call->arena, source, &index)) {

@@ -44,15 +44,17 @@ typedef struct karl_operand_kind {
     const char *resources; // a field with those of that container
     const char *usual_requests, *usual_limits;
     enum { KARL_IF_ABSENT, KARL_IF_EMPTY, KARL_FOR_EACH_RESOURCE } usual;
-    bool resources_win;          // over the patch
-    const char *more_resources;  // fields, each with those of one more container
-    const char *more_containers; // a field with a list of them
-    const char *reloader;        // the requests of a container that the operator always adds
-    const char *ports;           // a field with those of the main container
-    const char *priority_class;  // a field, if that is not the holder's priorityClassName
-    const char *claims;          // a field with one claim template, or a list
-    const char *disks;           // fields, each with one disk or a list of them
-    const char *usual_disk;      // the size of one that it has unless the manifest says otherwise
+    bool resources_win;            // over the patch
+    const char *more_resources;    // fields, each with those of one more container
+    const char *more_containers;   // a field with a list of them
+    const char *sidecar;           // the usual requests of a container that the operator adds
+    const char *sidecar_needs;     // a field that must be set for that
+    const char *sidecar_resources; // a field that takes the place of those requests
+    const char *ports;             // a field with those of the main container
+    const char *priority_class;    // a field, if that is not the holder's priorityClassName
+    const char *claims;            // a field with one claim template, or a list
+    const char *disks;             // fields, each with one disk or a list of them
+    const char *usual_disk;        // the size of one that it has unless the manifest says otherwise
 
     enum {
         KARL_INHERITS_NOTHING,
@@ -83,6 +85,11 @@ static inline bool karl_operand_is_selfless(const karl_workload *workload) {
     return operand && !operand->kind->self && operand->kind->pods != KARL_COUNTED;
 }
 
+// Whether it is the brokers of a Kafka, which node pools may stand in for.
+static inline bool karl_operand_is_kafka(const karl_operand *operand) {
+    return strcmp(operand->kind->section, "spec.kafka") == 0;
+}
+
 bool karl_is_operated(const karl_object *object);
 // Adds a workload for each operand of the object.
 bool karl_find_operands(karl_call *call, const karl_object *object, karl_workload_list *found);
@@ -100,6 +107,9 @@ static inline const karl_value *karl_operand_field(const karl_workload *workload
 }
 // Whether that field is there, and neither false nor an empty list.
 bool karl_operand_is_set(const karl_workload *workload, const char *field);
+
+// Fails if a value of the object is too large for each of many operands to get a copy.
+bool karl_check_shared(karl_call *call, const karl_object *object, const karl_value *value);
 
 // Loops `part` over the parts of `text` between `mark`s. A text whose data is NULL has none.
 #define KARL_EACH_PART(part, text, mark)                                                 \

@@ -30,6 +30,7 @@ void karl_lint_report_pair(karl_linter *linter, const karl_lint_rule *rule,
             return;
         }
         finding.fix = NULL;
+        finding.advice = KARL_ADVICE_OPERATOR;
     }
     if (rule) {
         finding.rule = rule->rule;

@@ -228,6 +228,7 @@ static const char *const ADVICE[KARL_ADVICE_COUNT] = {
     [KARL_ADVICE_REVISION_OF_OWN] = "matchLabelKeys=[pod-template-hash] counts each revision on its own, but then no longer counts other workloads that this rule selects",
     [KARL_ADVICE_MEND_NODE] = "nodes such as $a are tainted for being unwell or on their way out; mend or replace them",
     [KARL_ADVICE_OWN_REVISION_KEY] = "this kind labels the pods of each revision with \"$c\"",
+    [KARL_ADVICE_OPERATOR] = "the operator makes this rule, so change its settings or the count",
     [KARL_ADVICE_WAY_OUT] = "$b",
     [KARL_ADVICE_LABEL_FIRST] = "use \"$b\", once every node has the same value for it",
 };

@@ -3,14 +3,17 @@
 test_manifest_vectors.py runs the cases of reading and editing.
 """
 
+import base64
 import json
 
+import jsonpatch
 import pytest
 import yaml
 
 import karl
 from support import ROOT
 from support.manifests import as_in_lua, call_in_lua
+from support.reviews import review
 
 CASES = yaml.safe_load((ROOT / "tests/vectors/operators/simulation.yaml").read_text())
 each_case = pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
@@ -187,6 +190,62 @@ def test_one_object_has_a_limit_of_placements():
     ray = {"apiVersion": "ray.io/v1", "kind": "RayCluster", "spec": {"workerGroupSpecs": groups}}
     with pytest.raises(karl.KarlError, match="limit of 1,000 placements"):
         karl.workloads(ray)
+
+
+@pytest.mark.parametrize(
+    "shared",
+    [
+        lambda count: {"placement": {"all": {"tolerations": [{"key": "a"}] * (count // 2)}}},
+        lambda count: {"labels": {"all": {f"a{number}": "b" for number in range(count)}}},
+    ],
+)
+def test_what_workloads_share_has_a_limit(shared):
+    ceph = {"apiVersion": "ceph.rook.io/v1", "kind": "CephCluster", "metadata": {"name": "c"}}
+    assert karl.Cluster.generate(nodes_per_zone=3).place({**ceph, "spec": shared(998)}).ok
+    with pytest.raises(karl.KarlError, match="limit of 1,000 values"):
+        karl.Cluster.generate().place({**ceph, "spec": shared(1002)})
+
+
+def test_a_policy_does_not_cut_a_node_pool_off_from_a_kafka_out_of_sight():
+    pool = (
+        "apiVersion: kafka.strimzi.io/v1\nkind: KafkaNodePool\n"
+        "metadata: {name: p, labels: {strimzi.io/cluster: bus}}\nspec:\n  replicas: 3\n"
+    )
+    policy = "FOR workloads(*)\nTOLERATE taints(a)"
+    with pytest.raises(karl.KarlError, match='the Kafka "bus"') as caught:
+        karl.apply(pool, policy)
+    assert (caught.value.code, caught.value.line) == ("cannot-edit", 2)
+    assert "tolerations" in karl.apply(pool + "  template: {pod: {}}\n", policy)
+
+
+def test_a_change_of_the_operators_setting_is_a_change_of_rules():
+    old = (ROOT / "examples/operators/postgres.yaml").read_text()
+    [change] = karl.diff(old, old.replace("required", "preferred"))
+    assert str(change.removed).startswith("AVOID pods(cnpg.io/cluster=orders")
+    assert str(change.added).startswith("REPEL pods(cnpg.io/cluster=orders")
+
+
+@pytest.mark.parametrize(
+    ("group", "kind", "rules", "settings"),
+    [
+        ("acid.zalan.do", "postgresql", "REQUIRE nodes(has a)", {"numberOfInstances": 5}),
+        ("postgresql.cnpg.io", "Cluster", "SELECT nodes(a=b)", {"affinity": {"topologyKey": "a"}}),
+        ("postgresql.cnpg.io", "Pooler", "SELECT nodes(a=b)", {"instances": 2}),
+        ("rabbitmq.com", "RabbitmqCluster", "SELECT nodes(a=b)", {"replicas": 3}),
+    ],
+)
+def test_the_webhook_places_a_resource_and_leaves_its_settings(lua, group, kind, rules, settings):
+    def admitted(new, old=None):
+        script = 'io.write((require("karl.webhook").review(io.read("*a"))))'
+        response = json.loads(lua.run("-e", script, stdin=json.dumps(review(new, old))))["response"]
+        return jsonpatch.apply_patch(new, json.loads(base64.b64decode(response["patch"])))
+
+    metadata = {"name": "db", "annotations": {"karl/rules": rules}}
+    manifest = {"apiVersion": f"{group}/v1", "kind": kind, "metadata": metadata, "spec": {}}
+    stored = admitted(manifest)
+    assert stored["spec"] == karl.apply(manifest, rules)["spec"]
+    changed = {**manifest, "spec": settings}
+    assert admitted(changed, stored)["spec"] == karl.apply(changed, rules)["spec"]
 
 
 def custom(spec, group="example.com"):

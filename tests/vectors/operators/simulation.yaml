@@ -201,6 +201,14 @@
   workloads: {Kafka/bus-cruise-control: [create, 1, 0]}
   doubts: [left-out]
   says: Kafka/bus at /spec/kafka/template/pod
+- name: a Kafka whose own count is ignored
+  source: |
+    apiVersion: kafka.strimzi.io/v1beta2
+    kind: Kafka
+    metadata: {name: bus, annotations: {strimzi.io/node-pools: enabled}}
+    spec: {kafka: {replicas: 2}, zookeeper: {replicas: 3}}
+  workloads: {Kafka/bus-kafka: [create, 2, 0], Kafka/bus-zookeeper: [create, 3, 0]}
+  doubts: [operator]
 - name: Rook's daemons take what they lack from all, and mons keep apart
   source: |
     apiVersion: ceph.rook.io/v1
@@ -243,6 +251,7 @@
     kind: RayCluster
     metadata: {name: ray}
     spec:
+      enableInTreeAutoscaling: true
       headGroupSpec:
         template: {spec: {containers: [{name: head, resources: {limits: {cpu: 1}}}]}}
       workerGroupSpecs:
@@ -254,7 +263,7 @@
     RayCluster/ray-least-worker: [create, 4, 0]
     RayCluster/ray-most-worker: [create, 1, 0]
     RayCluster/ray-idle-worker: [create, 0, 0]
-  requests: {cpu: "1"}
+  requests: {cpu: 1500m, memory: 512Mi}
 - name: a head that runs may or may not be a service's
   pods: [{node: n1, labels: {ray.io/group: headgroup, ray.io/node-type: head}, cpu: 1}]
   source: |
