@@ -32,10 +32,18 @@ enum {
 
     KARL_MAX_NODES = 100000,
     KARL_MAX_PODS = 2000000,
-    KARL_MAX_REPLICAS = 1000000, // of all the workloads in one call
-    KARL_MAX_RESOURCES = 256,    // that one pod requests, besides CPU and memory
-    KARL_MAX_HOST_PORTS = 2048,  // of one pod
-    KARL_MAX_CHANGES = 256,      // labels or taints that one call gives to each of many nodes
+    KARL_MAX_REPLICAS = 1000000,   // of all the workloads in one call
+    KARL_MAX_RESOURCES = 256,      // that one pod requests, besides CPU and memory
+    KARL_MAX_HOST_PORTS = 2048,    // of one pod
+    KARL_MAX_CHANGES = 256,        // labels or taints that one call gives to each of many nodes
+    KARL_MAX_VOLUMES = 1024,       // claims and disks of one pod
+    KARL_MAX_NEW_CLAIMS = 1000000, // that claim templates ask for in one call
+    // Each pod or claim that is made meets all of these.
+    KARL_MAX_NAMESPACE_POLICIES = 256,
+    KARL_MAX_STORAGE_CLASSES = 10000,
+    KARL_MAX_BROAD_BUDGETS = 256, // of one namespace, that require no label
+    KARL_MAX_PLAYS = 5000000,     // pods and outages, summed over the runs of a race
+    KARL_MAX_POOLS = 1000,        // kinds of node that `grow` chooses among
 };
 
 #endif

@@ -15,6 +15,7 @@ static bool add_rollouts(karl_applied *applied, const karl_templates *templates)
     karl_simulation *sim = applied->sim;
     size_t total = 0;
     size_t added = 0;
+    size_t claims = 0;
     KARL_EACH (const karl_template, template, *templates) {
         karl_rollout *rollout = KARL_PUSH(sim->state->arena, &applied->rollouts);
         if (!rollout) {
@@ -25,7 +26,11 @@ static bool add_rollouts(karl_applied *applied, const karl_templates *templates)
             return false;
         }
         uint32_t count = rollout->template.count;
-        total += count;
+        if ((total += count) > KARL_MAX_REPLICAS) {
+            return karl_fail(sim->call, KARL_LIMIT_EXCEEDED, NULL,
+                             "%zu replicas are past the limit of 1,000,000", total);
+        }
+        claims += (size_t)count * template->volumes.claims.count;
         added += count > template->change.pods.count ? count - template->change.pods.count : 0;
         sim->doubts.notes |=
             karl_notes_of_pod(sim->cluster, &template->pod) | template->change.notes;
@@ -35,9 +40,9 @@ static bool add_rollouts(karl_applied *applied, const karl_templates *templates)
         sim->doubts.against |= note->code & KARL_NOTE_LEFT_OUT;
     }
     sim->progress.total = sim->progress.total > 0 ? sim->progress.total : total;
-    if (total > KARL_MAX_REPLICAS) {
+    if (claims > KARL_MAX_NEW_CLAIMS) {
         return karl_fail(sim->call, KARL_LIMIT_EXCEEDED, NULL,
-                         "%zu replicas are past the limit of 1,000,000", total);
+                         "%zu claims of claim templates are past the limit of 1,000,000", claims);
     }
     return added + sim->cluster->pod_count <= KARL_MAX_PODS ||
            karl_fail(sim->call, KARL_LIMIT_EXCEEDED, NULL,

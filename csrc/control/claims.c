@@ -25,6 +25,12 @@ static bool has_template(const karl_volume_template *volumes, const karl_value *
     return false;
 }
 
+static bool check_count(karl_call *call, const karl_value *spec,
+                        const karl_volume_template *volumes) {
+    return karl_check_mount_count(call, spec,
+                                  (size_t)volumes->claims.count + volumes->shared.count);
+}
+
 // A claim template takes the place of a volume with its name.
 bool karl_volume_template_read(karl_call *call, karl_cluster *cluster, const karl_value *spec,
                                const karl_value *claim_templates, karl_volume_template *volumes,
@@ -43,12 +49,13 @@ bool karl_volume_template_read(karl_call *call, karl_cluster *cluster, const kar
         const karl_value *name = KARL_GET(volume, "name");
         const karl_value *ephemeral =
             KARL_GET(KARL_GET(volume, "ephemeral"), "volumeClaimTemplate");
-        is_read = has_template(volumes, name) ||
-                  (ephemeral->kind != KARL_NULL
-                       ? add_template(&loader, ephemeral, name, true, volumes)
-                       : karl_load_mount(&loader, volume, KARL_STR(""), &volumes->shared, notes));
+        is_read = check_count(call, spec, volumes) &&
+                  (has_template(volumes, name) ||
+                   (ephemeral->kind != KARL_NULL
+                        ? add_template(&loader, ephemeral, name, true, volumes)
+                        : karl_load_mount(&loader, volume, KARL_STR(""), &volumes->shared, notes)));
     }
-    return is_read;
+    return is_read && check_count(call, spec, volumes);
 }
 
 static void check_bound(double bound, bool is_max, double request, karl_buffer *refusal) {

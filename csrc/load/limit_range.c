@@ -40,11 +40,19 @@ static bool load(karl_loader *loader, const karl_object *object) {
     karl_limit_range_record range = {.least_claim = -1, .most_claim = -1};
     karl_values items;
     bool is_read = karl_load_list(loader, karl_object_field(object, "spec"), "limits", &items);
+    if (is_read && items.count > KARL_MAX_NAMESPACE_POLICIES) {
+        return karl_fail(loader->call, KARL_LIMIT_EXCEEDED, items.items,
+                         "a LimitRange is past the limit of 256 items");
+    }
     KARL_EACH (const karl_value, item, items) {
         is_read = is_read && load_item(loader, item, &range);
     }
     return is_read &&
-           karl_load_put_namespaced(loader, object, KARL_LIMIT_RANGE, &range, sizeof range);
+           karl_load_put_namespaced(loader, object, KARL_LIMIT_RANGE, &range, sizeof range) &&
+           karl_load_check_count(
+               loader, object, KARL_LIMIT_RANGE,
+               karl_object_namespace(loader->cluster, object, loader->default_namespace),
+               KARL_MAX_NAMESPACE_POLICIES, "256 LimitRanges in a namespace");
 }
 
 static const char *const FIELDS[] = {"spec/limits", NULL};

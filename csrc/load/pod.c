@@ -208,7 +208,7 @@ static bool read_demand(const karl_loader *loader, const karl_object *object, ka
         is_read =
             karl_load_mount(loader, &volumes->items[i], object->name, &mounts, &spec.demand.notes);
     }
-    if (!is_read) {
+    if (!is_read || !karl_check_mount_count(call, value, mounts.count)) {
         return false;
     }
     karl_default_pod_level(&call->arena, cluster, &spec);

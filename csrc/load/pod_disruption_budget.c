@@ -18,6 +18,26 @@ static bool read_share(const karl_loader *loader, const karl_value *spec, karl_b
                           "a whole number, 0 or more, or a percentage such as \"25%\"");
 }
 
+// No index finds its pods, so each pod of its namespace must be tried.
+static bool is_broad(const karl_budget *budget) {
+    bool requires_label = budget->selector.is_none;
+    KARL_EACH (const karl_label_test, test, budget->selector.tests) {
+        requires_label |= test->op == KARL_IN;
+    }
+    return !requires_label;
+}
+
+static bool check_broad_count(const karl_loader *loader, const karl_object *object) {
+    karl_id home = karl_object_namespace(loader->cluster, object, loader->default_namespace);
+    size_t count = 0;
+    KARL_EACH_OBJECT (each, loader->cluster, KARL_POD_DISRUPTION_BUDGET, home) {
+        count += is_broad(karl_object_at(loader->cluster, each)->record);
+    }
+    return count <= KARL_MAX_BROAD_BUDGETS ||
+           karl_fail(loader->call, KARL_LIMIT_EXCEEDED, object->path->value,
+                     "a namespace is past the limit of 256 budgets that require no label");
+}
+
 static bool load(karl_loader *loader, const karl_object *object) {
     karl_cluster *cluster = loader->cluster;
     // `kubectl apply` sends no status, though a generated manifest may hold one of zeros.
@@ -48,7 +68,8 @@ static bool load(karl_loader *loader, const karl_object *object) {
     }
     return karl_ids_of_words(cluster, &names, &budget.disrupted_pods) &&
            karl_load_put_namespaced(loader, object, KARL_POD_DISRUPTION_BUDGET, &budget,
-                                    sizeof budget);
+                                    sizeof budget) &&
+           (!is_broad(&budget) || check_broad_count(loader, object));
 }
 
 static const char *const FIELDS[] = {"spec/selector",

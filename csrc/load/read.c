@@ -218,6 +218,17 @@ static bool put(const karl_loader *loader, const karl_object *object, karl_objec
                             karl_symbol(loader->cluster, object->name), record, size);
 }
 
+bool karl_load_check_count(const karl_loader *loader, const karl_object *object,
+                           karl_object_type type, karl_id namespace_name, size_t most,
+                           const char *what) {
+    size_t count = 0;
+    KARL_EACH_OBJECT (each, loader->cluster, type, namespace_name) {
+        count++;
+    }
+    return count <= most || karl_fail(loader->call, KARL_LIMIT_EXCEEDED, object->path->value,
+                                      "there are more than the limit of %s", what);
+}
+
 bool karl_load_put(const karl_loader *loader, const karl_object *object, karl_object_type type,
                    const void *record, size_t size) {
     return put(loader, object, type, KARL_SYMBOL_EMPTY, record, size);

@@ -70,4 +70,10 @@ bool karl_load_put(const karl_loader *loader, const karl_object *object, karl_ob
 bool karl_load_put_namespaced(const karl_loader *loader, const karl_object *object,
                               karl_object_type type, const void *record, size_t size);
 
+// Fails if there are now more than `most` objects of the type in that namespace. `what` is that
+// number and what it counts, for the message.
+bool karl_load_check_count(const karl_loader *loader, const karl_object *object,
+                           karl_object_type type, karl_id namespace_name, size_t most,
+                           const char *what);
+
 #endif

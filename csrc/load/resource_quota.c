@@ -156,7 +156,11 @@ static bool load(karl_loader *loader, const karl_object *object) {
         }
     }
     return is_read &&
-           karl_load_put_namespaced(loader, object, KARL_RESOURCE_QUOTA, &quota, sizeof quota);
+           karl_load_put_namespaced(loader, object, KARL_RESOURCE_QUOTA, &quota, sizeof quota) &&
+           karl_load_check_count(
+               loader, object, KARL_RESOURCE_QUOTA,
+               karl_object_namespace(loader->cluster, object, loader->default_namespace),
+               KARL_MAX_NAMESPACE_POLICIES, "256 ResourceQuotas in a namespace");
 }
 
 static const char *const FIELDS[] = {"spec", "status/used", NULL};

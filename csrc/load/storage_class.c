@@ -57,7 +57,9 @@ static bool load(karl_loader *loader, const karl_object *object) {
     class.waits_for_pod = mode == 1;
     class.deletes_volumes = policy == 0;
     karl_set_provisioner(loader->cluster, karl_symbol_text(loader->cluster, provisioner), &class);
-    return karl_load_put(loader, object, KARL_STORAGE_CLASS, &class, sizeof class);
+    return karl_load_put(loader, object, KARL_STORAGE_CLASS, &class, sizeof class) &&
+           karl_load_check_count(loader, object, KARL_STORAGE_CLASS, KARL_SYMBOL_EMPTY,
+                                 KARL_MAX_STORAGE_CLASSES, "10,000 StorageClasses");
 }
 
 static const char *const FIELDS[] = {

@@ -100,6 +100,12 @@ bool karl_load_mount(const karl_loader *loader, const karl_value *volume, karl_s
     return !arena->exhausted;
 }
 
+bool karl_check_mount_count(karl_call *call, const karl_value *spec, size_t count) {
+    return count <= KARL_MAX_VOLUMES ||
+           karl_fail(call, KARL_LIMIT_EXCEEDED, spec,
+                     "the pod is past the limit of 1,024 claims and disks");
+}
+
 bool karl_load_modes(const karl_loader *loader, const karl_value *spec, unsigned *access_modes,
                      bool *is_block) {
     static const char *const ACCESS_MODES[] = {"ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany",

@@ -31,4 +31,7 @@ bool karl_load_modes(const karl_loader *loader, const karl_value *spec, unsigned
 // The class in a claim or a volume, which an old annotation overrides.
 bool karl_load_class_name(const karl_loader *loader, const karl_value *value, karl_id *name);
 
+// Fails if a pod with so many claims and disks is past the limit.
+bool karl_check_mount_count(karl_call *call, const karl_value *spec, size_t count);
+
 #endif

@@ -55,5 +55,5 @@ bool karl_vm_read_volumes(const karl_loader *loader, const karl_value *spec,
     for (uint32_t i = 0; is_read && i < volumes.count; i++) {
         is_read = read_volume(loader, &volumes.items[i], vm);
     }
-    return is_read;
+    return is_read && karl_check_mount_count(loader->call, spec, vm->claims.count);
 }

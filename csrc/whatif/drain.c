@@ -296,9 +296,13 @@ bool karl_whatif_drain(karl_whatif *ask, const karl_drain *drain) {
     bool takes_turns = drain->by_node || drain->each != KARL_NO_ID;
     bool keeps_state = !takes_turns || drain->rolls;
     size_t displaced = count_displaced(&test);
-    karl_race_size(&test.race, state, displaced, 0);
+    if (!plan(&test)) {
+        return false;
+    }
+    karl_race_size(&test.race, state, displaced, test.outages.count);
     sim->progress.total = displaced * (test.race.runs + (keeps_state && test.race.runs > 1));
-    if (!plan(&test) || !play_all(&test, keeps_state)) {
+    if (!karl_race_check_size(ask->call, &test.race, displaced + test.outages.count) ||
+        !play_all(&test, keeps_state)) {
         return false;
     }
     sim->progress.total = sim->progress.done;

@@ -125,6 +125,15 @@ static bool emit_stuck(const karl_whatif *ask, const karl_pools *pools,
     return !karl_state_exhausted(plenty->sim->state);
 }
 
+static bool check_pool_count(karl_call *call, const karl_pools *pools) {
+    if (pools->count <= KARL_MAX_POOLS) {
+        return true;
+    }
+    karl_error_set(call, KARL_LIMIT_EXCEEDED, NULL, "%u kinds of node are past the limit of 1,000",
+                   (unsigned)pools->count);
+    return karl_hint(call, "name the nodes that may be copied with " KARL_ARGUMENT("like"));
+}
+
 bool karl_whatif_grow(karl_whatif *ask, const karl_templates *templates, const karl_ids *like) {
     karl_cluster *before = ask->sim->cluster;
     karl_growth growth = {ask->sim, .templates = *templates};
@@ -137,7 +146,8 @@ bool karl_whatif_grow(karl_whatif *ask, const karl_templates *templates, const k
         karl_daemons_skip(&growth.daemons, before, &template->pod);
     }
     if (!karl_find_pools(&ask->call->arena, before, like, &growth.pools) ||
-        !karl_growth_search(&growth, &answer) || !karl_growth_try(&growth, answer.counts, &grown)) {
+        !check_pool_count(ask->call, &growth.pools) || !karl_growth_search(&growth, &answer) ||
+        !karl_growth_try(&growth, answer.counts, &grown)) {
         return false;
     }
     karl_simulation *sim = ask->sim = grown.sim;

@@ -18,6 +18,9 @@ typedef struct {
 // Fewer runs for more work: `pods` are scheduled in each, and `copied` pods and nodes are copied.
 void karl_race_size(karl_race *race, const karl_state *state, size_t pods, size_t copied);
 
+// Fails if it is too much to play so many pods and outages in each run.
+bool karl_race_check_size(karl_call *call, const karl_race *race, size_t count);
+
 static inline long long karl_race_seed(const karl_race *race, uint32_t run) {
     return (long long)((unsigned long long)race->first_seed + run);
 }

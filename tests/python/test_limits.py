@@ -68,13 +68,31 @@ LIMITS = {
     "TAG_BYTES": Limit("`%TAG`", "workloads('%TAG ! '.ljust(n, 'a') + '\\n--- {}')", 4096, 4097),
     "PLACEMENTS": Limit("Placements", "workloads(labels(n, {'containers': []}))", 1000, 1001),
     "NODES": Limit("Nodes", "Cluster(node_table(n))", 100_000, 100_001),
-    "PODS": Limit("Pods", "Cluster(pod_table(n))", 2_000_000, 2_000_001),
+    "PODS": Limit("Pods in", "Cluster(pod_table(n))", 2_000_000, 2_000_001),
     "REPLICAS": Limit("Replicas", "Cluster.generate().place('', replicas=n)", None, 10**6 + 1),
     "RESOURCES": Limit(
         "Kinds of resource", "explain(resources={'requests': labels(n, 1)})", 256, 257
     ),
     "HOST_PORTS": Limit("Host ports", "explain(ports=[{'hostPort': 1}] * n)", 2048, 2049),
     "CHANGES": Limit("Labels or taints", "Cluster.generate(labels=labels(n))", 256, 257),
+    "VOLUMES": Limit("Claims and disks", "Cluster.generate().place(with_claims(1, n))", 1024, 1025),
+    "NEW_CLAIMS": Limit(
+        "New claims", "Cluster.generate().place(with_claims(n, 100))", None, 10_001
+    ),
+    "STORAGE_CLASSES": Limit(
+        "StorageClasses", "Cluster(many(n, 'StorageClass', provisioner='p'))", 10_000, 10_001
+    ),
+    "NAMESPACE_POLICIES": Limit("ResourceQuotas", "Cluster(many(n, 'ResourceQuota'))", 256, 257),
+    "BROAD_BUDGETS": Limit(
+        "Budgets", "Cluster(many(n, 'PodDisruptionBudget', spec={'selector': {}}))", 256, 257
+    ),
+    "PLAYS": Limit(
+        "Pods and outages",
+        "Cluster.generate(nodes_per_zone=n).drain(each='node', runs=1000)",
+        None,
+        5001,
+    ),
+    "POOLS": Limit("Kinds of node", "pools(n).grow('')", 1000, 1001),
 }
 # Other ways past each limit, most of them far past it.
 OTHER_WAYS = [
@@ -113,6 +131,21 @@ OTHER_WAYS = [
     ("REPLICAS", "Cluster.generate().place([scaled('Job', n, parallelism=600_000) for n in 'ab'])"),
     ("REPLICAS", "Cluster.generate().rollout(scaled('Deployment', replicas=2**31 - 1))"),
     ("CHANGES", "Cluster.generate().taint('node-1', *['a:NoSchedule'] * 257)"),
+    (
+        "REPLICAS",
+        "Cluster(node_table(10_000)).deploy([scaled('DaemonSet', f'd{n}') for n in range(5000)])",
+    ),
+    ("VOLUMES", "Cluster.generate().place(with_claims(1, 100_000))"),
+    (
+        "VOLUMES",
+        "Cluster.generate().place({'containers': [], 'volumes': [{'iscsi': {}}] * 100_000})",
+    ),
+    ("NAMESPACE_POLICIES", "Cluster(many(100_000, 'LimitRange'))"),
+    (
+        "NAMESPACE_POLICIES",
+        "Cluster(many(1, 'LimitRange', spec={'limits': [{'type': 'Pod'}] * 257}))",
+    ),
+    ("PLAYS", "Cluster.generate().deploy(scaled('Deployment', replicas=10**6), runs=1000)"),
 ]
 # Each was quadratic or worse, and would take minutes if it were again.
 WITHIN_THE_LIMITS = [
@@ -124,6 +157,8 @@ WITHIN_THE_LIMITS = [
     "Cluster.generate().place(matching_its_labels(100_000))",
     "workloads(stored_with_merged_keys(150_000))",
     "edit_beside_aliases(10_000, 500_000)",
+    # This one kept every run, in gigabytes.
+    "Cluster.generate(nodes_per_zone=2000).deploy(scaled('Deployment', replicas=3), runs=1000)",
 ]
 
 

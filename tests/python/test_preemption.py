@@ -203,3 +203,40 @@ def test_without_classes_a_running_pod_shows_what_one_stands_for():
 def test_a_dumped_pod_without_a_priority_gets_that_of_its_class():
     running = replica("v", "a1", cpu=4, priorityClassName="high")
     assert preemption(karl.Cluster(node("a1"), running).add(CLASSES)) is None
+
+
+def ladder(count):
+    """One node for each pod, and a priority for each rung."""
+    classes = [thing("PriorityClass", f"c{rung}", value=rung) for rung in range(count + 1)]
+    return karl.Cluster(nodes(" ".join(f"a{rung}" for rung in range(count))), classes)
+
+
+def test_a_cascade_ends_with_the_lowest_priority_left_over():
+    """Each pod fits only on its own node and on that of the next lower one."""
+    running = [
+        karl.apply(
+            replica(f"p{rung}", f"a{rung}", cpu=4, priority=rung),
+            f"REQUIRE nodes(kubernetes.io/hostname in [a{rung}, a{max(rung - 1, 0)}])",
+        )
+        for rung in range(50)
+    ]
+    placed = ladder(50).add(running).place(pod("top", cpu=4, only="a49", priorityClassName="c50"))
+    moved = [(f"p{rung}", f"a{rung - 1}") for rung in range(49, 0, -1)]
+    assert [each[:2] for each in victims(placed)] == [*moved, ("p0", None)]
+
+
+@pytest.mark.parametrize("priorities", [(0, 1, 2), (2, 1, 0), (1, 1, 1)])
+def test_workloads_that_drive_each_other_out_in_a_ring_come_to_rest(priorities):
+    release = [
+        karl.apply(
+            deployment(f"w{index}", 2, priorityClassName=f"c{priority}"),
+            f"AVOID pods(app=w{(index + 1) % 3}) on node",
+        )
+        for index, priority in enumerate(priorities)
+    ]
+    running = ladder(2).remove("a1")
+    for each in release:
+        running = running.deploy(each).cluster
+    left = {each["workload"] for each in running.to_dict()["pods"] if each["node"]}
+    assert left == {f"Deployment/w{priorities.index(max(priorities))}"}
+    assert not running.deploy(release).ok

@@ -60,7 +60,7 @@ def pod_table(count: int) -> bytes:
     return _table("READY  STATUS  NODE  LABELS", "-      -       n     <none>", count)
 
 
-def scaled(kind: str, name: str = "web", spec: Any = None, **counts: int) -> dict[str, Any]:
+def scaled(kind: str, name: str = "web", spec: Any = None, **counts: Any) -> dict[str, Any]:
     template = {
         "metadata": {"labels": {"app": name, "team": "shop"}},
         "spec": {"containers": [], **(spec or {})},
@@ -107,6 +107,21 @@ def remove_alternatives(count: int) -> object:
     terms = " or ".join(f"nodes({common}, own=v{number})" for number in range(count))
     rule = " or ".join(f"nodes({common})" for _ in range(count))
     return karl.apply(karl.compile(f"REQUIRE {terms}"), f"REQUIRE {rule}", mode="remove")
+
+
+def many(count: int, kind: str, **fields: Any) -> list[dict[str, Any]]:
+    return [{"kind": kind, "metadata": {"name": f"n{number}"}, **fields} for number in range(count)]
+
+
+def with_claims(replicas: int, count: int) -> dict[str, Any]:
+    return scaled("StatefulSet", replicas=replicas, volumeClaimTemplates=many(count, "Claim"))
+
+
+def pools(count: int) -> karl.Cluster:
+    nodes = many(count, "Node")
+    for node in nodes:
+        node["metadata"]["labels"] = {"pool": node["metadata"]["name"]}
+    return karl.Cluster(nodes)
 
 
 def _tolerations(count: int) -> tuple[str, list[str]]:
