@@ -70,15 +70,15 @@ static inline bool karl_paged_put(karl_pager *pager, karl_paged *array, karl_id 
     karl_paged_put(pager, array, index, &(item), sizeof(item))
 #define KARL_PAGED_APPEND(pager, array, item) KARL_PAGED_PUT(pager, array, (array)->count, item)
 
-// The first index from `index` on at which an array may differ from one that it was copied from; or
-// the older one's count.
+// The first index from `index` on at which an array may differ from one that it was copied from.
 static inline karl_id karl_paged_next_change(const karl_paged *array, const karl_paged *older,
                                              karl_id index) {
     while (index < older->count &&
            array->pages[index / KARL_PAGE_ITEMS] == older->pages[index / KARL_PAGE_ITEMS]) {
         index += KARL_PAGE_ITEMS - index % KARL_PAGE_ITEMS;
+        index = index < older->count ? index : older->count;
     }
-    return index < older->count ? index : older->count;
+    return index;
 }
 
 // Gives a copy of an array's struct a list of pages of its own. A lack of memory shows in the

@@ -4,6 +4,7 @@
 #include "control/controllers.h"
 #include "control/operand_running.h"
 #include "control/pod_labels.h"
+#include "control/pods.h"
 #include "kube/equivalent.h"
 #include "load/workloads.h"
 
@@ -83,6 +84,7 @@ typedef struct {
     karl_cutter *cutter;
     karl_intern keys;              // a namespace and a workload
     KARL_ARRAY(running) workloads; // by key
+    karl_ids names;                // their symbols
     karl_directory homes;          // by workload: some namespace that has it
     karl_pager pager;              // for that
 } comparison;
@@ -123,6 +125,7 @@ static bool list_workloads(comparison *all, karl_templates *templates) {
         } else if (id == KARL_NO_ID ||
                    !KARL_APPEND(arena, &all->workloads,
                                 ((running){template, .newest = KARL_NO_ID})) ||
+                   !KARL_APPEND(arena, &all->names, key.workload) ||
                    !karl_directory_put(&all->pager, &all->homes, key.workload, KARL_SYMBOL_EMPTY)) {
             return false;
         }
@@ -133,12 +136,14 @@ static bool list_workloads(comparison *all, karl_templates *templates) {
 static bool find_pods(comparison *all) {
     const karl_cluster *cluster = all->cluster;
     karl_arena *arena = &all->call->arena;
-    for (karl_id id = 0; all->workloads.count > 0 && id < cluster->pods.count; id++) {
+    karl_ids pods = {0};
+    all->names.count = karl_ids_sort_distinct(all->names.items, all->names.count);
+    if (!karl_find_pods_of(arena, cluster, &all->names, &pods)) {
+        return false;
+    }
+    KARL_EACH (const karl_id, each, pods) {
+        karl_id id = *each;
         const karl_pod *pod = karl_pod_at(cluster, id);
-        if (pod->is_deleted || pod->is_terminating ||
-            karl_directory_find(&all->homes, pod->workload) == KARL_NO_ID) {
-            continue;
-        }
         workload_key key = {karl_namespace_of(cluster, pod), pod->workload};
         karl_id found = karl_intern_find(&all->keys, bytes_of(&key));
         if (found == KARL_NO_ID) {

@@ -96,16 +96,43 @@ bool karl_delete_pod(karl_state *state, karl_id pod) {
     return true;
 }
 
-bool karl_workload_pods(karl_arena *arena, const karl_cluster *cluster, const karl_pod *model,
-                        karl_ids *pods) {
-    for (karl_id id = 0; id < cluster->pods.count; id++) {
-        const karl_pod *pod = karl_pod_at(cluster, id);
-        if (!pod->is_deleted && !pod->is_terminating &&
-            karl_pods_are_siblings(cluster, pod, model) && !KARL_APPEND(arena, pods, id)) {
-            return false;
+static void add_if_of(karl_arena *arena, const karl_cluster *cluster, const karl_ids *workloads,
+                      karl_id id, karl_ids *pods) {
+    const karl_pod *pod = karl_pod_at(cluster, id);
+    (void)(!pod->is_deleted && !pod->is_terminating && karl_ids_have(workloads, pod->workload) &&
+           KARL_APPEND(arena, pods, id));
+}
+
+// The baseline lists them, but for those that are new or may have changed since.
+bool karl_find_pods_of(karl_arena *arena, const karl_cluster *cluster, const karl_ids *workloads,
+                       karl_ids *pods) {
+    const karl_state *base = cluster->baseline;
+    const karl_paged *older = base ? &base->cluster->pods : &(karl_paged){0};
+    for (uint32_t i = 0; base && i < workloads->count; i++) {
+        KARL_EACH_POSTING (entry, &base->index.pods[KARL_BY_WORKLOAD], workloads->items[i]) {
+            add_if_of(arena, cluster, workloads, entry->item, pods);
         }
     }
-    return true;
+    for (karl_id id = karl_paged_next_change(&cluster->pods, older, 0); id < cluster->pods.count;
+         id = karl_paged_next_change(&cluster->pods, older, id + 1)) {
+        add_if_of(arena, cluster, workloads, id, pods);
+    }
+    pods->count = karl_ids_sort_distinct(pods->items, pods->count);
+    return !arena->exhausted;
+}
+
+bool karl_workload_pods(karl_arena *arena, const karl_cluster *cluster, const karl_pod *model,
+                        karl_ids *pods) {
+    karl_id workload = model->workload;
+    karl_ids namesakes = {0};
+    if (!karl_find_pods_of(arena, cluster, &(karl_ids){&workload, 1, 1}, &namesakes)) {
+        return false;
+    }
+    KARL_EACH (const karl_id, id, namesakes) {
+        (void)(karl_pods_are_siblings(cluster, karl_pod_at(cluster, *id), model) &&
+               KARL_APPEND(arena, pods, *id));
+    }
+    return !arena->exhausted;
 }
 
 long long karl_pod_ordinal(const karl_cluster *cluster, karl_id pod, karl_str *stem) {

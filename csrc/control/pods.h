@@ -22,6 +22,9 @@ bool karl_delete_pod(karl_state *state, karl_id pod);
 // Adds the pods that the model's workload has in the cluster, apart from terminating ones.
 bool karl_workload_pods(karl_arena *arena, const karl_cluster *cluster, const karl_pod *model,
                         karl_ids *pods);
+// The same, in order, for the workloads of any namespace that have one of some sorted names.
+bool karl_find_pods_of(karl_arena *arena, const karl_cluster *cluster, const karl_ids *workloads,
+                       karl_ids *pods);
 
 // The number that its name ends with, as a StatefulSet's does, or -1. `stem`, unless it is NULL, is
 // set to its full name up to that number.

@@ -79,26 +79,20 @@ unsigned karl_simulation_notes(const karl_simulation *sim) {
     return karl_notes_of_pod(sim->cluster, &sim->cycle->pod) | karl_cycle_notes(sim->cycle);
 }
 
-static bool is_waiting(const karl_pod *pod) {
-    return pod->node_name == KARL_NO_ID && !pod->is_deleted && !pod->is_terminating;
-}
-
-// A pod that its kubelet rejects has failed for good, and only a controller makes another.
-static bool has_one_chance(const karl_cluster *cluster, const karl_pod *pod) {
-    return pod->wanted_node != KARL_NO_ID && !karl_pod_is_replaced(cluster, pod);
-}
-
 bool karl_enqueue_pending(karl_simulation *sim, karl_ids *pods) {
     uint32_t first = pods->count;
-    for (karl_id id = 0; id < sim->cluster->pods.count; id++) {
-        const karl_pod *pod = karl_state_pod(sim->state, id);
-        if (is_waiting(pod) && !has_one_chance(sim->cluster, pod) &&
-            !(karl_cycle_begin(sim->cycle, id) &&
-              (karl_simulation_notes(sim) & KARL_NOTES_THAT_HOLD_BACK ||
-               KARL_APPEND(sim->state->arena, pods, id)))) {
+    if (!karl_state_list_pending(sim->state, sim->state->arena, pods)) {
+        return false;
+    }
+    uint32_t kept = first;
+    for (uint32_t i = first; i < pods->count; i++) {
+        if (!karl_cycle_begin(sim->cycle, pods->items[i])) {
             return false;
         }
+        pods->items[kept] = pods->items[i];
+        kept += !(karl_simulation_notes(sim) & KARL_NOTES_THAT_HOLD_BACK);
     }
+    pods->count = kept;
     bool is_queued = karl_sort_oldest_first(sim->state, pods->items, first, pods->count);
     for (uint32_t i = first; is_queued && i < pods->count; i++) {
         is_queued = push(sim, pods->items[i], true);
@@ -185,7 +179,7 @@ static bool would_fare_alike(const karl_pod *a, const karl_pod *b) {
 
 static bool take_turn(karl_simulation *sim, karl_id pod, karl_setbacks *failed) {
     const karl_pod *own = karl_state_pod(sim->state, pod);
-    if (!is_waiting(own)) {
+    if (!karl_pod_is_pending(own)) {
         return true;
     }
     if (has_one_chance(sim->cluster, own)) {
@@ -194,13 +188,13 @@ static bool take_turn(karl_simulation *sim, karl_id pod, karl_setbacks *failed) 
     setback last =
         failed->count > 0 ? failed->items[failed->count - 1] : (setback){.pod = KARL_NO_ID};
     if (last.pod != KARL_NO_ID && last.pod != pod && still_holds(sim, &last) &&
-        is_waiting(karl_state_pod(sim->state, last.pod)) &&
+        karl_pod_is_pending(karl_state_pod(sim->state, last.pod)) &&
         would_fare_alike(karl_state_pod(sim->state, last.pod), own)) {
         last.pod = pod;
         return KARL_APPEND(sim->state->arena, failed, last);
     }
     return karl_schedule_pod(sim, pod) &&
-           (!is_waiting(karl_state_pod(sim->state, pod)) ||
+           (!karl_pod_is_pending(karl_state_pod(sim->state, pod)) ||
             KARL_APPEND(sim->state->arena, failed, setback_of(sim, pod)));
 }
 

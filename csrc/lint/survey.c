@@ -3,6 +3,8 @@
 #include "sched/baseline.h"
 #include "sched/index.h"
 
+#include <math.h>
+
 // Rules and fragments don't, and a Plan's conversion pods are gone before anything needs them.
 static bool makes_pods(const karl_workload *workload) {
     return workload->object && workload->object->kind.size > 0 &&
@@ -72,11 +74,12 @@ bool karl_survey_init(karl_call *call, karl_survey *survey, karl_cluster *cluste
 }
 
 // A trial leaves its labels and rules in the state's indexes, and each later one would look through
-// them. So after a few the state is thrown away, which keeps the cost linear in the workloads.
+// them. So the state is thrown away now and then, and less often the more a new one costs.
 bool karl_survey_renew(karl_survey *survey) {
-    enum { TRIALS_PER_STATE = 32 };
+    enum { FEWEST_TRIALS = 32 };
+    uint32_t trials = FEWEST_TRIALS + (uint32_t)(2 * sqrt(survey->given->pods.count));
     karl_call *owner = survey->sim_owner;
-    if (survey->trial_count++ % TRIALS_PER_STATE != 0) {
+    if (survey->trial_count++ % trials != 0) {
         return survey->sim != NULL;
     }
     karl_arena *served = owner->arena.served;

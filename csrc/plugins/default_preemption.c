@@ -24,6 +24,7 @@ typedef struct {
     karl_ids budgets;   // of the pod at hand
     karl_amounts spent; // of budgets, by their index in `objects`
     karl_ids victims, best_victims;
+    karl_bits curable;
 } workspace;
 
 // Of a node. The lowest is chosen, by these in turn.
@@ -165,22 +166,38 @@ static bool awaits_victims(const karl_slot *slot, workspace *work) {
     return false;
 }
 
+// Sets `curable` to the nodes for which may_be_cured() holds.
+static void find_curable(karl_cycle *cycle, karl_bits curable) {
+    const karl_state *state = cycle->state;
+    karl_checks checks = karl_cycle_checks(cycle);
+    karl_bits_fill(curable, false, state->chunks);
+    for (uint32_t i = checks.count; i-- > 0;) { // the first failure decides
+        (checks.items[i]->type->preemption_helps ? karl_bits_add : karl_bits_remove)(
+            curable, checks.items[i]->rejected, state->chunks);
+    }
+    for (uint32_t at = 0; at < state->chunks; at++) {
+        curable[at] &= state->present[at];
+    }
+    KARL_EACH (const karl_rival, rival, cycle->rivals) {
+        if (rival->next == KARL_NO_ID) {
+            karl_bits_put(curable, rival->node, may_be_cured(cycle, rival->node));
+        }
+    }
+}
+
 static void search(const karl_slot *slot, workspace *work, karl_preemption *preemption) {
     karl_state *state = slot->state;
-    uint32_t curable = 0;
-    for (karl_id node = 0; node < state->node_count; node++) {
-        curable += may_be_cured(slot->cycle, node);
-    }
-    uint32_t wanted = curable / (100 / PERCENT_OF_NODES);
+    find_curable(slot->cycle, work->curable);
+    uint32_t wanted = karl_bits_count(work->curable, state->chunks) / (100 / PERCENT_OF_NODES);
     uint32_t start = karl_state_random(state, state->node_count);
     uint32_t found = 0;
     cost best = {{INT64_MAX}};
     for (uint32_t i = 0; i < state->node_count &&
                          (found < wanted || found < LEAST_CANDIDATES || best.by[VIOLATIONS] > 0);
          i++) {
-        karl_id node = (start + i) % state->node_count;
+        karl_id node = start + i - (start + i < state->node_count ? 0 : state->node_count);
         cost own = {{0}};
-        if (!may_be_cured(slot->cycle, node) || !list_suspects(slot, work, node) ||
+        if (!karl_bits_has(work->curable, node) || !list_suspects(slot, work, node) ||
             !choose_victims(slot, work, node, &own)) {
             continue;
         }
@@ -202,7 +219,8 @@ static bool post_filter(karl_slot *slot, karl_preemption *preemption) {
     const karl_cycle *cycle = slot->cycle;
     workspace *work = slot->lasting =
         slot->lasting ? slot->lasting : KARL_ZEROS(state->arena, workspace, 1);
-    if (!work) {
+    if (!work ||
+        (!work->curable && !(work->curable = KARL_NEW(state->arena, uint64_t, state->chunks)))) {
         return false;
     }
     for (; work->demand_count < state->cluster->demands.count; work->demand_count++) {

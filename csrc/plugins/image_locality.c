@@ -6,12 +6,6 @@
 static const double LEAST_BYTES = 23 << 20;
 static const double MOST_BYTES_A_CONTAINER = 1000 << 20;
 
-// The nodes that have an image, for each that a pod has asked for.
-typedef struct {
-    KARL_ARRAY(karl_bits) sets;
-    karl_directory by_image;
-} holders;
-
 typedef struct {
     karl_bits nodes;
     double bytes; // scaled by the share of the nodes that have it
@@ -19,33 +13,14 @@ typedef struct {
 
 typedef KARL_ARRAY(held_image) held_images;
 
-// NULL when memory ran out.
-static karl_bits holders_of(karl_slot *slot, karl_id image) {
-    karl_state *state = slot->state;
-    holders *known = slot->lasting =
-        slot->lasting ? slot->lasting : KARL_ZEROS(state->arena, holders, 1);
-    karl_id place = known ? karl_directory_find(&known->by_image, image) : KARL_NO_ID;
-    if (place != KARL_NO_ID) {
-        return known->sets.items[place];
-    }
-    karl_bits nodes = KARL_ZEROS(state->arena, uint64_t, state->chunks);
-    if (!known || !nodes || !KARL_APPEND(state->arena, &known->sets, nodes) ||
-        !karl_directory_put(&state->pager, &known->by_image, image, known->sets.count - 1)) {
-        return NULL;
-    }
-    KARL_EACH_POSTING (entry, &state->index.images, image) {
-        karl_bits_put(nodes, entry->item, true);
-    }
-    return nodes;
-}
-
 // The scheduler takes an image's size from the first node that has it.
 static double scaled_size(const karl_state *state, karl_id image, const uint64_t *nodes) {
     uint32_t count = karl_bits_count_common(nodes, state->present, state->chunks);
-    KARL_EACH_POSTING (entry, &state->index.images, image) {
-        if (karl_bits_has(state->present, entry->item)) {
-            double size = state->cluster->nodes.items[entry->item].images.items[entry->part].amount;
-            return trunc(size * ((double)count / state->present_count));
+    karl_id first = karl_bits_next(nodes, state->present, state->chunks, 0);
+    for (uint32_t i = 0; count > 0; i++) {
+        const karl_amount *held = &state->cluster->nodes.items[first].images.items[i];
+        if (held->name == image) {
+            return trunc(held->amount * ((double)count / state->present_count));
         }
     }
     return 0;
@@ -54,17 +29,19 @@ static double scaled_size(const karl_state *state, karl_id image, const uint64_t
 static bool prepare(karl_slot *slot) {
     held_images own = {0};
     KARL_EACH (const karl_id, image, slot->cycle->demand.images) {
-        if (!karl_first_posting(&slot->state->index.images, *image)) {
+        karl_image_holders holders = karl_holders_of(&slot->state->images, *image);
+        karl_bits nodes = holders.count > 0 ? karl_new_node_set(slot) : NULL;
+        if (!nodes) {
             continue;
         }
-        karl_bits nodes = holders_of(slot, *image);
-        if (!nodes ||
-            !KARL_APPEND(slot->arena, &own,
-                         ((held_image){nodes, scaled_size(slot->state, *image, nodes)}))) {
-            return false;
+        KARL_EACH (const karl_image_holder, holder, holders) {
+            nodes[holder->chunk] = holder->nodes;
         }
+        (void)KARL_APPEND(slot->arena, &own,
+                          ((held_image){nodes, scaled_size(slot->state, *image, nodes)}));
     }
-    return own.count == 0 || (slot->own = karl_array_copy(slot->arena, &own, sizeof own));
+    slot->own = own.count > 0 ? karl_array_copy(slot->arena, &own, sizeof own) : NULL;
+    return !slot->arena->exhausted;
 }
 
 static void split(karl_slot *slot, karl_node_classes *classes) {

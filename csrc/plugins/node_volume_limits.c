@@ -28,7 +28,8 @@ typedef struct {
 typedef struct {
     karl_state *state;
     node_volumes *nodes;
-    karl_ids pods; // for the moment
+    int64_t *least_slack; // by chunk of a set of nodes: none of those has less
+    karl_ids pods;        // for the moment
 } inventory;
 
 typedef struct {
@@ -154,13 +155,19 @@ static const karl_check_type FULL = {
     .object = object,
 };
 
+static void take_slack(const inventory *all, karl_id node, int64_t count) {
+    int64_t slack = all->nodes[node].slack -= count;
+    int64_t *least = &all->least_slack[node / 64];
+    *least = slack < *least ? slack : *least;
+}
+
 static void count_mounts(void *context, karl_id id, int sign) {
     const inventory *all = context;
     const karl_pod *pod = karl_state_pod(all->state, id);
     if (pod->node != KARL_NO_ID && pod->mounts != 0) {
         all->nodes[pod->node].is_listed = false;
-        all->nodes[pod->node].slack -=
-            (int64_t)sign * karl_mounts_at(all->state->cluster, pod->mounts).count;
+        take_slack(all, pod->node,
+                   (int64_t)sign * karl_mounts_at(all->state->cluster, pod->mounts).count);
     }
 }
 
@@ -190,9 +197,10 @@ static karl_csi_node limited_drivers(karl_state *state, karl_id node) {
 
 static inventory *take_inventory(karl_state *state) {
     const karl_cluster *cluster = state->cluster;
-    inventory made = {state, .nodes = KARL_ZEROS(state->arena, node_volumes, state->node_count)};
+    inventory made = {state, KARL_ZEROS(state->arena, node_volumes, state->node_count),
+                      .least_slack = KARL_NEW(state->arena, int64_t, state->chunks)};
     // The state lists pods by node when first asked, which must not be while one is leaving.
-    if (!made.nodes ||
+    if (!made.least_slack ||
         (state->node_count > 0 && !karl_state_pods_on(state, 0, state->arena, &made.pods))) {
         return NULL;
     }
@@ -207,6 +215,8 @@ static inventory *take_inventory(karl_state *state) {
         KARL_EACH (const karl_node_driver, driver, here->drivers) {
             here->slack = driver->limit < here->slack ? driver->limit : here->slack;
         }
+        all->least_slack[node / 64] = node % 64 == 0 ? here->slack : all->least_slack[node / 64];
+        take_slack(all, node, 0);
     }
     // Deleted attachments count too, since a roll-back may bring them back.
     for (karl_id at = 0; at < cluster->objects.count; at++) {
@@ -215,7 +225,7 @@ static inventory *take_inventory(karl_state *state) {
                            ? karl_directory_find(&cluster->node_directory, stored->namespace_name)
                            : KARL_NO_ID;
         if (node != KARL_NO_ID) {
-            all->nodes[node].slack--;
+            take_slack(all, node, 1);
         }
     }
     for (karl_id pod = 0; pod < cluster->pods.count; pod++) {
@@ -268,8 +278,13 @@ static bool prepare(karl_slot *slot) {
     if (!slot->lasting || !(slot->own = karl_array_copy(slot->arena, &own, sizeof own))) {
         return false;
     }
+    const inventory *all = slot->lasting;
     for (karl_id node = 0; node < slot->state->node_count; node++) {
-        judge(slot, node, 0);
+        if (all->least_slack[node / 64] >= own.wanted.count) {
+            node |= 63;
+        } else if (all->nodes[node].slack < own.wanted.count) {
+            judge(slot, node, 0);
+        }
     }
     return true;
 }

@@ -11,14 +11,17 @@ static bool repels(const karl_cycle *cycle, const karl_taint *taint) {
 
 static void object(karl_inquiry *ask, karl_id node) {
     KARL_EACH (const karl_taint, taint, ask->cluster->nodes.items[node].taints) {
-        if (repels(ask->cycle, taint)) {
+        karl_objection *known =
+            repels(ask->cycle, taint) ? karl_recall_objection(ask, taint, sizeof *taint) : NULL;
+        if (known && !known->check) {
             karl_buffer text = karl_buffer_in(&ask->call->arena);
             karl_taint_add_text(&text, ask->cluster, taint);
-            karl_objection objection =
-                karl_objection_of(ask, "the taint %s is not tolerated",
-                                  karl_printable(ask->call, karl_buffer_str(&text)));
-            objection.taint = taint;
-            karl_object_to(ask, node, objection);
+            *known = karl_objection_of(ask, "the taint %s is not tolerated",
+                                       karl_printable(ask->call, karl_buffer_str(&text)));
+            known->taint = taint;
+        }
+        if (known) {
+            karl_object_to(ask, node, *known);
         }
     }
 }

@@ -38,19 +38,6 @@ static void post_matcher(karl_index *index, karl_postings *postings, karl_lookup
     }
 }
 
-void karl_index_images(karl_index *index) {
-    for (karl_id node = index->cluster->nodes.count; node-- > 0;) {
-        const karl_amounts *images = &index->cluster->nodes.items[node].images;
-        for (karl_id i = 0; i < images->count; i++) {
-            const karl_posting *last = karl_first_posting(&index->images, images->items[i].name);
-            if (!last || last->item != node) {
-                karl_post(index->pager, &index->images, images->items[i].name,
-                          (karl_posting){.item = node, .part = i});
-            }
-        }
-    }
-}
-
 static void fork_postings(karl_index *index, karl_postings *own, const karl_postings *older) {
     *own = *older;
     karl_paged_fork(index->pager, &own->firsts);
@@ -72,7 +59,6 @@ static bool has_same_services(const karl_cluster *cluster, const karl_cluster *o
 
 void karl_index_fork(karl_index *index, const karl_index *older) {
     index->identity_count = older->identity_count;
-    index->images = older->images;
     fork_postings(index, &index->identities, &older->identities);
     fork_postings(index, &index->terms, &older->terms);
     fork_postings(index, &index->ports, &older->ports);

@@ -24,7 +24,6 @@ typedef struct {
     karl_postings services;   // by a value that a Service selects: its key, a group
     karl_postings ports;      // by number: none, a demand, the port's index
     karl_postings mounts;     // by name: none, mounts, the mount's index
-    karl_postings images;     // by name: none, a node, the index in its `images`; in order of nodes
     karl_postings pods[KARL_POD_PART_COUNT]; // by the part's id: none, a pod
     karl_paged_intern changed_pods;          // where those that have changed are listed
     uint32_t identity_count, group_count;    // that are indexed
@@ -50,7 +49,6 @@ typedef struct {
 karl_lookup karl_narrowest_lookup(const karl_index *index, const karl_matcher *matcher,
                                   const karl_ids *namespaces);
 
-void karl_index_images(karl_index *index);
 // Makes an empty index a copy of that of an older cluster with the same nodes.
 void karl_index_fork(karl_index *index, const karl_index *older);
 // Indexes the identities and Services that are new in the cluster.

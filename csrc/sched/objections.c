@@ -49,25 +49,40 @@ void karl_object_to(const karl_inquiry *ask, karl_id node, karl_objection object
     }
 }
 
-void karl_object_to_lack(const karl_inquiry *ask, karl_id node, karl_id key) {
-    karl_object(ask, node, "the node has no label %s", karl_say(ask, key));
+karl_objection *karl_recall_objection(karl_inquiry *ask, const void *subject, size_t size) {
+    karl_arena *arena = &ask->call->arena;
+    karl_id id = karl_intern_keep(arena, &ask->subjects, arena, (karl_str){subject, size});
+    (void)(id == ask->made.count && KARL_APPEND(arena, &ask->made, (karl_objection){0}));
+    return id < ask->made.count ? &ask->made.items[id] : NULL;
 }
 
-void karl_object_to_mismatch(const karl_inquiry *ask, karl_id node, const karl_matcher *terms,
+// The value is KARL_NO_ID if the node has no such label.
+static void object_to_label(karl_inquiry *ask, karl_id node, karl_label label) {
+    karl_objection *known = karl_recall_objection(ask, &label, sizeof label);
+    if (known && !known->check) {
+        *known = label.value == KARL_NO_ID
+                     ? karl_objection_of(ask, "the node has no label %s", karl_say(ask, label.key))
+                     : karl_objection_of(ask, "the node has %s=%s", karl_say(ask, label.key),
+                                         karl_say(ask, label.value));
+    }
+    if (known) {
+        karl_object_to(ask, node, *known);
+    }
+}
+
+void karl_object_to_lack(karl_inquiry *ask, karl_id node, karl_id key) {
+    object_to_label(ask, node, (karl_label){key, KARL_NO_ID});
+}
+
+void karl_object_to_mismatch(karl_inquiry *ask, karl_id node, const karl_matcher *terms,
                              uint32_t count) {
     for (uint32_t i = 0; count == 1 && i < terms->tests.count; i++) {
         const karl_label_test *test = &terms->tests.items[i];
         karl_id value = karl_label_value(&ask->cluster->nodes.items[node].labels, test->key);
-        if (test->key == KARL_NO_ID || karl_label_test_passes(ask->cluster, test, value)) {
-            continue;
+        if (test->key != KARL_NO_ID && !karl_label_test_passes(ask->cluster, test, value)) {
+            object_to_label(ask, node, (karl_label){test->key, value});
+            return;
         }
-        if (value == KARL_NO_ID) {
-            karl_object_to_lack(ask, node, test->key);
-        } else {
-            karl_object(ask, node, "the node has %s=%s", karl_say(ask, test->key),
-                        karl_say(ask, value));
-        }
-        return;
     }
     karl_object(ask, node,
                 count == 1 ? "the node does not match" : "the node matches no alternative");
@@ -86,6 +101,8 @@ static bool hear(karl_inquiry *ask, const karl_check *check) {
         return false;
     }
     ask->check = check;
+    ask->subjects = (karl_intern){0};
+    ask->made.count = 0;
     ask->rule = rules.count > 0 ? karl_say_rule(ask->call, &rules) : (karl_str){0};
     if (type->object_to_all) {
         type->object_to_all(ask);

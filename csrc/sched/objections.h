@@ -36,6 +36,8 @@ struct karl_inquiry {
     karl_objections *by_node; // from the first
     const karl_check *check;  // the one that is objecting
     karl_str rule;            // behind that
+    karl_intern subjects;     // see karl_recall_objection()
+    karl_objections made;     // by subject
 };
 
 // An objection under the present check, to be completed and made.
@@ -45,9 +47,13 @@ void karl_object_to(const karl_inquiry *ask, karl_id node, karl_objection object
 // Both at once.
 #define karl_object(ask, node, ...) karl_object_to(ask, node, karl_objection_of(ask, __VA_ARGS__))
 
-void karl_object_to_lack(const karl_inquiry *ask, karl_id node, karl_id key);
+// For the many nodes that get the same words, which are slow to make. Gives the place to keep the
+// present check's objection about the subject; its `check` is NULL at first. Or NULL.
+karl_objection *karl_recall_objection(karl_inquiry *ask, const void *subject, size_t size);
+
+void karl_object_to_lack(karl_inquiry *ask, karl_id node, karl_id key);
 // Names the first test that the node fails, if there is only one term to pass.
-void karl_object_to_mismatch(const karl_inquiry *ask, karl_id node, const karl_matcher *terms,
+void karl_object_to_mismatch(karl_inquiry *ask, karl_id node, const karl_matcher *terms,
                              uint32_t count);
 
 // Parts of a sentence, safe to print.

@@ -104,7 +104,7 @@ static void start_afresh(karl_state *state) {
                 karl_amount_of(&state->cluster->nodes.items[node].allocatable, SCORED[i]);
         }
     }
-    karl_index_images(&state->index);
+    karl_index_images(&state->pager, &state->images, state->cluster);
 }
 
 // Whether what the baseline knows of nodes holds. Their taints are no part of that.
@@ -139,13 +139,45 @@ static void start_from(karl_state *state, const karl_state *base) {
         state->scored[i] = copy_numbers(state, base->scored[i], state->node_count);
         state->scorable[i] = base->scorable[i];
     }
+    state->images = base->images;
+    state->waiters = base->waiters;
     state->nominees = base->nominees;
     state->topologies = base->topologies;
     state->topology_directory = base->topology_directory;
+    KARL_DETACH(arena, &state->waiters);
     KARL_DETACH(arena, &state->nominees);
     KARL_DETACH(arena, &state->topologies); // NOLINT(bugprone-sizeof-expression): it holds pointers
     karl_paged_fork(&state->pager, &state->topology_directory.places);
     karl_index_fork(&state->index, &base->index);
+}
+
+// Drops those that no longer wait, and repeats.
+static void tidy_waiters(karl_state *state) {
+    karl_ids *waiters = &state->waiters;
+    uint32_t kept = 0;
+    KARL_EACH (const karl_id, pod, *waiters) {
+        waiters->items[kept] = *pod;
+        kept += karl_pod_is_pending(karl_state_pod(state, *pod));
+    }
+    waiters->count = karl_ids_sort_distinct(waiters->items, kept);
+}
+
+static void note_waiter(karl_state *state, karl_id id, const karl_pod *former) {
+    if (karl_pod_is_pending(karl_state_pod(state, id)) &&
+        !(former && karl_pod_is_pending(former))) {
+        if (state->waiters.count > 2 * state->cluster->pods.count) {
+            tidy_waiters(state);
+        }
+        (void)KARL_APPEND(state->arena, &state->waiters, id);
+    }
+}
+
+bool karl_state_list_pending(karl_state *state, karl_arena *arena, karl_ids *pods) {
+    tidy_waiters(state);
+    KARL_EACH (const karl_id, pod, state->waiters) {
+        (void)KARL_APPEND(arena, pods, *pod);
+    }
+    return !arena->exhausted;
 }
 
 static bool is_nominated(const karl_state *state, const karl_pod *pod) {
@@ -155,6 +187,7 @@ static bool is_nominated(const karl_state *state, const karl_pod *pod) {
 static void index_new_pod(karl_state *state, karl_id id) {
     const karl_pod *pod = karl_state_pod(state, id);
     karl_index_pod(&state->index, id);
+    note_waiter(state, id, NULL);
     (void)(is_nominated(state, pod) && KARL_APPEND(state->arena, &state->nominees, id));
     if (pod->node != KARL_NO_ID) {
         charge(state, pod, 1);
@@ -173,6 +206,7 @@ static void catch_up(karl_state *state, const karl_cluster *older) {
             continue;
         }
         karl_index_change(&state->index, id, former);
+        note_waiter(state, id, former);
         (void)(is_nominated(state, pod) && !is_nominated(state, former) &&
                KARL_APPEND(state->arena, &state->nominees, id));
         if (former->node != KARL_NO_ID) {
@@ -308,6 +342,7 @@ void karl_state_set_pod(karl_state *state, karl_id id, const karl_pod *pod) {
     count_pod(state, id, -1);
     karl_cluster_set_pod(state->cluster, id, pod);
     karl_index_change(&state->index, id, &former);
+    note_waiter(state, id, &former);
     count_pod(state, id, 1);
 }
 

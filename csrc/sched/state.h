@@ -7,6 +7,7 @@
 
 #include "cluster/bits.h"
 #include "cluster/pod_rules.h"
+#include "sched/images.h"
 #include "sched/indexing.h"
 #include "sched/taints.h"
 
@@ -46,6 +47,8 @@ typedef struct karl_state {
 
     karl_pager pager; // in that arena
     karl_taint_index taints;
+    karl_image_index images;
+    karl_ids waiters;  // see karl_state_list_pending()
     karl_ids nominees; // pods that have had a nominated node
     KARL_ARRAY(karl_usage *) usages;
     double *scored[2];   // requests of CPU and memory with defaults, by node
@@ -116,6 +119,13 @@ static inline const karl_pod *karl_state_pod(const karl_state *state, karl_id po
 static inline bool karl_state_runs(const karl_state *state, const karl_pod *pod) {
     return pod->node != KARL_NO_ID && karl_bits_has(state->present, pod->node);
 }
+
+static inline bool karl_pod_is_pending(const karl_pod *pod) {
+    return pod->node_name == KARL_NO_ID && !pod->is_deleted && !pod->is_terminating;
+}
+
+// Adds the Pending pods, in order.
+bool karl_state_list_pending(karl_state *state, karl_arena *arena, karl_ids *pods);
 
 // Adds the pods that are bound to the node.
 bool karl_state_pods_on(karl_state *state, karl_id node, karl_arena *arena, karl_ids *pods);

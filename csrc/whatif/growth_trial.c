@@ -29,18 +29,11 @@ static bool add_nodes(const karl_growth *growth, const uint32_t *counts, karl_cl
     return true;
 }
 
-static bool is_waiting(const karl_pod *pod) {
-    return pod->node_name == KARL_NO_ID && !pod->is_deleted && !pod->is_terminating;
-}
-
 // Those too that karl can't tell about: they need room like any other, and leave a doubt.
 static bool enqueue_waiting(karl_simulation *sim) {
     karl_ids pods = {0};
-    for (karl_id id = 0; id < sim->cluster->pods.count; id++) {
-        (void)(is_waiting(karl_state_pod(sim->state, id)) &&
-               KARL_APPEND(sim->state->arena, &pods, id));
-    }
-    bool is_queued = karl_sort_oldest_first(sim->state, pods.items, 0, pods.count);
+    bool is_queued = karl_state_list_pending(sim->state, sim->state->arena, &pods) &&
+                     karl_sort_oldest_first(sim->state, pods.items, 0, pods.count);
     KARL_EACH (const karl_id, pod, pods) {
         is_queued = is_queued && karl_enqueue(sim, *pod);
     }
@@ -93,7 +86,7 @@ static bool count_shortfall(karl_growth_trial *trial) {
         if (host != KARL_NO_ID) {
             trial->nodes.items[host].pod_count +=
                 owed == KARL_NO_ID && !karl_pod_is_static(cluster, pod);
-        } else if (!is_waiting(pod) || karl_bits_has(excused, id)) {
+        } else if (!karl_pod_is_pending(pod) || karl_bits_has(excused, id)) {
             continue;
         } else if (owed != KARL_NO_ID) {
             trial->nodes.items[owed].strands_daemon = true;
