@@ -43,7 +43,7 @@ bool karl_drainer_begin(karl_drainer *drainer) {
     KARL_EACH (const karl_id, id, pending) {
         if (karl_state_pod(state, *id)->node != KARL_NO_ID) {
             (void)KARL_APPEND(state->arena, &drainer->newcomers, *id);
-        } else if (karl_cycle_begin(sim->cycle, *id) &&
+        } else if (karl_cycle_begin(sim->cycle, *id) && !karl_is_held_back(sim) &&
                    (drainer->returns_nodes || may_be_freed(sim->cycle))) {
             (void)KARL_APPEND(state->arena, &drainer->contenders, *id);
         }

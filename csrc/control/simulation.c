@@ -6,10 +6,12 @@
 #include "sched/message.h"
 #include "sched/ranking.h"
 
+typedef enum { FIRST_TURN, RETRY, BYSTANDER } turn;
+
 typedef struct karl_queued {
     uint64_t rank; // the lowest goes first
     karl_id pod;
-    bool is_retry;
+    turn turn;
 } queued;
 
 karl_simulation *karl_simulation_new(karl_call *call, karl_cluster *cluster) {
@@ -27,9 +29,9 @@ karl_simulation *karl_simulation_new(karl_call *call, karl_cluster *cluster) {
                : NULL;
 }
 
-static bool push(karl_simulation *sim, karl_id pod, bool is_retry) {
+static bool push(karl_simulation *sim, karl_id pod, turn kind) {
     int64_t priority = karl_demand_of(sim->cluster, karl_state_pod(sim->state, pod))->priority;
-    queued added = {(uint64_t)(INT32_MAX - priority) << 32 | sim->queued_count++, pod, is_retry};
+    queued added = {(uint64_t)(INT32_MAX - priority) << 32 | sim->queued_count++, pod, kind};
     if (!KARL_APPEND(sim->state->arena, &sim->queue, added)) {
         return false;
     }
@@ -59,11 +61,11 @@ static queued pop(karl_simulation *sim) {
 }
 
 bool karl_enqueue(karl_simulation *sim, karl_id pod) {
-    return push(sim, pod, false);
+    return push(sim, pod, FIRST_TURN);
 }
 
 bool karl_enqueue_again(karl_simulation *sim, karl_id pod) {
-    return push(sim, pod, true);
+    return push(sim, pod, RETRY);
 }
 
 void karl_race_shuffle(karl_simulation *sim, karl_ids *ids) {
@@ -79,23 +81,24 @@ unsigned karl_simulation_notes(const karl_simulation *sim) {
     return karl_notes_of_pod(sim->cluster, &sim->cycle->pod) | karl_cycle_notes(sim->cycle);
 }
 
+// A pod that its kubelet rejects has failed for good, and only a controller makes another.
+static bool has_one_chance(const karl_cluster *cluster, const karl_pod *pod) {
+    return pod->wanted_node != KARL_NO_ID && !karl_pod_is_replaced(cluster, pod);
+}
+
 bool karl_enqueue_pending(karl_simulation *sim, karl_ids *pods) {
-    uint32_t first = pods->count;
     if (!karl_state_list_pending(sim->state, sim->state->arena, pods)) {
         return false;
     }
-    uint32_t kept = first;
-    for (uint32_t i = first; i < pods->count; i++) {
-        if (!karl_cycle_begin(sim->cycle, pods->items[i])) {
-            return false;
-        }
-        pods->items[kept] = pods->items[i];
-        kept += !(karl_simulation_notes(sim) & KARL_NOTES_THAT_HOLD_BACK);
+    uint32_t kept = 0;
+    KARL_EACH (const karl_id, pod, *pods) {
+        pods->items[kept] = *pod;
+        kept += !has_one_chance(sim->cluster, karl_state_pod(sim->state, *pod));
     }
     pods->count = kept;
-    bool is_queued = karl_sort_oldest_first(sim->state, pods->items, first, pods->count);
-    for (uint32_t i = first; is_queued && i < pods->count; i++) {
-        is_queued = push(sim, pods->items[i], true);
+    bool is_queued = karl_sort_oldest_first(sim->state, pods->items, 0, pods->count);
+    KARL_EACH (const karl_id, pod, *pods) {
+        is_queued = is_queued && push(sim, *pod, BYSTANDER);
     }
     return is_queued;
 }
@@ -116,7 +119,7 @@ static bool preempt(karl_simulation *sim, karl_id pod, const karl_preemption *pr
         bool is_news = !karl_state_pod(state, *victim)->is_terminating;
         if ((is_news && !KARL_APPEND(state->arena, &sim->victims,
                                      ((karl_victim){*victim, preemption->node, pod}))) ||
-            (karl_delete_pod(state, *victim) && !push(sim, *victim, true))) {
+            (karl_delete_pod(state, *victim) && !push(sim, *victim, RETRY))) {
             return false;
         }
     }
@@ -203,7 +206,7 @@ static bool requeue(karl_simulation *sim, karl_setbacks *failed) {
     KARL_EACH (const setback, each, *failed) {
         if (still_holds(sim, each)) {
             failed->items[kept++] = *each;
-        } else if (!push(sim, each->pod, true)) {
+        } else if (!push(sim, each->pod, RETRY)) {
             return false;
         }
     }
@@ -218,8 +221,13 @@ bool karl_run_queue_again(karl_simulation *sim, karl_setbacks *failed) {
         }
         while (sim->queue.count > 0) {
             queued next = pop(sim);
-            sim->progress.done += !next.is_retry;
-            if (!take_turn(sim, next.pod, failed) || !karl_progress_step(&sim->progress)) {
+            sim->progress.done += next.turn == FIRST_TURN;
+            if (next.turn == BYSTANDER && !karl_cycle_begin(sim->cycle, next.pod)) {
+                return false;
+            }
+            bool is_passed_over = next.turn == BYSTANDER && karl_is_held_back(sim);
+            if ((!is_passed_over && !take_turn(sim, next.pod, failed)) ||
+                !karl_progress_step(&sim->progress)) {
                 return false;
             }
         }

@@ -39,6 +39,11 @@ karl_simulation *karl_simulation_new(karl_call *call, karl_cluster *cluster);
 // Those of the pod that the cycle is at.
 unsigned karl_simulation_notes(const karl_simulation *sim);
 
+// Whether karl can't tell if that pod may be scheduled at all.
+static inline bool karl_is_held_back(const karl_simulation *sim) {
+    return karl_simulation_notes(sim) & KARL_NOTES_THAT_HOLD_BACK;
+}
+
 // Each function returns false if the work must stop.
 
 // Gives a Pending pod one turn: binds it to its best node, if it has one or can preempt for one.
@@ -51,8 +56,8 @@ bool karl_enqueue(karl_simulation *sim, karl_id pod);
 // The same for one whose turn is no progress.
 bool karl_enqueue_again(karl_simulation *sim, karl_id pod);
 
-// Adds the pods that are Pending in the cluster, but those that karl can't tell about, to the queue
-// and to `pods`.
+// Sets `pods`, which is empty, to those that are Pending in the cluster, and adds them to the
+// queue. Those that are held back lose their turn.
 bool karl_enqueue_pending(karl_simulation *sim, karl_ids *pods);
 
 // Schedules the queue, and tries again the pods that later ones may have freed, until none moves.
