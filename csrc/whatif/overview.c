@@ -2,6 +2,7 @@
 
 #include "cluster/node_copy.h"
 #include "cluster/notes.h"
+#include "cluster/owners.h"
 #include "whatif/report.h"
 
 #include <stdlib.h>
@@ -38,7 +39,7 @@ static load load_of(const karl_cluster *cluster, const karl_amounts *amounts) {
 }
 
 // By node. NULL when memory ran out.
-static load *sum_requests(karl_arena *arena, const karl_cluster *cluster) {
+static load *sum_requests(karl_arena *arena, const karl_cluster *cluster, uint32_t *pending) {
     load *by_demand = KARL_NEW(arena, load, cluster->demands.count);
     load *by_node = KARL_ZEROS(arena, load, cluster->nodes.count);
     if (!by_demand || !by_node) {
@@ -50,7 +51,11 @@ static load *sum_requests(karl_arena *arena, const karl_cluster *cluster) {
     }
     for (karl_id at = 0; at < cluster->pods.count; at++) {
         const karl_pod *pod = karl_pod_at(cluster, at);
-        for (int i = 0; pod->node != KARL_NO_ID && i < RESOURCE_COUNT; i++) {
+        if (pod->node == KARL_NO_ID) {
+            *pending += !pod->is_deleted && pod->node_name == KARL_NO_ID;
+            continue;
+        }
+        for (int i = 0; i < RESOURCE_COUNT; i++) {
             by_node[pod->node].of[i] += by_demand[pod->demand].of[i];
         }
     }
@@ -67,6 +72,10 @@ static load *list_allocatable(karl_arena *arena, const karl_cluster *cluster) {
     return by_node;
 }
 
+static void emit_amount(karl_sink *sink, double amount) {
+    karl_sink_integer(sink, KARL_NO_NAME, amount < 0x1p63 ? (long long)amount : INT64_MAX);
+}
+
 static void emit_loads(karl_sink *sink, karl_name key, const load *loads, uint32_t count) {
     static const char *const NAMES[RESOURCE_COUNT] = {"cpu", "memory", "gpus", "pods"};
     karl_sink_open_map(sink, key, RESOURCE_COUNT);
@@ -74,32 +83,82 @@ static void emit_loads(karl_sink *sink, karl_name key, const load *loads, uint32
         karl_sink_key(sink, karl_str_of(NAMES[resource]));
         karl_sink_open_list(sink, KARL_NO_NAME, count);
         for (uint32_t i = 0; i < count; i++) {
-            double amount = loads[i].of[resource];
-            karl_sink_integer(sink, KARL_NO_NAME, amount < 0x1p63 ? (long long)amount : INT64_MAX);
+            emit_amount(sink, loads[i].of[resource]);
         }
         karl_sink_close(sink);
     }
     karl_sink_close(sink);
 }
 
-static void emit_label(karl_sink *sink, karl_name key, const karl_cluster *cluster, karl_id label) {
-    karl_sink_open_list(sink, key, cluster->nodes.count);
-    KARL_EACH (const karl_node, node, cluster->nodes) {
-        karl_emit_symbol(sink, KARL_NO_NAME, cluster, karl_label_value(&node->labels, label));
+// Rounded down, as by kubectl, so that only a full node has 100. It is -1 without any room.
+static load *list_percents(karl_arena *arena, const load *requested, const load *allocatable,
+                           uint32_t count) {
+    load *by_node = KARL_NEW(arena, load, count);
+    for (uint32_t node = 0; by_node && node < count; node++) {
+        for (int i = 0; i < RESOURCE_COUNT; i++) {
+            double room = allocatable[node].of[i];
+            by_node[node].of[i] = room > 0 ? 100 * requested[node].of[i] / room : -1;
+        }
+    }
+    return by_node;
+}
+
+static void emit_fullest(karl_sink *sink, const load *percents, uint32_t count) {
+    karl_sink_key(sink, KARL_STR("fullest"));
+    karl_sink_open_list(sink, KARL_NO_NAME, count);
+    for (uint32_t node = 0; node < count; node++) {
+        double most = -1;
+        for (int i = 0; i < RESOURCE_COUNT; i++) {
+            most = percents[node].of[i] > most ? percents[node].of[i] : most;
+        }
+        emit_amount(sink, most);
     }
     karl_sink_close(sink);
 }
 
-static void emit_names_and_pools(karl_sink *sink, const karl_cluster *cluster) {
+typedef struct {
+    karl_id region, zone, pool;
+} place;
+
+// Few places serve many nodes, so each is written once.
+static bool emit_places(karl_arena *arena, karl_sink *sink, const karl_cluster *cluster) {
+    karl_intern known = {0};
+    place *places = KARL_NEW(arena, place, cluster->nodes.count);
+    karl_id *ids = KARL_NEW(arena, karl_id, cluster->nodes.count);
+    for (karl_id i = 0; places && ids && i < cluster->nodes.count; i++) {
+        const karl_node *node = &cluster->nodes.items[i];
+        place *next = &places[known.strings.count];
+        *next = (place){karl_label_value(&node->labels, KARL_SYMBOL_REGION),
+                        karl_label_value(&node->labels, KARL_SYMBOL_ZONE),
+                        karl_node_pool(cluster, node)};
+        ids[i] = karl_intern_add(arena, &known, (karl_str){(const char *)next, sizeof *next});
+    }
+    if (!places || !ids || arena->exhausted) {
+        return false;
+    }
+    karl_sink_key(sink, KARL_STR("places"));
+    karl_sink_open_list(sink, KARL_NO_NAME, known.strings.count);
+    for (karl_id i = 0; i < known.strings.count; i++) {
+        karl_sink_open_map(sink, KARL_NO_NAME, 3);
+        karl_emit_symbol(sink, KARL_NAME_REGION, cluster, places[i].region);
+        karl_emit_symbol(sink, KARL_NAME_ZONE, cluster, places[i].zone);
+        karl_emit_symbol(sink, KARL_NAME_POOL, cluster, places[i].pool);
+        karl_sink_close(sink);
+    }
+    karl_sink_close(sink);
+    karl_sink_key(sink, KARL_STR("place_ids"));
+    karl_sink_open_list(sink, KARL_NO_NAME, cluster->nodes.count);
+    for (karl_id i = 0; i < cluster->nodes.count; i++) {
+        karl_sink_integer(sink, KARL_NO_NAME, ids[i]);
+    }
+    karl_sink_close(sink);
+    return true;
+}
+
+static void emit_names(karl_sink *sink, const karl_cluster *cluster) {
     karl_sink_open_list(sink, KARL_NAME_NODES, cluster->nodes.count);
     KARL_EACH (const karl_node, node, cluster->nodes) {
         karl_emit_symbol(sink, KARL_NO_NAME, cluster, node->name);
-    }
-    karl_sink_close(sink);
-    karl_sink_key(sink, KARL_STR("pools"));
-    karl_sink_open_list(sink, KARL_NO_NAME, cluster->nodes.count);
-    KARL_EACH (const karl_node, node, cluster->nodes) {
-        karl_emit_symbol(sink, KARL_NO_NAME, cluster, karl_node_pool(cluster, node));
     }
     karl_sink_close(sink);
 }
@@ -145,6 +204,7 @@ static bool list_members(karl_call *call, const karl_cluster *cluster, karl_str 
                          members *found) {
     bool by_workload = karl_str_equal(key, KARL_STR("@workload"));
     bool by_namespace = karl_str_equal(key, KARL_STR("@namespace"));
+    bool is_known = by_workload || by_namespace;
     karl_id label = karl_find_symbol(cluster, key);
     for (karl_id at = 0; at < cluster->pods.count; at++) {
         const karl_pod *pod = karl_pod_at(cluster, at);
@@ -155,14 +215,16 @@ static bool list_members(karl_call *call, const karl_cluster *cluster, karl_str 
         member added = {pod->node, by_workload    ? pod->workload
                                    : by_namespace ? identity.namespace_name
                                                   : karl_label_value(&identity.labels, label)};
-        if (added.value != KARL_NO_ID && !KARL_APPEND(&call->arena, found, added)) {
+        is_known |= added.value != KARL_NO_ID;
+        if (added.value != KARL_NO_ID && !karl_pod_is_daemon(cluster, pod) &&
+            !KARL_APPEND(&call->arena, found, added)) {
             return false;
         }
     }
     if (found->count > 0) {
         qsort(found->items, found->count, sizeof(member), compare_members);
     }
-    return found->count > 0 || by_workload || by_namespace ||
+    return is_known ||
            karl_fail(call, KARL_NOT_FOUND, NULL,
                      "no pod has the label %s; " KARL_ARGUMENT(
                          "color_by") " takes the key of a label, @workload or @namespace",
@@ -192,22 +254,23 @@ static void emit_groups(karl_sink *sink, const karl_cluster *cluster, const memb
 bool karl_emit_overview(karl_call *call, karl_sink *sink, const karl_cluster *cluster,
                         karl_str key) {
     karl_arena *arena = &call->arena;
-    const load *requested = sum_requests(arena, cluster);
+    uint32_t pending = 0;
+    const load *requested = sum_requests(arena, cluster, &pending);
     const load *allocatable = list_allocatable(arena, cluster);
     members grouped = {0};
     if (!requested || !allocatable || (key.data && !list_members(call, cluster, key, &grouped))) {
         return false;
     }
-    uint32_t pending = 0;
-    for (karl_id at = 0; at < cluster->pods.count; at++) {
-        const karl_pod *pod = karl_pod_at(cluster, at);
-        pending += !pod->is_deleted && pod->node_name == KARL_NO_ID;
+    const load *percents = list_percents(arena, requested, allocatable, cluster->nodes.count);
+    if (!percents || !emit_places(arena, sink, cluster)) {
+        return false;
     }
     karl_sink_integer(sink, KARL_NAME_PODS, cluster->pod_count);
     karl_sink_integer(sink, KARL_NAME_PENDING, pending);
-    emit_names_and_pools(sink, cluster);
-    emit_label(sink, KARL_NAME_REGIONS, cluster, KARL_SYMBOL_REGION);
-    emit_label(sink, KARL_NAME_ZONES, cluster, KARL_SYMBOL_ZONE);
+    emit_names(sink, cluster);
+    karl_sink_key(sink, KARL_STR("percents"));
+    emit_loads(sink, KARL_NO_NAME, percents, cluster->nodes.count);
+    emit_fullest(sink, percents, cluster->nodes.count);
     emit_cordons_and_taints(arena, sink, cluster);
     emit_loads(sink, KARL_NAME_REQUESTED, requested, cluster->nodes.count);
     emit_loads(sink, KARL_NAME_ALLOCATABLE, allocatable, cluster->nodes.count);

@@ -68,10 +68,13 @@ def test_a_cell_has_the_colour_of_most_of_its_pods():
     cluster = karl.Cluster.generate(nodes_per_zone=50)
     cluster = cluster.place(RELEASE, rules="REQUIRE nodes(@name=node-07)").cluster
     cluster = cluster.place(sized("etl", labels={"team": "data"})).cluster.remove("pod/api-0")
+    agent = sized("agent", labels={"team": "ops"}) | {"kind": "DaemonSet"}
+    del agent["spec"]["replicas"]
+    cluster = cluster.place(agent).cluster
     zone = find(tree(cluster.picture(color_by="team")), "zone")[0]
     assert [hints(each) for hue in ("hue0", "hue1") for each in find(zone, hue)] == [
-        ["node-01 CPU 0%, memory 0%, pods 1 1 of data"],
-        ["node-07 CPU 0%, memory 0%, pods 4 2 of shop 1 of data"],
+        ["node-01 pods 2, CPU 0%, memory 0% 1 of data"],
+        ["node-07 pods 5, CPU 0%, memory 0% 2 of shop 1 of data"],
     ]
 
 

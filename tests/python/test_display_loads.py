@@ -52,6 +52,12 @@ def test_a_node_shows_its_shares(busy):
     assert any(line.startswith("node-1 zone-a 75% 25% ✕") for line in screen(busy.explain(DB)))
 
 
+def test_the_terminal_puts_the_shares_under_a_long_name():
+    name = "ip-10-0-0-1.ec2.internal"
+    lines = screen(karl.Cluster([node(name)]).place(DB).cluster.explain(APART))
+    assert lines[3:] == ["NODE VERDICT WHY", f"{name} ★ best", "a", "CPU 75%, memory 25%"]
+
+
 def test_only_a_full_node_shows_100(busy):
     cluster = busy.place(sized("a", cpu="1999m"), rules=ON_FIRST).cluster
     assert texts(tree(cluster), "gauges")[0] == "CPU 99% memory 25%"
@@ -128,11 +134,11 @@ def test_a_large_cluster_has_a_cell_for_each_node_by_zone_and_pool():
         "pool small CPU 0%, memory 0%",
     )
     assert hints(big)[:2] == [
-        "n04 CPU 75%, memory 25%, pods 1",
-        "n02 CPU 0%, memory 0%, pods 0 tainted a:NoSchedule",
+        "n04 pods 1, CPU 75%, memory 25%",
+        "n02 pods 0, CPU 0%, memory 0% tainted a:NoSchedule",
     ]
     assert hints(find(big, "heat3")[0]) == hints(big)[:1]
-    assert hints(find(small, "out")[0]) == ["n00 CPU 0%, memory 0%, pods 0 cordoned"]
+    assert hints(find(small, "out")[0]) == ["n00 pods 0, CPU 0%, memory 0% cordoned"]
     assert sorted(hint.split()[0] for hint in hints(picture)) == [f"n{i:02}" for i in range(60)]
 
 

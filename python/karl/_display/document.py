@@ -5,6 +5,7 @@ A document holds everything: each layout cuts long lists to suit itself, and cou
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -145,14 +146,18 @@ class NodeMap(NamedTuple):
 
     def outcomes(self) -> list[Outcome]:
         """The good before the bad, then the commonest first. A node counts under each cause."""
-        found: dict[object, Outcome] = {}
+        alike = defaultdict(list)
         for node, verdict in self.verdicts.items():
+            alike[id(verdict)].append(node)  # many share each, and hashing one is slow
+        found: dict[object, Outcome] = {}
+        for nodes in alike.values():
+            verdict = self.verdicts[nodes[0]]
             causes: Sequence[Styled | None] = verdict.causes
             for cause in causes or (None,):
                 key = verdict.label, cause
                 if key not in found:
                     found[key] = Outcome(verdict, cause, [])
-                found[key].nodes.append(node)
+                found[key].nodes.extend(nodes)
         return sorted(found.values(), key=lambda each: (each.verdict.rank, -len(each.nodes)))
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from karl._display.document import NodeMap
@@ -24,42 +25,46 @@ class Figure(NamedTuple):
         return f"{before} → {'gone' if self.after is None else after}"
 
 
-class Load:
-    """Of the nodes that have these names. Those that are `out` of service count only before."""
+class Load(NamedTuple):
+    """The `Overview.sums` of some nodes."""
 
-    def __init__(self, cluster: Overview, names: Sequence[str], out: Iterable[str] = ()) -> None:
-        self._cluster, self._before = cluster, cluster.before or cluster
-        gone = set(out)
-        self._nodes = _indexes(cluster, [n for n in names if n not in gone] if gone else names)
-        self._former = _indexes(self._before, names) if cluster.before else self._nodes
+    before: Counter[str]
+    after: Counter[str]
+    resources: Sequence[str]
+
+    @classmethod
+    def of(cls, cluster: Overview, names: Sequence[str], out: Collection[str] = ()) -> Load:
+        """Nodes that are `out` of service count only before."""
+        after = cluster.sums([name for name in names if name not in out] if out else names)
+        if cluster.before is None:
+            return cls(after, after, cluster.resources)
+        return cls(cluster.before.sums(names), after, cluster.before.resources or cluster.resources)
+
+    def plus(self, other: Load) -> Load:
+        return Load(self.before + other.before, self.after + other.after, self.resources)
 
     @property
     def nodes(self) -> Figure:
-        return Figure("nodes", len(self._former), len(self._nodes))
+        return Figure("nodes", self.before["nodes"], self.after["nodes"])
 
     @property
     def pods(self) -> Figure:
-        before, after = self._before.pods_on(self._former), self._cluster.pods_on(self._nodes)
-        return Figure("pods", before, after)
+        return Figure("pods", self.before["running"], self.after["running"])
 
     def share(self, resource: str) -> Figure:
-        before = after = self._cluster.percent(resource, self._nodes)
-        if self._cluster.before:
-            before = self._before.percent(resource, self._former)
+        room = f"room for {resource}"
+        before, after = (
+            100 * sums[resource] // sums[room] if sums[room] else None
+            for sums in (self.before, self.after)
+        )
         return Figure(RESOURCES[resource], before, after, "%")
 
     def shares(self) -> list[Figure]:
         """The same resources for any nodes of one cluster, as a table needs."""
-        return list(map(self.share, self._before.resources or self._cluster.resources))
+        return list(map(self.share, self.resources))
 
     def known_shares(self) -> list[Figure]:
         return [each for each in self.shares() if (each.before, each.after) != (None, None)]
-
-
-def all_nodes(cluster: Overview) -> dict[str, tuple[Overview, int]]:
-    """Where to look up each node, those that were removed too."""
-    overviews = filter(None, (cluster.before, cluster))
-    return {name: (each, node) for each in overviews for node, name in enumerate(each.nodes)}
 
 
 def changed_nodes(cluster: Overview) -> list[str]:
@@ -69,9 +74,7 @@ def changed_nodes(cluster: Overview) -> list[str]:
     return [name for name in before | after if before.get(name) != after.get(name)]
 
 
-def out_of_service(view: NodeMap) -> list[str]:
-    return [name for name, verdict in view.verdicts.items() if verdict.style == "out"]
-
-
-def _indexes(cluster: Overview, names: Sequence[str]) -> list[int]:
-    return [node for node in map(cluster.index.get, names) if node is not None]
+def out_of_service(view: NodeMap) -> set[str]:
+    if view.cluster.before is None:
+        return set()
+    return {name for name, verdict in view.verdicts.items() if verdict.style == "out"}

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import copy
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import compress
-from typing import Any
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 import karl
 from karl import _core
@@ -14,8 +16,14 @@ from karl import _core
 RESOURCES = {"cpu": "CPU", "memory": "memory", "gpus": "GPUs", "pods": "pods"}
 
 
+class Place(NamedTuple):
+    region: str | None
+    zone: str | None
+    pool: str | None
+
+
 class Overview:
-    """Each list has an item for each node, so a node is an index. See csrc/whatif/overview.h."""
+    """Most lists have an item for each node, so a node is an index. See csrc/whatif/overview.h."""
 
     def __init__(
         self, cluster: karl.Cluster, color_by: str | None = None, before: Overview | None = None
@@ -23,13 +31,14 @@ class Overview:
         self._cluster, self.color_by, self.before = cluster, color_by, before
         fields = _core.cluster_overview(cluster._handle, color_by)
         self.nodes: list[str] = fields["nodes"]
-        self.regions: list[str | None] = fields["regions"]
-        self.zones: list[str | None] = fields["zones"]
-        self.pools: list[str | None] = fields["pools"]
+        self.places = [Place(**each) for each in fields["places"]]
+        self.place_ids: list[int] = fields["place_ids"]
         self.cordoned: list[bool] = fields["cordoned"]
         self.taints: list[str] = fields["taints"]
         self.requested: Mapping[str, list[int]] = fields["requested"]
         self.allocatable: Mapping[str, list[int]] = fields["allocatable"]
+        self.percents: Mapping[str, list[int]] = fields["percents"]
+        self.fullest: list[int] = fields["fullest"]
         self.groups: list[dict[str, int]] | None = fields.get("groups")
         self.pod_count: int = fields["pods"]
         self.pending_count: int = fields["pending"]
@@ -51,7 +60,8 @@ class Overview:
 
     @cached_property
     def zone_of(self) -> dict[str, str | None]:
-        return dict(zip(self.nodes, self.zones, strict=True))
+        zones = [place.zone for place in self.places]
+        return dict(zip(self.nodes, map(zones.__getitem__, self.place_ids), strict=True))
 
     @cached_property
     def loads(self) -> dict[str, tuple[int, ...]]:
@@ -59,34 +69,27 @@ class Overview:
         return dict(zip(self.nodes, zip(*self.requested.values(), strict=True), strict=True))
 
     @cached_property
-    def percents(self) -> dict[str, list[int]]:
-        """By resource, the share that is requested: rounded down as by kubectl, or -1 if none."""
-        return {
-            resource: [
-                100 * requested // room if room else -1
-                for requested, room in zip(self.requested[resource], rooms, strict=True)
-            ]
-            for resource, rooms in self.allocatable.items()
-        }
-
-    @cached_property
     def resources(self) -> list[str]:
         """Those of CPU, memory and GPUs that some node is known to have."""
         return [each for each in RESOURCES if each != "pods" and any(self.allocatable[each])]
 
-    def percent(self, resource: str, nodes: Sequence[int]) -> int | None:
-        """Of the nodes together, leaving out those that are not known to have the resource."""
-        rooms = self.allocatable[resource]
-        own = list(map(rooms.__getitem__, nodes))
-        room = sum(own)
-        return 100 * _sum(self.requested[resource], compress(nodes, own)) // room if room else None
+    def sums(self, names: Iterable[str]) -> Counter[str]:
+        """Of those that it has: how many "nodes" and "running" pods, each resource, and its room.
 
-    def pods_on(self, nodes: Iterable[int]) -> int:
-        return _sum(self.requested["pods"], nodes)
+        A node that is not known to have a resource adds nothing to it.
+        """
+        nodes = [node for node in map(self.index.get, names) if node is not None]
+        sums = Counter(nodes=len(nodes), running=sum(_pick(self.requested["pods"], nodes)))
+        for resource in RESOURCES:
+            rooms = _pick(self.allocatable[resource], nodes)
+            sums[f"room for {resource}"] = sum(rooms)
+            sums[resource] = sum(compress(_pick(self.requested[resource], nodes), rooms))
+        return sums
 
     def has_pod(self, full_name: str) -> bool:
         return _core.cluster_has_pod(self._cluster._handle, full_name)
 
 
-def _sum(column: Sequence[int], nodes: Iterable[int]) -> int:
-    return sum(map(column.__getitem__, nodes))
+def _pick(column: Sequence[int], nodes: Sequence[int]) -> Sequence[int]:
+    # An itemgetter is the quickest, but gives a tuple only of two or more.
+    return itemgetter(*nodes)(column) if len(nodes) > 1 else [column[node] for node in nodes]

@@ -63,7 +63,7 @@ def _totals(view: NodeMap) -> Content:
     cluster, before = view.cluster, view.cluster.before
     if before is None:
         return None
-    load = loads.Load(cluster, list(before.index | cluster.index), loads.out_of_service(view))
+    load = loads.Load.of(cluster, list(before.index | cluster.index), loads.out_of_service(view))
     pending = loads.Figure("Pending", before.pending_count, cluster.pending_count)
     figures = [load.nodes, load.pods, pending, *load.known_shares()]
     return div(

@@ -26,7 +26,7 @@ class Cards:
         self._nodes: Sequence[Fields] = list(nodes.values())
         self._telling_keys = _telling_keys(self._nodes)
         self._chips = Chips(view)
-        self._shares = {name: _shares(Load(view.cluster, [name])) for name in nodes}
+        self._shares = {name: _shares(Load.of(view.cluster, [name])) for name in nodes}
 
     def draw(self) -> Content:
         is_wide = any(verdict.reasons for verdict in self._verdicts.values())

@@ -114,9 +114,8 @@ def _is_daemon(shown: _Shown) -> bool:
 def _meaning(color_by: str | None, has_vms: bool) -> str:
     if color_by is None and has_vms:
         return "VMs, by what they share; hover for their names"
-    return f"pods, by {what_sorts(color_by)}; hover for their names"
+    return f"pods, by {what_sorts(color_by) if color_by else 'workload'}; hover for their names"
 
 
-def what_sorts(color_by: str | None) -> str:
-    key = color_by or "@workload"
-    return key[1:] if key.startswith("@") else f"the label {key}"
+def what_sorts(key: str) -> str:
+    return f"the {key[1:]}" if key.startswith("@") else f"the label {key}"

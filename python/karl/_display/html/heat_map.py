@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import reduce
 from itertools import compress
 
 from karl._display import loads
@@ -25,34 +26,22 @@ MOST_LARGE_CELLS = 1000
 _Zone = tuple[str | None, str | None]  # with its region first
 _Pools = dict[str | None, list[str]]
 
-# A look is the classes of a cell that are not its shade. Cells come in this order.
-_LOOKS = (
-    "best",
-    "best unsure",
-    "good",
-    "good unsure",
-    "gains",
-    "",
-    " unsure",
-    "bad",
-    "bad unsure",
-    "out",
-)
+# A look is the classes of a cell but for its shade. Cells go by the first, in this order.
+_ORDER = {"best": 0, "good": 1, "gains": 2, "": 3, "warning": 4, "bad": 5, "out": 6}
 
 
 class HeatMap:
     def __init__(self, view: NodeMap) -> None:
         cluster = view.cluster
         self._view, self._cluster = view, cluster
-        self._out = set(loads.out_of_service(view))
+        self._out = loads.out_of_service(view)
         self._changed = set(loads.changed_nodes(cluster))
         self._stride = -(-len(cluster.nodes) // MOST_CELLS) or 1
         self._hues = _choose_hues(cluster)
         self._outcomes = view.outcomes()
         self._looks = self._choose_looks()
-        self._after = Cells(cluster, self._hues)
-        self._after.tell(view.verdicts)
-        self._before = Cells(cluster.before, self._hues) if cluster.before else None
+        self._after = Cells(cluster, self._hues, view.verdicts)
+        self._before = Cells(cluster.before, self._hues, {}) if cluster.before else None
 
     def _choose_looks(self) -> dict[str, str]:
         """Of the nodes that have one."""
@@ -83,19 +72,20 @@ class HeatMap:
         ]
 
     def _zone(self, region: str | None, zone: str | None, pools: _Pools) -> Html:
-        load = loads.Load(self._cluster, [n for names in pools.values() for n in names], self._out)
+        shown = _largest_pools(pools)
+        parts = [loads.Load.of(self._cluster, names, self._out) for _, names in shown]
+        load = reduce(loads.Load.plus, parts)
         size = span("muted", region and f" in {region}", f" · nodes {load.nodes}, pods {load.pods}")
         sides = div("pair place", span("", "before"), span("", "after")) if self._before else None
         if set(pools) == {None}:
             body = [self._cells(pools[None])]
         else:
-            body = [self._pool(name, names) for name, names in _largest_pools(pools)]
+            body = [self._pool(*pool, part) for pool, part in zip(shown, parts, strict=True)]
         caption = boxes.caption(self._view, "zone", zone, size)
         return div("box zone", caption, gauges.gauges(load.known_shares()), sides, body)
 
-    def _pool(self, title: Content, nodes: list[str]) -> Html:
-        shares = loads.Load(self._cluster, nodes, self._out).known_shares()
-        figures = span("muted", ", ".join(f"{each.name} {each}" for each in shares))
+    def _pool(self, title: Content, nodes: list[str], load: loads.Load) -> Html:
+        figures = span("muted", ", ".join(f"{each.name} {each}" for each in load.known_shares()))
         return div("pool", div("top", span("", title), figures), self._cells(nodes))
 
     def _cells(self, nodes: list[str]) -> Html:
@@ -104,7 +94,7 @@ class HeatMap:
         runs = defaultdict(list)
         for name in nodes:
             runs[looks.get(name, ""), shades.get(name, "")].append(name)
-        order = sorted(runs, key=lambda key: (-_LOOKS.index(key[0]), key[1]), reverse=True)
+        order = sorted(runs, key=lambda run: (-_ORDER[run[0].split(" ")[0]], run[1]), reverse=True)
         shown = [(look, runs[look, shade][:: self._stride]) for look, shade in order]
         after = div("cells", [self._after.draw(look, names) for look, names in shown])
         if not self._before:
@@ -116,7 +106,7 @@ class HeatMap:
         """What each look means, and how many nodes have it for each cause."""
         shown, rest = first(self._outcomes, MOST_OUTCOMES, "reason")
         lines = [
-            _outcome(
+            self._outcome(
                 boxes.look(verdict),
                 verdict.label,
                 names,
@@ -127,17 +117,27 @@ class HeatMap:
         unjudged = sorted(self._looks.keys() - self._view.verdicts.keys())
         for look, names in grouped(unjudged, self._looks.__getitem__).items():
             lines.append(
-                _outcome(look, "cordoned" if look == "out" else "fuller than before", names, None)
+                self._outcome(
+                    look, "cordoned" if look == "out" else "fuller than before", names, None
+                )
             )
         overlap = sum(len(each.nodes) for each in self._outcomes) > len(self._view.verdicts)
         remark = div("muted", "A node counts under each of its reasons.") if overlap else None
         return lines and div("outcomes", lines, rest, remark)
 
+    def _outcome(self, look: str, label: str, nodes: Sequence[str], why: Content) -> Html:
+        count = nodes[0] if len(nodes) == 1 else counted(len(nodes), "node")
+        words = span("", span("name", label), f" · {count}", why and [" · ", span("muted", why)])
+        shade = "tint" if self._cluster.color_by else "heat2"
+        is_gone = nodes[0] not in self._after.shades
+        return div("entry", sample(f"{look} {'absent' if is_gone else shade}"), words)
+
     def _keys(self) -> list[Key]:
         unit = "a node" if self._stride == 1 else f"one node in {self._stride}"
         shades = set(self._after.shades.values())
         if self._cluster.color_by:
-            meaning = f"coloured as most of its pods are by {what_sorts(self._cluster.color_by)}"
+            by = what_sorts(self._cluster.color_by)
+            meaning = f"coloured by {by} of most of its pods, leaving out DaemonSets"
             keys = [(sample(f"tint hue{hue}"), group) for group, hue in self._hues.items()]
             keys += [(sample("tint"), "other")] * ("tint" in shades)
         else:
@@ -153,12 +153,6 @@ class HeatMap:
         return [(span("muted", f"Each cell is {unit}, {meaning}. Hover for details."), ""), *keys]
 
 
-def _outcome(look: str, label: str, nodes: Sequence[str], why: Content) -> Html:
-    count = nodes[0] if len(nodes) == 1 else counted(len(nodes), "node")
-    words = span("", span("name", label), f" · {count}", why and [" · ", span("muted", why)])
-    return div("entry", sample(f"{look} heat2"), words)
-
-
 def _choose_hues(cluster: Overview) -> dict[str, int]:
     """For the groups that are the commonest on the most nodes."""
     tops = Counter(map(commonest, filter(None, cluster.groups or ())))
@@ -167,15 +161,12 @@ def _choose_hues(cluster: Overview) -> dict[str, int]:
 
 def _by_zone_and_pool(cluster: Overview) -> dict[_Zone, _Pools]:
     """With the nodes that were removed."""
-    pools = defaultdict(list)
-    for each in filter(None, (cluster, cluster.before)):
-        places = zip(each.regions, each.zones, each.pools, strict=True)
-        for name, place in zip(each.nodes, places, strict=True):
-            if each is cluster or name not in cluster.index:
-                pools[place].append(name)
     zones: dict[_Zone, _Pools] = defaultdict(dict)
-    for (region, zone, pool), names in pools.items():
-        zones[region, zone][pool] = names
+    for each in filter(None, (cluster, cluster.before)):
+        members = [zones[place[:2]].setdefault(place.pool, []) for place in each.places]
+        for name, place in zip(each.nodes, each.place_ids, strict=True):
+            if each is cluster or name not in cluster.index:
+                members[place].append(name)
     return zones
 
 

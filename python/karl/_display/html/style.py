@@ -5,6 +5,8 @@ theme. Hues are pale enough for dark text, and only repeat what a word or a shap
 `--c` is the colour of a verdict: Okabe and Ito's blue, green and vermilion, and violet for a doubt.
 """
 
+from string import ascii_uppercase
+
 HUES = (
     *("#8ccbf0", "#f2bb4c", "#e6b0cf", "#f3ea72", "#bfb6f8", "#f5a988"),
     *("#6fd6b8", "#c5de8a", "#f88fa6", "#a6ecf2", "#cfa97e", "#86a8f4"),
@@ -19,7 +21,7 @@ gap:10px;padding:4px 0;overflow-wrap:anywhere;white-space:normal;width:100%;max-
 .karl-good,.karl-best,.karl-item-good{--c:0,158,115}
 .karl-bad,.karl-item-bad{--c:213,94,0}
 .karl-out,.karl-item-plain{--c:136,136,136}
-.karl-item-warning{--c:230,159,0}
+.karl-warning,.karl-item-warning{--c:230,159,0}
 .karl-unsure,.karl-item-unsure{--c:150,110,230}
 .karl-answer{border-left:6px solid rgb(var(--c));background:rgba(var(--c),.1);padding:6px 10px}
 .karl-answer.karl-unsure,.karl-item.karl-item-unsure{border-left-style:dotted}
@@ -78,10 +80,12 @@ font-size:12px;line-height:1.25;white-space:nowrap}
 background:var(--mark,none),rgba(var(--c),var(--heat,0));border:1px solid rgba(var(--c),.6)}
 .karl-cells .karl-heat4 i{border-color:currentColor}
 .karl-cells .karl-tint i{background:var(--mark,none),var(--hue);border-color:#0005}
+.karl-tint i::after{content:var(--letter,"");display:block;text-align:center;color:#111;
+font:calc(var(--cell,13px) - 3px)/1.1 system-ui,sans-serif}
 .karl-cells .karl-blank i{border-color:#888}
-.karl-cells .karl-absent i{background:none;border:1px dotted}
+.karl-cells .karl-absent i{background:var(--mark,none);border:2px dotted rgb(var(--c))}
 .karl-cells .karl-unsure i{transform:rotate(45deg) scale(.85)}
-.karl-cells .karl-bad i{border-radius:50%}
+.karl-cells :is(.karl-bad,.karl-warning) i{border-radius:50%}
 .karl-cells .karl-best i,.karl-cells i:hover{outline:2px solid}
 .karl-cells .karl-out{--mark:linear-gradient(135deg,#0000 43%,currentColor 0 57%,#0000 0)}
 .karl-gains{--mark:radial-gradient(currentColor 22%,#0000 30%)}
@@ -108,7 +112,10 @@ div.karl table .karl-number{text-align:right!important}
 
 SHEET = (
     _SHEET.replace("\n", "")
-    + "".join(f".karl .karl-hue{index}{{--hue:{hue}}}" for index, hue in enumerate(HUES))
+    + "".join(
+        f".karl .karl-hue{index}{{--hue:{hue};--letter:'{ascii_uppercase[index]}'}}"
+        for index, hue in enumerate(HUES)
+    )
     + "".join(f".karl-heat{index}{{--heat:{heat}}}" for index, heat in enumerate(_HEATS))
 )
 

@@ -9,6 +9,8 @@ from karl._display.overview import Overview
 from karl._display.phrases import full_name, grouped
 
 _BAR_WIDTH = 12
+# Beside a longer name, more columns would leave no room for the reasons.
+_LONGEST_SHORT_NAME = 16
 
 
 def tables(view: NodeMap, most_rows: int | None) -> Iterable[Table]:
@@ -42,15 +44,26 @@ def _label(verdict: Verdict) -> Styled:
 
 
 def _verdicts(view: NodeMap, cluster: Overview, nodes: Sequence[str]) -> Table:
+    is_stacked = max(map(len, nodes)) > _LONGEST_SHORT_NAME
     judged = [(view.verdicts[name], name) for name in nodes if name in view.verdicts]
     rows: list[list[Text]] = []
     for verdict, name in sorted(judged, key=lambda pair: (pair[0].rank, -pair[0].score)):
         why: list[Text] = [", ".join(filter(None, (verdict.figure, verdict.remark)))]
         for cause, detail in verdict.reasons:
             why += [cause, f"  {detail}"] if cause.style == "rule" else [detail]
-        shares = _cells(Load(cluster, [name]).shares())
-        rows.append([name, _zone(cluster, name), *shares, _label(verdict), Lines(why)])
-    return Table(["node", "zone", *_headings(Load(cluster, [])), "verdict", "why"], rows)
+        load, zone = Load.of(cluster, [name]), _zone(cluster, name)
+        if is_stacked:
+            shares = ", ".join(f"{each.name} {each}" for each in load.known_shares())
+            about: list[Text] = [
+                Lines(
+                    [name, Styled(f"  {zone}", "muted"), shares and Styled(f"  {shares}", "muted")]
+                )
+            ]
+        else:
+            about = [name, zone, *_cells(load.shares())]
+        rows.append([*about, _label(verdict), Lines(why)])
+    columns = [] if is_stacked else ["zone", *_headings(Load.of(cluster, []))]
+    return Table(["node", *columns, "verdict", "why"], rows)
 
 
 def _outcomes(view: NodeMap, cluster: Overview) -> Table:
@@ -58,9 +71,9 @@ def _outcomes(view: NodeMap, cluster: Overview) -> Table:
     for verdict, cause, names in view.outcomes():
         example = f"such as {names[0]}"
         why = Lines([cause, f"  {example}: {dict(verdict.reasons)[cause]}"]) if cause else example
-        rows.append([len(names), *_cells(Load(cluster, names).shares()), _label(verdict), why])
+        rows.append([len(names), *_cells(Load.of(cluster, names).shares()), _label(verdict), why])
     footnote = "A node counts under each of its reasons; --all lists the nodes"
-    headings = ["nodes", *_headings(Load(cluster, [])), "verdict", "why"]
+    headings = ["nodes", *_headings(Load.of(cluster, [])), "verdict", "why"]
     return Table(headings, rows, footnote=footnote)
 
 
@@ -75,7 +88,7 @@ def _marked_pods(view: NodeMap, cluster: Overview, nodes: Sequence[str], by_node
     longest = max([_BAR_WIDTH, *map(sum, marked)])
     rows: list[list[Text]] = []
     for group, counts in zip(groups, marked, strict=True):
-        name, load = group[0], Load(cluster, group)
+        name, load = group[0], Load.of(cluster, group)
         cells: list[Text] = [
             *_cells(load.shares()),
             (load.pods.after or 0) - sum(counts),
@@ -88,7 +101,7 @@ def _marked_pods(view: NodeMap, cluster: Overview, nodes: Sequence[str], by_node
         else:
             used = sum(map(bool, counts))
             rows.append([_zone(cluster, name), len(group), used, max(counts), *cells])
-    headings = [*_headings(Load(cluster, [])), "other", *kinds, ""]
+    headings = [*_headings(Load.of(cluster, [])), "other", *kinds, ""]
     if by_node:
         return Table(["zone", "node", *headings, "pods"], rows)
     footnote = "--all lists the nodes and their pods"
@@ -104,16 +117,20 @@ def _state(cluster: Overview, name: str) -> Styled:
 def _changes(view: NodeMap, changed: Sequence[str], by_node: bool) -> Table:
     """Before and after, of the nodes that change or of each zone; then of all in service."""
     cluster, out = view.cluster, loads.out_of_service(view)
-    zone_of = {n: each.zones[node] or "-" for n, (each, node) in loads.all_nodes(cluster).items()}
-    whole = Load(cluster, list(zone_of), out)
+    zone_of = {
+        name: _zone(each, name)
+        for each in (cluster.before or cluster, cluster)
+        for name in each.nodes
+    }
+    whole = Load.of(cluster, list(zone_of), out)
     rows: list[list[Text]] = []
     if by_node:
         for name in sorted(changed, key=lambda name: (zone_of[name], name)):
-            load = Load(cluster, [name])
+            load = Load.of(cluster, [name])
             rows.append([zone_of[name], name, *_cells([load.pods, *load.shares()])])
     else:
         for zone, names in sorted(grouped(zone_of, zone_of.__getitem__).items()):
-            load = Load(cluster, names, out)
+            load = Load.of(cluster, names, out)
             rows.append([zone, str(load.nodes), *_cells([load.pods, *load.shares()])])
     size = f"{whole.nodes}{' nodes' * by_node}"
     rows.append(["all", size, *_cells([whole.pods, *whole.shares()])])

@@ -1,5 +1,6 @@
 """Where one pod could go, and what rules out each other node."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import compress
 from operator import itemgetter, sub
@@ -43,14 +44,12 @@ _Score = tuple[int, ...]
 def describe(report: Fields, cluster: Overview) -> Iterable[Block]:
     scores = report["scores"]
     plugins = _plugins(next(iter(scores.values()), ()))
-    alike: dict[_Score, list[str]] = {}
+    alike: dict[_Score, list[str]] = defaultdict(list)
     for node, score in scores.items():
-        alike.setdefault(tuple(score.values()), []).append(node)
+        alike[tuple(score.values())].append(node)
     verdicts = _rejections(report["rejected"])
     if scores:
-        top = tuple(scores[report["best"][0]].values())
-        for score, nodes in alike.items():
-            verdicts |= dict.fromkeys(nodes, _scored(score, top, plugins))
+        verdicts |= _scored(alike, plugins)
     else:
         verdicts |= dict.fromkeys(report["feasible"], _FITS) | dict.fromkeys(report["best"], _BEST)
     marks: dict[Mark, Sequence[Fields]] = {parts.ASKED: [report["pod"]]}
@@ -105,13 +104,19 @@ def _rejection(objections: Sequence[Fields]) -> Verdict:
     return _REJECTED._replace(causes=tuple(by_cause), details=tuple(details))
 
 
-def _scored(score: _Score, top: _Score, plugins: Sequence[str]) -> Verdict:
-    total = score[-1]
-    if total == top[-1]:
-        return _BEST._replace(figure=f"score {total}", score=total)
-    losses = list(map(sub, top[:-1], score))
-    remark = f"loses most on {_scored_for(plugins[losses.index(max(losses))])}"
-    return Verdict(*_FITS[:3], f"score {total}", remark, score=total)
+def _scored(alike: Mapping[_Score, Sequence[str]], plugins: Sequence[str]) -> dict[str, Verdict]:
+    *top, best = max(alike, key=itemgetter(-1))
+    groups: dict[tuple[int, str], list[str]] = defaultdict(list)
+    for score, nodes in alike.items():
+        losses = list(map(sub, top, score))
+        groups[score[-1], plugins[losses.index(max(losses))] if plugins else ""] += nodes
+    verdicts: dict[str, Verdict] = {}
+    for (total, weakest), nodes in groups.items():
+        remark = "" if total == best else f"loses most on {_scored_for(weakest)}"
+        kind = _BEST if total == best else _FITS
+        verdict = kind._replace(figure=f"score {total}", remark=remark, score=total)
+        verdicts |= dict.fromkeys(nodes, verdict)
+    return verdicts
 
 
 def _score_table(alike: Mapping[_Score, Sequence[str]], plugins: Sequence[str]) -> Table:

@@ -13,6 +13,8 @@ Frame: TypeAlias = tuple[Sequence[str], Sequence[Fields]]
 POD_COLUMNS = ("name", "namespace", "workload", "node")
 REASON_COLUMNS = ("plugin", "reason", "rule", "detail")
 
+MOST_BLOCKERS = 3  # for a pod that has lost its node, as there may be many such
+
 # What can become of a pod that loses its node: the keys of an outage's counts, and their words.
 OUTCOMES = {"moved": "moved", "pending": "Pending", "lost": "lost", "blocked": "blocked"}
 
@@ -59,7 +61,7 @@ def stranded(
     fate: str, pods: Sequence[Fields], when: str = "", style: doc.Style = "bad"
 ) -> list[doc.Item]:
     """Pods without a node, grouped by what was said of them and what stops their workload."""
-    blockers = {_story(pod): pod["blockers"][:3] for pod in pods if pod.get("blockers")}
+    blockers = {_story(pod): pod["blockers"][:MOST_BLOCKERS] for pod in pods if pod.get("blockers")}
     words = {story: repr(each) for story, each in blockers.items()}
     items = []
     for group in grouped(pods, lambda pod: (pod["message"], words.get(_story(pod)))).values():

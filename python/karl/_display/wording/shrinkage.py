@@ -22,11 +22,11 @@ def describe(report: Fields, cluster: Overview) -> Iterable[Block]:
         yield doc.Headline(False, "No node can go")
     moved = Counter(pod["former_node"] for pod in pods)
     yield doc.Table(["can go", "pods that move"], [[node, moved[node]] for node in nodes])
-    yield doc.Table(["must stay", "because of"], [[each["node"], _why(each)] for each in kept])
-    yield parts.preempted(report["preempted"])
     verdicts = dict.fromkeys(nodes, _GOES) | {each["node"]: _stays(each) for each in kept}
     victims = {parts.VICTIM: report["preempted"]}
     yield doc.NodeMap(cluster, {}, verdicts, victims, only_illustrates=True)
+    yield doc.Table(["must stay", "because of"], [[each["node"], _why(each)] for each in kept])
+    yield parts.preempted(report["preempted"])
 
 
 def _need(kept: Fields) -> str:
@@ -37,7 +37,7 @@ def _need(kept: Fields) -> str:
 
 def _why(kept: Fields) -> doc.Text:
     blockers = kept["pods"][0].get("blockers", ()) if kept["pods"] else ()
-    return doc.Lines([_need(kept), *parts.stopped_by(blockers[:1])])
+    return doc.Lines([_need(kept), *parts.stopped_by(blockers[: parts.MOST_BLOCKERS])])
 
 
 def _stays(kept: Fields) -> doc.Verdict:
@@ -45,7 +45,7 @@ def _stays(kept: Fields) -> doc.Verdict:
         return doc.Verdict("", "? can't tell", is_unsure=True)
     pod = kept["pods"][0]
     return doc.Verdict(
-        "", "must stay", remark=f"{full_name(pod)} would be {parts.OUTCOMES[pod['outcome']]}"
+        "warning", "must stay", remark=f"{full_name(pod)} would be {parts.OUTCOMES[pod['outcome']]}"
     )
 
 
