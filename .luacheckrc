@@ -1,4 +1,4 @@
 std = "min"
 max_line_length = 100
-files["lua/karl/webhook.lua"] = { std = "+ngx_lua" }
+files["lua/karl/*webhook*.lua"] = { std = "+ngx_lua" }
 files["tests/lua"] = { std = "+busted" }

@@ -118,7 +118,10 @@ KARL_FUNCTION(cluster_grow, karl_arg cluster, karl_arg subject, karl_arg options
 // `targets` is a list, which may be empty. Takes `seed`.
 KARL_FUNCTION(cluster_shrink, karl_arg cluster, karl_arg targets, karl_arg options);
 
-// The answer to an AdmissionReview, as JSON text. It fails only if `body` is no such review.
-KARL_FUNCTION(review, karl_arg body);
+// A handle with a webhook's settings: `policy`, `mode` and `deny`. It is no cluster.
+KARL_FUNCTION(webhook, karl_arg options);
+// A list: the answer to an AdmissionReview as JSON text, then the log and each series of
+// webhook/event.h. `webhook` is such a handle, or a null. It fails only if `body` is no review.
+KARL_FUNCTION(review, karl_arg body, karl_arg webhook);
 
 #endif

@@ -26,8 +26,12 @@ static inline bool needs_no_escape(char byte) {
 }
 
 // Copies bytes for as long as they need no escape, and says where that ended.
-static const char *add_run(karl_buffer *out, const char *start, const char *end) {
+static KARL_INLINE const char *add_run(karl_buffer *out, const char *start, const char *end) {
+    enum { STRIDE = 16 };
     const char *cursor = start;
+    while (end - cursor >= STRIDE && karl_text_is_plain((karl_str){cursor, STRIDE})) {
+        cursor += STRIDE;
+    }
     while (cursor < end && needs_no_escape(*cursor)) {
         cursor++;
     }

@@ -1,9 +1,15 @@
 // Checks the rules on the templates of an object.
 #include "kube/admission_update.h"
 
-// Whether the update leaves alone all that the pods are made from.
-static bool keeps_template(karl_call *call, const karl_value *request,
-                           const karl_workload *workload) {
+// NULL if the object has nothing there.
+static const karl_value *value_at(karl_call *call, const karl_value *object, karl_str pointer) {
+    const karl_path *found = NULL;
+    const karl_path *root = karl_path_keep(&call->arena, (karl_path){.value = object});
+    return root && karl_path_follow(call, root, pointer, &found) && found ? found->value : NULL;
+}
+
+bool karl_same_template(karl_call *call, const karl_workload *workload, const karl_value *a,
+                        const karl_value *b) {
     const karl_path *root = workload->object->path;
     const karl_path *template = workload->holder;
     while (template != root && template->parent != root && template->parent->parent != root) {
@@ -11,10 +17,9 @@ static bool keeps_template(karl_call *call, const karl_value *request,
     }
     karl_buffer pointer = karl_buffer_in(&call->arena);
     karl_path_add_pointer(&pointer, root, template);
-    const karl_path *old = NULL;
-    return karl_path_follow(call, &(karl_path){.value = KARL_GET(request, "oldObject")},
-                            karl_buffer_str(&pointer), &old) &&
-           old && karl_value_equal(old->value, template->value);
+    const karl_value *first = value_at(call, a, karl_buffer_str(&pointer));
+    const karl_value *second = value_at(call, b, karl_buffer_str(&pointer));
+    return first && second && karl_value_equal(first, second);
 }
 
 // Rules on a template are added to each pod as it is created. A bad one would leave the workload
@@ -28,7 +33,9 @@ static bool check_template(karl_call *call, const karl_value *request, const kar
     if (!karl_add_template_rules(call, &workload, &annotation)) {
         // One that is stored already must not stand in the way of scaling down.
         karl_error error;
-        return keeps_template(call, request, sent) && karl_call_recover(call, &error);
+        return karl_same_template(call, sent, KARL_GET(request, "object"),
+                                  KARL_GET(request, "oldObject")) &&
+               karl_call_recover(call, &error);
     }
     if (!annotation || (placed->object && !is_placed)) {
         return true;

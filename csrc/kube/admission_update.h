@@ -2,8 +2,8 @@
 #ifndef KARL_KUBE_ADMISSION_UPDATE_H
 #define KARL_KUBE_ADMISSION_UPDATE_H
 
+#include "kube/admission.h"
 #include "kube/record.h"
-#include "kube/subject.h"
 
 typedef struct {
     const karl_value *request;
@@ -13,6 +13,16 @@ typedef struct {
     bool has_old;
     bool keeps_annotations; // those that give the placement its rules are as they were
 } karl_update;
+
+// Each sets all of `admission` but its `object`. The first goes by the object's annotations alone.
+bool karl_admit_annotated(karl_call *call, const karl_value *request, const karl_object *object,
+                          karl_admission *admission);
+bool karl_admit_under_policy(karl_call *call, const karl_value *request,
+                             const karl_cluster_policy *policy, karl_admission *admission);
+
+static inline karl_str karl_request_manager(const karl_value *request) {
+    return karl_value_str_or_empty(KARL_GET(KARL_GET(request, "options"), "fieldManager"));
+}
 
 // `kubectl rollout undo` gives a DaemonSet or a StatefulSet an earlier pod template, but leaves it
 // the later `karl/rules`. If the update is such, sets `record` to that of the earlier template;

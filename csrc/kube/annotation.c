@@ -31,6 +31,10 @@ bool karl_object_is_placed_once(const karl_object *object) {
     return is_kind(object, "Pod") || is_kind(object, "VirtualMachineInstance");
 }
 
+bool karl_object_has_fixed_pods(const karl_object *object) {
+    return karl_object_is_placed_once(object) || is_kind(object, "Job");
+}
+
 // Gives the error the place of a value of the object.
 static bool blame(karl_call *call, const karl_object *object, const karl_value *value) {
     call->error.origin = value;
@@ -64,6 +68,30 @@ bool karl_draft_annotation(karl_call *call, const karl_object *object, karl_draf
         karl_draft_remove(draft);
     }
     return draft != NULL;
+}
+
+void karl_draft_placement(karl_arena *arena, const karl_workload *workload,
+                          const karl_value *holder, karl_draft *object) {
+    const karl_layout *layout = workload->layout;
+    karl_draft *draft = karl_draft_at(arena, object, workload->object->path, workload->holder);
+    if (workload->operand) {
+        karl_draft_operand_lists(arena, workload, holder, draft);
+        return;
+    }
+    if (layout->is_affinity && !karl_value_equal(workload->holder->value, holder)) {
+        karl_draft_set(draft, holder);
+    }
+    for (karl_field field = 0; field < KARL_FIELD_COUNT && !layout->is_affinity; field++) {
+        karl_str key = KARL_NAME_TEXTS[layout->fields[field]];
+        const karl_value *value = karl_value_get(holder, key);
+        if (!karl_value_equal(karl_value_get(workload->holder->value, key), value)) {
+            karl_draft *part = karl_draft_field(arena, draft, key);
+            karl_draft_set(part, value);
+            if (value == &KARL_ABSENT) {
+                karl_draft_remove(part);
+            }
+        }
+    }
 }
 
 bool karl_is_same_place(const karl_workload *a, const karl_workload *b) {
@@ -196,12 +224,20 @@ static bool read_written_labels(karl_call *call, const karl_workload *workload,
 }
 
 // The API server gives a Job its selector after admission, and that must not change `self`.
+static bool has_generated_selector(const karl_object *object) {
+    const karl_value *spec = KARL_GET(object->path->value, "spec");
+    return is_kind(object, "Job") && !karl_value_is_true(KARL_GET(spec, "manualSelector"));
+}
+
+// Leaves `self` empty where an edit finds it by itself.
 static bool read_self_of_object(karl_call *call, const karl_workload *workload,
                                 karl_selector *self) {
-    const karl_value *spec = KARL_GET(workload->object->path->value, "spec");
-    bool has_generated_selector =
-        is_kind(workload->object, "Job") && !karl_value_is_true(KARL_GET(spec, "manualSelector"));
-    return !has_generated_selector || read_written_labels(call, workload, self);
+    return !has_generated_selector(workload->object) || read_written_labels(call, workload, self);
+}
+
+bool karl_read_lasting_self(karl_call *call, const karl_workload *workload, karl_selector *self) {
+    return (has_generated_selector(workload->object) ? read_written_labels
+                                                     : karl_workload_self)(call, workload, self);
 }
 
 bool karl_add_object_rules(karl_call *call, karl_workload *workload, karl_placement *placement) {

@@ -38,6 +38,8 @@ bool karl_object_has_owner(const karl_object *object);
 bool karl_object_is_annotated(const karl_object *object);
 // Whether it is a pod or the like, whose placement can't change once it is stored.
 bool karl_object_is_placed_once(const karl_object *object);
+// Whether it is that or a Job, which keeps the pod template that it starts with.
+bool karl_object_has_fixed_pods(const karl_object *object);
 
 // The placement of the object that its `karl/rules` are about. An error has its place.
 bool karl_pick_annotated(karl_call *call, const karl_object *object, karl_workload *workload);
@@ -50,6 +52,12 @@ bool karl_is_same_place(const karl_workload *a, const karl_workload *b);
 bool karl_draft_annotation(karl_call *call, const karl_object *object, karl_draft *draft,
                            const karl_path *owner, karl_str key, const karl_value *value);
 
+// Sets each placement field of `workload` that differs in `holder`, in a draft of its object.
+void karl_draft_placement(karl_arena *arena, const karl_workload *workload,
+                          const karl_value *holder, karl_draft *object);
+
+// What `self` means for the workload, both before and after it is stored. It may be empty.
+bool karl_read_lasting_self(karl_call *call, const karl_workload *workload, karl_selector *self);
 // What the object's own annotation asks of the workload.
 bool karl_lower_object_rules(karl_call *call, const karl_workload *workload,
                              karl_placement *placement);

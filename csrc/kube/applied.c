@@ -2,6 +2,7 @@
 
 #include "kube/editor.h"
 #include "kube/entries.h"
+#include "kube/policy_layer.h"
 
 const karl_value *karl_managed_fields(const karl_value *object, karl_str manager,
                                       karl_str operation) {
@@ -68,11 +69,17 @@ static bool read_client_side(karl_call *call, const karl_workload *workload,
     if (!karl_recorded_read_in(call, manifest, workload, &applied)) {
         return false;
     }
+    karl_recorded layer = {.workload = applied.workload};
+    if (!karl_layer_read(call, &layer)) {
+        return false;
+    }
     // A manifest that was saved from the cluster has the webhook's entries too.
     const karl_value *metadata = KARL_GET(applied.workload.object->path->value, "metadata");
     bool is_saved = KARL_GET(metadata, "uid")->kind != KARL_NULL;
-    if (!is_saved || applied.record.home != KARL_UNRECORDED) {
+    if (!is_saved || applied.record.home != KARL_UNRECORDED ||
+        layer.record.home != KARL_UNRECORDED) {
         *entries = karl_entries_without(&call->arena, &applied.placement, &applied.record.added);
+        *entries = karl_entries_without(&call->arena, entries, &layer.record.added);
     }
     return true;
 }
@@ -93,7 +100,8 @@ bool karl_read_applied_entries(karl_call *call, const karl_recorded *recorded, k
         const karl_value *template =
             owned_at(&call->arena, fields, workload->object->path, workload->holder->parent);
         const karl_value *annotations = KARL_GET(KARL_GET(template, "f:metadata"), "f:annotations");
-        if (!karl_value_find(annotations, KARL_STR("f:" KARL_RECORD_KEY))) {
+        if (!karl_value_find(annotations, KARL_STR("f:" KARL_RECORD_KEY)) &&
+            !karl_value_find(annotations, KARL_STR("f:" KARL_POLICY_RECORD_KEY))) {
             read_server_side(&call->arena, recorded, fields, entries);
         }
         return !call->arena.exhausted;

@@ -32,21 +32,23 @@ static bool edit_and_read(karl_call *call, karl_edit_mode mode, const karl_place
            karl_workload_read(call, &pod->workload, KARL_ACCEPTED, &pod->placement);
 }
 
-bool karl_add_rules_before_defaults(karl_call *call, karl_recorded *pod) {
+bool karl_take_out_default_tolerations(karl_call *call, karl_recorded *pod,
+                                       karl_placement *defaults) {
     const karl_tolerations *tolerations = &pod->placement.tolerations;
-    karl_placement defaults = {0};
     for (uint32_t i = 0; i < tolerations->count; i++) {
         if (is_default(tolerations, i) &&
-            !KARL_APPEND(&call->arena, &defaults.tolerations, tolerations->items[i])) {
+            !KARL_APPEND(&call->arena, &defaults->tolerations, tolerations->items[i])) {
             return false;
         }
     }
-    if (!edit_and_read(call, KARL_EDIT_REMOVE, &defaults, pod) ||
-        !karl_add_object_rules(call, &pod->workload, &pod->placement)) {
-        return false;
-    }
+    return edit_and_read(call, KARL_EDIT_REMOVE, defaults, pod);
+}
+
+bool karl_put_back_default_tolerations(karl_call *call, karl_recorded *pod,
+                                       const karl_placement *defaults) {
+    const karl_tolerations *tolerations = &pod->placement.tolerations;
     karl_placement needed = {0};
-    KARL_EACH (const karl_toleration, toleration, defaults.tolerations) {
+    KARL_EACH (const karl_toleration, toleration, defaults->tolerations) {
         if (!has_own(tolerations, tolerations->count, toleration->taint.key.text) &&
             !KARL_APPEND(&call->arena, &needed.tolerations, *toleration)) {
             return false;

@@ -5,8 +5,12 @@
 
 #include "kube/record.h"
 
-// Adds the rules of a pod's annotation as though they had been there first. Otherwise the API
-// server's tolerations would hide those of the rules.
-bool karl_add_rules_before_defaults(karl_call *call, karl_recorded *pod);
+// Rules are added between these two, as though they had been there first. Otherwise the API
+// server's tolerations would hide those of the rules. `defaults` starts as zeros.
+bool karl_take_out_default_tolerations(karl_call *call, karl_recorded *pod,
+                                       karl_placement *defaults);
+// Puts back those that the API server would still add.
+bool karl_put_back_default_tolerations(karl_call *call, karl_recorded *pod,
+                                       const karl_placement *defaults);
 
 #endif

@@ -44,9 +44,9 @@ KARL_COLD static bool fail_damaged(karl_call *call, const karl_workload *workloa
                            "write by hand");
 }
 
-static bool read_record(karl_call *call, const karl_workload *workload, const karl_path *owner,
-                        karl_record *record) {
-    const karl_value *annotation = karl_annotation(owner->value, KARL_STR(KARL_RECORD_KEY));
+bool karl_record_read(karl_call *call, const karl_workload *workload, const karl_path *owner,
+                      karl_str key, karl_record *record) {
+    const karl_value *annotation = karl_annotation(owner->value, key);
     karl_value records;
     if (annotation->kind == KARL_NULL) {
         return true;
@@ -73,11 +73,12 @@ bool karl_recorded_read(karl_call *call, karl_recorded *recorded) {
     const karl_workload *workload = &recorded->workload;
     const karl_path *template = karl_record_template(workload);
     karl_record *record = &recorded->record;
+    const karl_str key = KARL_STR(KARL_RECORD_KEY);
     *record = (karl_record){0};
     return karl_workload_read(call, workload, KARL_ACCEPTED, &recorded->placement) &&
-           (!template || read_record(call, workload, template, record)) &&
+           (!template || karl_record_read(call, workload, template, key, record)) &&
            (record->home != KARL_UNRECORDED ||
-            read_record(call, workload, workload->object->path, record));
+            karl_record_read(call, workload, workload->object->path, key, record));
 }
 
 bool karl_recorded_read_in(karl_call *call, const karl_value *object, const karl_workload *like,
@@ -151,6 +152,13 @@ static bool spell(karl_call *call, const karl_record *record, karl_str key, cons
     return !karl_call_failed(call);
 }
 
+bool karl_record_spell(karl_call *call, const karl_record *record, const karl_workload *workload,
+                       const karl_value *old, karl_value *annotation) {
+    *annotation = record->annotation ? *record->annotation : KARL_ABSENT;
+    return record->annotation ||
+           spell(call, record, key_of(&call->arena, workload), old, annotation);
+}
+
 // The other placement of a Plan may have changed the annotation already, in the same draft.
 static bool write_beside_others(karl_call *call, const karl_record *record,
                                 const karl_workload *workload, karl_draft *object) {
@@ -173,14 +181,13 @@ bool karl_record_write(karl_call *call, const karl_record *record, const karl_wo
     if (karl_has_own_rules(workload)) {
         return write_beside_others(call, record, workload, object);
     }
-    karl_arena *arena = &call->arena;
     const karl_str key = KARL_STR(KARL_RECORD_KEY);
     const karl_path *root = workload->object->path;
     const karl_path *owner =
         record->home == KARL_RECORD_ON_TEMPLATE ? karl_record_template(workload) : root;
     const karl_value *old = karl_annotation(owner->value, key);
-    karl_value annotation = record->annotation ? *record->annotation : KARL_ABSENT;
-    if (!record->annotation && !spell(call, record, key_of(arena, workload), old, &annotation)) {
+    karl_value annotation;
+    if (!karl_record_spell(call, record, workload, old, &annotation)) {
         return false;
     }
     if (!karl_value_equal(old, &annotation) &&
@@ -234,6 +241,11 @@ bool karl_record_difference(karl_call *call, const karl_placement *before,
         record->added.required_nodes = own.required_nodes;
     }
     return true;
+}
+
+bool karl_records_say_the_same(karl_arena *arena, const karl_record *a, const karl_record *b) {
+    return karl_placements_equivalent(arena, &a->added, &b->added) &&
+           karl_placements_equivalent(arena, &a->replaced, &b->replaced);
 }
 
 bool karl_assume_record(karl_call *call, karl_recorded *recorded) {

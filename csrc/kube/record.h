@@ -30,6 +30,9 @@ typedef struct {
     karl_record record;
 } karl_recorded;
 
+// Reads the workload's record in the annotation `key` of `owner`. Without one, `record` stays.
+bool karl_record_read(karl_call *call, const karl_workload *workload, const karl_path *owner,
+                      karl_str key, karl_record *record);
 // Reads the placement and the record of `recorded->workload`. An error has its place.
 bool karl_recorded_read(karl_call *call, karl_recorded *recorded);
 
@@ -40,6 +43,9 @@ bool karl_recorded_read_in(karl_call *call, const karl_value *object, const karl
 // The pod template that a record travels with. NULL for a kind that has none, and for a custom one,
 // whose schema may drop a template's annotations.
 const karl_path *karl_record_template(const karl_workload *workload);
+// The annotation `old`, which may be absent, with this record in it.
+bool karl_record_spell(karl_call *call, const karl_record *record, const karl_workload *workload,
+                       const karl_value *old, karl_value *annotation);
 // Stores the record at its `home`, in a draft of the workload's object. One that was read from an
 // annotation keeps its spelling.
 bool karl_record_write(karl_call *call, const karl_record *record, const karl_workload *workload,
@@ -50,6 +56,8 @@ bool karl_assume_record(karl_call *call, karl_recorded *recorded);
 // Sets `added` and `replaced` to what leads from one placement to the other. `rules` must be set.
 bool karl_record_difference(karl_call *call, const karl_placement *before,
                             const karl_placement *after, karl_record *record);
+// Whether the two have the same entries.
+bool karl_records_say_the_same(karl_arena *arena, const karl_record *a, const karl_record *b);
 // Takes out of the workload what its record says was added, but for the entries of `by_hand`, and
 // puts back what those replaced. The placement follows.
 bool karl_take_out_recorded(karl_call *call, const karl_placement *by_hand,

@@ -1,6 +1,7 @@
 #include "kube/subject.h"
 
-#include "kube/record.h"
+#include "kube/entries.h"
+#include "kube/policy_layer.h"
 
 void karl_subject_locate(karl_call *call, const karl_subject *subject, karl_error *error) {
     if (subject->program) {
@@ -19,6 +20,17 @@ void karl_subject_locate(karl_call *call, const karl_subject *subject, karl_erro
     }
 }
 
+// The cluster's policy comes after the annotation, and may have overwritten one of its entries.
+static bool restore_policy(karl_call *call, karl_recorded *stored, karl_workload *workload) {
+    if (!karl_layer_read(call, stored)) {
+        return false;
+    }
+    karl_placement entries =
+        karl_entries_within(&call->arena, &stored->record.added, &stored->placement);
+    entries.required_nodes = (karl_node_terms){0};
+    return karl_edit_entries(call, KARL_EDIT_ADD, &entries, workload);
+}
+
 // As the webhook does for an object that is created.
 static bool add_object_rules(karl_call *call, karl_subject *subject) {
     karl_recorded recorded = {.workload = subject->workload};
@@ -28,8 +40,9 @@ static bool add_object_rules(karl_call *call, karl_subject *subject) {
         !karl_add_object_rules(call, &recorded.workload, &recorded.placement)) {
         return false;
     }
+    karl_recorded stored = {.workload = subject->workload};
     subject->workload = recorded.workload;
-    return true;
+    return !karl_layer_is_on(&stored.workload) || restore_policy(call, &stored, &subject->workload);
 }
 
 static bool add_subject(karl_call *call, const karl_workload *workload, bool has_rules,

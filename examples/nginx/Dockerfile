@@ -18,4 +18,6 @@ COPY --from=build /usr/local/lib/lua /usr/local/lib/lua
 COPY --from=build /usr/local/share/lua /usr/local/share/lua
 COPY examples/nginx/webhook.conf /srv/karl/nginx.conf
 USER 33
+# nginx finishes the requests that it has.
+STOPSIGNAL SIGQUIT
 CMD ["nginx", "-p", "/srv/karl", "-c", "nginx.conf", "-e", "stderr", "-g", "daemon off;"]

@@ -1,7 +1,7 @@
 # Calls of the core that reach its main paths, for the tests of failure and of threads. A call is a
 # function of csrc/karl.h and its arguments, listed under the code that it ends with.
 #
-# {$cluster: CALL} is the cluster that the call gives. {$callback: TEXT} is a function, which hears
+# {$cluster: CALL} is the handle that the call gives. {$callback: TEXT} is a function, which hears
 # of progress or reads the text. {$text: PATH} is what a file of the checkout holds.
 
 inputs:
@@ -415,10 +415,12 @@ calls:
          "object": {"kind": "Deployment", "spec": {"template": {"spec": {"nodeSelector": {"b": "1"}}}},
           "metadata": {"annotations": {"karl/rules": "SELECT nodes(a=1); AVOID nodes(a=1)"}}},
          "oldObject": {"metadata": {"annotations": {"karl/rules": "SELECT nodes(b=1)"}}}}}
+      - null
     - - review
       - |
         {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {"uid": "1",
          "object": {"kind": "Pod", "metadata": {"annotations": {"karl/rules": "SELCT"}}}}}
+      - null
     # A recorded workload gets new rules, by client-side and by server-side apply.
     - - review
       - |
@@ -435,6 +437,7 @@ calls:
          "annotations": {"karl/rules": "SELECT nodes(a=1); REQUIRE nodes(has b)"}}, "spec":
          {"template": {"metadata": {"labels": {"a": "b"}, "annotations": {}}, "spec":
          {"nodeSelector": {"a": "1"}}}}}}}
+      - null
     - - review
       - |
         {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {"uid": "1",
@@ -446,6 +449,7 @@ calls:
          "spec": {"nodeSelector": {"a": "1"}}}}}, "oldObject": {"kind": "Deployment", "metadata":
          {"uid": "1", "annotations": {}}, "spec": {"template": {"metadata": {"labels": {"a": "b"},
          "annotations": {}}, "spec": {}}}}}}
+      - null
     # Both placements of a Plan, one of which had karl/rules.
     - - review
       - |
@@ -455,6 +459,7 @@ calls:
          "targetNodeSelector": {"a": "1"}}}, "oldObject": {"kind": "Plan", "metadata":
          {"annotations": {"karl/rules": "SELECT nodes(a=1)", "karl/at": "target"}}, "spec":
          {"vms": [], "targetNodeSelector": {"a": "1"}}}}}
+      - null
     # An undo to a revision without a record.
     - - review
       - |
@@ -465,6 +470,50 @@ calls:
          {"nodeSelector": {"a": "1"}}}}}, "oldObject": {"kind": "DaemonSet", "metadata": {"uid":
          "1", "annotations": {"karl/rules": "SELECT nodes(a=2)"}}, "spec": {"template": {"metadata":
          {"labels": {"a": "b"}, "annotations": {}}, "spec": {"nodeSelector": {"a": "2"}}}}}}}
+      - null
+    # Under a policy: a rollout that is denied, an update that keeps its pods, and a new pod.
+    - &webhook
+      - webhook
+      - policy: "TOLERATE taints(t); SELECT nodes(d=1)\nFOR workloads(*); BALANCE pods(self) on zone"
+        deny: errors
+    - - review
+      - |
+        {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {"uid": "1",
+        "object": {"kind": "Deployment", "metadata": {"name": "web", "annotations": {"karl/rules":
+        "AVOID nodes(d=1)", "kubectl.kubernetes.io/last-applied-configuration":
+        "{\"kind\": \"Deployment\"}"}}, "spec": {"replicas": 2, "template": {"metadata": {"labels":
+        {"a": "b"}, "annotations": {"karl/policy-added":
+        "{\"/spec/template/spec\": {\"rules\": \"SELECT nodes(a=1)\\nREQUIRE nodes(c=1)\", \"added\": \"SELECT nodes(a=1)\\nREQUIRE nodes(b=1, c=1)\", \"replaced\": \"REQUIRE nodes(b=1)\"}}",
+        "karl/rules": "TOLERATE taints(t)"}}, "spec": {"image": "2", "nodeSelector": {"a": "1"}}}}},
+        "oldObject": {"kind": "Deployment", "metadata": {"name": "web", "annotations": {}}, "spec":
+        {"replicas": 2, "template": {"metadata": {"labels": {"a": "b"}, "annotations":
+        {"karl/policy-added":
+        "{\"/spec/template/spec\": {\"rules\": \"SELECT nodes(a=1)\\nREQUIRE nodes(c=1)\", \"added\": \"SELECT nodes(a=1)\\nREQUIRE nodes(b=1, c=1)\", \"replaced\": \"REQUIRE nodes(b=1)\"}}",
+        "karl/rules": "TOLERATE taints(t)"}}, "spec": {"image": "1", "nodeSelector": {"a":
+        "1"}}}}}}}
+      - {$cluster: *webhook}
+    - - review
+      - |
+        {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {"uid": "1",
+        "object": {"kind": "Deployment", "metadata": {"name": "web", "annotations": {}}, "spec":
+        {"replicas": 2, "template": {"metadata": {"labels": {"a": "b"}, "annotations":
+        {"karl/policy-added":
+        "{\"/spec/template/spec\": {\"rules\": \"SELECT nodes(a=1)\\nREQUIRE nodes(c=1)\", \"added\": \"SELECT nodes(a=1)\\nREQUIRE nodes(b=1, c=1)\", \"replaced\": \"REQUIRE nodes(b=1)\"}}",
+        "karl/rules": "TOLERATE taints(t)"}}, "spec": {"image": "1", "nodeSelector": {"a": "1"}}}}},
+        "oldObject": {"kind": "Deployment", "metadata": {"name": "web", "annotations": {}}, "spec":
+        {"replicas": 2, "template": {"metadata": {"labels": {"a": "b"}, "annotations":
+        {"karl/policy-added":
+        "{\"/spec/template/spec\": {\"rules\": \"SELECT nodes(a=1)\\nREQUIRE nodes(c=1)\", \"added\": \"SELECT nodes(a=1)\\nREQUIRE nodes(b=1, c=1)\", \"replaced\": \"REQUIRE nodes(b=1)\"}}",
+        "karl/rules": "TOLERATE taints(t)"}}, "spec": {"image": "1", "nodeSelector": {"a":
+        "1"}}}}}}}
+      - {$cluster: *webhook}
+    - - review
+      - |
+        {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {"uid": "1",
+        "object": {"kind": "Pod", "spec": {"tolerations": [{"key": "node.kubernetes.io/not-ready",
+        "operator": "Exists", "effect": "NoExecute", "tolerationSeconds": 300}]}}, "oldObject":
+        null}}
+      - {$cluster: *webhook}
     # A deleted annotation, a Job that has started, and a pod with a default toleration.
     - - review
       - |
@@ -474,6 +523,7 @@ calls:
          {"nodeSelector": {"a": "1"}}}}}, "oldObject": {"kind": "Deployment", "metadata": {"uid":
          "1", "annotations": {"karl/rules": "SELECT nodes(a=1)"}}, "spec": {"template": {"metadata":
          {"labels": {"a": "b"}, "annotations": {}}, "spec": {"nodeSelector": {"a": "1"}}}}}}}
+      - null
     - - review
       - |
         {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {"uid": "1",
@@ -482,12 +532,14 @@ calls:
          "annotations": {}}, "spec": {}}}}, "oldObject": {"kind": "Job", "metadata": {"uid": "1",
          "annotations": {"karl/rules": "SELECT nodes(a=1)"}}, "spec": {"template": {"metadata":
          {"labels": {"a": "b"}, "annotations": {}}, "spec": {"nodeSelector": {"a": "1"}}}}}}}
+      - null
     - - review
       - |
         {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {"uid": "1",
          "object": {"kind": "Pod", "metadata": {"annotations": {"karl/rules":
          "TOLERATE taints(t)"}}, "spec": {"tolerations": [{"key": "node.kubernetes.io/not-ready",
          "operator": "Exists", "effect": "NoExecute", "tolerationSeconds": 300}]}}}}
+      - null
     - - lint
       - |
         kind: Job
@@ -524,4 +576,4 @@ calls:
     - [cluster_add, null, ["apiVersion: v1\nitems:\n- {kind: A}\n- 'b"], {}]
     - [cluster_add, null, ['{"items": [], "metadata": {"continue": "x"}}'], {}]
     - [cluster_add, null, [{$file: f, $content: ""}], {}]
-    - [review, "{}"]
+    - [review, "{}", null]

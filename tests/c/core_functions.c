@@ -37,7 +37,8 @@
     X(cluster_suggest, 3)    \
     X(cluster_grow, 3)       \
     X(cluster_shrink, 3)     \
-    X(review, 1)
+    X(webhook, 1)            \
+    X(review, 2)
 
 #define ARGUMENTS_1 &a[0]
 #define ARGUMENTS_2 ARGUMENTS_1, &a[1]

@@ -12,7 +12,7 @@ static bool read_json(karl_call *call, karl_str text, karl_value *value) {
 
 void fuzz(karl_call *call, karl_str text) {
     karl_value body = karl_value_of_str(text);
-    answer review = check_call(call, "review", &body, NULL);
+    answer review = check_call(call, "review", (karl_value[]){body, KARL_ABSENT}, NULL);
     karl_value value;
     if (is_refused(call, read_json(call, text, &value))) {
         LAW(call, review.code != KARL_NO_ERROR);

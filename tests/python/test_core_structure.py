@@ -17,6 +17,7 @@ FOLDERS = [
     "control",
     "whatif",
     "lint",
+    "webhook",
     "api",
 ]
 CORE = ROOT / "csrc"

@@ -1,29 +1,19 @@
 """kube-apiserver calls the webhook over TLS, and the controllers and the scheduler act on it."""
 
-import base64
 import json
 
 import pytest
-import yaml
 
 import karl
 from support import nginx
-from support.control_plane import HOST, ControlPlane
+from support.control_plane import ControlPlane
 from support.forklift import FORKLIFT, PLAN_DEFINITION
-from support.reviews import as_first_release, cron_job, deployment, job, pod, workload
+from support.reviews import cron_job, deployment, job, pod, review, workload
 from support.virt import plan
+from support.webhook_stories import GPU, KINDS, MANIFESTS, WAYS, Story, register, rules_in
 
-MANIFESTS = list(yaml.safe_load_all((nginx.EXAMPLES / "webhook.yaml").read_text()))
 DEPLOYMENTS = "/apis/apps/v1/namespaces/default/deployments"
 BLUE, GREEN = "SELECT nodes(pool=blue)", "REQUIRE nodes(pool=green)"
-GPU = "TOLERATE taints(gpu)"
-KINDS = ["Deployment", "DaemonSet", "StatefulSet"]
-# The flags of each way to write a manifest.
-WAYS = {
-    "apply": ["apply"],
-    "server-side": ["apply", "--server-side", "--force-conflicts"],
-    "replace": ["replace"],
-}
 DISKS = {"n1": "ssd", "n2": "ssd", "n3": "hdd", "n4": "hdd"}
 
 
@@ -32,26 +22,13 @@ def cluster():
     """Its own, as the webhook and the nodes would reach into other tests."""
     configuration = (nginx.EXAMPLES / "webhook.conf").read_text()
     with ControlPlane() as kube, nginx.running(configuration) as server:
-        registration = json.loads(json.dumps(MANIFESTS[-1]))
-        registration["webhooks"][0]["clientConfig"] = {
-            "url": f"https://{HOST}:{server.port}/karl",
-            "caBundle": base64.b64encode(server.certificate.read_bytes()).decode(),
-        }
-        registration["webhooks"][0]["matchConditions"].append(
-            {"name": "upgraded", "expression": "request.userInfo.username != 'first-release'"}
-        )
-        assert apply(kube, registration).returncode == 0
+        register(kube, server)
         room = {"pods": "20", "cpu": "4", "memory": "8Gi"}
         for name, disk in DISKS.items():
             metadata = {"name": name, "labels": {"kubernetes.io/hostname": name, "disk": disk}}
             kube.expect(
                 "POST", "/api/v1/nodes", {"metadata": metadata, "status": {"capacity": room}}
             )
-        kube.wait_for(
-            lambda: kube.request("POST", f"{DEPLOYMENTS}?dryRun=All", deployment("x")).status
-            == 422,
-            "the webhook to be called",
-        )
         kube.start_scheduler()
         kube.start_controller_manager()
         yield kube
@@ -132,61 +109,20 @@ def test_the_shipped_manifests_are_valid(cluster):
     result = apply(
         cluster, {"apiVersion": "v1", "kind": "List", "items": built_in}, "--dry-run=server"
     )
-    assert (result.returncode, len(result.stdout.splitlines())) == (0, 4), result.stderr
+    assert (result.returncode, len(result.stdout.splitlines())) == (0, 6), result.stderr
     assert karl.lint(MANIFESTS) == []
 
 
-class Story:
-    """One workload, in a namespace of its own. Its manifest has a toleration by hand."""
-
-    def __init__(self, kube, kind, way="apply"):
-        self.kube, self.kind, self.way = kube, kind, way
-        self.namespace = kube.create_namespace()
-        self.apps = f"/apis/apps/v1/namespaces/{self.namespace}"
-        self.path = f"{self.apps}/{kind.lower()}s/web"
-
-    def manifest(self, rules, by_hand=GPU):
-        manifest = workload(self.kind, rules, **karl.compile(by_hand))
-        if "replicas" in manifest["spec"]:
-            manifest["spec"]["replicas"] = 1
-        return manifest
-
-    def run(self, *arguments, stdin=""):
-        """Gives the pod template, once the controller has made a revision of it."""
-        done = self.kube.kubectl("-n", self.namespace, *arguments, stdin=stdin)
-        assert done.returncode == 0, done.stderr
-
-        def observed():
-            stored = self.kube.expect("GET", self.path)
-            is_seen = stored["status"].get("observedGeneration") == stored["metadata"]["generation"]
-            return is_seen and stored["spec"]["template"]
-
-        return self.kube.wait_for(observed, "the controller")
-
-    def is_new(self):
-        return self.kube.request("GET", self.path).status == 404
-
-    def write(self, rules, by_hand=GPU):
-        command = ["create"] if self.way == "replace" and self.is_new() else WAYS[self.way]
-        return self.run(*command, "-f-", stdin=json.dumps(self.manifest(rules, by_hand)))
-
-    def write_with_first_release(self, rules):
-        collection = self.path.removesuffix("/web")
-        verb, path = ("create", collection) if self.is_new() else ("replace", self.path)
-        command = [verb, "--raw", path, "-f-"]
-        past_the_webhook = ["--as=first-release", "--as-group=system:masters"]
-        stored = as_first_release(self.manifest(rules))
-        return self.run(*command, *past_the_webhook, stdin=json.dumps(stored))
-
-    def undo(self, *flags):
-        return self.run("rollout", "undo", f"{self.kind}/web", *flags)
-
-    def annotate(self, change):
-        return self.run("annotate", "--overwrite", f"{self.kind}/web", change)
-
-
-def rules_in(template):
-    return {str(rule) for rule in karl.decompile(template)}
+def test_the_shipped_deployment_starts_the_shipped_configuration():
+    kinds = {each["kind"]: each for each in MANIFESTS}
+    (container,) = kinds["Deployment"]["spec"]["template"]["spec"]["containers"]
+    variables = {each["name"]: each["value"] for each in container["env"]}
+    files = {f"policy/{name}": text for name, text in kinds["ConfigMap"]["data"].items()}
+    configuration = (nginx.EXAMPLES / "webhook.conf").read_text()
+    with nginx.running(configuration, files, **variables) as server:
+        assert server.request("GET", container["readinessProbe"]["httpGet"]["path"])[0] == 204
+        server.request("POST", "/karl", json.dumps(review(deployment(None))))
+        assert server.events()[0]["policy"] == "BALANCE pods(self) on zone"
 
 
 @pytest.mark.parametrize("way", WAYS)

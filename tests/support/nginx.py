@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 import signal
 import socket
@@ -33,7 +34,8 @@ class Nginx:
 
     @property
     def certificate(self) -> Path:
-        return self.folder / "tls/tls.crt"
+        """The one to trust, which has signed the server's."""
+        return self.folder / "ca/tls.crt"
 
     def request(self, method: str, path: str, body: Any = None) -> tuple[int, bytes]:
         """A body that is an iterator is sent in chunks."""
@@ -51,12 +53,31 @@ class Nginx:
     def log(self) -> str:
         return (self.folder / "log").read_text(errors="replace")
 
+    def events(self, least: int = 1) -> list[dict[str, Any]]:
+        """The webhook's lines in the log, once there are `least` and no worker holds more."""
+
+        def lines() -> list[str]:
+            return [line for line in self.log().splitlines() if line.startswith("{")]
+
+        self.wait_for(lambda: len(lines()) >= least)
+        time.sleep(0.2)
+        return [json.loads(line) for line in lines()]
+
     def workers(self) -> list[int]:
         listing = subprocess.run(["pgrep", "-P", str(self.process.pid)], capture_output=True)
         return sorted(map(int, listing.stdout.split()))
 
     def reload(self) -> None:
         self.process.send_signal(signal.SIGHUP)
+
+    def replace_policy(self, policy: str) -> None:
+        """Returns once no worker has another."""
+        path = self.folder / "policy.karl"
+        if path.read_text() != policy:
+            old = set(self.workers())
+            path.write_text(policy)
+            self.reload()
+            self.wait_for(lambda: not old & set(self.workers()))
 
     def wait_for(self, probe: Callable[[], object]) -> None:
         deadline = time.monotonic() + 30
@@ -72,7 +93,9 @@ class Nginx:
 
 
 @contextmanager
-def running(configuration: str, files: dict[str, str] | None = None) -> Iterator[Nginx]:
+def running(
+    configuration: str, files: dict[str, str] | None = None, **variables: str
+) -> Iterator[Nginx]:
     """Changes only where it listens, and where nginx would otherwise write outside its prefix."""
     (port,) = free_ports(1)
     elsewhere = "".join(
@@ -84,13 +107,17 @@ def running(configuration: str, files: dict[str, str] | None = None) -> Iterator
         folder = Path(name)
         folder.chmod(0o755)  # under root, the workers are another user
         for file, content in {"nginx.conf": configuration, **(files or {})}.items():
+            (folder / file).parent.mkdir(exist_ok=True)
             (folder / file).write_text(content)
         is_secure = re.search(r"listen \S+ ssl", configuration) is not None
-        _make_certificate(folder / "tls")
+        make_certificate(folder / "ca")
+        make_certificate(folder / "tls", signer=folder / "ca")
         command = [PROGRAM, "-p", f"{folder}/", "-c", "nginx.conf", "-e", "stderr"]
-        with (folder / "log").open("wb") as log:
+        with (folder / "log").open("ab") as log:
             process = subprocess.Popen(
-                [*command, "-g", "daemon off;"], stderr=log, env=Lua("luajit").environment()
+                [*command, "-g", "daemon off;"],
+                stderr=log,
+                env=Lua("luajit").environment() | variables,
             )
         try:
             nginx = Nginx(folder, port, is_secure, process)
@@ -101,14 +128,17 @@ def running(configuration: str, files: dict[str, str] | None = None) -> Iterator
             process.wait()
 
 
-def _make_certificate(folder: Path) -> None:
+def make_certificate(folder: Path, signer: Path | None = None) -> None:
+    """As in a Secret's volume, anyone may read the key."""
     folder.mkdir()
     key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-nodes"]
-    names = ["-subj", "/CN=karl", "-addext", f"subjectAltName=IP:{HOST}"]
+    names = ["-subj", f"/CN={folder.name}", "-addext", f"subjectAltName=IP:{HOST}"]
     files = ["-keyout", "tls.key", "-out", "tls.crt"]
+    signing = ["-CA", f"{signer}/tls.crt", "-CAkey", f"{signer}/tls.key"] if signer else []
     subprocess.run(
-        ["openssl", "req", "-x509", *key, *names, *files],
+        ["openssl", "req", "-x509", *key, *names, *files, *signing],
         cwd=folder,
         check=True,
         capture_output=True,
     )
+    (folder / "tls.key").chmod(0o644)
