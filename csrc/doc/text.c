@@ -2,6 +2,7 @@
 
 #include "base/invisible.h"
 #include "base/utf8.h"
+#include "doc/credentials.h"
 #include "doc/json_reader.h"
 
 enum { MILESTONE_GAP = 4096, LONG_TEXT = 1 << 20 };
@@ -42,7 +43,14 @@ static karl_place place_of(karl_call *call, karl_text *text, karl_str marked) {
 
 karl_place karl_text_place(karl_call *call, karl_text *text, const karl_value *value) {
     const char *start = text->input.text.data;
-    return place_of(call, text, karl_str_between(start + value->start, start + value->end));
+    karl_str marked = karl_str_between(start + value->start, start + value->end);
+    karl_place place = place_of(call, text, marked);
+    // What has no width is where the text breaks off.
+    if ((marked.size > 0 ? karl_line_may_hold_credentials
+                         : karl_fault_may_hold_credentials)(text->input.text, marked.data)) {
+        place.excerpt = place.caret = NULL;
+    }
+    return place;
 }
 
 bool karl_text_fail_at(karl_call *call, karl_text *text, karl_origin at) {
@@ -50,6 +58,9 @@ bool karl_text_fail_at(karl_call *call, karl_text *text, karl_origin at) {
     karl_name_invisible_near_error(call, text->input.text);
     if (!call->arena.exhausted && karl_input_holds(&text->input, call->error.origin)) {
         call->error.place = place_of(call, text, (karl_str){call->error.origin, 0});
+        if (karl_fault_may_hold_credentials(text->input.text, call->error.origin)) {
+            karl_error_withhold_text(call);
+        }
     }
     return false;
 }
