@@ -25,12 +25,22 @@ static inline bool needs_no_escape(char byte) {
            (byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\');
 }
 
+// A byte gets its high bit by a borrow if it is below a space or zero after XOR, and by a carry if
+// it is DEL.
+static KARL_INLINE bool eight_need_no_escape(const char *at) {
+    const uint64_t each = 0x0101010101010101U;
+    uint64_t bytes = 0;
+    memcpy(&bytes, at, sizeof bytes);
+    uint64_t special = bytes | (bytes + each) | (bytes - each * ' ') |
+                       ((bytes ^ each * '"') - each) | ((bytes ^ each * '\\') - each);
+    return (special & each * 0x80) == 0;
+}
+
 // Copies bytes for as long as they need no escape, and says where that ended.
 static KARL_INLINE const char *add_run(karl_buffer *out, const char *start, const char *end) {
-    enum { STRIDE = 16 };
     const char *cursor = start;
-    while (end - cursor >= STRIDE && karl_text_is_plain((karl_str){cursor, STRIDE})) {
-        cursor += STRIDE;
+    while (end - cursor >= 8 && eight_need_no_escape(cursor)) {
+        cursor += 8;
     }
     while (cursor < end && needs_no_escape(*cursor)) {
         cursor++;
