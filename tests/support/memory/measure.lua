@@ -52,7 +52,7 @@ local GOOD = {
   { karl.diff, POD, "nodeSelector: {a: 1}" },
   { karl.apply, "nodeSelector: {}", "SELECT nodes(a=b)" },
   { karl.apply, POD, "SELECT nodes(c=d)" },
-  { function() return core.apply_files({ "kind: Pod", "a: [" }, "SELECT nodes(a=b)") end },
+  { function() return core.apply_files({ "kind: Pod", "a: [" }, "SELECT nodes(a=b)", {}) end },
   { karl.patch, POD, "SELECT nodes(a=b)", { mode = "remove", format = "merge" } },
   { webhook.review, REVIEW },
   { core.webhook, { policy = RULE } },
