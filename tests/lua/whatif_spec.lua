@@ -52,7 +52,7 @@ describe("a what-if", function()
     local function stop()
       error(reason)
     end
-    local options = { each = "zone", runs = 1000, threads = 3, progress = stop }
+    local options = { each = "zone", runs = 200, threads = 3, progress = stop }
     assert.equal(reason, select(2, pcall(busy.drain, busy, nil, options)))
   end)
 

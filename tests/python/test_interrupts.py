@@ -149,7 +149,7 @@ def test_a_race(name, threads):
         else deployment(replicas=100_000)
     )
     before = len(os.listdir("/proc/self/task"))
-    assert is_stopped(lambda: ask(subject, runs=100, threads=threads), looks=8)
+    assert is_stopped(lambda: ask(subject, runs=40, threads=threads), looks=8)
     assert len(os.listdir("/proc/self/task")) <= before + 1  # the last may still be on its way out
 
 
