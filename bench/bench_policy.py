@@ -1,7 +1,7 @@
 """A policy over every workload of one stream."""
 
 import karl
-from bench.bench_manifests import COUNT, texts
+from bench.bench_manifests import COUNT, cost, texts
 from bench.measure import heading, paired_times, report_cost
 from karl._cli.diff import unified
 
@@ -14,8 +14,10 @@ FOR workloads(@namespace=shop)
 
 
 def compare(name: str, text: str) -> None:
-    times = paired_times(lambda: karl.apply(text, POLICY), lambda: karl.workloads(text), rounds=15)
-    report_cost(name, *times, at_most=4)
+    """Each in a process of its own, as the command runs, so both must fault their memory in."""
+    applying, _ = cost(text, f"karl.apply(text, {POLICY!r})")
+    reading, _ = cost(text, "karl.workloads(text)")
+    report_cost(name, applying, reading, at_most=4)
 
 
 def main() -> None:

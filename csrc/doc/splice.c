@@ -55,6 +55,22 @@ static void splice_root(karl_splicer *splicer, const karl_draft *root) {
     karl_splice_range(splicer, old->start, old->end);
 }
 
+static void splice_roots(karl_splicer *splicer, const karl_text *text, const karl_draft *draft) {
+    const karl_value *before = NULL;
+    for (uint32_t i = 0; i < draft->parts.count && !splicer->arena->exhausted; i++) {
+        const karl_draft *root = draft->parts.items[i];
+        if (root->state == KARL_DRAFT_KEPT) {
+            continue;
+        }
+        // Finding a style takes a pass over the line, which may hold any number of JSON values.
+        if (!before || !karl_on_one_line(splicer->text, before->start, root->old->start)) {
+            splicer->style = karl_style_of(text, root->old);
+        }
+        splice_root(splicer, root);
+        before = root->old;
+    }
+}
+
 static void write_out(karl_splicer *splicer, const karl_alias *alias) {
     karl_str text = splicer->text;
     uint32_t colon = alias->value.start;
@@ -150,6 +166,7 @@ static void detach_aliases(karl_splicer *splicer, const karl_text *text) {
 static karl_str join(karl_splicer *splicer) {
     qsort(splicer->splices.items, splicer->splices.count, sizeof(karl_splice), compare_splices);
     karl_buffer out = karl_buffer_in(splicer->arena);
+    karl_buffer_reserve(&out, splicer->text.size + splicer->additions.size);
     const char *text = splicer->text.data;
     const char *additions = karl_buffer_str(&splicer->additions).data;
     uint32_t done = 0;
@@ -186,13 +203,15 @@ static bool check_result(karl_call *call, karl_text *text, const karl_draft *dra
     return karl_hint(call, "ask for a patch instead, or write the placement in plain block style");
 }
 
-static karl_str with_line_ended(karl_arena *arena, karl_str text, karl_str line_ending) {
-    if (karl_is_line_break(text.data[text.size - 1])) {
-        return text;
+// Block style is edited by whole lines.
+static karl_str with_line_ended(karl_arena *arena, const karl_text *text, const karl_value *last) {
+    karl_str content = text->input.text;
+    if (text->is_json || karl_is_line_break(content.data[content.size - 1])) {
+        return content;
     }
     karl_buffer ended = karl_buffer_in(arena);
-    karl_buffer_add(&ended, text);
-    karl_buffer_add(&ended, line_ending);
+    karl_buffer_add(&ended, content);
+    karl_buffer_add(&ended, karl_style_of(text, last).line_ending);
     return karl_buffer_str(&ended);
 }
 
@@ -207,17 +226,11 @@ bool karl_splice_text(karl_call *call, karl_text *text, const karl_draft *draft,
     }
     karl_splicer splicer = {
         .arena = &call->arena,
-        .text = with_line_ended(&call->arena, *edited, karl_style_of(text, last->old).line_ending),
+        .text = with_line_ended(&call->arena, text, last->old),
         .original_size = (uint32_t)edited->size,
         .additions = karl_buffer_in(&call->arena),
     };
-    for (uint32_t i = 0; i < draft->parts.count && !call->arena.exhausted; i++) {
-        const karl_draft *root = draft->parts.items[i];
-        if (root->state != KARL_DRAFT_KEPT) {
-            splicer.style = karl_style_of(text, root->old);
-            splice_root(&splicer, root);
-        }
-    }
+    splice_roots(&splicer, text, draft);
     if (text->aliases.count > 0) {
         detach_aliases(&splicer, text);
     }

@@ -17,7 +17,7 @@ typedef KARL_ARRAY(karl_splice) karl_splices;
 
 typedef struct {
     karl_arena *arena;
-    karl_str text; // ends in a line break, even if the original does not
+    karl_str text; // unless it is JSON, ends in a line break even if the original does not
     uint32_t original_size;
     karl_style style;
     karl_buffer additions;

@@ -11,7 +11,7 @@ const karl_value KARL_ABSENT = {.kind = KARL_NULL};
 static bool find_equal_member(const karl_value *map, const karl_member *wanted, uint32_t *next) {
     for (uint32_t tried = 0; tried < map->count; tried++) {
         const karl_member *member = &map->members[*next];
-        *next = (*next + 1) % map->count;
+        *next = *next + 1 < map->count ? *next + 1 : 0;
         if (karl_value_equal(&member->key, &wanted->key) &&
             karl_value_equal(&member->value, &wanted->value)) {
             return true;
@@ -32,15 +32,15 @@ static bool parts_equal(const karl_value *a, const karl_value *b) {
 }
 
 bool karl_value_equal(const karl_value *a, const karl_value *b) {
-    long long first = 0;
-    long long second = 0;
-    if (karl_value_to_integer(a, &first) && karl_value_to_integer(b, &second)) {
-        return first == second;
-    }
     if (a->kind != b->kind) {
-        return false;
+        long long first = 0;
+        long long second = 0;
+        return karl_value_to_integer(a, &first) && karl_value_to_integer(b, &second) &&
+               first == second;
     }
     switch (a->kind) {
+    case KARL_INTEGER:
+        return a->integer == b->integer;
     case KARL_BOOLEAN:
         return a->boolean == b->boolean;
     case KARL_FLOAT:

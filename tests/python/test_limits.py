@@ -159,6 +159,7 @@ WITHIN_THE_LIMITS = [
     "edit_beside_aliases(10_000, 500_000)",
     # This one kept every run, in gigabytes.
     "Cluster.generate(nodes_per_zone=2000).deploy(scaled('Deployment', replicas=3), runs=1000)",
+    "apply(apps(20_000), 'FOR workloads(*); TOLERATE taints(a)')",
 ]
 
 
