@@ -29,7 +29,7 @@ typedef struct {
 static bool read_manifests(karl_call *call, karl_arg input, karl_arg options, inputs *read) {
     karl_source source = {0};
     karl_reading how = {KARL_ACCEPTED, .with_values = true, .with_lookalikes = true,
-                        .context = read->context};
+                        .context = read->context, .may_put_off = !read->copy};
     how.context.is_among_other_data = karl_value_is_true(KARL_GET(input, "$met"));
     return karl_source_read(call, input, &source) &&
            karl_mark_patches(call, &read->referrers, &source) &&

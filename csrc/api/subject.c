@@ -153,7 +153,9 @@ bool karl_read_subjects_in(karl_call *call, const karl_source *source, karl_arg 
         if (!karl_may_go_on(call)) {
             return false;
         }
-        if (subject->error.code == KARL_NO_ERROR &&
+        subject->is_unread = how.may_put_off && added.rules.count == 0 && subject->workload.kind &&
+                             subject->error.code == KARL_NO_ERROR;
+        if (subject->error.code == KARL_NO_ERROR && !subject->is_unread &&
             !read_workload(call, &added, &how.context, how.rigour, subject) &&
             !karl_call_recover(call, &subject->error)) {
             return false;

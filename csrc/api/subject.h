@@ -18,6 +18,7 @@ typedef struct {
     karl_rigour rigour;
     bool with_values, with_lookalikes; // as in a karl_choice
     karl_policy_context context;       // what the options and the source don't tell, such as `home`
+    bool may_put_off;                  // plain workloads that get no rules may be left `is_unread`
 } karl_reading;
 
 // Adds one subject for rules, or one for each workload of a source, with the rules of its

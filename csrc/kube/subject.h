@@ -13,6 +13,7 @@ typedef struct {
     karl_placement placement;
     karl_error error; // if its code is set, the placement is not to be used
     bool is_template; // and the error is only that its text is not rendered
+    bool is_unread;   // its placement is still to be read, by karl_workload_read()
 } karl_subject;
 
 typedef KARL_ARRAY(karl_subject) karl_subjects;

@@ -25,18 +25,42 @@ static bool is_unjudged(const karl_subject *subject) {
            code == KARL_CANNOT_EDIT;
 }
 
+static bool judge(karl_call *call, const karl_lint_options *options, const karl_subject *subject,
+                  bool separately, karl_report_entries *report) {
+    karl_error error;
+    return (is_unjudged(subject) ? karl_subject_check(call, subject)
+                                 : karl_lint_subject(call, options, subject, report)) ||
+           (separately && karl_call_recover(call, &error) &&
+            karl_report_add_error(call, report, subject, &error));
+}
+
+// Read only now, one placement after another takes the same memory.
+static bool read_and_judge(karl_call *call, const karl_lint_options *options,
+                           const karl_subject *unread, bool separately,
+                           karl_report_entries *report) {
+    karl_arena_mark mark = karl_arena_mark_here(&call->arena);
+    karl_subject subject = *unread;
+    if (!(karl_workload_read(call, &subject.workload, KARL_ACCEPTED, &subject.placement) ||
+          karl_call_recover(call, &subject.error)) ||
+        !judge(call, options, &subject, separately, report)) {
+        return false;
+    }
+    KARL_EACH (karl_report_entry, entry, *report) {
+        entry->workload = &unread->workload;
+    }
+    if (report->count == 0) {
+        karl_arena_rewind(&call->arena, mark);
+    }
+    return true;
+}
+
 static bool lint_one(karl_call *call, karl_lint_options options, const task *batch, size_t index) {
     const karl_subject *subject = &batch->subjects[index];
     result *own = &batch->results[index];
-    karl_error error;
     *own = (result){0};
     options.checked = &own->checked;
-    bool has_worked =
-        (is_unjudged(subject) ? karl_subject_check(call, subject)
-                              : karl_lint_subject(call, &options, subject, &own->report)) ||
-        (batch->separately && karl_call_recover(call, &error) &&
-         karl_report_add_error(call, &own->report, subject, &error));
-    return has_worked;
+    return (subject->is_unread ? read_and_judge : judge)(call, &options, subject, batch->separately,
+                                                         &own->report);
 }
 
 // The options, with a copy of all that linting changes.

@@ -116,8 +116,10 @@ static void read_pod_rule(karl_linter *linter, karl_lint_rule *rule, const karl_
     karl_arena *arena = &linter->call->arena;
     const karl_pod_term *term = rule->term;
 
-    rule->selector = (karl_selector){.origin = written->origin, .is_none = written->is_none};
-    karl_selector_extend(arena, &rule->selector, written);
+    rule->selector = *written;
+    if (match_keys->count > 0 || (term && term->mismatch_label_keys.count > 0)) {
+        KARL_DETACH(arena, &rule->selector.requirements);
+    }
     rule->matches_own_labels = KARL_YES;
     // A chart, an operator or a patch's base may supply what a spread leaves out of its selector.
     if (!term && written->requirements.count == 0 &&
