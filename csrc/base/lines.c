@@ -87,7 +87,11 @@ void karl_locator_move(karl_locator *locator, const char *at) {
 static size_t add_visible(karl_buffer *out, const char **cursor, const char *end, size_t most) {
     size_t count = 0;
     for (; count < most && *cursor < end && !karl_is_line_break(**cursor); count++) {
-        karl_utf8_add(out, visible(karl_utf8_next(cursor, end)));
+        if (**cursor >= ' ' && **cursor <= '~') {
+            karl_buffer_add_byte(out, *(*cursor)++);
+        } else {
+            karl_utf8_add(out, visible(karl_utf8_next(cursor, end)));
+        }
     }
     return count;
 }

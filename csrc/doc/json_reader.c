@@ -18,6 +18,16 @@ static KARL_INLINE uint64_t eight_bytes(const char *at) {
     return bytes;
 }
 
+// How many of eight bytes come before the first that is not zero; where that is slow to tell, 0.
+static KARL_INLINE size_t zeros_before(uint64_t bytes) {
+#if defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+    return (size_t)__builtin_ctzll(bytes) / 8;
+#else
+    (void)bytes;
+    return 0;
+#endif
+}
+
 // The next byte that is no white space, or NUL at the end.
 static KARL_INLINE char peek(karl_json_reader *json) {
     const char *cursor = json->cursor;
@@ -29,8 +39,12 @@ static KARL_INLINE char peek(karl_json_reader *json) {
             return byte;
         }
         cursor++;
-        while (end - cursor >= 8 && eight_bytes(cursor) == EACH_BYTE(' ')) {
-            cursor += 8;
+        for (; byte == '\n' && end - cursor >= 8; cursor += 8) { // the indentation
+            uint64_t others = eight_bytes(cursor) ^ EACH_BYTE(' ');
+            if (others) {
+                cursor += zeros_before(others);
+                break;
+            }
         }
     }
     json->cursor = end;

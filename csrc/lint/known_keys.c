@@ -61,6 +61,11 @@ static bool is_official(karl_str prefix) {
 
 // A short name allows fewer slips: topology.kubernetes.io/node is no misspelt zone.
 static bool is_slip_for(karl_key_parts written, karl_str key) {
+    // Either the prefix or the name is right.
+    if (*written.prefix.data != *key.data &&
+        (written.name.size == 0 || karl_str_end(written.name)[-1] != karl_str_end(key)[-1])) {
+        return false;
+    }
     karl_key_parts meant = karl_key_split(key);
     if (karl_str_equal(written.name, meant.name)) {
         return is_official(written.prefix) || is_within_slips(written.prefix, meant.prefix, 2);
