@@ -63,7 +63,8 @@ def test_the_documented_options_are_those_of_karl(documentation, name):
     name = "place" if name == "schedulable" else name
     function = getattr(karl.Cluster if name in QUESTIONS else karl, name)
     of_cluster = {"kubernetes"} if name in QUESTIONS else set()
-    assert keywords == set(function.__kwdefaults__ or ()) - {"progress"} | of_cluster
+    change_no_answer = {"progress", "threads"}
+    assert keywords == set(function.__kwdefaults__ or ()) - change_no_answer | of_cluster
 
 
 def test_the_documented_examples_run(ansible, documentation):
