@@ -213,13 +213,14 @@ static const karl_value *unless_empty(const karl_value *value) {
 // CloudNativePG's, which holds the other fields too, and the settings of the rule that it makes.
 static bool check_nesting_affinity(karl_call *call, const karl_value *value) {
     CHOICES(TYPES, KARL_NAME_TYPE_PREFERRED, KARL_NAME_TYPE_REQUIRED);
-    for (size_t i = 1; i < KARL_AFFINITY_COUNT; i++) {
-        const karl_member *usual = karl_value_find(value, KARL_NAME_TEXTS[KARL_AFFINITY_FIELDS[i]]);
-        if (usual) {
-            karl_error_set(call, KARL_UNKNOWN_FIELD, &usual->key, "CloudNativePG has no field %s",
-                           karl_quote(call, karl_value_str(&usual->key)));
-            return karl_hint(call, "its name here is additionalP%s",
-                             KARL_NAME_TEXTS[KARL_AFFINITY_FIELDS[i]].data + 1);
+    for (uint32_t i = 0; value->kind == KARL_MAP && i < value->count; i++) {
+        const karl_value *key = &value->members[i].key;
+        bool is_anti = karl_value_is_text(key, KARL_STR("podAntiAffinity"));
+        if (is_anti || karl_value_is_text(key, KARL_STR("podAffinity"))) {
+            karl_error_set(call, KARL_UNKNOWN_FIELD, key, "CloudNativePG has no field %s",
+                           karl_quote(call, karl_value_str(key)));
+            return karl_hint(call, "its name here is %s",
+                             is_anti ? "additionalPodAntiAffinity" : "additionalPodAffinity");
         }
     }
     READ_FIELDS(value, "affinity", KARL_NAME_POD_ANTI_AFFINITY_TYPE, KARL_NAME_TOPOLOGY_KEY,

@@ -13,15 +13,17 @@ static bool may_hold_placement(const karl_object *object) {
         KARL_STR_INIT("resource.k8s.io"),      KARL_STR_INIT("kyverno.io"),
         KARL_STR_INIT("gatekeeper.sh"),
     };
+    if (!karl_str_has(object->group, '.') || object->kind.size == 0) {
+        return false;
+    }
     for (size_t i = 0; i < KARL_COUNT(OTHERS); i++) {
         if (karl_str_ends_with(object->group, OTHERS[i])) {
             return false;
         }
     }
     // An annotation says itself where the placement is.
-    return !karl_object_is_annotated(object) && object->kind.size > 0 &&
-           karl_str_has(object->group, '.') && !karl_kind_of(object) && !karl_is_operated(object) &&
-           !karl_carries_values(object) && !object->is_patch;
+    return !karl_object_is_annotated(object) && !karl_kind_of(object) &&
+           !karl_is_operated(object) && !karl_carries_values(object) && !object->is_patch;
 }
 
 // Whether another program is yet to fill something in.
