@@ -35,7 +35,8 @@ static void drop_common_ends(karl_str *written, karl_str *old, karl_str *wanted)
 
 bool karl_splice_literal(karl_splicer *splicer, const karl_value *old, const karl_value *value) {
     karl_str text = splicer->text;
-    if (value->kind != KARL_STRING || !karl_is_literal(text, old)) {
+    if (value->kind != KARL_STRING || karl_value_is_label_text(value) ||
+        !karl_is_literal(text, old)) {
         return false;
     }
     karl_str written = karl_literal_lines(text, old);

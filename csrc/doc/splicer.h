@@ -41,7 +41,7 @@ bool karl_splice_flow(karl_splicer *splicer, const karl_draft *draft);
 // The one of those that fits. False also for a draft that is not OPENED.
 bool karl_splice_parts(karl_splicer *splicer, const karl_draft *draft);
 
-// Gives a string under "|" a new value. False, having done nothing, for any other values.
+// Gives a string under "|" a new text. False, having done nothing, for a label or any other value.
 bool karl_splice_literal(karl_splicer *splicer, const karl_value *old, const karl_value *value);
 // Replaces `old`, which follows the colon at `colon` after a key at `key_column`, in a block.
 void karl_splice_after_key(karl_splicer *splicer, uint32_t colon, size_t key_column,
