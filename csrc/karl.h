@@ -12,7 +12,7 @@
 #include "doc/value.h"
 #endif
 
-#define KARL_VERSION "0.1.0"
+#define KARL_VERSION "0.2.0"
 
 #define KARL_FUNCTION(name, ...) void karl_##name(karl_call *call, karl_sink *result, __VA_ARGS__)
 typedef const karl_value *karl_arg;

@@ -1,5 +1,5 @@
 # From the root of the checkout:
-#   docker build -f examples/nginx/Dockerfile -t karl-webhook:0.1.0 .
+#   docker build -f examples/nginx/Dockerfile -t karl-webhook:0.2.0 .
 FROM debian:12-slim AS build
 RUN apt-get update && apt-get install -y --no-install-recommends \
     gcc libc6-dev make swig libyaml-dev libluajit2-5.1-dev

@@ -97,7 +97,7 @@ spec:
               topologyKey: kubernetes.io/hostname
       containers:
       - name: nginx
-        image: karl-webhook:0.1.0
+        image: karl-webhook:0.2.0
         env:
         - {name: KARL_POLICY_FILE, value: policy/policy.karl}
         - {name: KARL_MODE, value: default}  # a team's own rule wins; with add, the policy's does

@@ -1,6 +1,6 @@
 namespace: karl
 name: k8s
-version: 0.1.0
+version: 0.2.0
 description: Kubernetes pod placement, one line a rule
 readme: README.md
 authors:

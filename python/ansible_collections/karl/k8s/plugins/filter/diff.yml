@@ -1,7 +1,7 @@
 DOCUMENTATION:
   name: diff
   short_description: Compare the placement of two sets of manifests
-  version_added: 0.1.0
+  version_added: 0.2.0
   description:
     - Gives the rules that each workload loses and gains. A mere change of spelling is none.
   positional: new

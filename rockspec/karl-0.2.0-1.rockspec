@@ -1,9 +1,9 @@
 rockspec_format = "3.0"
 package = "karl"
-version = "0.1.0-1"
+version = "0.2.0-1"
 
 -- The archive that `make dist` puts in the source rock. `luarocks make` builds the checkout instead.
-source = { url = "file://karl-0.1.0.tar.gz" }
+source = { url = "file://karl-0.2.0.tar.gz" }
 
 description = {
   summary = "Kubernetes pod placement, one line a rule",
