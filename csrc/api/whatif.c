@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "cluster/change.h"
+#include "control/backlog.h"
 #include "control/compare.h"
 #include "lang/topology.h"
 
@@ -74,7 +75,8 @@ KARL_FUNCTION(cluster_explain, karl_arg cluster, karl_arg subject, karl_arg opti
 
 static bool place(karl_whatif *ask, karl_cluster *cluster, karl_arg subject, karl_arg options) {
     karl_templates templates = {0};
-    return karl_read_templates(ask->call, cluster, subject, options, &templates) &&
+    return (cluster = karl_schedule_backlog(ask->call, cluster)) &&
+           karl_read_templates(ask->call, cluster, subject, options, &templates) &&
            karl_compare_templates(ask->call, cluster, &templates, KARL_KEEP_ALIKE) &&
            karl_whatif_begin(ask, cluster, options, "place") &&
            karl_whatif_place(ask, &templates) && karl_whatif_add_cluster(ask);

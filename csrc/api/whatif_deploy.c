@@ -2,6 +2,7 @@
 #include "api/whatif.h"
 
 #include "cluster/workloads.h"
+#include "control/backlog.h"
 #include "control/compare.h"
 #include "control/pods.h"
 
@@ -9,6 +10,7 @@ static bool deploy(karl_whatif *ask, karl_cluster *cluster, karl_arg source, kar
     karl_templates templates = {0};
     karl_race race;
     return karl_read_race(ask->call, options, &race) &&
+           (cluster = karl_schedule_backlog(ask->call, cluster)) &&
            karl_read_release(ask->call, cluster, source, options, &templates) &&
            karl_compare_templates(ask->call, cluster, &templates, KARL_KEEP_UNCHANGED) &&
            karl_whatif_begin(ask, cluster, options, "deploy") &&
@@ -137,6 +139,7 @@ static bool rollout(karl_whatif *ask, karl_cluster *cluster, karl_arg source, ka
     karl_race race;
     bool assumes_old = false;
     return karl_read_race(call, options, &race) &&
+           (cluster = karl_schedule_backlog(call, cluster)) &&
            read_revisions(call, cluster, source, options, &one, &assumes_old) &&
            karl_compare_templates(call, cluster, &one, KARL_RESTART) &&
            karl_strategy_read(call, &one.items->subject->workload, KARL_GET(options, "max_surge"),

@@ -17,3 +17,12 @@ bool karl_handle_hold(karl_arena *arena, karl_handle *handle) {
     }
     return held != NULL;
 }
+
+karl_handle *karl_handle_publish(_Atomic(karl_handle *) *place, karl_handle *handle) {
+    karl_handle *first = NULL;
+    if (atomic_compare_exchange_strong(place, &first, handle)) {
+        return handle;
+    }
+    karl_handle_release(handle);
+    return first;
+}

@@ -24,6 +24,9 @@ static inline karl_handle *karl_handle_retain(karl_handle *handle) {
 
 // Takes NULL too.
 void karl_handle_release(karl_handle *handle);
+// Puts a reference where threads look for one, unless another is there first; then it is released.
+// Returns the one that is there.
+karl_handle *karl_handle_publish(_Atomic(karl_handle *) *place, karl_handle *handle);
 // Gives the arena a reference. False when memory ran out.
 bool karl_handle_hold(karl_arena *arena, karl_handle *handle);
 

@@ -32,7 +32,7 @@ static bool add_pages(karl_pager *pager, karl_paged *array, uint32_t wanted, siz
         return false;
     }
     if (wanted > array->page_capacity) {
-        karl_item_page **pages = KARL_NEW(pager->arena, karl_item_page *, (size_t)2 * wanted);
+        karl_item_page **pages = KARL_NEW(pager->list_arena, karl_item_page *, (size_t)2 * wanted);
         if (!pages) {
             return false;
         }
@@ -71,7 +71,7 @@ bool karl_paged_claim(karl_pager *pager, karl_paged *array, karl_id index, size_
 
 void karl_paged_fork(karl_pager *pager, karl_paged *array) {
     array->page_capacity = count_pages(array->count);
-    array->pages = karl_array_copy(pager->arena, array->pages,
+    array->pages = karl_array_copy(pager->list_arena, array->pages,
                                    array->page_capacity * sizeof(karl_item_page *));
     if (!array->pages) {
         *array = (karl_paged){0};
@@ -143,7 +143,7 @@ karl_id karl_paged_keep(karl_pager *pager, karl_paged_intern *table, karl_arena 
         return slot_at(&table->slots, at)->number - 1;
     }
     karl_str kept = karl_arena_copy(keeper, str);
-    return kept.data && !pager->arena->exhausted &&
+    return kept.data && !pager->arena->exhausted && !pager->list_arena->exhausted &&
                    KARL_PAGED_APPEND(pager, &table->strings, kept) &&
                    KARL_PAGED_PUT(pager, &table->slots, at, added) &&
                    (added.number < table->slots.count / 4 * 3 || grow(pager, table))

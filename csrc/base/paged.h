@@ -9,7 +9,7 @@
 
 #include <stdatomic.h>
 
-enum { KARL_PAGE_ITEMS = 256, KARL_LARGEST_SPARSE_ITEM = 16 };
+enum { KARL_PAGE_ITEMS = 128, KARL_LARGEST_SPARSE_ITEM = 16 };
 
 typedef struct {
     uint64_t epoch; // of the pager that made it
@@ -18,7 +18,8 @@ typedef struct {
 
 // The right to write to some arrays.
 typedef struct {
-    karl_arena *arena;
+    karl_arena *arena;      // for pages
+    karl_arena *list_arena; // for the lists of those, which no copy needs; at first the same
     _Atomic uint64_t epoch; // its pages are those of this epoch; never 0
 } karl_pager;
 
@@ -29,14 +30,14 @@ typedef struct {
 } karl_paged;
 
 static inline void karl_pager_init(karl_pager *pager, karl_arena *arena) {
-    pager->arena = arena;
+    pager->arena = pager->list_arena = arena;
     atomic_init(&pager->epoch, 1);
 }
 
 // For copies of the parent's arrays, whose pages neither may then write to. Threads may fork one
 // parent together. The parent's arena must outlast the copies.
 static inline void karl_pager_fork(karl_pager *pager, karl_arena *arena, const karl_pager *parent) {
-    pager->arena = arena;
+    pager->arena = pager->list_arena = arena;
     atomic_init(&pager->epoch, atomic_fetch_add(&((karl_pager *)parent)->epoch, 1) + 1);
 }
 

@@ -52,7 +52,7 @@ bool karl_cluster_put_node(karl_call *call, karl_cluster *cluster, const karl_no
         cluster->nodes.items[known] = kept;
         return true;
     }
-    return KARL_APPEND(cluster->tables.arena, &cluster->nodes, kept) &&
+    return KARL_APPEND(&cluster->own, &cluster->nodes, kept) &&
            karl_directory_put(&cluster->tables, &cluster->node_directory, node->name,
                               cluster->nodes.count - 1);
 }

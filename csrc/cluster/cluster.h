@@ -208,9 +208,12 @@ typedef struct {
 typedef struct karl_cluster {
     karl_handle handle;
     struct karl_layer *table_layer, *store_layer; // which later clusters keep alive
+    karl_arena own;                               // for its nodes, and its lists of pages
     karl_pager tables;
-    karl_arena *store;                    // for all that the tables point to
-    _Atomic(karl_handle *) kept_baseline; // made by the first question; see sched/baseline.h
+    karl_arena *store; // for all that the tables point to
+    // Made by the first question that needs them.
+    _Atomic(karl_handle *) kept_baseline;      // see sched/baseline.h
+    _Atomic(karl_handle *) kept_after_backlog; // a cluster; see control/backlog.h
 
     karl_paged_intern symbols;
     karl_paged_intern shared_bytes; // see karl_cluster_share()
@@ -246,6 +249,7 @@ typedef struct karl_cluster {
 
     uint32_t sealed_nodes, sealed_demands; // how many there were then
     const struct karl_state *baseline;     // that of the cluster that this call was asked about
+    const struct karl_backlog *backlog;    // likewise
 
     uint32_t pod_count;        // without those that are gone
     uint32_t stray_count;      // of those that run on a node that the cluster lacks
@@ -268,7 +272,7 @@ bool karl_cluster_seal(karl_cluster *cluster);
 bool karl_cluster_hand_over(karl_call *call, karl_cluster *cluster, karl_sink *sink, karl_name key);
 
 static inline bool karl_cluster_exhausted(const karl_cluster *cluster) {
-    return cluster->tables.arena->exhausted || cluster->store->exhausted;
+    return cluster->own.exhausted || cluster->tables.arena->exhausted || cluster->store->exhausted;
 }
 
 // Ends the work of a call. A failure that has set no error was a lack of memory.

@@ -9,7 +9,8 @@ typedef struct karl_layer {
     karl_handle *older;
     size_t older_bytes;
     karl_arena arena;
-    _Alignas(8) char space[512]; // so that a small change takes no block
+    size_t space_size;
+    _Alignas(8) char space[]; // so that a small change takes no block
 } layer;
 
 // clang-format off
@@ -58,20 +59,22 @@ static karl_handle *destroy_layer(karl_handle *handle) {
 }
 
 // An empty layer is passed over, so that a long line of changes that store nothing costs nothing.
-static layer *add_layer(karl_call *call, layer *below) {
-    layer *added = calloc(1, sizeof *added);
+static layer *add_layer(karl_call *call, layer *below, size_t space_size) {
+    layer *added = malloc(sizeof *added + space_size);
     if (!added) {
         return karl_arena_exhaust(&call->arena);
     }
+    *added = (layer){.space_size = space_size};
     atomic_init(&added->handle.references, 1);
     added->handle.destroy = destroy_layer;
-    karl_arena_init(&added->arena, added->space, sizeof added->space);
+    karl_arena_init(&added->arena, added->space, space_size);
     added->arena.served = &call->arena; // nothing is allocated in it once the call has ended
     if (below) {
         bool is_empty = below->arena.next == below->space && below->arena.heap_bytes == 0;
         karl_handle *needed = is_empty ? below->older : &below->handle;
         added->older = needed ? karl_handle_retain(needed) : NULL;
-        added->older_bytes = below->older_bytes + below->arena.heap_bytes;
+        added->older_bytes =
+            below->older_bytes + (is_empty ? 0 : below->space_size + below->arena.heap_bytes);
     }
     return added;
 }
@@ -79,7 +82,9 @@ static layer *add_layer(karl_call *call, layer *below) {
 static karl_handle *destroy_cluster(karl_handle *handle) {
     karl_cluster *cluster = (karl_cluster *)handle;
     karl_handle *store = (karl_handle *)cluster->store_layer;
+    karl_handle_release(atomic_load(&cluster->kept_after_backlog));
     karl_handle_release(atomic_load(&cluster->kept_baseline));
+    karl_arena_free(&cluster->own);
     karl_handle_release((karl_handle *)cluster->table_layer);
     free(cluster);
     return store;
@@ -87,7 +92,8 @@ static karl_handle *destroy_cluster(karl_handle *handle) {
 
 static size_t weigh_cluster(const karl_handle *handle) {
     const karl_cluster *cluster = (const karl_cluster *)handle;
-    return sizeof *cluster + cluster->tables.arena->heap_bytes + cluster->store->heap_bytes;
+    return sizeof *cluster + cluster->own.heap_bytes + cluster->tables.arena->heap_bytes +
+           cluster->store->heap_bytes;
 }
 
 static void start_tables(karl_cluster *cluster) {
@@ -114,21 +120,25 @@ static void copy_tables(karl_cluster *cluster, bool shares_pages) {
             karl_paged_detach(&cluster->tables, table_of(cluster, i), TABLES[i].item_size);
         }
     }
-    KARL_DETACH(cluster->tables.arena, &cluster->nodes);
-    KARL_DETACH(cluster->tables.arena, &cluster->worded_notes);
+    KARL_DETACH(&cluster->own, &cluster->nodes);
+    KARL_DETACH(&cluster->own, &cluster->worded_notes);
 }
 
 static karl_cluster *copy(karl_call *call, const karl_cluster *parent, bool shares_pages) {
+    enum { STORE_SPACE = 512, TABLE_SPACE = 12 << 10 };
     karl_cluster *cluster = calloc(1, sizeof *cluster);
     if (!cluster) {
         return karl_arena_exhaust(&call->arena);
     }
     atomic_init(&cluster->handle.references, 1);
     atomic_init(&cluster->kept_baseline, NULL);
+    atomic_init(&cluster->kept_after_backlog, NULL);
+    cluster->own.served = &call->arena;
     cluster->handle.destroy = destroy_cluster;
     cluster->handle.weigh = weigh_cluster;
-    cluster->store_layer = add_layer(call, parent ? parent->store_layer : NULL);
-    cluster->table_layer = add_layer(call, parent && shares_pages ? parent->table_layer : NULL);
+    cluster->store_layer = add_layer(call, parent ? parent->store_layer : NULL, STORE_SPACE);
+    cluster->table_layer =
+        add_layer(call, parent && shares_pages ? parent->table_layer : NULL, TABLE_SPACE);
     bool has_layers = cluster->store_layer && cluster->table_layer;
     cluster->store = has_layers ? &cluster->store_layer->arena : NULL;
     if (has_layers && parent) {
@@ -137,9 +147,11 @@ static karl_cluster *copy(karl_call *call, const karl_cluster *parent, bool shar
         memcpy((char *)cluster + skipped, (const char *)parent + skipped,
                sizeof *cluster - skipped);
         karl_pager_fork(&cluster->tables, &cluster->table_layer->arena, &parent->tables);
+        cluster->tables.list_arena = &cluster->own;
         copy_tables(cluster, shares_pages);
     } else if (has_layers) {
         karl_pager_init(&cluster->tables, &cluster->table_layer->arena);
+        cluster->tables.list_arena = &cluster->own;
         start_tables(cluster);
     }
     bool is_held = has_layers && !karl_cluster_exhausted(cluster) &&
@@ -156,7 +168,7 @@ karl_cluster *karl_cluster_copy(karl_call *call, const karl_cluster *parent) {
 // the rest then costs no more than making those did.
 static bool is_mostly_waste(karl_cluster *cluster) {
     enum { TOLERATED_BYTES = 256 << 10 };
-    size_t used = cluster->nodes.count * sizeof(karl_node);
+    size_t used = 0;
     for (size_t i = 0; i < KARL_COUNT(TABLES); i++) {
         used += table_of(cluster, i)->count * TABLES[i].item_size;
     }
@@ -170,6 +182,7 @@ bool karl_cluster_hand_over(karl_call *call, karl_cluster *cluster, karl_sink *s
         return false;
     }
     given->baseline = NULL;
+    given->backlog = NULL;
     given->changed_types = 0;
     karl_sink_handle(sink, key, &given->handle);
     return true;

@@ -71,7 +71,7 @@ enum {
 
 bool karl_cluster_add_note(karl_cluster *cluster, unsigned code, karl_str message) {
     karl_note note = {code, karl_arena_copy(cluster->store, message)};
-    return note.message.data && KARL_APPEND(cluster->tables.arena, &cluster->worded_notes, note);
+    return note.message.data && KARL_APPEND(&cluster->own, &cluster->worded_notes, note);
 }
 
 bool karl_note_read(karl_call *call, const karl_value *code, unsigned *notes) {

@@ -1,6 +1,7 @@
 #include "control/apply.h"
 
 #include "base/limits.h"
+#include "control/backlog.h"
 
 static const karl_rollout_controller *controller_of(const karl_rollout *rollout) {
     static const karl_rollout_controller *const CONTROLLERS[] = {
@@ -49,12 +50,29 @@ static bool add_rollouts(karl_applied *applied, const karl_templates *templates)
                      "the cluster would be past the limit of 2,000,000 pods");
 }
 
+// What happened just before is part of the report.
+static bool take_over_backlog(karl_applied *applied) {
+    karl_simulation *sim = applied->sim;
+    const karl_backlog *backlog = sim->cluster->backlog;
+    if (!backlog) {
+        return true;
+    }
+    karl_doubts_merge(&sim->doubts, &backlog->doubts);
+    KARL_EACH (const karl_victim, victim, backlog->victims) {
+        (void)KARL_APPEND(sim->state->arena, &sim->victims, *victim);
+    }
+    KARL_EACH (const karl_id, pod, backlog->pods) {
+        (void)KARL_APPEND(sim->state->arena, &applied->waiting, *pod);
+    }
+    return !karl_state_exhausted(sim->state);
+}
+
 static bool begin(karl_applied *applied) {
     karl_simulation *sim = applied->sim;
     if (!(applied->crowds = KARL_ZEROS(sim->state->arena, uint32_t, sim->state->node_count)) ||
         !karl_state_observe(
             sim->state, (karl_observer){.count_pod = karl_rollouts_count, .context = applied}) ||
-        !karl_enqueue_pending(sim, &applied->waiting)) {
+        !take_over_backlog(applied) || !karl_enqueue_pending(sim, &applied->waiting)) {
         return false;
     }
     applied->pods_linger = karl_race_chance(sim, 2);

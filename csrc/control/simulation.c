@@ -87,20 +87,18 @@ static bool has_one_chance(const karl_cluster *cluster, const karl_pod *pod) {
 }
 
 bool karl_enqueue_pending(karl_simulation *sim, karl_ids *pods) {
-    if (!karl_state_list_pending(sim->state, sim->state->arena, pods)) {
+    karl_ids pending = {0};
+    if (!karl_state_list_pending(sim->state, sim->state->arena, &pending) ||
+        !karl_sort_oldest_first(sim->state, pending.items, 0, pending.count)) {
         return false;
     }
-    uint32_t kept = 0;
-    KARL_EACH (const karl_id, pod, *pods) {
-        pods->items[kept] = *pod;
-        kept += !has_one_chance(sim->cluster, karl_state_pod(sim->state, *pod));
+    KARL_EACH (const karl_id, pod, pending) {
+        if (!has_one_chance(sim->cluster, karl_state_pod(sim->state, *pod)) &&
+            !(push(sim, *pod, BYSTANDER) && KARL_APPEND(sim->state->arena, pods, *pod))) {
+            return false;
+        }
     }
-    pods->count = kept;
-    bool is_queued = karl_sort_oldest_first(sim->state, pods->items, 0, pods->count);
-    KARL_EACH (const karl_id, pod, *pods) {
-        is_queued = is_queued && push(sim, *pod, BYSTANDER);
-    }
-    return is_queued;
+    return true;
 }
 
 // Lower pods lose their nomination to the node.

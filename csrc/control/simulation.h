@@ -12,6 +12,8 @@ typedef struct {
     karl_id node, preemptor;
 } karl_victim;
 
+typedef KARL_ARRAY(karl_victim) karl_victims;
+
 typedef struct {
     karl_call *call;
     karl_cluster *cluster;
@@ -26,7 +28,7 @@ typedef struct {
     bool is_racing;     // so the seed decides more than which of equal nodes is taken
 
     // What has happened. A question that rolls the state back clears these.
-    KARL_ARRAY(karl_victim) victims;
+    karl_victims victims;
     karl_doubts doubts;
 
     struct karl_quota_ledger *quotas;   // see control/quota.h
@@ -56,8 +58,8 @@ bool karl_enqueue(karl_simulation *sim, karl_id pod);
 // The same for one whose turn is no progress.
 bool karl_enqueue_again(karl_simulation *sim, karl_id pod);
 
-// Sets `pods`, which is empty, to those that are Pending in the cluster, and adds them to the
-// queue. Those that are held back lose their turn.
+// Adds the pods that are Pending in the cluster to the queue, and to `pods`. Those that are held
+// back lose their turn.
 bool karl_enqueue_pending(karl_simulation *sim, karl_ids *pods);
 
 // Schedules the queue, and tries again the pods that later ones may have freed, until none moves.

@@ -1,5 +1,6 @@
 #include "lint/update.h"
 
+#include "control/backlog.h"
 #include "control/compare.h"
 #include "lint/survey.h"
 #include "sched/baseline.h"
@@ -69,8 +70,8 @@ static bool explain(player *play, karl_update *update) {
 }
 
 static bool play_both(player *play, karl_update *update) {
-    if (!apply(play, karl_cluster_copy_to_ask(&play->call, play->linter->survey->settled),
-               KARL_KEEP_ALIKE) ||
+    karl_cluster *copy = karl_cluster_copy_to_ask(&play->call, play->linter->survey->settled);
+    if (!apply(play, karl_schedule_backlog(&play->call, copy), KARL_KEEP_ALIKE) ||
         (karl_rollout_is_done(play->last.rollout) &&
          !apply(play, karl_cluster_copy(&play->call, play->last.rollout->sim->cluster),
                 KARL_RESTART))) {

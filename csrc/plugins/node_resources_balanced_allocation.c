@@ -40,15 +40,51 @@ static int32_t balance_of(const karl_scored_resources *resources, size_t node, b
     return (int32_t)((1 - sqrt(squares / count)) * 100);
 }
 
-// The same for the default profile's two resources.
-static inline int32_t balance_of_pair(const karl_scored_resource *cpu,
-                                      const karl_scored_resource *memory, size_t node,
-                                      bool has_pod) {
-    int32_t score = balance_of_two(
-        used_share(cpu->allocatable[node], cpu->requested[node] + (has_pod ? cpu->request : 0)),
-        used_share(memory->allocatable[node],
-                   memory->requested[node] + (has_pod ? memory->request : 0)));
-    return ((cpu->allocatable[node] > 0) & (memory->allocatable[node] > 0)) ? score : 100;
+// The same for the default profile, in a loop that compilers vectorise.
+KARL_WIDE static void balance_by_default(const karl_scored_resource *pair, size_t first,
+                                         size_t count, int32_t *restrict scores) {
+    karl_scored_resource cpu = pair[0];
+    karl_scored_resource memory = pair[1];
+    for (size_t i = 0, node = first; i < count; i++, node++) {
+        int32_t score = balance_of_two(
+            used_share(cpu.allocatable[node], cpu.requested[node] + cpu.request),
+            used_share(memory.allocatable[node], memory.requested[node] + memory.request));
+        scores[i] = ((cpu.allocatable[node] > 0) & (memory.allocatable[node] > 0)) ? score : 100;
+    }
+}
+
+// Where the default profile scores by change, the balance of each node without the pod. It serves
+// every pod, so it is kept.
+typedef struct {
+    const karl_state *state;
+    karl_scored_resource pair[2]; // without a request
+    int32_t *by_node;
+} balances;
+
+static void follow_pod(void *context, karl_id pod, int sign) {
+    (void)sign;
+    balances *before = context;
+    size_t node = karl_state_pod(before->state, pod)->node;
+    if (node != KARL_NO_ID) {
+        balance_by_default(before->pair, node, 1, &before->by_node[node]);
+    }
+}
+
+static balances *keep_balances(karl_state *state, const karl_scored_resource *pair) {
+    balances made = {state, {pair[0], pair[1]}, KARL_NEW(state->arena, int32_t, state->node_count)};
+    made.pair[0].request = made.pair[1].request = 0;
+    balances *before = karl_array_copy(state->arena, &made, sizeof made);
+    if (!before || !karl_state_observe(state, (karl_observer){follow_pod, NULL, before})) {
+        return NULL;
+    }
+    balance_by_default(before->pair, 0, state->node_count, before->by_node);
+    return before;
+}
+
+KARL_WIDE static void compare_with(const int32_t *before, size_t count, int32_t *restrict scores) {
+    for (size_t i = 0; i < count; i++) {
+        scores[i] = improvement(scores[i], before[i]);
+    }
 }
 
 typedef struct {
@@ -57,24 +93,17 @@ typedef struct {
     bool by_change;
 } balance;
 
-// In loops that compilers vectorise.
-KARL_WIDE static void score_by_default(const balance *own, size_t first, size_t count,
-                                       int32_t *restrict scores) {
-    karl_scored_resource cpu = own->resources.items[0];
-    karl_scored_resource memory = own->resources.items[1];
-    size_t compared = own->by_change ? count : 0;
-    for (size_t i = 0; i < count; i++) {
-        scores[i] = balance_of_pair(&cpu, &memory, first + i, true);
-    }
-    for (size_t i = 0; i < compared; i++) {
-        scores[i] = improvement(scores[i], balance_of_pair(&cpu, &memory, first + i, false));
-    }
+static bool is_default(const karl_slot *slot) {
+    return slot->settings->balanced_resources.count == 0;
 }
 
 static bool score_requests(const karl_slot *slot, karl_id first, uint32_t count, int32_t *scores) {
     const balance *own = slot->own;
-    if (own && slot->settings->balanced_resources.count == 0) {
-        score_by_default(own, first, count, scores);
+    if (own && is_default(slot)) {
+        balance_by_default(own->resources.items, first, count, scores);
+        if (own->by_change) {
+            compare_with(((const balances *)slot->lasting)->by_node + first, count, scores);
+        }
         return true;
     }
     for (uint32_t i = 0; own && i < count; i++) {
@@ -92,6 +121,10 @@ static bool prepare(karl_slot *slot) {
     balance own = {.by_change = karl_cluster_has(cluster, KARL_BALANCE_BY_CHANGE)};
     if (!karl_list_scored_resources(slot, &slot->settings->balanced_resources, false,
                                     &own.resources)) {
+        return false;
+    }
+    if (own.by_change && is_default(slot) && !slot->lasting &&
+        !(slot->lasting = keep_balances(slot->state, own.resources.items))) {
         return false;
     }
     bool is_scored = !karl_cluster_has(cluster, KARL_BALANCE_SKIPS_BEST_EFFORT);

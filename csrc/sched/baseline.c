@@ -33,16 +33,11 @@ static baseline *make(const karl_cluster *given) {
     return NULL;
 }
 
-// Of those that threads make together, the first is kept.
 static const baseline *baseline_of(const karl_cluster *given) {
     _Atomic(karl_handle *) *kept = &((karl_cluster *)given)->kept_baseline;
     karl_handle *known = atomic_load(kept);
     baseline *made = known ? NULL : make(given);
-    if (made && atomic_compare_exchange_strong(kept, &known, &made->handle)) {
-        return made;
-    }
-    karl_handle_release(made ? &made->handle : NULL);
-    return (const baseline *)known;
+    return (const baseline *)(made ? karl_handle_publish(kept, &made->handle) : known);
 }
 
 karl_cluster *karl_cluster_copy_to_ask(karl_call *call, const karl_cluster *given) {
