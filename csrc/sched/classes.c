@@ -22,9 +22,9 @@ bool karl_classes_start(karl_node_classes *classes, const uint64_t *nodes) {
 }
 
 static KARL_INLINE bool divides(const uint64_t *set, const uint64_t *nodes, size_t chunks) {
-    uint64_t inside = 0;
-    uint64_t outside = 0;
-    for (size_t i = 0; i < chunks; i++) {
+    uint64_t inside = nodes[0] & set[0];
+    uint64_t outside = nodes[0] & ~set[0];
+    for (size_t i = inside && outside ? chunks : 0; i < chunks; i++) {
         inside |= nodes[i] & set[i];
         outside |= nodes[i] & ~set[i];
     }

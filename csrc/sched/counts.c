@@ -49,5 +49,11 @@ void karl_counts_split(karl_domain_counts *counts, karl_node_classes *classes) {
             recode(counts, domain, 0);
         }
     }
-    karl_classes_split_by(classes, counts->codes);
+    const karl_domains *domains = counts->domains;
+    bool has_fewer_domains =
+        domains && domains->masks && counts->codes && domains->count < counts->codes->width;
+    for (karl_id domain = 0; has_fewer_domains && domain < domains->count; domain++) {
+        karl_classes_split(classes, domains->masks + (size_t)domain * classes->chunks);
+    }
+    karl_classes_split_by(classes, has_fewer_domains ? NULL : counts->codes);
 }
