@@ -55,7 +55,7 @@ local GOOD = {
   { function() return core.apply_files({ "kind: Pod", "a: [" }, "SELECT nodes(a=b)", {}) end },
   { karl.patch, POD, "SELECT nodes(a=b)", { mode = "remove", format = "merge" } },
   { webhook.review, REVIEW },
-  { core.webhook, { policy = RULE } },
+  { function() return core.webhook({ policy = RULE }) end },
   { load_file },
   { extend_line },
   { function() return core.krm_config("{kind: ResourceList, functionConfig: {a: b}}") end },
