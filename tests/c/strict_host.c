@@ -180,8 +180,8 @@ static void enter(karl_call *call) {
 
 static void begin_result(strict_host *host) {
     static const karl_sink_methods METHODS = {
-        on_open_map, on_open_list, on_close,   on_key,    on_name,
-        on_string,   on_string,    on_integer, on_scalar, on_handle,
+        on_open_map, on_open_list, on_close,  on_key,    on_name, on_string,
+        on_string,   on_integer,   on_scalar, on_handle, NULL,
     };
     host->sink.methods = &METHODS;
     host->is_away = host->has_key = false;
