@@ -44,7 +44,7 @@ def snapshot_of(objects, server_version=None, unlisted_kinds=()):
 
 def dump_commands() -> list[list[str]]:
     """kubectl's arguments in each line of the manual's dump. The last names the kinds."""
-    manual = (ROOT / "docs/simulation.md").read_text().replace("\\\n", "")
+    manual = (ROOT / "docs/clusters.md").read_text().replace("\\\n", "")
     return [each.split() for each in re.findall(r"^kubectl (get -A -o json \S+)", manual, re.M)]
 
 
