@@ -78,6 +78,7 @@ static bool list_moves(karl_drainer *drainer, const karl_ids *nodes, karl_moves 
     drainer->former_nodes.count = drainer->setbacks.count = drainer->failures.count = 0;
     drainer->jobs = (karl_intern){0};
     karl_bits_fill(drainer->down, false, state->chunks);
+    drainer->sim->evacuating = drainer->down;
     KARL_EACH (const karl_id, node, *nodes) {
         karl_bits_put(drainer->down, *node, true);
         (void)KARL_APPEND(state->arena, &drainer->former_nodes, state->cluster->nodes.items[*node]);
@@ -151,7 +152,7 @@ static bool leave(karl_drainer *drainer, karl_moves *moves, uint32_t place) {
     karl_move *move = &moves->items[place];
     karl_pod pod = *karl_state_pod(sim->state, move->pod);
     const karl_stored_workload *stored = karl_workload_of(sim->cluster, &pod);
-    sim->freed_count++;
+    sim->evacuated_count++;
     if (spends_last_retry(drainer, &pod)) {
         end_move(
             move, KARL_LOST,

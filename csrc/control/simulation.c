@@ -150,26 +150,51 @@ bool karl_schedule_pod(karl_simulation *sim, karl_id pod) {
 // A pod that found no node, and what had happened by then.
 typedef struct karl_setback {
     karl_id pod;
-    bool arrival_helps;
-    size_t bind_count, departure_count;
+    bool arrival_helps, evacuation_helps;
+    size_t bind_count, departure_count, evacuated_count;
 } setback;
 
 static size_t count_departures(const karl_simulation *sim) {
     return sim->victims.count + sim->freed_count;
 }
 
+static bool is_curable(const karl_check *check) {
+    return check->type->preemption_helps || check->type->arrival_helps ||
+           check->type->deletion_helps;
+}
+
+// Only a node that fails for nothing incurable can come to fit. Room on one node is no help on
+// another, but rules about pods and volumes reach further.
 static setback setback_of(const karl_simulation *sim, karl_id pod) {
-    karl_checks checks = karl_cycle_checks(sim->cycle);
-    bool arrival_helps = karl_cycle_fault(sim->cycle) != NULL;
+    karl_cycle *cycle = sim->cycle;
+    karl_checks checks = karl_cycle_checks(cycle);
+    uint32_t chunks = sim->state->chunks;
+    karl_bits hopeful = cycle->spare[0];
+    bool is_unclear = karl_cycle_fault(cycle) || cycle->rivals.count > 0;
+    setback made = {
+        pod, is_unclear, is_unclear, sim->bind_count, count_departures(sim), sim->evacuated_count};
+    karl_bits_copy(hopeful, sim->state->present, chunks);
     for (uint32_t i = 0; i < checks.count; i++) {
-        arrival_helps = arrival_helps || checks.items[i]->type->arrival_helps;
+        if (!is_curable(checks.items[i])) {
+            karl_bits_remove(hopeful, checks.items[i]->rejected, chunks);
+        }
     }
-    return (setback){pod, arrival_helps, sim->bind_count, count_departures(sim)};
+    for (uint32_t i = 0; i < checks.count; i++) {
+        const karl_check *check = checks.items[i];
+        if (karl_bits_next(hopeful, check->rejected, chunks, 0) != KARL_NO_ID) {
+            made.arrival_helps |= check->type->arrival_helps;
+            made.evacuation_helps |= check->type->cause != KARL_CAUSE_ROOM;
+        }
+    }
+    made.evacuation_helps |=
+        sim->evacuating && karl_bits_next(hopeful, sim->evacuating, chunks, 0) != KARL_NO_ID;
+    return made;
 }
 
 static bool still_holds(const karl_simulation *sim, const setback *past) {
     return past->departure_count == count_departures(sim) &&
-           (!past->arrival_helps || past->bind_count == sim->bind_count);
+           (!past->arrival_helps || past->bind_count == sim->bind_count) &&
+           (!past->evacuation_helps || past->evacuated_count == sim->evacuated_count);
 }
 
 static bool would_fare_alike(const karl_pod *a, const karl_pod *b) {

@@ -24,8 +24,10 @@ typedef struct {
     KARL_ARRAY(struct karl_queued) queue; // a heap
     uint32_t queued_count;                // ever
     size_t bind_count;
-    size_t freed_count; // of the times that a controller or a question has made room
-    bool is_racing;     // so the seed decides more than which of equal nodes is taken
+    size_t freed_count;         // of the times that a controller or a question has made room
+    const uint64_t *evacuating; // the nodes that are being drained, or NULL
+    size_t evacuated_count;     // of the pods that have left those, which are not among the above
+    bool is_racing;             // so the seed decides more than which of equal nodes is taken
 
     // What has happened. A question that rolls the state back clears these.
     karl_victims victims;

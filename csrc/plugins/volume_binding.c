@@ -114,8 +114,12 @@ static const karl_check_type NO_VOLUME = {
 };
 
 static const karl_check_type NO_SPACE = {
-    KARL_FILTER,     KARL_CAUSE_VOLUME,         "node(s) did not have enough free storage",
-    .adds_up = true, .object = object_to_space,
+    KARL_FILTER,
+    KARL_CAUSE_VOLUME,
+    "node(s) did not have enough free storage",
+    .adds_up = true,
+    .object = object_to_space,
+    .deletion_helps = true, // their ephemeral volumes go too
 };
 
 static const karl_check *add_check(karl_slot *slot, const karl_check_type *type, bool is_doubtful) {

@@ -42,6 +42,7 @@ typedef struct {
     bool adds_up;          // with its plugin's other reasons; otherwise a node counts for its first
     bool preemption_helps; // removing pods from the node may cure it
     bool arrival_helps;    // binding other pods may
+    bool deletion_helps;   // deleting pods for good may, though preemption does not see it
     unsigned doubt;        // a note, if the check may fail only for something that was not dumped
 
     // Adds the rule that is to blame. May be NULL.
