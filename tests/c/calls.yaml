@@ -255,9 +255,64 @@ inputs:
         labels: {pool: vms, kubevirt.io/schedulable: "true", host-model-cpu.node.kubevirt.io/a: "true"}
         capacity: {cpu: 4, memory: 8Gi, devices.kubevirt.io/kvm: 9, devices.kubevirt.io/tun: 9, devices.kubevirt.io/vhost-net: 9}
   - &migrated {$cluster: [cluster_place, *wide, *vms, {inventory: *inventory}]}
+  - &vm_dump {$text: tests/fuzz/seeds/clusters/vms.yaml}
+  - &with_vm {$cluster: [cluster_add, null, [*vm_dump], {}]}
+  - &ovirt [{id: "1", name: a, cpuSockets: 1, cpuCores: 2, cpuThreads: 1, memory: 67108864, status: up}]
+  - &running {$text: tests/fuzz/seeds/clusters/running.yaml}
+  - &live {$cluster: [cluster_add, null, [*running], {kubernetes: "1.34"}]}
+  - &live_later {$cluster: [cluster_add, null, [*running], {kubernetes: "1.37"}]}
+  - &next_api
+    kind: Deployment
+    metadata: {name: api}
+    spec: {replicas: 3, template: {metadata: {labels: {app: api}}, spec: {containers: [{name: c}]}}}
+  - &big {kind: Pod, metadata: {name: big}, spec: {containers: [{resources: {requests: {cpu: 2}}}]}}
+  - &two {$cluster: [cluster_generate, {nodes_per_zone: 2, capacity: {cpu: 2}}]}
+  - &apart_pair {$cluster: [cluster_deploy, *two, {<<: *web, spec: {replicas: 2, template: {metadata: {labels: {app: web}}, spec: {}}}}, {rules: AVOID pods(self) on node}]}
+  - &movable {$cluster: [cluster_place, *two, "", {requests: {cpu: 1}}]}
+  - &few_pods {kind: ResourceQuota, metadata: {name: few}, spec: {hard: {pods: 4}}}
 
 calls:
   ok:
+    # What runs already, and what gets in the way of changing it.
+    - [cluster_add, null, [*running], {}]
+    - [cluster_deploy, *live, *next_api, {runs: 3}]
+    - [cluster_deploy, *live, [*next_api, *few_pods], {runs: 1}]
+    - [cluster_deploy, *live, sts/db, {rules: "PREFER nodes(a=b)", runs: 1}]
+    - [cluster_deploy, *live, {<<: *stateful, spec: {replicas: 1, serviceName: s, template: {spec: {}}}}, {runs: 1}]
+    - [cluster_deploy, *live, *web, {rules: AVOID pods(self) on node, runs: 1}]
+    - [cluster_deploy, *live, {kind: DaemonSet, metadata: {name: d}, spec: {template: {spec: {nodeName: z}}}}, {runs: 1}]
+    - [cluster_place, *live, {<<: *next_api, metadata: {name: unlisted}}, {}]
+    - [cluster_suggest, *live, deploy/api, {rules: AVOID pods(self) on zone}]
+    - [cluster_suggest, *live, *big, {}]
+    - [cluster_suggest, *small, *web, {rules: "SELECT nodes(pool=gpu); SPREAD pods(*) on zone"}]
+    - [cluster_explain, *live, {kind: Pod, spec: {nodeName: a, nodeSelector: {a: b}}}, {}]
+    - [cluster_explain, *live, {kind: Pod, spec: {volumes: [{persistentVolumeClaim: {claimName: x}}]}}, {}]
+    - [cluster_explain, *ruled, {kind: Pod, spec: {containers: [{resources: {limits: {cpu: 9}}}]}}, {}]
+    - [cluster_explain, *ruled, {kind: Pod, spec: {nodeSelector: {os: w}}}, {}]
+    - [cluster_place, *ruled, {kind: Pod, spec: {resources: {limits: {cpu: 1}}, containers: [{name: c}]}}, {}]
+    - [cluster_place, *live_later, *web, {rules: "PREFER pods(has topology.kubernetes.io/zone) on node"}]
+    - [cluster_drain, *live, [a], {runs: 2, crash: true, delete: true}]
+    - [cluster_drain, *live, [], {runs: 2, each: zone, rolling: true}]
+    - [cluster_grow, *live, *big, {replicas: 2, like: a}]
+    - [cluster_grow, *live, null, {}]
+    - [cluster_shrink, *released, [], {}]
+    - [cluster_shrink, *busy, [node-01, node-02], {seed: 1}]
+    - [cluster_drain, *migrated, [node-01], {runs: 1, crash: true, delete: true}]
+    - [cluster_place, *with_vm, *vm_dump, {inventory: *ovirt}]
+    - [cluster_drain, *with_vm, [a], {runs: 1}]
+    - [cluster_add, null, [*vm_dump], {}]
+    - [cluster_add, *live, [{kind: Pod, metadata: {name: bad}, spec: {containers: 1, affinity: 1}}], {}]
+    - [cluster_deploy, *released, {<<: *stateful, spec: {replicas: 0, selector: {matchLabels: {app: db}}, template: {spec: {}}}}, {runs: 3}]
+    - [cluster_suggest, *apart_pair, deploy/web, {rules: "PREFER nodes(a=b)"}]
+    - [cluster_suggest, *apart_pair, "SPREAD pods(app=web) on zone minDomains=3; REQUIRE pods(a=b) on node", {}]
+    - [cluster_suggest, *movable, {kind: Pod, spec: {nodeSelector: {kubernetes.io/hostname: node-1}}}, {requests: {cpu: 2}}]
+    - [cluster_suggest, {$cluster: [cluster_change, *movable, cordon, [node-1, node-2], null]}, "", {}]
+    - [cluster_shrink, *movable, [], {}]
+    - [cluster_place, *ruled, "AVOID pods(a=b) on node matchLabelKeys=[r]", {labels: {r: "1"}, requests: {cpu: 1m}}]
+    - [cluster_place, *live, [*next_api, {<<: *few_pods, spec: {hard: {limits.cpu: 9}}}], {}]
+    - [cluster_grow, *stored, null, {like: b}]
+    - [lint, *release, {cluster: *released}]
+    # All else.
     - [compile, *rules, {labels: *labels, match_labels: true}]
     - [affinity, *affinity, {labels: *labels}]
     - [to_json, *rules, {labels: *labels, indent: 4}]

@@ -104,6 +104,49 @@ static void test_the_host_may_jump_out_at_each_step(void **state) {
     fail_each_step(HOST_JUMPS);
 }
 
+typedef struct {
+    karl_sink sink;
+    karl_handle *cluster;
+} cluster_sink;
+
+static void keep_cluster(karl_sink *sink, karl_name key, karl_handle *cluster) {
+    (void)key;
+    ((cluster_sink *)sink)->cluster = karl_handle_retain(cluster);
+}
+
+// ask() would put a question to it, to see that it is whole.
+static karl_value load_unasked(karl_str dump) {
+    cluster_sink result = {{&(karl_sink_methods){.handle = keep_cluster}}, NULL};
+    karl_value source = karl_value_of_str(dump);
+    karl_call call;
+    karl_call_init(&call, NULL, 0);
+    karl_cluster_add(&call, &result.sink, &KARL_ABSENT, &source, &KARL_ABSENT);
+    karl_arena_free(&call.arena);
+    assert_non_null(result.cluster);
+    return (karl_value){KARL_HANDLE, .handle = result.cluster};
+}
+
+// That question makes the indexes that the cluster keeps, and must not leave it half of them.
+static void test_a_cluster_outlives_a_first_question_that_fails(void **state) {
+    (void)state;
+    const core_function *explain = core_function_named(KARL_STR("cluster_explain"));
+    karl_str dump = read_file(&owner.arena, "tests/fuzz/seeds/clusters/running.yaml");
+    karl_value arguments[] = {
+        load_unasked(dump), karl_value_of_str(KARL_STR("AVOID pods(app=db) on node")), KARL_ABSENT};
+    answer expected = ask(explain, arguments, (fault){0}, NULL);
+    karl_handle_release(arguments->handle);
+    assert_int_equal(expected.code, KARL_NO_ERROR);
+    answer starved = {.met_fault = true};
+    for (long step = 1; starved.met_fault; step++) {
+        *arguments = load_unasked(dump);
+        starved = ask(explain, arguments, (fault){NO_MEMORY, step}, NULL);
+        answer next = ask(explain, arguments, (fault){0}, NULL);
+        karl_handle_release(arguments->handle);
+        assert_true(starved.code == KARL_OUT_OF_MEMORY || is_same_answer(&starved, &expected));
+        assert_true(is_same_answer(&next, &expected));
+    }
+}
+
 static bool has_working_call(karl_str name) {
     KARL_EACH (const listed_call, call, calls) {
         if (call->function == core_function_named(name) && call->expected.code == KARL_NO_ERROR) {
@@ -133,6 +176,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_every_function_is_listed),
         cmocka_unit_test(test_each_allocation_may_fail),
+        cmocka_unit_test(test_a_cluster_outlives_a_first_question_that_fails),
         cmocka_unit_test(test_the_host_may_raise_at_each_step),
         cmocka_unit_test(test_the_host_may_jump_out_at_each_step),
     };

@@ -1,4 +1,4 @@
-# KubeVirt's and Forklift's kinds, and at the end an inventory.
+# KubeVirt's, Forklift's and Karpenter's kinds. The C tests load it too.
 - kind: Node
   metadata: {name: a, labels: {kubernetes.io/hostname: a, karpenter.sh/nodepool: vms}}
   status: &room {allocatable: {cpu: 8, memory: 16Gi, hugepages-2Mi: 4Gi, example.com/gpu: 1, pods: 9}}
@@ -69,6 +69,3 @@
     targetLabels: {ha: x}
     targetPowerState: auto
     vms: [{id: "1"}, {name: B_2, targetName: b}, {name: c, instanceType: pinned}]
-- {id: "1", name: A_1, cpuCount: 2, memoryMB: 64, powerState: poweredOn, tpmEnabled: true}
-- {id: "2", name: B_2, cpuSockets: 1, cpuCores: 2, cpuThreads: 1, memory: 67108864, status: up}
-- {id: "3", name: c, cpuCount: 1, memoryMB: 64, powerState: poweredOff}
