@@ -16,7 +16,7 @@ static const struct {
     {"preemption", "the pod's PriorityClass is not in the cluster, so it may preempt others: add "
                    "priorityclasses"},
     {"device-claims",
-     "devices are not modelled: resourceClaims or a DeviceClass may rule out nodes"},
+     "devices are not modelled: resourceClaims, a DeviceClass or an SR-IOV NIC may rule out nodes"},
     {"scheduler-name", "another scheduler, an extender or an added plugin decides, and this is the "
                        "answer without it; "
                        "for a profile of kube-scheduler, add its KubeSchedulerConfiguration"},

@@ -154,6 +154,8 @@ bool karl_vm_finish(const karl_loader *loader, const karl_value *requests, karl_
     vm->instance.has_host_model =
         machine->cpu_model == KARL_SYMBOL_EMPTY ||
         karl_str_equal(karl_symbol_text(cluster, machine->cpu_model), KARL_STR("host-model"));
+    // Only its NetworkAttachmentDefinition says which resource such a NIC takes.
+    vm->notes |= vm->has_sriov_nic ? KARL_NOTE_DEVICE_CLAIMS : 0;
     KARL_EACH (const karl_id, device, machine->devices) {
         vm->notes |= *device == KARL_SYMBOL_EMPTY ? KARL_NOTE_DEVICE_CLAIMS : 0;
         karl_vm_pin(cluster, vm, "it has a GPU or a host device");

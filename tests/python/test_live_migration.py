@@ -191,6 +191,15 @@ def test_a_vm_on_a_dead_node_waits_until_the_node_is_fenced():
     assert [pod["node"] is None for pod in back.to_dict()["pods"]] == [False]
 
 
+def test_only_some_nodes_may_have_an_sr_iov_nic():
+    source = vm(domain={"devices": {"interfaces": [{"name": "fast", "sriov": {}}]}})
+    cluster = karl.Cluster(node("n1"))
+    assert (cluster.place(source).ok, cluster.place(source, assume="device-claims").ok) == (
+        False,
+        True,
+    )
+
+
 def test_a_bare_instance_does_not_return():
     spec = {"domain": {"memory": {"guest": "1Gi"}}}
     source = {"kind": "VirtualMachineInstance", "metadata": {"name": "bare"}, "spec": spec}
