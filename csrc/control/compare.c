@@ -199,7 +199,12 @@ static bool has_old_pods(const comparison *all, const running *own) {
 // Gives the template a revision that no pod has had, as `kubectl rollout restart` does.
 static bool restart(const comparison *all, karl_template *template) {
     karl_buffer label = karl_buffer_in(&all->call->arena);
-    karl_buffer_printf(&label, "restart-%x", (unsigned)all->cluster->symbols.strings.count);
+    unsigned number = 0;
+    do {
+        label.size = 0;
+        karl_buffer_printf(&label, "restart-%u", ++number);
+    } while (!label.arena->exhausted &&
+             karl_find_symbol(all->cluster, karl_buffer_str(&label)) != KARL_NO_ID);
     bool is_read = read_again(all, template, karl_buffer_str(&label));
     template->change.is_restart = true;
     return is_read;

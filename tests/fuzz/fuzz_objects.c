@@ -165,8 +165,12 @@ void fuzz(karl_call *call, karl_str text) {
     if (first.cluster.kind == KARL_NULL || objects.count == 0) {
         return;
     }
-    report second = load(
-        call, dump_of(call, &list, one_in(&from, 2) ? AS_SNAPSHOT : choose(&from, FORM_COUNT)));
+    // The note on an unsound pod quotes it, and a snapshot has redacted that.
+    bool is_sound =
+        !karl_str_find(description_of(call, first.cluster).text, KARL_STR("unsound-pod"));
+    dump_form form = one_in(&from, 2) ? AS_SNAPSHOT : choose(&from, FORM_COUNT);
+    report second =
+        load(call, dump_of(call, &list, form == AS_SNAPSHOT && !is_sound ? AS_VALUES : form));
     LAW(call, are_same_reports(call, &first, &second));
     for (int round = 0; round < 2 && first.cluster.kind == KARL_HANDLE; round++) {
         question asked = choose_question(call, &from, list_of(release), list_of(inventory));

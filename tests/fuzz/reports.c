@@ -112,7 +112,10 @@ static karl_str cut_down(karl_call *call, const karl_value *object) {
     karl_buffer_printf(&page, "{\"items\": [%.*s]}", KARL_STR_ARGS(whole));
     karl_value arguments[] = {*KARL_GET(object, "kind"), karl_value_of_str(karl_buffer_str(&page))};
     report cut = report_of(call, "cluster_snapshot", arguments);
-    if (cut.fields.kind == KARL_NULL || karl_value_find(object, KARL_STR("apiVersion"))) {
+    bool is_pod_with_domain = karl_value_is_text(KARL_GET(object, "kind"), KARL_STR("Pod")) &&
+                              karl_value_find(KARL_GET(object, "spec"), KARL_STR("domain"));
+    if (cut.fields.kind == KARL_NULL || karl_value_find(object, KARL_STR("apiVersion")) ||
+        is_pod_with_domain) {
         return whole;
     }
     karl_str item = karl_value_str(&cut.fields);
