@@ -41,7 +41,6 @@ bool karl_read_edit_request(karl_call *call, karl_arg rules, karl_arg options,
     out->edit.mode = (karl_edit_mode)mode;
     out->context.is_chosen = out->choice.at.data != NULL;
     out->is_policy |= out->program.sections.count > 0;
-    out->edit.is_for_each = out->is_policy && !out->choice.name.data;
     return true;
 }
 

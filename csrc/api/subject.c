@@ -95,10 +95,7 @@ static bool read_workload(karl_call *call, const karl_program *added, karl_polic
         !karl_policy_rules_for(call, added, &subject->workload, context, &rules)) {
         return false;
     }
-    karl_edit edit = {.program = &rules,
-                      .labels = subject->given_labels,
-                      .skips_needless = true,
-                      .is_for_each = added->sections.count > 0};
+    karl_edit edit = {.program = &rules, .labels = subject->given_labels, .skips_needless = true};
     karl_workload *workload = &subject->workload;
     // No edit would reach a lookalike, and the rules reach Rook's daemons without its `all`.
     bool is_edited =

@@ -22,7 +22,6 @@ typedef struct {
     bool match_labels;               // write equalities as matchLabels
     bool skips_needless;             // add nothing that would make no difference to the scheduler
     const karl_placement *placement; // the workload's, if the caller has read it already
-    bool is_for_each;                // nobody chose this workload, as in a folder
 } karl_edit;
 
 // A settled draft of the value at `base`, which is a step on the way to the workload's object, or

@@ -70,13 +70,13 @@ static void copy_other_fields(karl_editor *editor, const karl_value *lender) {
     }
 }
 
-// What a Kafka in another file lends can't be kept. Whoever chose the pool is taken to know of it.
+// What a Kafka in another file lends can't be kept.
 static bool check_lender_is_seen(const karl_editor *editor) {
     const karl_workload *workload = editor->workload;
     karl_call *call = editor->call;
     karl_str kafka = karl_object_label(workload->object, KARL_STR("strimzi.io/cluster"));
-    if (!editor->edit->is_for_each || workload->operand->kind->inherits != KARL_INHERITS_KAFKA ||
-        workload->operand->kafka || kafka.size == 0 || workload->holder->value->kind != KARL_NULL ||
+    if (workload->operand->kind->inherits != KARL_INHERITS_KAFKA || workload->operand->kafka ||
+        kafka.size == 0 || workload->holder->value->kind != KARL_NULL ||
         karl_placement_is_empty(&editor->wanted)) {
         return true;
     }

@@ -206,16 +206,16 @@ def test_what_workloads_share_has_a_limit(shared):
         karl.Cluster.generate().place({**ceph, "spec": shared(1002)})
 
 
-def test_a_policy_does_not_cut_a_node_pool_off_from_a_kafka_out_of_sight():
+@pytest.mark.parametrize("rules", ["TOLERATE taints(a)", "FOR workloads(*)\nTOLERATE taints(a)"])
+def test_an_edit_does_not_cut_a_node_pool_off_from_a_kafka_out_of_sight(rules):
     pool = (
         "apiVersion: kafka.strimzi.io/v1\nkind: KafkaNodePool\n"
         "metadata: {name: p, labels: {strimzi.io/cluster: bus}}\nspec:\n  replicas: 3\n"
     )
-    policy = "FOR workloads(*)\nTOLERATE taints(a)"
     with pytest.raises(karl.KarlError, match='the Kafka "bus"') as caught:
-        karl.apply(pool, policy)
+        karl.apply(pool, rules)
     assert (caught.value.code, caught.value.line) == ("cannot-edit", 2)
-    assert "tolerations" in karl.apply(pool + "  template: {pod: {}}\n", policy)
+    assert "tolerations" in karl.apply(pool + "  template: {pod: {}}\n", rules)
 
 
 def test_a_change_of_the_operators_setting_is_a_change_of_rules():
