@@ -288,10 +288,14 @@ static bool is_as_sketched(const hearing *trial, int app) {
     return count == own->replicas[0];
 }
 
-// Preemption asks no budget, and a DaemonSet's pod goes with its node.
+// Preemption asks no budget, and nor does deleting a node with the pods that stay or come back.
 static void check_budget(const hearing *trial, budget_sketch budget) {
     const workload_sketch *own = &trial->world->workloads[budget.app];
-    if (own->kind == DAEMON_SET || may_be_preempted(trial, own->shapes) ||
+    bool may_come_back =
+        own->shapes->tolerance == TOLERATES_ALL || own->shapes->pinned_node != NONE;
+    bool goes_with_node =
+        own->kind == DAEMON_SET || (may_come_back && is_set(&trial->asked->options, "delete"));
+    if (goes_with_node || may_be_preempted(trial, own->shapes) ||
         !is_as_sketched(trial, budget.app)) {
         return;
     }
