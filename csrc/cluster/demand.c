@@ -207,8 +207,7 @@ void karl_fill_pod_level_requests(karl_arena *arena, karl_pod_spec *spec) {
     karl_quantities_default(arena, &own->requests, &own->limits);
 }
 
-void karl_default_pod_level(karl_arena *arena, const karl_cluster *cluster, karl_pod_spec *spec) {
-    (void)cluster;
+void karl_default_pod_level(karl_arena *arena, karl_pod_spec *spec) {
     if (spec->pod_level.limits.count > 0) {
         karl_fill_pod_level_requests(arena, spec);
     }

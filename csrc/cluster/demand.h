@@ -12,7 +12,7 @@ int64_t karl_containers_total(const karl_pod_spec *spec, karl_id resource, bool 
 void karl_fill_pod_level_requests(karl_arena *arena, karl_pod_spec *spec);
 
 // The same, but only if it has limits: that much every release does.
-void karl_default_pod_level(karl_arena *arena, const karl_cluster *cluster, karl_pod_spec *spec);
+void karl_default_pod_level(karl_arena *arena, karl_pod_spec *spec);
 
 // Whether the two ask the same of a node's resources, and are scored by the same.
 bool karl_requests_are_equal(const karl_demand *a, const karl_demand *b);

@@ -4,6 +4,8 @@
 
 #include "cluster/cluster.h"
 
+enum { KARL_DEFAULT_BACKOFF_LIMIT = 6 };
+
 // Under the name "Deployment/web", which is its pods' `workload`. All are of the type
 // KARL_WORKLOAD, whichever kind they were listed as.
 typedef struct {

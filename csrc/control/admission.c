@@ -221,7 +221,7 @@ void karl_admit_pod(karl_admitted_pod *pod) {
         pod->spec->pod_level = (karl_resources){0};
     }
     if (!defaults_last) {
-        karl_default_pod_level(pod->arena, pod->cluster, pod->spec);
+        karl_default_pod_level(pod->arena, pod->spec);
     }
     KARL_DETACH(pod->arena, &pod->placement->tolerations);
     karl_default_limits(pod);

@@ -105,7 +105,6 @@ static bool list_moves(karl_drainer *drainer, const karl_ids *nodes, karl_moves 
 
 // Whether the loss of the pod makes its Job give up.
 static bool spends_last_retry(karl_drainer *drainer, const karl_pod *pod) {
-    enum { DEFAULT_BACKOFF_LIMIT = 6 };
     const karl_cluster *cluster = drainer->sim->cluster;
     karl_arena *arena = drainer->sim->state->arena;
     if (!karl_pod_is_of_kind(cluster, pod, KARL_STR("Job/"))) {
@@ -118,7 +117,7 @@ static bool spends_last_retry(karl_drainer *drainer, const karl_pod *pod) {
     return job != KARL_NO_ID &&
            (job < drainer->failures.count || KARL_APPEND(arena, &drainer->failures, 0)) &&
            (long long)++drainer->failures.items[job] >
-               (stored ? stored->retries : DEFAULT_BACKOFF_LIMIT);
+               (stored ? stored->retries : KARL_DEFAULT_BACKOFF_LIMIT);
 }
 
 static void end_move(karl_move *move, karl_outcome outcome, karl_str message) {

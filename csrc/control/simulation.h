@@ -37,6 +37,11 @@ typedef struct {
     struct karl_budget_ledger *budgets; // see control/eviction.h
 } karl_simulation;
 
+// A pod of negative priority is there to make way, so its loss harms nobody.
+static inline bool karl_is_filler(const karl_simulation *sim, const karl_victim *victim) {
+    return karl_demand_of(sim->cluster, karl_state_pod(sim->state, victim->pod))->priority < 0;
+}
+
 // On a sealed copy of a cluster. The call's arena frees it. NULL when memory ran out.
 karl_simulation *karl_simulation_new(karl_call *call, karl_cluster *cluster);
 

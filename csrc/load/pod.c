@@ -211,7 +211,7 @@ static bool read_demand(const karl_loader *loader, const karl_object *object, ka
     if (!is_read || !karl_check_mount_count(call, value, mounts.count)) {
         return false;
     }
-    karl_default_pod_level(&call->arena, cluster, &spec);
+    karl_default_pod_level(&call->arena, &spec);
     pod->mounts = karl_mounts_keep(cluster, &mounts);
     return karl_demand_make(call, cluster, &spec, &pod->demand);
 }

@@ -15,7 +15,6 @@ static const karl_value *template_of_revision(const karl_value *object) {
 
 static bool read_counts(const karl_loader *loader, const karl_object *object,
                         karl_stored_workload *record) {
-    enum { DEFAULT_BACKOFF_LIMIT = 6 };
     const karl_value *spec = karl_object_field(object, "spec");
     const karl_value *status =
         loader->is_manifest ? &KARL_ABSENT : karl_object_field(object, "status");
@@ -26,7 +25,7 @@ static bool read_counts(const karl_loader *loader, const karl_object *object,
     int32_t updated = 0;
     record->replicas = is_job || is_daemon_set ? -1 : 1;
     record->retries = is_job && KARL_GET(spec, "backoffLimitPerIndex")->kind == KARL_NULL
-                          ? DEFAULT_BACKOFF_LIMIT
+                          ? KARL_DEFAULT_BACKOFF_LIMIT
                           : INT32_MAX;
     bool is_read =
         (record->replicas < 0 ||

@@ -59,7 +59,7 @@ static void count_victims(karl_growth_trial *trial, karl_bits excused) {
     const karl_simulation *sim = trial->sim;
     KARL_EACH (const karl_victim, victim, sim->victims) {
         const karl_pod *pod = karl_state_pod(sim->state, victim->pod);
-        bool is_filler = karl_demand_of(sim->cluster, pod)->priority < 0;
+        bool is_filler = karl_is_filler(sim, victim);
         karl_bits_put(excused, victim->pod, is_filler);
         trial->shortfall.others += !is_filler && pod->is_deleted;
     }

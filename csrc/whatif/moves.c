@@ -57,7 +57,7 @@ bool karl_judge_victims(karl_simulation *sim, karl_moves *victims, bool *are_unh
         if (!judge(sim, &move, &scratch, &last) || !KARL_APPEND(sim->state->arena, victims, move)) {
             return false;
         }
-        if (karl_demand_of(sim->cluster, karl_state_pod(sim->state, victim->pod))->priority < 0) {
+        if (karl_is_filler(sim, victim)) {
             sim->doubts = before;
         } else {
             *are_unharmed = *are_unharmed && move.outcome == KARL_MOVED;

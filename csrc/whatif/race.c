@@ -35,7 +35,6 @@ void karl_emit_race(karl_sink *sink, const karl_race *race) {
     karl_sink_integer(sink, KARL_NAME_SEED, race->seed);
 }
 
-// Pods of negative priority are there to make way.
 bool karl_apply_has_worked(const karl_applied *applied) {
     const karl_simulation *sim = applied->sim;
     bool has_worked = true;
@@ -44,8 +43,7 @@ bool karl_apply_has_worked(const karl_applied *applied) {
     }
     KARL_EACH (const karl_victim, victim, sim->victims) {
         const karl_pod *pod = karl_state_pod(sim->state, victim->pod);
-        has_worked = has_worked &&
-                     (pod->node != KARL_NO_ID || karl_demand_of(sim->cluster, pod)->priority < 0);
+        has_worked = has_worked && (pod->node != KARL_NO_ID || karl_is_filler(sim, victim));
     }
     return has_worked;
 }
