@@ -11,6 +11,7 @@
 #include "kube/templates.h"
 #include "lint/each.h"
 #include "lint/migrations.h"
+#include "lint/node_pools.h"
 #include "lint/silence.h"
 #include "lint/survey.h"
 #include "load/kinds.h"
@@ -23,6 +24,7 @@ typedef struct {
     karl_cluster *copy; // of the given cluster, which gets their other objects; NULL without one
     karl_id home;       // the namespace of those that name none
     karl_referrers referrers;
+    karl_intern pool_keys;
     karl_policy_context context;
 } inputs;
 
@@ -31,8 +33,14 @@ static bool read_manifests(karl_call *call, karl_arg input, karl_arg options, in
     karl_reading how = {KARL_ACCEPTED, .with_values = true, .with_lookalikes = true,
                         .context = read->context, .may_put_off = !read->copy};
     how.context.is_among_other_data = karl_value_is_true(KARL_GET(input, "$met"));
-    return karl_source_read(call, input, &source) &&
-           karl_mark_patches(call, &read->referrers, &source) &&
+    if (!karl_source_read(call, input, &source)) {
+        return false;
+    }
+    KARL_EACH (karl_object, object, source.objects) {
+        object->is_met = object->text && how.context.is_among_other_data;
+    }
+    karl_add_pool_keys(&call->arena, &source, &read->pool_keys);
+    return karl_mark_patches(call, &read->referrers, &source) &&
            (!read->copy || karl_check_memory(call, karl_load_beside_workloads(
                                                        call, read->copy, &source, read->home))) &&
            karl_open_patches(call, &source) &&
@@ -197,6 +205,7 @@ KARL_FUNCTION(lint, karl_arg subject, karl_arg options) {
     karl_lint_totals checked = {0};
     settings.checked = wants_totals ? &checked : NULL;
     inputs read = {0};
+    settings.pool_keys = &read.pool_keys;
     karl_report_entries report = {0};
     if (read_cluster(call, KARL_GET(options, "cluster"), &settings, &read) &&
         karl_referrers_read(call, subject, &read.referrers) &&

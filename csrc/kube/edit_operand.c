@@ -82,7 +82,7 @@ static bool check_lender_is_seen(const karl_editor *editor) {
     }
     karl_error_set(call, KARL_CANNOT_EDIT, KARL_GET(workload->object->path->value, "kind"),
                    "a template.pod in this node pool would replace that of the Kafka %s, which is "
-                   "not in this input",
+                   "not in the same file",
                    karl_quote(call, kafka));
     karl_workload_locate(call, workload, &call->error);
     return karl_hint(

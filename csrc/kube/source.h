@@ -15,6 +15,7 @@ typedef struct {
     bool was_snake_case; // so `path` leads to a converted copy
     bool is_edited;      // a copy, by an edit that found no stray field and adds none
     bool is_values;      // of a Helm chart, as a whole
+    bool is_met;         // lint came upon its file in a folder
     bool is_patch;       // these two are known only after karl_mark_patches()
     bool gets_labels;    // for its pods, from Kustomize
 } karl_object;

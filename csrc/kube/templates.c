@@ -1,5 +1,7 @@
 #include "kube/templates.h"
 
+#include "kube/chart_shapes.h"
+
 karl_str karl_template_named_above(const karl_object *object) {
     enum { MOST_BYTES_ABOVE = 4096 };
     const karl_str MARK = KARL_STR("# Source: ");
@@ -34,11 +36,56 @@ static bool contains_any(karl_str text, const char *const *parts) {
     return *parts != NULL;
 }
 
+static bool is_in_name(char byte) {
+    return (byte >= 'a' && byte <= 'z') || (byte >= '0' && byte <= '9') || byte == '_' ||
+           byte == '.';
+}
+
+// Terraform's, as in ${a ? b : c} or ${indent(2, a)}. A shell has neither sign after a name.
+static bool has_expression(karl_str text) {
+    for (size_t i = 0; i + 2 < text.size; i++) {
+        if (text.data[i] != '$' || text.data[i + 1] != '{') {
+            continue;
+        }
+        size_t end = i + 2;
+        while (end < text.size && is_in_name(text.data[end])) {
+            end++;
+        }
+        if (end > i + 2 && end < text.size && (text.data[end] == ' ' || text.data[end] == '(')) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Of Go's templates, Jinja and Terraform. Nobody leaves these in a manifest by mistake.
+static bool has_action(karl_str text) {
+    static const char *const ACTIONS[] = {"{{-", "{{ if ", "{{ range ", "{{ with ", "{{ end", "{%",
+                                          "%{~", "%{ if ", "%{ for ",   "%{if ",    "%{for ", NULL};
+    return contains_any(text, ACTIONS) || has_expression(text);
+}
+
+static bool is_filed_as_template(karl_str file) {
+    static const char *const NAMES[] = {"template", ".tmpl", ".tpl", ".j2", NULL};
+    karl_str folder = file;
+    return contains_any(karl_str_take_last(&folder, '/'), NAMES) ||
+           karl_str_starts_with(file, KARL_STR("templates/")) ||
+           karl_str_contains(file, KARL_STR("/templates/"));
+}
+
+bool karl_awaits_rendering(const karl_object *object, const karl_value *value) {
+    return object->is_met && is_filed_as_template(object->text->input.file) &&
+           karl_holds_template(value);
+}
+
+// Many manifests hold ${NAME} for Flux or a shell, so there it excuses nothing.
+static bool has_variable(karl_str text) {
+    return karl_str_contains(text, KARL_STR("{{")) ||
+           (karl_str_contains(text, KARL_STR("${")) &&
+            !karl_str_contains(text, KARL_STR("apiVersion")));
+}
+
 karl_unread_text karl_classify_unread(const karl_input *input) {
-    static const char *const PLACEHOLDERS[] = {"{{", "{%", NULL};
-    // Of Go's templates and of Jinja. Nobody leaves these in a manifest by mistake.
-    static const char *const ACTIONS[] = {"{{-",    "{{ if ", "{{ range ", "{{ with ",
-                                          "{{ end", "{%",     NULL};
     static const char *const PLACEMENT[] = {"containers",
                                             "nodeSelector",
                                             "ffinity",
@@ -46,14 +93,13 @@ karl_unread_text karl_classify_unread(const karl_input *input) {
                                             "topologySpreadConstraints",
                                             "karl/",
                                             NULL};
-    if (!contains_any(input->text, PLACEHOLDERS)) {
+    bool is_program = has_action(input->text);
+    if (!is_program && !has_variable(input->text)) {
         return KARL_BROKEN_TEXT;
     }
     if (!contains_any(input->text, PLACEMENT)) {
         return KARL_TEMPLATE_OF_OTHER;
     }
-    bool is_filed_so = karl_str_starts_with(input->file, KARL_STR("templates/")) ||
-                       karl_str_contains(input->file, KARL_STR("/templates/"));
-    return is_filed_so || contains_any(input->text, ACTIONS) ? KARL_TEMPLATE_OF_PODS
-                                                             : KARL_BROKEN_TEXT;
+    return is_program || is_filed_as_template(input->file) ? KARL_TEMPLATE_OF_PODS
+                                                           : KARL_BROKEN_TEXT;
 }

@@ -7,6 +7,10 @@
 // The chart's template that `helm template` names above the object, or "".
 karl_str karl_template_named_above(const karl_object *object);
 
+// Whether a value has a variable that is meant to be there: its file was only met in a folder, and
+// is named as a template.
+bool karl_awaits_rendering(const karl_object *object, const karl_value *value);
+
 // What a text is, if it can't be read as YAML or JSON.
 typedef enum {
     KARL_BROKEN_TEXT,       // meant to be read, though perhaps a variable was left in it

@@ -73,6 +73,31 @@ bool karl_is_values_document(const karl_object *object) {
     return false;
 }
 
+static bool has_key_of_charts(const karl_value *value) {
+    static const char *const KEYS[] = {
+        "enabled",      "fullnameOverride", "global",        "image",        "ingress",
+        "nameOverride", "podAnnotations",   "podLabels",     "replicaCount", "replicas",
+        "resources",    "service",          "serviceAccount"};
+    bool is_found = false;
+    for (size_t i = 0; value->kind == KARL_MAP && i < KARL_COUNT(KEYS); i++) {
+        is_found = is_found || has(value, KEYS[i]);
+    }
+    return is_found;
+}
+
+bool karl_may_be_other_settings(const karl_workload *workload) {
+    static const char *const NAMES[] = {"values", "helm", "chart"};
+    const karl_object *object = workload->object;
+    bool is_unmarked = object->is_values && object->is_met;
+    for (size_t i = 0; is_unmarked && i < KARL_COUNT(NAMES); i++) {
+        is_unmarked = !karl_str_contains(object->text->input.file, karl_str_of(NAMES[i]));
+    }
+    for (const karl_path *path = workload->holder; is_unmarked && path; path = path->parent) {
+        is_unmarked = !has_key_of_charts(path->value);
+    }
+    return is_unmarked;
+}
+
 typedef struct {
     karl_call *call;
     const karl_object *object;

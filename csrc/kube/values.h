@@ -9,6 +9,8 @@
 
 // For a mapping without an apiVersion: whether it is values, and no object or part of a pod spec.
 bool karl_is_values_document(const karl_object *object);
+// Whether the placement is in a file that was only met in a folder, and that shows no sign of Helm.
+bool karl_may_be_other_settings(const karl_workload *workload);
 // Whether the object is values, or of a kind that has some.
 bool karl_carries_values(const karl_object *object);
 

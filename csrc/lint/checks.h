@@ -7,6 +7,8 @@
 
 // Reads the workload's pods into `scratch`, which is good for nothing else.
 void karl_lint_refusals(karl_linter *linter, karl_cluster *scratch);
+// An error, unless the file may be meant for another program first.
+void karl_lint_report_refusal(karl_linter *linter, const karl_error *cause);
 
 // Marks the rules that it reports as void.
 void karl_lint_void_rules(karl_linter *linter);

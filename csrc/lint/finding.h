@@ -49,6 +49,8 @@ typedef enum { KARL_LEVEL_ERROR, KARL_LEVEL_WARNING, KARL_LEVEL_NOTE } karl_leve
 // The ways in which a code comes about. Each has one level, and one wording.
 typedef enum {
     KARL_FAULT_REFUSED,
+    KARL_FAULT_REFUSED_IF_VALUES,
+    KARL_FAULT_UNRENDERED,
     KARL_FAULT_UNEVALUABLE,
     KARL_FAULT_UNEVALUABLE_TERM,
     KARL_FAULT_NO_SELECTOR,

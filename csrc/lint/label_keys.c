@@ -3,6 +3,7 @@
 #include "lint/checks.h"
 #include "lint/fix.h"
 #include "lint/known_keys.h"
+#include "lint/node_pools.h"
 #include "lint/survey.h"
 
 // A rule that tries the current key too knows what it is doing.
@@ -13,6 +14,11 @@ static bool falls_back(const karl_lint_rule *rule, karl_str old, karl_str curren
         }
     }
     return false;
+}
+
+static bool is_given_to_nodes(const karl_linter *linter, karl_str key) {
+    return karl_lint_pool_names_key(linter, key) ||
+           (linter->survey && karl_survey_has_node_label(linter->survey, key));
 }
 
 // `reported` holds the keys of this rule that need no second finding.
@@ -26,8 +32,7 @@ static void check_key(karl_linter *linter, const karl_lint_rule *rule, const kar
     if (meant.size == 0 || new_id == MOST_IN_A_RULE ||
         karl_intern_add(arena, reported, key->text) != new_id ||
         falls_back(rule, key->text, meant) ||
-        (successor.size == 0 && linter->survey &&
-         karl_survey_has_node_label(linter->survey, key->text))) {
+        (successor.size == 0 && is_given_to_nodes(linter, key->text))) {
         return;
     }
     karl_fault fault = successor.size > 0 ? KARL_FAULT_DEPRECATED_KEY : KARL_FAULT_MISSPELT_KEY;

@@ -14,6 +14,7 @@ static karl_linter linter_for(karl_call *call, const karl_lint_options *options,
         .own = karl_own_pods_of(call, subject, options->replicas, options->home),
         .ignored = options->ignored | (object ? karl_codes_ignored_by(object) : 0),
         .inventory = options->inventory,
+        .pool_keys = options->pool_keys,
         .survey = options->survey,
     };
 }
@@ -109,8 +110,7 @@ bool karl_lint_subject(karl_call *call, const karl_lint_options *options,
     karl_arena_mark mark = karl_arena_mark_here(&call->arena);
     karl_linter linter = linter_for(call, options, subject);
     if (subject->error.code != KARL_NO_ERROR) {
-        karl_lint_report(&linter, NULL,
-                         (karl_finding){KARL_FAULT_REFUSED, .cause = &subject->error});
+        karl_lint_report_refusal(&linter, &subject->error);
     } else if (prepare(&linter)) {
         run_checks(&linter, options);
     } else {

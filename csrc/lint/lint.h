@@ -2,6 +2,7 @@
 #ifndef KARL_LINT_LINT_H
 #define KARL_LINT_LINT_H
 
+#include "base/intern.h"
 #include "lint/report.h"
 
 // How much was checked, so that a run over nothing can be told from a clean one.
@@ -18,6 +19,7 @@ typedef struct {
     bool has_reported_repeats;    // in added rules, so the workloads that got those have them too
     bool omits_places;            // of findings, for a caller that shows none
     karl_lint_totals *checked;    // is added to, unless it is NULL
+    const karl_intern *pool_keys; // the labels that NodePools of the input give, or NULL
     const struct karl_inventory *inventory; // of the VMs of Plans, or NULL
 } karl_lint_options;
 

@@ -4,6 +4,7 @@
 #ifndef KARL_LINT_LINTER_H
 #define KARL_LINT_LINTER_H
 
+#include "base/intern.h"
 #include "lint/finding.h"
 #include "lint/own_pods.h"
 
@@ -39,6 +40,7 @@ typedef struct karl_linter {
     const karl_subject *subject;
     karl_own_pods own;
     const struct karl_inventory *inventory; // or NULL
+    const karl_intern *pool_keys;           // or NULL
     struct karl_survey *survey;             // NULL without a cluster
     struct karl_trial *trial;               // set while the checks with a cluster run
     KARL_ARRAY(karl_lint_rule) rules;

@@ -1,6 +1,8 @@
 // Faults outside the rules that make `place` refuse a workload, such as a count or a quantity that
 // is none. The simulator's own reader finds them.
 #include "control/template.h"
+#include "kube/templates.h"
+#include "kube/values.h"
 #include "lint/checks.h"
 
 // Helm values and most custom kinds give `resources` and the like a meaning of their own.
@@ -17,6 +19,26 @@ static bool is_for_another_tool(const karl_workload *workload, const karl_error 
     return is_parameter && !workload->kind;
 }
 
+static karl_fault fault_of(const karl_workload *workload, const karl_value *value) {
+    if (!workload->object || !value) {
+        return KARL_FAULT_REFUSED;
+    }
+    if (karl_awaits_rendering(workload->object, value)) {
+        return KARL_FAULT_UNRENDERED;
+    }
+    // Helm hands an unquoted `true` on to the API server. A program that reads its own settings
+    // takes it for the string that it expects.
+    return value->kind != KARL_NULL && value->kind < KARL_STRING &&
+                   karl_may_be_other_settings(workload)
+               ? KARL_FAULT_REFUSED_IF_VALUES
+               : KARL_FAULT_REFUSED;
+}
+
+void karl_lint_report_refusal(karl_linter *linter, const karl_error *cause) {
+    karl_fault fault = fault_of(&linter->subject->workload, cause->origin);
+    karl_lint_report(linter, NULL, (karl_finding){fault, .cause = cause});
+}
+
 void karl_lint_refusals(karl_linter *linter, karl_cluster *scratch) {
     const karl_workload *workload = &linter->subject->workload;
     if (!has_pod_spec(workload) ||
@@ -26,6 +48,6 @@ void karl_lint_refusals(karl_linter *linter, karl_cluster *scratch) {
     }
     const karl_error *cause = karl_lint_take_error(linter);
     if (cause && !is_for_another_tool(workload, cause)) {
-        karl_lint_report(linter, NULL, (karl_finding){KARL_FAULT_REFUSED, .cause = cause});
+        karl_lint_report_refusal(linter, cause);
     }
 }

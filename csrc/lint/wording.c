@@ -31,6 +31,9 @@ typedef struct {
 // clang-format off
 static const wording WORDINGS[KARL_FAULT_COUNT] = {
     FAULT(REFUSED, INVALID_PLACEMENT, ERROR, "$m", "$h"),
+    FAULT(REFUSED_IF_VALUES, INVALID_PLACEMENT, NOTE, "if these are Helm values, $m", "$h"),
+    FAULT(UNRENDERED, INVALID_PLACEMENT, NOTE,
+          "this is a template, and can't be used until it is rendered: $m", "lint what it renders"),
     FAULT(UNEVALUABLE, UNEVALUABLE_RULE, ERROR,
           "the API server stores this rule, but it can never work: $m", "$h"),
     FAULT(UNEVALUABLE_TERM, UNEVALUABLE_RULE, WARNING,

@@ -134,6 +134,54 @@ def test_an_empty_pipe_is_no_clean_result() -> None:
     assert "standard input is empty" in result.err
 
 
+def levels_in_folder(folder: Path, name: str, text: str) -> list[str]:
+    (folder / name).parent.mkdir(exist_ok=True)
+    (folder / name).write_text(text)
+    return [each["severity"] for each in json.loads(run("lint", "-o", "json", ".", cwd=folder).out)]
+
+
+UNQUOTED = "probe:\n  nodeSelector:\n    gpu: true\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "level"),
+    [
+        ("settings.yaml", UNQUOTED, "note"),
+        ("settings.yaml", "probe:\n  tolerations: [{key: a, efect: NoSchedule}]\n", "error"),
+        ("values-prod.yaml", UNQUOTED, "error"),
+        ("helm/prod.yaml", UNQUOTED, "error"),
+        ("prod.yaml", UNQUOTED + "  enabled: true\n", "error"),
+        ("prod.yaml", "replicaCount: 2\n" + UNQUOTED, "error"),
+    ],
+)
+def test_an_unquoted_value_may_suit_another_program(
+    tmp_path: Path, name: str, text: str, level: str
+) -> None:
+    assert levels_in_folder(tmp_path, name, text) == [level]
+    assert run("lint", name, "--fail-on", "error", cwd=tmp_path).status == 1
+
+
+COUNTED = "kind: Deployment\nspec:\n  replicas: {{count}}\n  template: {spec: {containers: []}}\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "levels"),
+    [
+        ("a.yaml", "%{ if ipv6 ~}\nnodeSelector: {}\n%{ endif ~}\n", ["note"]),
+        ("a.yaml", 'nodeSelector:\n  pool: ${big ? "a" : "b"}\n', ["note"]),
+        ("a.yaml", 'family: ${ipv6 ? "a" : "b"}\n', []),
+        ("a.yaml", "watch: [${NAMESPACES}]\n", []),
+        ("a.yaml", "apiVersion: v1\nkind: Service\nhost: ${HOST}\n port: 1\n", ["error"]),
+        ("a.yaml", "host: ${HOST}\n nodeSelector: {}\n", ["error"]),
+        ("web-template.yaml", COUNTED, ["note"]),
+        ("web-template.yaml", COUNTED.replace("{{count}}", "two"), ["error"]),
+        ("web.yaml", COUNTED, ["error"]),
+    ],
+)
+def test_other_tools_templates(tmp_path: Path, name: str, text: str, levels: list[str]) -> None:
+    assert levels_in_folder(tmp_path, name, text) == levels
+
+
 def test_templates_in_a_folder(tmp_path: Path) -> None:
     pod = "kind: Pod\nspec:\n  containers: []\n  hostname: {{ host }}-1\n"
     files = {

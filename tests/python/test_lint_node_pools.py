@@ -101,3 +101,12 @@ def test_a_server_without_karpenter_is_no_news():
     for kind, count in [("NodePool", 0), ("LimitRange", 1)]:
         cluster = karl.Cluster(origin | {"data": {"unlistedKinds": kind}}, node("n1"))
         assert sum(note["code"] == "unlisted-kind" for note in cluster.to_dict()["notes"]) == count
+
+
+def test_a_label_that_a_pool_gives_is_not_misspelt():
+    key = "node.kubernetes.io/arch"
+    web = deployment(pod={"nodeSelector": {key: "arm64"}})
+    giver = pool(labels={key: "arm64"})
+    assert levels(karl.lint([web, pool()])) == ["warning misspelt-label"]
+    assert levels(karl.lint([web, giver])) == []
+    assert levels(karl.lint(web, cluster=karl.Cluster(node("n1", "a"), giver))) == WAITS
