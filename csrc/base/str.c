@@ -1,3 +1,4 @@
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for memmem()
 #include "base/str.h"
 
 #include <limits.h>
@@ -16,12 +17,7 @@ int karl_compare_strs(const void *a, const void *b) {
 }
 
 const char *karl_str_find(karl_str str, karl_str part) {
-    for (; str.size >= part.size && str.size > 0; str = karl_str_from(str, 1)) {
-        if (karl_str_starts_with(str, part)) {
-            return str.data;
-        }
-    }
-    return NULL;
+    return str.size > 0 ? memmem(str.data, str.size, part.data, part.size) : NULL;
 }
 
 bool karl_str_to_integer(karl_str str, long long *integer) {

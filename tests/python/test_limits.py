@@ -67,6 +67,13 @@ LIMITS = {
     ),
     "TAG_BYTES": Limit("`%TAG`", "workloads('%TAG ! '.ljust(n, 'a') + '\\n--- {}')", 4096, 4097),
     "PLACEMENTS": Limit("Placements", "workloads(labels(n, {'containers': []}))", 1000, 1001),
+    "SHARED_VALUES": Limit(
+        "Values in what",
+        "workloads({'apiVersion': 'ceph.rook.io/v1', 'kind': 'CephCluster', "
+        "'spec': {'labels': {'all': labels(n)}, 'placement': {'mon': {}}}})",
+        1000,
+        1001,
+    ),
     "NODES": Limit("Nodes", "Cluster(node_table(n))", 100_000, 100_001),
     "PODS": Limit("Pods in", "Cluster(pod_table(n))", 2_000_000, 2_000_001),
     "REPLICAS": Limit("Replicas", "Cluster.generate().place('', replicas=n)", None, 10**6 + 1),

@@ -67,7 +67,7 @@ local GOOD = {
   { CLUSTER.label, CLUSTER, "node-1", "a=b" },
   { CLUSTER.to_dict, CLUSTER },
   { function() return core.cluster_overview(core.cluster_generate({}), "@workload") end },
-  { function() return core.cluster_has_pod(core.cluster_generate({}), "default/web-0") end },
+  { function() return not core.cluster_has_pod(core.cluster_generate({}), "default/web-0") end },
   { CLUSTER.explain, CLUSTER, RULE },
   { CLUSTER.place, CLUSTER, RULE },
   { CLUSTER.capacity, CLUSTER, RULE, { limit = 1 } },

@@ -67,7 +67,7 @@ GOOD = [
     lambda: _core.review(REVIEW, None),
     lambda: bool(_core.webhook({"policy": RULE})),
     lambda: bool(_core.cluster_add(None, {"$read": io.BytesIO(NODE).read}, {"progress": ignore})),
-    lambda: _core.krm_config("{kind: ResourceList, functionConfig: {a: b}}"),
+    lambda: _core.krm_config("{kind: ResourceList, functionConfig: {mode: add}}"),
     lambda: _core.krm_report("kind: ResourceList", [{"message": "a"}]),
     lambda: _core.cluster_kinds(True),
     lambda: _core.names_workload(f"deploy/{len(RULE)}"),  # only its argument needs memory
