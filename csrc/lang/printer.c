@@ -14,7 +14,8 @@ static void print_words(karl_buffer *out, const karl_words *words) {
     karl_buffer_add_byte(out, ']');
 }
 
-static void print_requirement(karl_buffer *out, const karl_requirement *requirement) {
+static void print_requirement(karl_buffer *out, const karl_requirement *requirement,
+                              bool is_section) {
     static const struct {
         const char *before, *after;
     } AROUND_KEY[] = {
@@ -24,7 +25,11 @@ static void print_requirement(karl_buffer *out, const karl_requirement *requirem
         [KARL_LESS] = {"", " < "},         [KARL_SELF] = {"", ""},
     };
     karl_buffer_add_text(out, AROUND_KEY[requirement->op].before);
-    print_word(out, &requirement->key);
+    if (is_section && karl_workload_field_like(requirement->key.text)) {
+        karl_buffer_printf(out, "\"%.*s\"", KARL_STR_ARGS(requirement->key.text));
+    } else {
+        print_word(out, &requirement->key);
+    }
     karl_buffer_add_text(out, AROUND_KEY[requirement->op].after);
     if (requirement->op == KARL_IN || requirement->op == KARL_NOT_IN) {
         print_words(out, &requirement->values);
@@ -33,14 +38,14 @@ static void print_requirement(karl_buffer *out, const karl_requirement *requirem
     }
 }
 
-static void print_selector(karl_buffer *out, const karl_selector *selector) {
+static void print_selector(karl_buffer *out, const karl_selector *selector, bool is_section) {
     karl_buffer_add_byte(out, '(');
     if (selector->requirements.count == 0) {
         karl_buffer_add_text(out, selector->is_none ? "none" : "*");
     }
     KARL_EACH (const karl_requirement, requirement, selector->requirements) {
         karl_buffer_add_text(out, requirement == selector->requirements.items ? "" : ", ");
-        print_requirement(out, requirement);
+        print_requirement(out, requirement, is_section);
     }
     karl_buffer_add_byte(out, ')');
 }
@@ -84,7 +89,7 @@ static void print_option(karl_buffer *out, const karl_option *option) {
         print_words(out, &option->words);
         break;
     case KARL_TAKES_SELECTOR:
-        print_selector(out, &option->selector);
+        print_selector(out, &option->selector, false);
         break;
     case KARL_TAKES_POLICY:
         karl_buffer_add(out, KARL_NAME_TEXTS[option->policy]);
@@ -99,7 +104,7 @@ void karl_print_rule(karl_buffer *out, const karl_rule *rule) {
     KARL_EACH (const karl_selector, selector, rule->alternatives) {
         karl_buffer_add_text(out, selector == rule->alternatives.items ? " " : " or ");
         karl_buffer_add(out, KARL_TARGET_NAMES[rule->target]);
-        print_selector(out, selector);
+        print_selector(out, selector, false);
     }
     if (rule->target == KARL_TAINTS) {
         print_taints(out, rule);
@@ -122,7 +127,7 @@ void karl_print_statement(karl_buffer *out, const karl_statement *statement) {
         karl_print_rule(out, statement->rule);
     } else {
         karl_buffer_add_text(out, "FOR workloads");
-        print_selector(out, &statement->section->workloads);
+        print_selector(out, &statement->section->workloads, true);
     }
 }
 

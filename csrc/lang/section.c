@@ -2,6 +2,7 @@
 
 #include "base/label.h"
 #include "base/limits.h"
+#include "base/spelling.h"
 
 const karl_str KARL_WORKLOAD_FIELDS[KARL_AT_COUNT] = {
     [KARL_AT_KIND] = KARL_STR_INIT("@kind"),
@@ -16,6 +17,17 @@ karl_workload_field karl_workload_field_find(karl_str word) {
         field++;
     }
     return field;
+}
+
+const karl_str *karl_workload_field_like(karl_str key) {
+    for (karl_workload_field field = 0; field < KARL_AT_COUNT; field++) {
+        const karl_str *name = &KARL_WORKLOAD_FIELDS[field];
+        if (field != KARL_AT_NAME &&
+            karl_str_is_keyword(key, (karl_str){name->data + 1, name->size - 1})) {
+            return name;
+        }
+    }
+    return NULL;
 }
 
 karl_section *karl_sections_add(karl_call *call, karl_sections *sections, karl_origin origin) {
@@ -39,6 +51,28 @@ static bool check_count(karl_call *call, const karl_word *word) {
                      "expected a whole number from 0 up, found %s", karl_quote(call, word->text));
 }
 
+// The built-in kind of which this is the plural, the short name or a misspelling; or NULL. Any
+// other may be a custom resource, such as a TFJob or an XDeployment.
+static const char *kind_meant_by(karl_str word) {
+    static const struct {
+        const char *kind, *other_name;
+        bool is_long; // so that no custom kind is one slip away
+    } KINDS[] = {
+        {"Deployment", "deploy", true}, {"StatefulSet", "sts", true},   {"DaemonSet", "ds", true},
+        {"ReplicaSet", "rs", true},     {"CronJob", "cronjobs", false}, {"Job", "jobs", false},
+        {"Pod", "pods", false},
+    };
+    for (size_t i = 0; i < KARL_COUNT(KINDS); i++) {
+        karl_str kind = karl_str_of(KINDS[i].kind);
+        bool is_slip = KINDS[i].is_long && (*word.data | 0x20) == (*kind.data | 0x20) &&
+                       !karl_str_is_keyword(word, kind) && karl_spelling_is_within(word, kind, 1);
+        if (is_slip || karl_str_is_keyword(word, karl_str_of(KINDS[i].other_name))) {
+            return KINDS[i].kind;
+        }
+    }
+    return NULL;
+}
+
 static bool check_kind(karl_call *call, const karl_word *kind) {
     bool is_word = kind->text.size > 0;
     for (size_t i = 0; i < kind->text.size; i++) {
@@ -49,6 +83,12 @@ static bool check_kind(karl_call *call, const karl_word *kind) {
         karl_error_set(call, KARL_INVALID_NAME, kind->origin, "invalid kind %s",
                        karl_quote(call, kind->text));
         return karl_hint(call, "write the kind alone, without its group, as in @kind=Deployment");
+    }
+    const char *meant = kind_meant_by(kind->text);
+    if (meant) {
+        karl_error_set(call, KARL_INVALID_NAME, kind->origin, "unknown kind %s",
+                       karl_quote(call, kind->text));
+        return karl_hint(call, "did you mean \"%s\"?", meant);
     }
     return true;
 }
@@ -73,6 +113,14 @@ static bool check_test(karl_call *call, const karl_requirement *test) {
         karl_error_set(call, KARL_INVALID_SELECTOR, test->key.origin,
                        "\"self\" selects pods, so it belongs in pods(...)");
         return karl_hint(call, "workloads(*) is every workload");
+    }
+    // Without its "@" a field would match nothing, and every check of the policy would pass.
+    const karl_str *like = karl_workload_field_like(test->key.text);
+    if (like && test->key.origin == test->key.text.data) {
+        const char *key = karl_quote(call, test->key.text);
+        karl_error_set(call, KARL_INVALID_SELECTOR, test->key.origin,
+                       "without \"@\", %s is a label of the pods", key);
+        return karl_hint(call, "write %s; or, for such a label, %s in quotes", like->data, key);
     }
     if (!test->on_name && !karl_check_key(call, &test->key, "label key")) {
         return false;

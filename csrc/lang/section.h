@@ -26,6 +26,9 @@ extern const karl_str KARL_WORKLOAD_FIELDS[KARL_AT_COUNT];
 
 // In any case. KARL_AT_COUNT means that there is none.
 karl_workload_field karl_workload_field_find(karl_str word);
+// The field that a label key would be with an "@", or NULL. Such a key needs quotes in a section.
+// "name" is too common a label for that.
+const karl_str *karl_workload_field_like(karl_str key);
 // Adds a section for every workload. NULL past the limit, or without memory.
 karl_section *karl_sections_add(karl_call *call, karl_sections *sections, karl_origin origin);
 // Checks the tests of a section that has them all.

@@ -124,6 +124,33 @@ def test_only_real_workloads_are_edited():
     assert marked({"tolerations": []}) == [None]
 
 
+@pytest.mark.parametrize(
+    ("tests", "hint"),
+    [
+        ("kind=Deployment", "write @kind;"),
+        ("app=web, replicas > 1", "write @replicas;"),
+        ("Namespace not in [kube-system]", "write @namespace;"),
+        ("@kind=Deployments", '"Deployment"'),
+        ("@kind in [Job,DeamonSet]", '"DaemonSet"'),
+        ("@kind != statefullset", '"StatefulSet"'),
+        ("@kind=sts", '"StatefulSet"'),
+        ("@kind=pods", '"Pod"'),
+    ],
+)
+def test_a_slip_that_would_match_nothing_is_an_error(tests, hint):
+    with pytest.raises(karl.KarlError) as caught:
+        marked(FLEET, tests)
+    assert hint in caught.value.hint
+
+
+def test_what_only_resembles_a_slip_is_none():
+    assert marked(FLEET, "name=x, @kind in [XDeployment,TFJob,CronTab,DeploymentConfig]") == []
+    pod = {"kind": "Pod", "metadata": {"name": "a", "labels": {"kind": "x"}}, "spec": {}}
+    policy = karl.parse(f"FOR workloads('kind'=x); {MARK}")
+    assert str(policy[0]) == 'FOR workloads("kind"=x)'
+    assert rules_of(karl.apply(pod, policy)) == [MARK]
+
+
 def test_name_and_at_narrow_a_policy():
     assert marked(FLEET, name="db") == ["db"]
     values = {"a": {"tolerations": []}}
