@@ -5,6 +5,7 @@
 #include "doc/splice.h"
 #include "kube/kustomize.h"
 #include "kube/templates.h"
+#include "kube/values.h"
 
 typedef struct {
     karl_arg argument;
@@ -18,7 +19,7 @@ typedef struct {
     karl_edit_request asked;
     bool as_saved;
     karl_referrers referrers;
-    long long workloads, patches, templates;
+    long long workloads, patches, templates, charts;
 } run;
 
 // Keeps the call's error for the file, unless that is a template which was only met.
@@ -47,6 +48,8 @@ static bool read_file(karl_call *call, run *all, file *each) {
     }
     each->is_met = karl_value_is_true(KARL_GET(each->argument, "$met"));
     bool is_text = karl_input_read(call, each->argument, &each->input);
+    karl_str path = each->input.file;
+    all->charts += karl_str_equal(karl_str_take_last(&path, '/'), KARL_STR("Chart.yaml"));
     if (each->is_met && !may_hold_objects(each->input.text)) {
         karl_error unwanted;
         return karl_call_recover(call, &unwanted);
@@ -57,6 +60,10 @@ static bool read_file(karl_call *call, run *all, file *each) {
         return keep_error(call, all, each);
     }
     karl_policy_context *context = &all->asked.context;
+    KARL_EACH (const karl_object, object, each->source.objects) {
+        all->charts += !context->is_chosen && karl_carries_values(object) &&
+                       karl_str_equal(object->kind, KARL_STR("HelmRelease"));
+    }
     karl_autoscalers_add(&call->arena, &each->source, karl_policy_home(context),
                          &context->autoscalers);
     return !call->arena.exhausted;
@@ -129,7 +136,7 @@ KARL_FUNCTION(apply_files, karl_arg files, karl_arg rules, karl_arg options) {
             return;
         }
     }
-    karl_sink_open_map(result, KARL_NO_NAME, 5);
+    karl_sink_open_map(result, KARL_NO_NAME, 6);
     karl_sink_open_list(result, KARL_NAME_CHANGES, files->count);
     for (uint32_t i = 0; each && i < files->count; i++) {
         if (!emit_file(call, &all, &each[i], result)) {
@@ -141,5 +148,6 @@ KARL_FUNCTION(apply_files, karl_arg files, karl_arg rules, karl_arg options) {
     emit_count(result, KARL_STR("matched"), all.asked.matched);
     emit_count(result, KARL_STR("patches"), all.patches);
     emit_count(result, KARL_STR("templates"), all.templates);
+    emit_count(result, KARL_STR("charts"), all.charts);
     karl_sink_close(result);
 }

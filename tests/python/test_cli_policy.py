@@ -69,7 +69,7 @@ def test_check_then_edit_then_check():
     status, out, _ = run("apply", "policy.karl", ".", "--check")
     assert (status, sorted(out.split()), on_disk()) == (1, list(CHANGING), BEFORE)
     said = "the policy matches 3 of 4 workloads and changes {}; "
-    said += "passed over 1 Kustomize patch and 1 template\n"
+    said += "passed over 1 Kustomize patch, 1 template and 1 Helm chart\n"
     assert run("apply", "policy.karl", ".", "-i") == (0, "", said.format("3 files"))
     assert on_disk() == AFTER
     assert run("apply", "policy.karl", ".", "--check") == (0, "", said.format("0 files"))
@@ -112,6 +112,15 @@ def test_a_named_file_must_be_readable_and_may_be_a_patch():
     status, out, err = run("apply", "policy.karl", "patch.yaml")
     assert (status, out) == (0, patch)
     assert "passed over 1 Kustomize patch" in err
+
+
+def test_a_file_in_which_nothing_matches_does_not_pass_in_silence():
+    said = "the policy matches 0 of {} and changes 0 files"
+    result = run("apply", "policy.karl", "apps/other/api.yaml", "--check")
+    assert result == (0, "", said.format("1 workload") + "\n")
+    Path("flux.yaml").write_text("apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\n")
+    result = run("apply", "policy.karl", "flux.yaml", "--check")
+    assert result.err == said.format("0 workloads") + "; passed over 1 Helm chart\n"
 
 
 def test_a_stream():

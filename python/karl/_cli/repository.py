@@ -51,9 +51,10 @@ class Repository:
     def summary(self, changed: int) -> str:
         """So that a policy which matches nothing can't pass for one that is met."""
         counts = self._counts
-        kinds = {"Kustomize patch": counts["patches"], "template": counts["templates"]}
-        passed = " and ".join(_counted(count, noun) for noun, count in kinds.items() if count)
-        if not (self.has_folder or passed):
+        kinds = {"Kustomize patch": "patches", "template": "templates", "Helm chart": "charts"}
+        others = [_counted(counts[key], noun) for noun, key in kinds.items() if counts[key]]
+        passed = " and ".join(filter(None, [", ".join(others[:-1]), *others[-1:]]))
+        if counts["matched"] and not (self.has_folder or others):
             return ""
         matched = f"{counts['matched']:,} of {_counted(counts['workloads'], 'workload')}"
         ending = f"; passed over {passed}" if passed else ""
