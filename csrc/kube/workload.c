@@ -281,10 +281,17 @@ bool karl_fail_no_workload(karl_call *call, const karl_source *source, karl_choi
                              : KARL_ARGUMENT("at") " can choose %s",
                          list_choices(call, &candidates));
     }
-    return karl_hint(call,
-                     source->objects.count == 0
-                         ? "the input is empty"
-                         : KARL_ARGUMENT("at") " takes a JSON Pointer to a mapping that exists");
+    if (source->objects.count == 0) {
+        return karl_hint(call, "the input is empty");
+    }
+    if (source->objects.count == 1 && karl_carries_values(source->objects.items) &&
+        !karl_str_equal(source->objects.items->kind, KARL_STR("ConfigMap"))) {
+        return karl_hint(call,
+                         "values don't tell where their chart reads placement; write an empty "
+                         "field there, such as \"tolerations: []\", or give " KARL_ARGUMENT(
+                             "at") " a JSON Pointer to that mapping");
+    }
+    return karl_hint(call, KARL_ARGUMENT("at") " takes a JSON Pointer to a mapping that exists");
 }
 
 bool karl_find_workloads(karl_call *call, const karl_source *source, karl_choice choice,

@@ -23,6 +23,7 @@ def files(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     Path("both.yaml").write_text(yaml.safe_dump_all([deployment(), JOB], explicit_start=True))
     Path("web.yaml").write_text(yaml.safe_dump(deployment()))
     Path("web.json").write_text(json.dumps(deployment()))
+    Path("values.yaml").write_text("controller: {image: a}\n")
     Path("job.json").write_text(json.dumps(JOB))
     Path("old.json").write_text(json.dumps({**JOB, "metadata": deployment()["metadata"]}))
     Path("web.karl").write_text(f"{APART}  # apart\nSELECT nodes(a=b)\n")
@@ -53,6 +54,9 @@ def files(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
         ),
         (["decompile", "web.yaml", "--name", "\x0ea_b\x0f"], r'named "\x0ea_b\x0f"'),
         (["decompile", "web.yaml", "--name", 'choose one with "at"'], 'choose one with "at"'),
+        (["drain", "node-1", *ZONES], 'did you mean "karl whatif drain"?'),
+        (["explain", "db-1", "web.yaml"], "give a dump as --cluster FILE"),
+        (["apply", "TOLERATE taints(a)", "values.yaml"], 'such as "tolerations: []"'),
         (["compile", "web.yaml"], "looks like a manifest"),
         (["fmt", "both.yaml"], "looks like a manifest"),
         (["relax", "web.json"], "looks like a manifest"),
@@ -68,6 +72,12 @@ def test_the_error_says_what_to_do(arguments: list[str | Path], said: str) -> No
     result = run(*arguments)
     assert result.status != 0
     assert said in result.err
+
+
+def test_names_of_nodes_may_have_commas_between_them() -> None:
+    listed = run("whatif", "drain", "node-1,node-2", *ZONES)
+    assert listed == run("whatif", "drain", "node-1", "node-2", *ZONES)
+    assert listed.status == 0
 
 
 def test_slips_in_python() -> None:

@@ -116,11 +116,14 @@ def read_pod_options(arguments: Namespace, *, needs_input: bool = True) -> dict[
 
 
 def read_nodes(where: str, words: list[str]) -> list[Any]:
-    """Each is the name of a node, or the labels of some."""
-    return [
-        options.read_pairs(where, [each], "pool=web,disk=ssd") or {} if "=" in each else each
-        for each in words
-    ]
+    """Each is the names of nodes, with commas between them, or the labels of some."""
+    nodes: list[Any] = []
+    for each in words:
+        if "=" in each:
+            nodes.append(options.read_pairs(where, [each], "pool=web,disk=ssd") or {})
+        else:
+            nodes += each.split(",")
+    return nodes
 
 
 def read_subject(operands: list[str]) -> Any:
@@ -152,6 +155,9 @@ def add_subject_or_pod(parser: Parser) -> None:
 
 def read_subject_or_pod(operands: list[str]) -> Any:
     """A subject, or the name of a pod of the cluster."""
+    if len(operands) > 1 and _is_name(operands[:1], _POD_NAME.fullmatch):
+        message = f'"{operands[0]}" is no file, and the name of a pod must stand alone'
+        raise CommandError("usage", message, "give a dump as --cluster FILE, and rules in quotes")
     return operands[0] if _is_name(operands, _POD_NAME.fullmatch) else read_subject(operands)
 
 

@@ -62,8 +62,9 @@ def _closest(word: str) -> str | None:
     """What a word that is not a command was probably meant to be."""
     from difflib import get_close_matches
 
-    matches = get_close_matches(word.lower(), [*SUMMARIES, *_SYNONYMS], n=1, cutoff=0.65)
-    return _SYNONYMS.get(matches[0], matches[0]) if matches else None
+    others = _SYNONYMS | {each: f"whatif {each}" for each in load("whatif").QUESTIONS}
+    matches = get_close_matches(word.lower(), [*SUMMARIES, *others], n=1, cutoff=0.65)
+    return others.get(matches[0], matches[0]) if matches else None
 
 
 def unknown(word: str) -> CommandError:
