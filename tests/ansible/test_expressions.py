@@ -91,6 +91,7 @@ RESULTS = {
     f"{GATED} is karl.k8s.schedulable(nodes, assume=['scheduling-gates'])": True,
     "deployment is karl.k8s.schedulable(nodes, kubernetes='1.31')": True,
     f"deployment is karl.k8s.schedulable('{DUMP_FOLDER}', replicas=1)": True,
+    f"deployment is karl.k8s.schedulable('{DUMP_FOLDER}/nodes.yaml', replicas=1)": True,
     "[rule, rule] | map('karl.k8s.compile')": [SSD, SSD],
     f"[rule, '{POOL}'] | select('karl.k8s.equivalent', deployment)": [POOL],
     # Text stays text.
@@ -186,6 +187,9 @@ FAILURES = {
     "plan | karl.k8s.decompile": "convertor",
     "{'changed': false, 'resources': [deployment]} | karl.k8s.patch(rule)": "pass its .resources",
     "{'changed': true, 'result': deployment} | karl.k8s.patch(rule)": "pass its .result",
+    "{'changed': true, 'rc': 0, 'stdout': 'a: b'} | karl.k8s.lint": "pass its .stdout",
+    "{'changed': false, 'content': '', 'source': 'a'} | karl.k8s.lint": ".content | b64decode",
+    "[{'changed': false, 'resources': [deployment]}] | karl.k8s.lint": "pass its .resources",
     "deployment is karl.k8s.schedulable([])": "has no node",
     "deployment | karl.k8s.lint(cluster=[])": "has no node",
     "deployment | karl.k8s.place(nodes, kubernetes='1.30')": "must be text from",

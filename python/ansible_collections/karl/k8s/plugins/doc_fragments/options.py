@@ -94,7 +94,7 @@ options:
     description:
       - The nodes, and the pods on them, such as the C(resources) of M(kubernetes.core.k8s_info).
       - It may also be what C(kubectl get) prints as JSON or YAML.
-      - Or the path of a folder of dumps on the controller, such as a support bundle.
+      - Or the path, on the controller, of a dump or of a folder such as a support bundle.
       - What C(karl snapshot) prints holds every kind that counts, such as budgets and volumes.
     type: raw
     required: true

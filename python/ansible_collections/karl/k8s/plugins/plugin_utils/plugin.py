@@ -30,6 +30,9 @@ CONVERSIONS = {
     "seed": check_type_int,
 }
 
+# Where k8s_info, k8s, command, uri, slurp and a loop put what they read.
+PAYLOADS = ("resources", "result", "stdout", "json", "content", "results")
+
 
 def as_filters(*functions: Function) -> dict[str, Function]:
     return {each.__name__: _adapt(each, passes_omit_on=True) for each in functions}
@@ -41,8 +44,8 @@ def as_tests(*functions: Function) -> dict[str, Function]:
 
 
 def cluster_source(cluster: Any) -> Any:
-    """Ansible has no path objects, so text that names a folder stands for that folder."""
-    return Path(cluster) if isinstance(cluster, str) and os.path.isdir(cluster) else cluster
+    """Ansible has no path objects, so text that names a file or a folder stands for that."""
+    return Path(cluster) if isinstance(cluster, str) and os.path.exists(cluster) else cluster
 
 
 def ask(
@@ -106,11 +109,14 @@ def _options(values: Values, keywords: dict[str, Any]) -> dict[str, Any]:
 
 
 def _refuse_registered(name: str, arguments: list[Any]) -> None:
-    """karl would take it for one object of an unknown kind, and a patch would miss its target."""
+    """karl would take it for one object of an unknown kind, in which lint finds nothing."""
     for each in arguments:
-        if isinstance(each, dict) and "changed" in each and "kind" not in each:
-            for key in each.keys() & {"resources", "result"}:
-                raise AnsibleFilterError(f"{name}: this is a task's whole result; pass its .{key}")
+        for item in each if isinstance(each, list) else [each]:  # a loop's results are a list
+            if isinstance(item, dict) and "changed" in item and "kind" not in item:
+                for key in filter(item.__contains__, PAYLOADS):
+                    part = f"{key} | b64decode" if key == "content" and "source" in item else key
+                    message = f"{name}: this is a task's whole result; pass its .{part}"
+                    raise AnsibleFilterError(message)
 
 
 def _report(error: Any, secrets: list[str]) -> str:
