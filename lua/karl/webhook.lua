@@ -42,6 +42,8 @@ local function check_options(options)
     error(("unknown option %q; use %s"):format(tostring(next(unknown)), known), 3)
   elseif options.policy and options.policy_file then
     error("give policy or policy_file, not both", 3)
+  elseif options.policy_file == "" then
+    error("policy_file is empty; leave it out, or unset its variable, to have no policy", 3)
   elseif (options.certificate_file == nil) ~= (options.key_file == nil) then
     error("certificate_file and key_file go together", 3)
   end

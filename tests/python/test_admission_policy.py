@@ -305,6 +305,7 @@ def test_a_bad_annotation_is_denied_under_a_policy_too(hook):
         ({"policy": ["TOLERATE taints(a)"]}, '"policy" must be text'),
         ({"policy_file": "absent.karl"}, "absent.karl: No such file"),
         ({"policy_file": "docs"}, "docs: Is a directory"),
+        ({"policy_file": ""}, "policy_file is empty"),
         ({"policy_file": "a", "policy": ""}, "not both"),
         ({"mode": "remove"}, '"mode" must be'),
         ({"deny": "yes"}, '"deny" must be'),
