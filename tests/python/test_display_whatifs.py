@@ -73,6 +73,16 @@ def test_each_outage(empty):
     assert rows(report, "domain", "outcome") == [["zone-b", "pending"]]
 
 
+def test_the_first_causes_tell_of_each_outage_and_the_commonest_leads(empty):
+    for node in ("node-1", "node-2"):
+        for count in range(1, 9):
+            rules = f"REQUIRE nodes(@name={node}); REQUIRE nodes(not has a{count})"
+            empty = empty.place(deployment(f"{node}-{count}", replicas=count), rules=rules).cluster
+    first, second, *_ = texts(tree(empty.drain(each="zone")), "item")
+    assert first.startswith("Pending without zone-a: default/node-1-8-")
+    assert second.startswith("Pending without zone-b: default/node-2-8-")
+
+
 def test_violations(empty):
     cluster = empty.label("node-1", "disk=ssd").place("SELECT nodes(disk=ssd)", name="db").cluster
     assert texts(tree(cluster.violations()), "title") == ["✓ No running pod breaks a hard rule"]

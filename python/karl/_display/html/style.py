@@ -19,7 +19,7 @@ gap:10px;padding:4px 0;overflow-wrap:anywhere;white-space:normal;width:100%;max-
 --c:40,130,210}
 .karl *{box-sizing:border-box;min-width:0}
 .karl-good,.karl-best,.karl-item-good{--c:0,158,115}
-.karl-bad,.karl-item-bad{--c:213,94,0}
+.karl-bad,.karl-item-bad,.karl-entry>.karl-stuck{--c:213,94,0}
 .karl-out,.karl-item-plain{--c:136,136,136}
 .karl-warning,.karl-item-warning{--c:230,159,0}
 .karl-unsure,.karl-item-unsure{--c:150,110,230}

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import chain, zip_longest
 
 from karl._display import document as doc
 from karl._display.document import Block, Fields
@@ -35,7 +36,7 @@ def _one_outage(report: Fields, cluster: Overview) -> Iterable[Block]:
     tally = ", ".join(f"{outage[key]:,} {word}" for key, word in parts.OUTCOMES.items())
     details = [f"{tally}.", parts.race(report)]
     yield doc.Headline(survives, [fate, " ", doc.Names(outage["nodes"], 3)], details)
-    yield doc.Items(_stranded(outage, ""))
+    yield doc.Items(_in_turn(_stranded(outage, "")))
     yield parts.preempted(outage["preempted"])
     by_outcome = grouped(pods, lambda pod: pod["outcome"])
     moved, blocked = by_outcome.pop("moved", []), by_outcome.pop("blocked", [])
@@ -61,6 +62,8 @@ def _each_outage(report: Fields, cluster: Overview) -> Iterable[Block]:
         harms = {
             "be blocked" if each["blocked"] else "leave pods without a node" for each in failed
         }
+        if "be blocked" in harms:  # which a crash never is
+            total = counted(len(outages), "drain")
         answer = f"{len(failed):,} of {total} {parts.would(report)} {' or '.join(sorted(harms))}"
         yield doc.Headline(False, answer, method, sums_up=True)
     elif any(outage["pods"] for outage in outages):
@@ -72,7 +75,8 @@ def _each_outage(report: Fields, cluster: Overview) -> Iterable[Block]:
         for each in sorted(outages, key=lambda each: (each["survives"], not each["certain"]))
     ]
     yield doc.Table(["", "without", "nodes", *parts.OUTCOMES], rows)
-    yield doc.Items([i for each in failed for i in _stranded(each, f" without {each['domain']}")])
+    fates = [_stranded(each, f" without {each['domain']}") for each in failed]
+    yield doc.Items(_in_turn([items for each in fates for items in each]))
     if unsure := [each["domain"] for each in outages if not each["certain"]]:
         yield doc.Items([doc.Item("unsure", ["Can't tell without ", doc.Names(unsure)])])
     yield parts.preempted([pod for each in outages for pod in each["preempted"]])
@@ -119,14 +123,19 @@ def _sign(outage: Fields) -> doc.Styled:
     return doc.Styled("✓", "good") if outage["survives"] else doc.Styled("✕", "bad")
 
 
-def _stranded(outage: Fields, when: str) -> list[doc.Item]:
+def _stranded(outage: Fields, when: str) -> list[list[doc.Item]]:
+    """The causes of each outcome."""
     style = _sign(outage).style
     by_outcome = grouped(_stuck(outage), lambda pod: pod["outcome"])
     return [
-        item
+        parts.stranded(outcome.capitalize(), by_outcome.get(outcome, []), when, style)
         for outcome in ("blocked", "pending", "lost")
-        for item in parts.stranded(outcome.capitalize(), by_outcome.get(outcome, []), when, style)
     ]
+
+
+def _in_turn(lists: Sequence[Sequence[doc.Item]]) -> list[doc.Item]:
+    """Only the start of a long list is shown, so that must tell of each outage and outcome."""
+    return list(filter(None, chain.from_iterable(zip_longest(*filter(None, lists)))))
 
 
 def _fails(outage: Fields) -> bool:
@@ -148,9 +157,13 @@ def _need(outage: Fields) -> doc.Verdict:
         return doc.Verdict("good", "✓ can be lost")
     if not outage["certain"]:
         return doc.Verdict("", "? can't tell", is_unsure=True)
-    harmed = _stuck(outage) + [pod for pod in outage["preempted"] if pod["outcome"] != "moved"]
+    # Victims are counted apart, as the table of outages leaves them out.
+    victims = sum(pod["outcome"] != "moved" for pod in outage["preempted"])
+    preempted = f"{counted(victims, 'preempted pod')} would not run again" if victims else ""
     label = "✕ blocked" if outage["blocked"] else "✕ needed"
-    return doc.Verdict("bad", label, remark=_fates(harmed))
+    return doc.Verdict(
+        "bad", label, remark="; ".join(filter(None, [_fates(_stuck(outage)), preempted]))
+    )
 
 
 def tabulate(report: Fields, _: Overview) -> parts.Frame:

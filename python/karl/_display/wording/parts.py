@@ -60,11 +60,15 @@ def stopped_by(blockers: Sequence[Fields]) -> list[doc.Text]:
 def stranded(
     fate: str, pods: Sequence[Fields], when: str = "", style: doc.Style = "bad"
 ) -> list[doc.Item]:
-    """Pods without a node, grouped by what was said of them and what stops their workload."""
+    """Pods without a node, grouped by what was said of them and what stops their workload.
+
+    The commonest cause comes first.
+    """
     blockers = {_story(pod): pod["blockers"][:MOST_BLOCKERS] for pod in pods if pod.get("blockers")}
     words = {story: repr(each) for story, each in blockers.items()}
     items = []
-    for group in grouped(pods, lambda pod: (pod["message"], words.get(_story(pod)))).values():
+    groups = grouped(pods, lambda pod: (pod["message"], words.get(_story(pod)))).values()
+    for group in sorted(groups, key=len, reverse=True):
         message = group[0]["message"]
         label = doc.Styled(f"{'Failed' if has_failed(message) else fate}{when}: ", style)
         lines = [message, *stopped_by(blockers.get(_story(group[0]), ()))]
