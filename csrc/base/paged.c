@@ -25,14 +25,14 @@ static bool copy_page(karl_pager *pager, karl_item_page **page, size_t capacity,
     return true;
 }
 
-static bool add_pages(karl_pager *pager, karl_paged *array, uint32_t wanted, size_t size) {
+static bool add_pages(karl_pager *pager, karl_paged *array, size_t wanted, size_t size) {
     uint32_t count = count_pages(array->count);
     if (count == 1 && array->pages[0]->capacity < KARL_PAGE_ITEMS &&
         !copy_page(pager, array->pages, KARL_PAGE_ITEMS, size)) {
         return false;
     }
     if (wanted > array->page_capacity) {
-        karl_item_page **pages = KARL_NEW(pager->list_arena, karl_item_page *, (size_t)2 * wanted);
+        karl_item_page **pages = KARL_NEW(pager->list_arena, karl_item_page *, 2 * wanted);
         if (!pages) {
             return false;
         }
@@ -40,7 +40,7 @@ static bool add_pages(karl_pager *pager, karl_paged *array, uint32_t wanted, siz
             pages[i] = array->pages[i];
         }
         array->pages = pages;
-        array->page_capacity = 2 * wanted;
+        array->page_capacity = (uint32_t)(2 * wanted);
     }
     for (; count < wanted; count++) {
         array->pages[count] = (karl_item_page *)&BLANK.head;
@@ -51,11 +51,11 @@ static bool add_pages(karl_pager *pager, karl_paged *array, uint32_t wanted, siz
 bool karl_paged_claim(karl_pager *pager, karl_paged *array, karl_id index, size_t size) {
     enum { FEWEST_ITEMS = 16 }; // a lone page starts small
     uint32_t count = index < array->count ? array->count : index + 1;
-    if (count_pages(count) > count_pages(array->count) &&
-        !add_pages(pager, array, count_pages(count), size)) {
+    size_t number = index / KARL_PAGE_ITEMS;
+    if (number >= count_pages(array->count) && !add_pages(pager, array, number + 1, size)) {
         return false;
     }
-    karl_item_page **page = &array->pages[index / KARL_PAGE_ITEMS];
+    karl_item_page **page = &array->pages[number];
     size_t capacity = *page == &BLANK.head ? FEWEST_ITEMS : (*page)->capacity;
     while (capacity < count && capacity < KARL_PAGE_ITEMS) {
         capacity *= 2;

@@ -15,8 +15,9 @@ typedef struct karl_layer {
 
 // clang-format off
 #define ARRAY(member, item) {offsetof(karl_cluster, member), sizeof(item)}
+#define PART(member, part) (offsetof(karl_cluster, member) + offsetof(karl_paged_intern, part))
 #define INTERN(member) \
-    ARRAY(member.strings, karl_str), {offsetof(karl_cluster, member.slots), KARL_PAGED_SLOT_SIZE}
+    {PART(member, strings), sizeof(karl_str)}, {PART(member, slots), KARL_PAGED_SLOT_SIZE}
 // clang-format on
 
 static const struct {
