@@ -56,6 +56,9 @@ static bool pick_by_name(karl_call *call, karl_cluster *cluster, karl_str name, 
     }
     karl_error_set(call, KARL_NOT_FOUND, NULL, "the cluster has no node%s named %s",
                    pods && !says_node ? " or pod" : "", karl_quote(call, bare));
+    if (karl_str_has(bare, '=')) {
+        return karl_hint(call, "give labels as a mapping of key to value, and not as text");
+    }
     return karl_spelling_hint(
         call, &spelling,
         "give nodes by name or by labels; a zone is the label topology.kubernetes.io/zone");

@@ -166,10 +166,12 @@ bool karl_cluster_pick_pod(karl_call *call, const karl_cluster *cluster, karl_st
     karl_spelling spelling = {.written = bare};
     for (karl_id id = 0; id < cluster->pods.count; id++) {
         const karl_pod *candidate = karl_pod_at(cluster, id);
-        if (candidate->is_deleted || !karl_str_equal(karl_pod_name(cluster, id), bare) ||
-            (home.data &&
-             !karl_str_equal(home,
-                             karl_symbol_text(cluster, karl_namespace_of(cluster, candidate))))) {
+        if (candidate->is_deleted || !karl_str_equal(karl_pod_name(cluster, id), bare)) {
+            continue;
+        }
+        karl_str own = karl_symbol_text(cluster, karl_namespace_of(cluster, candidate));
+        if (home.data && !karl_str_equal(home, own)) {
+            spelling.best = karl_pod_full_name(cluster, id);
             continue;
         }
         if (*pod != KARL_NO_ID) {

@@ -143,7 +143,7 @@ static void add_reason(karl_buffer *out, const karl_cluster *cluster, const karl
                        const account *own) {
     long long desired = desired_healthy(budget, own);
     if (desired >= 0) {
-        karl_buffer_printf(out, "needs %lld healthy %s, and has %lld", desired,
+        karl_buffer_printf(out, "lets no pod go: it needs %lld healthy %s, and has %lld", desired,
                            desired == 1 ? "pod" : "pods", own->healthy);
     } else if (!budget->has_share) {
         karl_buffer_add_text(out,

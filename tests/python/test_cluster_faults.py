@@ -166,6 +166,17 @@ def test_alternatives_are_relaxed_together():
     assert change["add"] == "PREFER nodes(disk=ssd) weight=100\nPREFER nodes(has gpu) weight=100"
 
 
+def test_a_namesake_in_another_namespace_is_offered():
+    cluster = karl.Cluster.generate().place({"kind": "Pod", "metadata": {"name": "db"}}).cluster
+    with pytest.raises(karl.KarlError, match='did you mean "default/db"'):
+        cluster.remove("prod/db")
+
+
+def test_a_label_given_as_a_name_is_told_to_be_a_mapping():
+    with pytest.raises(karl.KarlError, match="labels as a mapping"):
+        karl.Cluster.generate().drain("pool=web")
+
+
 def test_lint_lists_the_first_names_of_the_nodes():
     cluster = karl.Cluster([node(f"n{index}") for index in range(10)])
     (finding,) = karl.lint("REQUIRE nodes(@name=m1)", cluster=cluster)
