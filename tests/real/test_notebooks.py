@@ -21,7 +21,7 @@ TITLES = {
     "migration.ipynb": [
         "56 of 56 new pods would run",
         "would survive each of 6",
-        "1 of 6 outages would be blocked",
+        "1 of 6 drains would be blocked",
     ],
 }
 THEMES = {

@@ -62,13 +62,13 @@ def stranded(
 ) -> list[doc.Item]:
     """Pods without a node, grouped by what was said of them and what stops their workload.
 
-    The commonest cause comes first.
+    The commonest cause comes first, of those that the report has looked into.
     """
     blockers = {_story(pod): pod["blockers"][:MOST_BLOCKERS] for pod in pods if pod.get("blockers")}
     words = {story: repr(each) for story, each in blockers.items()}
     items = []
     groups = grouped(pods, lambda pod: (pod["message"], words.get(_story(pod)))).values()
-    for group in sorted(groups, key=len, reverse=True):
+    for group in sorted(groups, key=lambda each: (_story(each[0]) not in blockers, -len(each))):
         message = group[0]["message"]
         label = doc.Styled(f"{'Failed' if has_failed(message) else fate}{when}: ", style)
         lines = [message, *stopped_by(blockers.get(_story(group[0]), ()))]
