@@ -215,6 +215,22 @@ static karl_str with_line_ended(karl_arena *arena, const karl_text *text, const 
     return karl_buffer_str(&ended);
 }
 
+// SOPS writes a checksum of all values into each document of a file. Where only some documents
+// have one, the text was put together from several files, and the checksums are void already.
+static bool check_not_sealed(karl_call *call, karl_text *text) {
+    for (uint32_t i = 0; i < text->roots.count; i++) {
+        const karl_value *sops = KARL_GET(&text->roots.items[i], "sops");
+        if (KARL_GET(sops, "mac")->kind != KARL_STRING ||
+            karl_value_is_true(KARL_GET(sops, "mac_only_encrypted"))) {
+            return true;
+        }
+    }
+    karl_error_set(call, KARL_CANNOT_EDIT, NULL,
+                   "SOPS encrypted this file, and would not decrypt it after an edit");
+    call->error.place = karl_text_place(call, text, text->roots.items);
+    return karl_hint(call, "decrypt it for the edit, or leave its workloads out of the policy");
+}
+
 bool karl_splice_text(karl_call *call, karl_text *text, const karl_draft *draft, karl_str *edited) {
     *edited = text->input.text;
     const karl_draft *last = NULL;
@@ -223,6 +239,9 @@ bool karl_splice_text(karl_call *call, karl_text *text, const karl_draft *draft,
     }
     if (!last) {
         return true;
+    }
+    if (!check_not_sealed(call, text)) {
+        return false;
     }
     karl_splicer splicer = {
         .arena = &call->arena,

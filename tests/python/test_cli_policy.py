@@ -123,6 +123,17 @@ def test_a_file_in_which_nothing_matches_does_not_pass_in_silence():
     assert result.err == said.format("0 workloads") + "; passed over 1 Helm chart\n"
 
 
+def test_an_edit_never_breaks_the_checksum_of_sops():
+    seal = "sops:\n  mac: ENC[AES256_GCM,data:x]\n"
+    Path("apps/sealed.yaml").write_text(manifest("s") + seal)
+    status, _, err = run("apply", "policy.karl", "apps", "-i")
+    assert (status, on_disk()) == (1, BEFORE)
+    assert "error[cannot-edit]: apps/sealed.yaml" in err
+    assert karl.apply(edited(manifest("s")) + seal, POLICY).endswith(seal)
+    assert "spot" in edited(manifest("s") + seal + "  mac_only_encrypted: true\n")
+    assert "spot" in edited(f"kind: Secret\n{seal}---\n{manifest('s')}")
+
+
 def test_a_stream():
     parts = [manifest("a"), manifest("one", 1), manifest("b")]
     result = run("apply", "policy.karl", input="---\n".join(parts).encode())
