@@ -60,18 +60,29 @@ static bool read_input(karl_call *call, karl_arg input, karl_arg options, inputs
                                &read->subjects);
 }
 
+static karl_unread_text classify_met(karl_call *call, karl_arg input, karl_error_code code) {
+    karl_input text;
+    if (karl_is_encrypted(karl_value_str_or_empty(KARL_GET(input, "$content")))) {
+        return KARL_TEMPLATE_OF_OTHER;
+    }
+    if ((code != KARL_UNRENDERED_TEMPLATE && code != KARL_INVALID_DOCUMENT) ||
+        !karl_input_read(call, input, &text)) {
+        return KARL_BROKEN_TEXT;
+    }
+    karl_unread_text what = karl_classify_unread(&text);
+    // This code says that the parser stopped at a variable, and not at a fault elsewhere.
+    return what == KARL_BROKEN_TEXT && code == KARL_UNRENDERED_TEMPLATE ? KARL_TEMPLATE_OF_PODS
+                                                                        : what;
+}
+
 // A folder holds other tools' templates too. One that may have placement gets a note.
 static bool keep_unread(karl_call *call, karl_arg input, inputs *read) {
     karl_subject unread = {0};
-    karl_input text;
     if (!karl_call_recover(call, &unread.error)) {
         return false;
     }
-    karl_error_code code = unread.error.code;
-    bool is_unparsed = code == KARL_UNRENDERED_TEMPLATE || code == KARL_INVALID_DOCUMENT;
-    karl_unread_text what = is_unparsed && karl_value_is_true(KARL_GET(input, "$met")) &&
-                                    karl_input_read(call, input, &text)
-                                ? karl_classify_unread(&text)
+    karl_unread_text what = karl_value_is_true(KARL_GET(input, "$met"))
+                                ? classify_met(call, input, unread.error.code)
                                 : KARL_BROKEN_TEXT;
     unread.is_template = what == KARL_TEMPLATE_OF_PODS;
     return what == KARL_TEMPLATE_OF_OTHER || KARL_APPEND(&call->arena, &read->subjects, unread);

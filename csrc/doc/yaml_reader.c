@@ -95,7 +95,8 @@ KARL_COLD static bool fail_parsing(reader *in) {
     }
     const char *at = in->text.data + offset_of(in, parser->problem_mark);
     const char *placeholder = find_placeholder(in->text, at);
-    if (!placeholder && parser->context) {
+    // The first line of a block may be far from the fault, and has been read without one.
+    if (!placeholder && parser->context && !strstr(parser->context, "parsing a block")) {
         placeholder =
             find_placeholder(in->text, in->text.data + offset_of(in, parser->context_mark));
     }

@@ -73,9 +73,14 @@ static bool is_filed_as_template(karl_str file) {
            karl_str_contains(file, KARL_STR("/templates/"));
 }
 
-bool karl_awaits_rendering(const karl_object *object, const karl_value *value) {
-    return object->is_met && is_filed_as_template(object->text->input.file) &&
-           karl_holds_template(value);
+bool karl_is_variable(const karl_value *value) {
+    // An unquoted {{ name }} reads as a mapping whose key is a mapping.
+    return value->kind == KARL_MAP ? value->count == 1 && value->members->key.kind == KARL_MAP
+                                   : value->kind == KARL_STRING && karl_holds_template(value);
+}
+
+bool karl_is_encrypted(karl_str content) {
+    return karl_str_starts_with(content, KARL_STR("\0GITCRYPT\0"));
 }
 
 // Many manifests hold ${NAME} for Flux or a shell, so there it excuses nothing.
@@ -97,7 +102,8 @@ karl_unread_text karl_classify_unread(const karl_input *input) {
     if (!is_program && !has_variable(input->text)) {
         return KARL_BROKEN_TEXT;
     }
-    if (!contains_any(input->text, PLACEMENT)) {
+    if (!contains_any(input->text, PLACEMENT) &&
+        !karl_str_ends_with(input->file, KARL_STR(".karl"))) {
         return KARL_TEMPLATE_OF_OTHER;
     }
     return is_program || is_filed_as_template(input->file) ? KARL_TEMPLATE_OF_PODS

@@ -23,7 +23,8 @@ static karl_fault fault_of(const karl_workload *workload, const karl_value *valu
     if (!workload->object || !value) {
         return KARL_FAULT_REFUSED;
     }
-    if (karl_awaits_rendering(workload->object, value)) {
+    // A repository holds what is yet to go through envsubst, Flux or the like.
+    if (workload->object->is_met && karl_is_variable(value)) {
         return KARL_FAULT_UNRENDERED;
     }
     // Helm hands an unquoted `true` on to the API server. A program that reads its own settings

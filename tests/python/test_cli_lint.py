@@ -173,20 +173,27 @@ COUNTED = "kind: Deployment\nspec:\n  replicas: {{count}}\n  template: {spec: {c
         ("a.yaml", "watch: [${NAMESPACES}]\n", []),
         ("a.yaml", "apiVersion: v1\nkind: Service\nhost: ${HOST}\n port: 1\n", ["error"]),
         ("a.yaml", "host: ${HOST}\n nodeSelector: {}\n", ["error"]),
-        ("web-template.yaml", COUNTED, ["note"]),
-        ("web-template.yaml", COUNTED.replace("{{count}}", "two"), ["error"]),
-        ("web.yaml", COUNTED, ["error"]),
+        ("a.yaml", COUNTED, ["note"]),
+        ("a.yaml", COUNTED.replace("{{count}}", "${COUNT:=1}"), ["note"]),
+        ("a.yaml", COUNTED.replace("{{count}}", "two"), ["error"]),
+        ("a.yaml", COUNTED.replace("{{count}}", "{a: $b}"), ["error"]),
+        ("a.yaml", "kind: Pod\nspec:\n  nodeSelector:\n    gpu: ${GPU}\n", ["note"]),
+        ("a.yaml", "alert: '{{ $value }}'\nnodeSelector:\n  a: b\n c: d\n", ["error"]),
+        ("a.yaml", "\0GITCRYPT\0abc", []),
+        ("a.yaml", "kind: Pod\0", ["error"]),
+        ("a.karl", "SELECT nodes(a=${B})", ["note"]),
     ],
 )
 def test_other_tools_templates(tmp_path: Path, name: str, text: str, levels: list[str]) -> None:
     assert levels_in_folder(tmp_path, name, text) == levels
+    assert run("lint", name, "--fail-on", "error", cwd=tmp_path).status == 1
 
 
 def test_templates_in_a_folder(tmp_path: Path) -> None:
     pod = "kind: Pod\nspec:\n  containers: []\n  hostname: {{ host }}-1\n"
     files = {
         "alert.yaml": "{{- $name := 1 }}\nalert: {{ $name }}\n",
-        "forgotten.yaml": pod,
+        "filled.yaml": pod,
         "looped.yaml": "{% for host in hosts %}\n" + pod,
         "templates/pod.yaml": pod,
     }
@@ -195,7 +202,7 @@ def test_templates_in_a_folder(tmp_path: Path) -> None:
         (tmp_path / name).write_text(text)
     found = json.loads(run("lint", "-o", "json", ".", cwd=tmp_path).out)
     assert [(each["file"], each["severity"]) for each in found] == [
-        ("forgotten.yaml", "error"),
+        ("filled.yaml", "note"),
         ("looped.yaml", "note"),
         ("templates/pod.yaml", "note"),
     ]
