@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-enum { FIRST_CAPACITY = 512 };
+enum { FIRST_CAPACITY = 96 };
 
 bool karl_buffer_grow(karl_buffer *buffer, size_t extra) {
     size_t capacity = buffer->capacity == 0 ? FIRST_CAPACITY : buffer->capacity * 2;

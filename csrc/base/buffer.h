@@ -21,6 +21,13 @@ static inline karl_buffer karl_buffer_in(karl_arena *arena) {
 
 KARL_NOINLINE bool karl_buffer_grow(karl_buffer *buffer, size_t extra);
 
+// One that starts large enough for the placement of a few rules. Others start with room for a line.
+static inline karl_buffer karl_buffer_for_document(karl_arena *arena) {
+    karl_buffer buffer = karl_buffer_in(arena);
+    karl_buffer_grow(&buffer, 511);
+    return buffer;
+}
+
 // Room for `extra` bytes at the end, or NULL. The caller adds what it wrote to `size`.
 static KARL_INLINE char *karl_buffer_reserve(karl_buffer *buffer, size_t extra) {
     bool has_room = extra < buffer->capacity - buffer->size || karl_buffer_grow(buffer, extra);

@@ -16,9 +16,9 @@ typedef struct karl_applied {
     bool keeps_steps;
 
     // The rest is for rollout.c.
-    KARL_ARRAY(karl_member_pod) members; // by pod
-    karl_ids due, refused;               // rollouts
-    karl_ids starting, terminating;      // pods
+    karl_paged members;             // of karl_member_pod, by pod
+    karl_ids due, refused;          // rollouts
+    karl_ids starting, terminating; // pods
     karl_setbacks setbacks;
     uint32_t *crowds; // by node; zeros, for a controller to use
     bool pods_linger;

@@ -14,14 +14,27 @@ static void make_due(karl_rollout *rollout) {
     }
 }
 
+static const karl_member_pod *member_at(const karl_applied *applied, karl_id pod) {
+    return karl_paged_at(&applied->members, pod, sizeof(karl_member_pod));
+}
+
+// NULL only for a pod that has yet to join, when memory runs out.
+static karl_member_pod *edit_member(karl_applied *applied, karl_id pod) {
+    return karl_paged_edit(&applied->sim->state->pager, &applied->members, pod,
+                           sizeof(karl_member_pod));
+}
+
+bool karl_rollouts_have(const karl_applied *applied, karl_id pod) {
+    return pod < applied->members.count && member_at(applied, pod)->has_joined;
+}
+
 void karl_rollouts_count(void *context, karl_id pod, int sign) {
     karl_applied *applied = context;
     const karl_pod *counted = karl_state_pod(applied->sim->state, pod);
-    if (pod >= applied->members.count || applied->members.items[pod].rollout == KARL_NO_ID ||
-        counted->is_terminating || counted->is_deleted) {
+    if (!karl_rollouts_have(applied, pod) || counted->is_terminating || counted->is_deleted) {
         return;
     }
-    karl_member_pod *member = &applied->members.items[pod];
+    karl_member_pod *member = edit_member(applied, pod);
     karl_rollout *rollout = &applied->rollouts.items[member->rollout];
     karl_tally *tally = member->is_fresh ? &rollout->fresh : &rollout->old;
     tally->count += (uint32_t)sign;
@@ -36,7 +49,7 @@ void karl_rollouts_count(void *context, karl_id pod, int sign) {
 }
 
 void karl_rollouts_make_ready(karl_applied *applied, karl_id pod) {
-    karl_member_pod *member = &applied->members.items[pod];
+    karl_member_pod *member = edit_member(applied, pod);
     karl_rollouts_count(applied, pod, -1);
     member->is_ready = karl_state_pod(applied->sim->state, pod)->node_name != KARL_NO_ID;
     member->is_starting = false;
@@ -59,15 +72,13 @@ void karl_rollouts_remove(karl_applied *applied, karl_id pod) {
 static bool join(karl_rollout *rollout, karl_id pod, bool is_fresh, bool is_ready) {
     karl_applied *applied = rollout->applied;
     karl_arena *arena = rollout->sim->state->arena;
-    while (applied->members.count <= pod) {
-        if (!KARL_APPEND(arena, &applied->members, ((karl_member_pod){.rollout = KARL_NO_ID}))) {
-            return false;
-        }
+    karl_member_pod *member = edit_member(applied, pod);
+    if (!member) {
+        return false;
     }
-    karl_member_pod *member = &applied->members.items[pod];
-    bool is_listed = member->rollout == index_of(rollout);
+    bool is_listed = member->has_joined && member->rollout == index_of(rollout);
     karl_rollouts_count(applied, pod, -1);
-    *member = (karl_member_pod){index_of(rollout), is_fresh, is_ready, member->is_starting,
+    *member = (karl_member_pod){index_of(rollout), true, is_fresh, is_ready, member->is_starting,
                                 .is_made = false};
     karl_rollouts_count(applied, pod, 1);
     return is_listed || KARL_APPEND(arena, &rollout->pods, pod);
@@ -158,7 +169,7 @@ bool karl_rollout_add(karl_rollout *rollout, bool is_fresh, karl_id *pod) {
     if (!join(rollout, *pod, is_fresh, false)) {
         return false;
     }
-    rollout->applied->members.items[*pod].is_made = true;
+    edit_member(rollout->applied, *pod)->is_made = true;
     return (is_fresh ? karl_enqueue : karl_enqueue_again)(sim, *pod) &&
            karl_progress_step(&sim->progress);
 }
@@ -177,11 +188,12 @@ void karl_rollout_delete(karl_rollout *rollout, karl_id pod, bool may_linger) {
 
 const karl_member_pod *karl_rollout_member(const karl_rollout *rollout, karl_id pod) {
     const karl_applied *applied = rollout->applied;
-    if (pod >= applied->members.count || applied->members.items[pod].rollout != index_of(rollout)) {
+    if (!karl_rollouts_have(applied, pod) ||
+        member_at(applied, pod)->rollout != index_of(rollout)) {
         return NULL;
     }
     const karl_pod *own = karl_state_pod(rollout->sim->state, pod);
-    return own->is_deleted || own->is_terminating ? NULL : &applied->members.items[pod];
+    return own->is_deleted || own->is_terminating ? NULL : member_at(applied, pod);
 }
 
 bool karl_rollout_list(const karl_rollout *rollout, bool are_fresh, karl_ids *pods) {

@@ -33,8 +33,8 @@ typedef struct {
 } karl_rollout;
 
 typedef struct {
-    karl_id rollout; // or KARL_NO_ID
-    bool is_fresh, is_ready, is_starting;
+    karl_id rollout;
+    bool has_joined, is_fresh, is_ready, is_starting;
     bool is_made; // by this rollout, and not adopted
 } karl_member_pod;
 
@@ -82,6 +82,8 @@ void karl_rollout_delete(karl_rollout *rollout, karl_id pod, bool may_linger);
 
 // For apply.c.
 
+// Whether the pod is, or was, of any of the rollouts.
+bool karl_rollouts_have(const struct karl_applied *applied, karl_id pod);
 bool karl_rollout_adopt(karl_rollout *rollout);
 // An observer of the state, whose context is a karl_applied.
 void karl_rollouts_count(void *context, karl_id pod, int sign);

@@ -188,7 +188,7 @@ void karl_json_sink_init(karl_json_sink *json, karl_arena *arena, int indent) {
         .scalar = json_scalar,
     };
     json->sink.methods = &METHODS;
-    json->text = karl_buffer_in(arena);
+    json->text = karl_buffer_for_document(arena);
     json->indent = indent;
     json->depth = 0;
     json->is_first = true;

@@ -102,7 +102,7 @@ void karl_yaml_sink_begin(karl_yaml_sink *yaml, karl_arena *arena) {
         .scalar = on_scalar,
     };
     yaml->sink.methods = &METHODS;
-    yaml->text = karl_buffer_in(arena);
+    yaml->text = karl_buffer_for_document(arena);
     yaml->depth = 0;
     if (!yaml_emitter_initialize(&yaml->emitter)) {
         karl_arena_exhaust(arena);

@@ -258,7 +258,7 @@ static bool emit_pod(const karl_whatif *ask, karl_id pod, bool is_kept, karl_buf
 
 static bool is_freed(const karl_applied *applied, karl_id pod) {
     return karl_state_pod(applied->sim->state, pod)->node != KARL_NO_ID &&
-           (pod >= applied->members.count || applied->members.items[pod].rollout == KARL_NO_ID);
+           !karl_rollouts_have(applied, pod);
 }
 
 bool karl_emit_applied_pods(karl_whatif *ask, const karl_applied *applied) {
