@@ -94,6 +94,7 @@ static bool capacity(karl_whatif *ask, karl_cluster *cluster, karl_arg subject, 
     karl_templates templates = {0};
     return karl_read_integer(ask->call, KARL_GET(options, "limit"), "limit", 1, KARL_MAX_REPLICAS,
                              &limit) &&
+           (cluster = karl_schedule_backlog(ask->call, cluster)) &&
            karl_read_templates(ask->call, cluster, subject, options, &templates) &&
            karl_check_one_template(ask->call, cluster, &templates) &&
            karl_whatif_begin(ask, cluster, options, "capacity") &&

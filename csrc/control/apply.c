@@ -57,10 +57,7 @@ static bool take_over_backlog(karl_applied *applied) {
     if (!backlog) {
         return true;
     }
-    karl_doubts_merge(&sim->doubts, &backlog->doubts);
-    KARL_EACH (const karl_victim, victim, backlog->victims) {
-        (void)KARL_APPEND(sim->state->arena, &sim->victims, *victim);
-    }
+    karl_recall_backlog(sim);
     KARL_EACH (const karl_id, pod, backlog->pods) {
         (void)KARL_APPEND(sim->state->arena, &applied->waiting, *pod);
     }

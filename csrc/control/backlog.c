@@ -30,3 +30,14 @@ karl_cluster *karl_schedule_backlog(karl_call *call, karl_cluster *copy) {
     }
     return after ? karl_cluster_copy_to_ask(call, (const karl_cluster *)after) : NULL;
 }
+
+void karl_recall_backlog(karl_simulation *sim) {
+    const karl_backlog *backlog = sim->cluster->backlog;
+    if (!backlog) {
+        return;
+    }
+    karl_doubts_merge(&sim->doubts, &backlog->doubts);
+    KARL_EACH (const karl_victim, victim, backlog->victims) {
+        (void)KARL_APPEND(sim->state->arena, &sim->victims, *victim);
+    }
+}

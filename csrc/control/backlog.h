@@ -16,5 +16,8 @@ typedef struct karl_backlog {
 // Takes a fresh copy from karl_cluster_copy_to_ask(), and gives one in which those pods run, with
 // its `backlog` set if there were any. Or NULL.
 karl_cluster *karl_schedule_backlog(karl_call *call, karl_cluster *copy);
+// Gives a simulation on that cluster the doubts and the victims of those pods. A lack of memory
+// shows in its state.
+void karl_recall_backlog(karl_simulation *sim);
 
 #endif

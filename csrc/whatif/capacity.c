@@ -1,5 +1,6 @@
 // How many more replicas fit, and what stops the next.
 #include "base/limits.h"
+#include "control/backlog.h"
 #include "whatif/moves.h"
 
 // `*stopped` is the first pod that found no node. A DaemonSet goes on to its other nodes.
@@ -36,6 +37,7 @@ bool karl_whatif_capacity(karl_whatif *ask, karl_template *template, uint32_t li
     karl_ids running = {0};
     karl_pod stopped = {.is_deleted = true};
     template->keeps_name = false; // these are more pods, so none replaces its namesake
+    karl_recall_backlog(ask->sim);
     if (!karl_template_count(ask->sim, template) ||
         !fill(ask, template, limit, &running, &stopped) || !karl_run_queue(ask->sim) ||
         !karl_progress_end(&ask->sim->progress)) {

@@ -55,6 +55,12 @@ def test_the_clusters_pending_pods_count_beside_the_sources():
     assert report.cluster.grow(deployment(1, cpu=3, name="next")).nodes[0]["name"] == "a-new-3"
 
 
+def test_capacity_leaves_room_for_the_clusters_pending_pods():
+    cluster = karl.Cluster(node("a"), node("b"))
+    assert cluster.capacity(deployment(1, cpu=3)).replicas == 2
+    assert cluster.add(pod("early", None, 3)).capacity(deployment(1, cpu=3)).replicas == 1
+
+
 def test_a_copy_runs_its_models_daemon_and_static_pods():
     own = [daemon_pod("a", 1), pod("proxy-a", "a", 1, "Node/a")]
     report = karl.Cluster(node("a"), own).grow(deployment(6))
