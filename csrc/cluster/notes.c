@@ -58,6 +58,9 @@ static const struct {
     {"operator-update", "an operator runs these pods already, and whether and how it replaces them "
                         "is not modelled"},
     {"left-out", NULL},
+    {"node-pool",
+     "a NodePool of Karpenter may add a node for a Pending pod: this is the answer with "
+     "the nodes that there are"},
 };
 
 enum {

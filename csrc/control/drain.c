@@ -76,6 +76,7 @@ static bool list_moves(karl_drainer *drainer, const karl_ids *nodes, karl_moves 
     karl_ids *pods = &drainer->pods;
     pods->count = drainer->waiting.count = drainer->held.count = drainer->ghosts.count = 0;
     drainer->former_nodes.count = drainer->setbacks.count = drainer->failures.count = 0;
+    drainer->unsettled.count = 0;
     drainer->jobs = (karl_intern){0};
     karl_bits_fill(drainer->down, false, state->chunks);
     drainer->sim->evacuating = drainer->down;
@@ -93,7 +94,8 @@ static bool list_moves(karl_drainer *drainer, const karl_ids *nodes, karl_moves 
                           KARL_NO_ID, KARL_NO_ID, .outcome = KARL_MOVED};
         if (karl_is_displaced(state->cluster, pod) && karl_ids_have(&drainer->newcomers, *id)) {
             karl_reset_pod(state, *id); // it did not run, so the loss is not judged by it
-            (void)karl_enqueue_again(drainer->sim, *id);
+            (void)(KARL_APPEND(state->arena, &drainer->unsettled, move) &&
+                   karl_enqueue_again(drainer->sim, *id));
         } else if (karl_is_displaced(state->cluster, pod) &&
                    !(KARL_APPEND(state->arena, &drainer->waiting, moves->count) &&
                      KARL_APPEND(state->arena, moves, move))) {

@@ -32,6 +32,7 @@ typedef struct {
     karl_ids contenders; // and the others, if a loss could give them one
     // Of the latest loss.
     karl_bits down;
+    karl_moves unsettled; // the newcomers that were on its nodes, and are queued again
     KARL_ARRAY(karl_node) former_nodes;
     karl_ids ghosts; // pods that dead nodes never finish terminating
     karl_setbacks setbacks;

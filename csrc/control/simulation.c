@@ -1,5 +1,6 @@
 #include "control/simulation.h"
 
+#include "cluster/node_pool.h"
 #include "cluster/owners.h"
 #include "control/pods.h"
 #include "plugins/profiles.h"
@@ -262,6 +263,17 @@ bool karl_run_queue(karl_simulation *sim) {
     return karl_run_queue_again(sim, &(karl_setbacks){0});
 }
 
+// Of the cycle's pod, which has found no node.
+static unsigned doubt_of_pools(const karl_simulation *sim) {
+    enum { EFFORT = 20000 };
+    const karl_pod *pod = &sim->cycle->pod;
+    karl_pool_search search = {&sim->call->arena, sim->cycle->rules, EFFORT};
+    bool may_get_node =
+        pod->wanted_node == KARL_NO_ID && pod->daemon_node == KARL_NO_ID &&
+        (karl_find_node_pool(&search, sim->cluster, NULL) != KARL_NO_ID || search.effort == 0);
+    return may_get_node ? KARL_NOTE_NODE_POOL : 0;
+}
+
 bool karl_pending_message(karl_simulation *sim, const karl_pod *pod, karl_id id,
                           karl_buffer *scratch, karl_str *message) {
     karl_cycle *cycle = sim->cycle;
@@ -272,7 +284,8 @@ bool karl_pending_message(karl_simulation *sim, const karl_pod *pod, karl_id id,
     scratch->size = 0;
     *message = karl_cycle_add_message(scratch, cycle) ? karl_buffer_str(scratch) : (karl_str){0};
     if (message->data) {
-        karl_doubt_pending(&sim->doubts, karl_simulation_notes(sim), karl_cycle_doubts(cycle));
+        karl_doubt_pending(&sim->doubts, karl_simulation_notes(sim),
+                           karl_cycle_doubts(cycle) | doubt_of_pools(sim));
     }
     return !karl_state_exhausted(sim->state);
 }

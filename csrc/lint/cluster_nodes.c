@@ -1,10 +1,10 @@
 // Rules that ask for nodes, or node labels, that the cluster does not have.
 #include "base/spelling.h"
 #include "cluster/text.h"
+#include "kube/known_keys.h"
 #include "kube/taints.h"
 #include "lint/checks.h"
 #include "lint/fix.h"
-#include "lint/known_keys.h"
 #include "lint/node_pools.h"
 #include "lint/trial.h"
 #include "sched/domains.h"

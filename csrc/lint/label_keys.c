@@ -1,8 +1,8 @@
 // Node labels that are deprecated or misspelt, in selectors and as topologies.
 #include "base/intern.h"
+#include "kube/known_keys.h"
 #include "lint/checks.h"
 #include "lint/fix.h"
-#include "lint/known_keys.h"
 #include "lint/node_pools.h"
 #include "lint/survey.h"
 

@@ -1,12 +1,10 @@
-// What a cluster's Karpenter NodePools could add to it. Which zones and machines are on offer is up
-// to the cloud, so a pool can show that a node is possible, and never that it is sure to come.
+// What Karpenter's NodePools, of the cluster or of the input, mean for lint.
 #ifndef KARL_LINT_NODE_POOLS_H
 #define KARL_LINT_NODE_POOLS_H
 
 #include "lint/linter.h"
 
-// In a trial: the name of a pool that could make a node for the pods, which matches `also` too
-// unless that is NULL. Empty if there is none.
+// In a trial: the name that karl_find_node_pool() finds, or an empty one.
 karl_str karl_lint_find_pool(karl_linter *linter, const karl_selector *also);
 
 // Whether such a node could have this label.

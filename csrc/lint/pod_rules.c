@@ -1,7 +1,7 @@
 // Affinity and anti-affinity that can't hold together.
 #include "kube/cover.h"
+#include "kube/known_keys.h"
 #include "lint/checks.h"
-#include "lint/known_keys.h"
 
 #define NAMESPACE_KEY KARL_STR("(namespace)")
 

@@ -1,7 +1,7 @@
 // Anti-affinity among a workload's own pods, which allows one replica in each domain.
+#include "kube/known_keys.h"
 #include "lint/checks.h"
 #include "lint/fix.h"
-#include "lint/known_keys.h"
 
 static bool is_spread_on(const karl_linter *linter, karl_str key) {
     KARL_EACH (const karl_spread, spread, linter->subject->placement.spreads) {

@@ -32,6 +32,15 @@ typedef struct {
     bool survives;
 } shrinker;
 
+static bool have_all_moved(const karl_moves *moves) {
+    KARL_EACH (const karl_move, move, *moves) {
+        if (move->outcome != KARL_MOVED) {
+            return false;
+        }
+    }
+    return true;
+}
+
 // Drains and removes the chosen candidates from `first` up to `end`.
 static bool drain(shrinker *s, uint32_t first, uint32_t end, uint32_t run) {
     karl_simulation *sim = s->sim;
@@ -43,13 +52,13 @@ static bool drain(shrinker *s, uint32_t first, uint32_t end, uint32_t run) {
                           s->candidates.items[s->chosen.items[i]].node);
     }
     if (!karl_drain_nodes(&s->drainer, &s->nodes, &s->moves) || !karl_judge_moves(sim, &s->moves) ||
+        !karl_judge_moves(sim, &s->drainer.unsettled) ||
         !karl_judge_victims(sim, &s->victims, &s->survives)) {
         return false;
     }
-    KARL_EACH (const karl_move, move, s->moves) {
-        s->survives = s->survives && move->outcome == KARL_MOVED;
-    }
-    s->survives = s->survives && karl_is_certain(sim);
+    // These nodes don't come back, so a Pending pod that has room today must keep some.
+    s->survives = s->survives && have_all_moved(&s->moves) &&
+                  have_all_moved(&s->drainer.unsettled) && karl_is_certain(sim);
     s->spent += s->moves.count + s->nodes.count;
     return s->survives || karl_explain_moves(&s->drainer, &s->moves, s->candidates.count + 1);
 }
@@ -65,6 +74,7 @@ static void add_obstacles(karl_arena *arena, const karl_moves *moves, karl_moves
 static void blame(const shrinker *s, candidate *kept) {
     kept->obstacles.count = 0;
     add_obstacles(s->sim->state->arena, &s->moves, &kept->obstacles);
+    add_obstacles(s->sim->state->arena, &s->drainer.unsettled, &kept->obstacles);
     add_obstacles(s->sim->state->arena, &s->victims, &kept->obstacles);
     kept->doubts = karl_is_certain(s->sim) ? (karl_doubts){0} : s->sim->doubts;
 }
@@ -198,6 +208,7 @@ static void emit(const karl_whatif *ask, const shrinker *s) {
 bool karl_whatif_shrink(karl_whatif *ask, const karl_ids *candidates, karl_race race) {
     karl_state *state = ask->sim->state;
     shrinker s = {ask->sim, {ask->sim, .deletes = true}, .race = race};
+    ask->sim->doubts.assumed |= KARL_NOTE_NODE_POOL; // a node that must be replaced can't go
     const karl_usage *cpu = state->usages.items[KARL_USAGE_CPU];
     KARL_EACH (const karl_id, node, *candidates) {
         candidate added = {*node, cpu->requested[*node], .size = cpu->allocatable[*node]};

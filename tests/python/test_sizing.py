@@ -303,3 +303,13 @@ def test_a_daemon_set_of_both_the_cluster_and_the_source_gets_one_pod_on_a_new_n
     agent = workload("DaemonSet", "agent", 1)
     report = karl.Cluster(node("a")).place(agent).cluster.grow([agent, deployment(6)])
     assert (report.ok, hosts(report.cluster)) == (True, ["a", "a-new-1"])
+
+
+def test_shrink_keeps_room_for_a_pending_pod_that_fits():
+    waiting = karl.Cluster.generate(nodes_per_zone=1, max_pods=1).place("", replicas=2).cluster
+    empty = [{"kind": "Node", "metadata": {"name": name}} for name in ("x", "y")]
+    report = waiting.add(empty).shrink("x", "y")
+    (kept,) = report.kept
+    assert len(report.nodes) == 1
+    assert [each["outcome"] for each in kept["pods"]] == ["pending"]
+    assert all(each["node"] for each in report.cluster.to_dict()["pods"])

@@ -1,4 +1,4 @@
-"""Lint in a cluster that Karpenter can add nodes to."""
+"""Lint and the simulator in a cluster that Karpenter can add nodes to."""
 
 import pytest
 
@@ -110,3 +110,31 @@ def test_a_label_that_a_pool_gives_is_not_misspelt():
     assert levels(karl.lint([web, pool()])) == ["warning misspelt-label"]
     assert levels(karl.lint([web, giver])) == []
     assert levels(karl.lint(web, cluster=karl.Cluster(node("n1", "a"), giver))) == WAITS
+
+
+@pytest.mark.parametrize(
+    ("rules", "given", "is_certain"),
+    [
+        (BURST, pool(), False),
+        (BURST, pool(replicas=2), True),
+        ("SELECT nodes(disk=ssd)", pool(), True),
+        ("SELECT nodes(gpu=yes)", GPU, True),
+        ("SELECT nodes(gpu=yes); TOLERATE taints(gpu)", GPU, False),
+    ],
+)
+@pytest.mark.parametrize("question", ["place", "deploy", "capacity", "explain"])
+def test_a_no_is_in_doubt_if_a_pool_could_serve(question, rules, given, is_certain):
+    ask = getattr(karl.Cluster(node("n1", "a"), given), question)
+    report = ask(deployment(2), rules=rules)
+    assert report.certain == is_certain
+    decisive = [note["code"] for note in report.notes if note["decisive"]]
+    assert decisive == ([] if is_certain else ["node-pool"])
+    assert ask(deployment(2), rules=rules, assume="node-pool").certain
+
+
+def test_a_pool_leaves_a_yes_certain_and_frees_no_node():
+    placed = karl.Cluster(node("n1", "a"), pool()).deploy(deployment(2))
+    assert placed.ok
+    drained, shrunk = placed.cluster.drain("n1"), placed.cluster.shrink()
+    assert (drained.survives, drained.certain) == (False, False)
+    assert (shrunk.nodes, shrunk.certain) == ([], True)

@@ -1,6 +1,6 @@
 // The labels that Kubernetes gives to nodes.
-#ifndef KARL_LINT_KNOWN_KEYS_H
-#define KARL_LINT_KNOWN_KEYS_H
+#ifndef KARL_KUBE_KNOWN_KEYS_H
+#define KARL_KUBE_KNOWN_KEYS_H
 
 #include "lang/topology.h"
 

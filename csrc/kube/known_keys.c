@@ -1,4 +1,4 @@
-#include "lint/known_keys.h"
+#include "kube/known_keys.h"
 
 #include "base/spelling.h"
 
