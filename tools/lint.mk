@@ -4,7 +4,8 @@
 files = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
 C_FILES = $(call files,'*.c' '*.h')
 LUA_FILES = $(call files,'*.lua')
-LINT_PACKAGES = $(DEV_PACKAGES) clang-format clang-tidy git libcmocka-dev lua-check
+# A test includes a sanitizer's header, of which clang-tidy needs clang's own copy.
+LINT_PACKAGES = $(DEV_PACKAGES) clang-format clang-tidy git libclang-rt-dev libcmocka-dev lua-check
 
 .PHONY: lint lint-tools lint-c lint-python lint-lua lint-ansible format
 
