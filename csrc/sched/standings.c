@@ -70,7 +70,7 @@ KARL_WIDE static void score_all(const karl_cycle *cycle, karl_node_numbers *numb
         uint32_t left = cycle->state->node_count - first;
         uint32_t count = left < NODES_AT_ONCE ? left : NODES_AT_ONCE;
         int32_t sums[NODES_AT_ONCE];
-        memset(sums, 0, karl_bits_chunks(count) * sizeof(int32_t[64]));
+        memset(sums, 0, ((size_t)count + 63) / 64 * 64 * sizeof *sums);
         add_up(cycle, first, count, sums);
         for (uint32_t at = 0; at < count; at += 64) {
             karl_numbers_put_chunk(numbers, (first + at) / 64, sums + at);
