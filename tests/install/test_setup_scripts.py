@@ -16,7 +16,7 @@ class Machine:
 
     def __init__(self, folder):
         self.folder = folder
-        for name in ("cat", "env", "grep", "mkdir", "rm"):
+        for name in ("cat", "env", "flock", "grep", "mkdir", "rm"):
             (folder / name).symlink_to(shutil.which(name))
         (folder / "calls").touch()
         self.fake("dpkg-query", '[ "$3" = gcc ] && echo installed || echo not-installed')

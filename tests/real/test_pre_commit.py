@@ -72,12 +72,12 @@ def test_templates_and_other_yaml_pass(pre_commit, settings):
     assert ", 1 workload, 1 rule;" in shown
 
 
-def test_the_example_fails_on_a_fault_outside_what_it_excludes(pre_commit):
-    status, shown = pre_commit({"my-templates/web.yaml": FAULTY, "overlays/patch.yaml": FAULTY})
+def test_the_example_fails_on_a_fault_outside_templates(pre_commit):
+    status, shown = pre_commit({"my-templates/web.yaml": FAULTY, "templates/api.yaml": FAULTY})
     assert status == 1, shown
     assert "my-templates/web.yaml" in shown
     assert "contradictory-selector" in shown
-    assert "overlays" not in shown
+    assert "api.yaml" not in shown
 
 
 @pytest.mark.parametrize("arguments", [["--cluster", "nodes.yaml"], ["--cluster=nodes.yaml"]])

@@ -11,6 +11,7 @@ from __future__ import annotations
 import json
 import os
 import secrets
+import select
 import shutil
 import socket
 import ssl
@@ -288,7 +289,11 @@ class ControlPlane:
         if thread not in self._connections:
             tls = ssl.create_default_context(cafile=self._certificate)
             self._connections[thread] = HTTPSConnection(HOST, self._port, timeout=120, context=tls)
-        return self._connections[thread]
+        connection = self._connections[thread]
+        # The server hangs up after 90 idle seconds. A closed connection opens again when used.
+        if connection.sock and select.select([connection.sock], [], [], 0)[0]:
+            connection.close()
+        return connection
 
     def _start(self, name: str, **flags: object) -> None:
         self._stop(name)
