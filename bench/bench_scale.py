@@ -139,12 +139,13 @@ ON_ONE_WORKLOAD = {
     "explain": "cluster.explain(manifest)",
     "suggest": "cluster.suggest(manifest)",
 }
+# By default the larger size would play fewer runs. The second is the first to be a race.
 ON_A_CLUSTER = {
     "loading": "karl.Cluster(dump)",
     "lint": "karl.lint(manifest, cluster=cluster)",
     "place": "cluster.place(manifest)",
-    "rollout": "cluster.rollout(manifest, old=manifest.replace(':1.0', ':0.9'))",
-    "drain of each zone": "cluster.drain(each='zone')",
+    "rollout": "cluster.rollout(manifest, old=manifest.replace(':1.0', ':0.9'), runs=2)",
+    "drain of each zone": "cluster.drain(each='zone', runs=2)",
     "violations": "cluster.violations()",
 }
 # What grows, its larger count, and the work to time.

@@ -247,6 +247,14 @@ static bool evict_one(karl_drainer *drainer, karl_moves *moves, uint32_t place, 
     return *stays || leave(drainer, moves, place);
 }
 
+// Whether the scheduler comes round between two evictions. A round tries all the pods that wait, so
+// it takes longer the more there are.
+static bool is_scheduler_due(const karl_drainer *drainer) {
+    enum { BEST_ODDS = 4 };
+    uint32_t waiting = drainer->setbacks.count + drainer->held.count;
+    return karl_race_chance(drainer->sim, waiting < BEST_ODDS ? BEST_ODDS : waiting);
+}
+
 // kubectl asks for all evictions at once, and again for those that are refused.
 static bool evict(karl_drainer *drainer, karl_moves *moves) {
     karl_simulation *sim = drainer->sim;
@@ -261,7 +269,7 @@ static bool evict(karl_drainer *drainer, karl_moves *moves) {
             uint32_t place = waiting->items[i];
             bool stays = false;
             if (!evict_one(drainer, moves, place, &of_vms, &stays) ||
-                (!stays && karl_race_chance(sim, 4) && !settle(drainer, moves))) {
+                (!stays && is_scheduler_due(drainer) && !settle(drainer, moves))) {
                 return false;
             }
             if (stays) {

@@ -53,19 +53,27 @@ static void object_to_key(karl_inquiry *ask, karl_id node) {
     karl_object_to_lack(ask, node, constraint_of(ask->check)->key);
 }
 
-static void object_to_skew(karl_inquiry *ask, karl_id node) {
+static karl_objection word_skew(const karl_inquiry *ask, karl_id node) {
     const constraint *spread = constraint_of(ask->check);
     int count = count_in(spread, spread->domains->of_node[node]);
     const char *pods = count == 1 ? "pod runs" : "pods run";
     const char *where = karl_say_domain(ask, spread->key, node);
     if (spread->domain_count < spread->spec->min_domains.value) {
-        karl_object(
-            ask, node,
+        return karl_objection_of(
+            ask,
             "%d matching %s %s, and there are only %u of the %lld domains that minDomains asks for",
             count, pods, where, (unsigned)spread->domain_count, spread->spec->min_domains.value);
-    } else {
-        karl_object(ask, node, "%d matching %s %s, and %d in the emptiest domain", count, pods,
-                    where, (int)spread->least);
+    }
+    return karl_objection_of(ask, "%d matching %s %s, and %d in the emptiest domain", count, pods,
+                             where, (int)spread->least);
+}
+
+static void object_to_skew(karl_inquiry *ask, karl_id node) {
+    karl_id domain = constraint_of(ask->check)->domains->of_node[node];
+    karl_objection *known = karl_recall_objection(ask, &domain, sizeof domain);
+    if (known) {
+        *known = known->check ? *known : word_skew(ask, node);
+        karl_object_to(ask, node, *known);
     }
 }
 
@@ -131,12 +139,12 @@ static bool list_constraints(karl_slot *slot) {
 }
 
 // A node must have the keys of all the constraints that are as hard as this one.
-static bool find_eligible(const karl_slot *slot, constraint *spread, karl_bits const *lacking) {
+static void find_eligible(const karl_slot *slot, constraint *spread, const uint64_t *unselected,
+                          karl_bits const *lacking) {
     karl_state *state = slot->state;
     karl_bits left_out = spread->eligible;
-    if (spread->spec->node_affinity_policy != KARL_NAME_IGNORE &&
-        !karl_reject_unselected(state, &slot->cycle->pod, left_out)) {
-        return false;
+    if (spread->spec->node_affinity_policy != KARL_NAME_IGNORE) {
+        karl_bits_copy(left_out, unselected, state->chunks);
     }
     if (spread->spec->node_taints_policy == KARL_NAME_HONOR) {
         karl_reject_tainted(state, slot->cycle->rules, left_out);
@@ -145,7 +153,6 @@ static bool find_eligible(const karl_slot *slot, constraint *spread, karl_bits c
         spread->eligible[at] =
             state->present[at] & ~left_out[at] & ~lacking[spread->spec->is_hard][at];
     }
-    return true;
 }
 
 // Counts a pod whose namespace and labels match. Returns its domain, or KARL_NO_ID if it does not
@@ -234,6 +241,10 @@ static bool prepare(karl_slot *slot) {
     }
     constraints *own = slot->own;
     uint32_t chunks = slot->state->chunks;
+    karl_bits unselected = karl_new_node_set(slot);
+    if (!unselected || !karl_reject_unselected(slot->state, &slot->cycle->pod, unselected)) {
+        return false;
+    }
     karl_bits *lacking = slot->cycle->spare; // for soft ones, and for hard ones
     karl_bits_fill(lacking[0], false, chunks);
     karl_bits_fill(lacking[1], false, chunks);
@@ -244,9 +255,7 @@ static bool prepare(karl_slot *slot) {
     }
     for (karl_id i = 0; i < own->all.count; i++) {
         constraint *spread = &own->all.items[i];
-        if (!find_eligible(slot, spread, lacking)) {
-            return false;
-        }
+        find_eligible(slot, spread, unselected, lacking);
         if (spread->pods->tests.count > 0) {
             karl_each_pod_matching(slot->state, spread->pods,
                                    &(karl_ids){&slot->cycle->identity.namespace_name, 1, 1},

@@ -164,6 +164,8 @@ WITHIN_THE_LIMITS = [
     "Cluster.generate().place(matching_its_labels(100_000))",
     "workloads(stored_with_merged_keys(150_000))",
     "edit_beside_aliases(10_000, 500_000)",
+    "spread_over_zones(40_000).drain(each='zone', runs=2)",
+    "Cluster.generate(nodes_per_zone=100).place(selecting_and_spreading(9000))",
     # This one kept every run, in gigabytes.
     "Cluster.generate(nodes_per_zone=2000).deploy(scaled('Deployment', replicas=3), runs=1000)",
     "apply(apps(20_000), 'FOR workloads(*); TOLERATE taints(a)')",

@@ -124,6 +124,19 @@ def pools(count: int) -> karl.Cluster:
     return karl.Cluster(nodes)
 
 
+def spread_over_zones(count: int) -> karl.Cluster:
+    """Workloads of 100 pods each, which have nowhere to go when a zone is cordoned."""
+    spec = karl.compile("SPREAD pods(app=NAME) on zone")
+    text = json.dumps(scaled("Deployment", "NAME", spec, replicas=100))
+    manifests = "".join(text.replace("NAME", f"a{number}") for number in range(count // 100))
+    return karl.Cluster.generate(zones=3, max_pods=count).place(manifests).cluster
+
+
+def selecting_and_spreading(count: int) -> list[str]:
+    spreads = [f"SPREAD pods(a=b) on a.b/k{number}" for number in range(count)]
+    return [*spreads, f"REQUIRE nodes({words(7 * count, '!=v')})"]
+
+
 def _tolerations(count: int) -> tuple[str, list[str]]:
     rules = [f"TOLERATE taints(k{number})" for number in range(count)]
     return karl.to_yaml(rules), rules[::2]
