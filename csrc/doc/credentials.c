@@ -3,7 +3,7 @@
 #include "base/lines.h"
 
 // In bytes. How far a Secret's kind, or a value's key, is looked for on a long line.
-enum { OBJECT_REACH = 8192, KEY_REACH = 256 };
+enum { OBJECT_REACH = 8192, KEY_REACH = 256, BLOCK = 8192 };
 
 static bool is_in_word(char byte) {
     return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
@@ -34,25 +34,38 @@ static bool names_credentials(karl_str text) {
     return false;
 }
 
-// The line of `at` and `earlier` lines before it, as far as they are within reach.
-static karl_str lines_near(karl_str text, const char *at, int earlier, size_t reach) {
-    size_t before = (size_t)(at - text.data);
-    size_t after = text.size - before;
-    karl_str near = karl_str_between(at - (before < reach ? before : reach),
-                                     at + (after < reach ? after : reach));
-    karl_str line = karl_line_around(near, at);
-    const char *start = line.data;
-    for (; earlier > 0; earlier--) {
-        while (start > near.data && karl_is_line_break(start[-1])) {
-            start--;
-        }
-        start = karl_line_start(near, start);
-    }
-    return karl_str_between(start, karl_str_end(line));
+// A part of the text, with so many more bytes on each side as there are.
+static karl_str widen(karl_str text, karl_str part, ptrdiff_t before, ptrdiff_t after) {
+    const char *end = karl_str_end(part);
+    return karl_str_between(part.data - text.data < before ? text.data : part.data - before,
+                            karl_str_end(text) - end < after ? karl_str_end(text) : end + after);
 }
 
-bool karl_line_may_hold_credentials(karl_str text, const char *at) {
-    return names_credentials(lines_near(text, at, 0, OBJECT_REACH));
+// The line of `at` and the one before it, as far as they are within reach.
+static karl_str lines_near(karl_str text, const char *at) {
+    karl_str near = widen(text, (karl_str){at, 0}, KEY_REACH, KEY_REACH);
+    karl_str line = karl_line_around(near, at);
+    const char *start = line.data;
+    while (start > near.data && karl_is_line_break(start[-1])) {
+        start--;
+    }
+    return karl_str_between(karl_line_start(near, start), karl_str_end(line));
+}
+
+// The places of one block share an answer, so that many findings on a long line cost few searches.
+bool karl_line_may_hold_credentials(karl_str text, const char *at, const char *_Atomic *clean) {
+    karl_str block = widen(text, (karl_str){at - (at - text.data) % BLOCK, 0}, 0, BLOCK);
+    if (block.data == *clean) {
+        return false;
+    }
+    karl_str line = karl_line_around(widen(text, block, OBJECT_REACH, OBJECT_REACH), at);
+    if (names_credentials(line)) {
+        return true;
+    }
+    if (line.data <= block.data && karl_str_end(line) >= karl_str_end(block)) {
+        *clean = block.data;
+    }
+    return false;
 }
 
 // The YAML document around `at`. A fault may show only at the "---" that ends it.
@@ -94,8 +107,7 @@ bool karl_fault_may_hold_credentials(karl_str text, const char *at) {
         has_word(document, KARL_STR("apiVersion")) &&
         (has_word(document, KARL_STR("data:")) || has_word(document, KARL_STR("\"data\":")));
     // The `name` of an environment variable stands on the line before its `value`.
-    return has_data || names_credentials(document) ||
-           names_a_password(lines_near(text, at, 1, KEY_REACH));
+    return has_data || names_credentials(document) || names_a_password(lines_near(text, at));
 }
 
 // A message quotes last what it found. Only punctuation, such as "," or "}", is karl's own.

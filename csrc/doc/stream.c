@@ -17,6 +17,7 @@ size_t karl_stream_size(const karl_value *value) {
 
 static void show(karl_stream *stream, karl_str text) {
     stream->window.input.text = text;
+    stream->window.clean = NULL;
     stream->window.locator = (karl_locator){text, text.data, stream->line, stream->column};
 }
 

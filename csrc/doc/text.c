@@ -46,8 +46,9 @@ karl_place karl_text_place(karl_call *call, karl_text *text, const karl_value *v
     karl_str marked = karl_str_between(start + value->start, start + value->end);
     karl_place place = place_of(call, text, marked);
     // What has no width is where the text breaks off.
-    if ((marked.size > 0 ? karl_line_may_hold_credentials
-                         : karl_fault_may_hold_credentials)(text->input.text, marked.data)) {
+    if (marked.size > 0
+            ? karl_line_may_hold_credentials(text->input.text, marked.data, &text->clean)
+            : karl_fault_may_hold_credentials(text->input.text, marked.data)) {
         place.excerpt = place.caret = NULL;
     }
     return place;

@@ -14,6 +14,7 @@ typedef struct {
     bool has_anchors;
     bool is_json;
     karl_locator locator;
+    const char *_Atomic clean;           // see karl_line_may_hold_credentials()
     KARL_ARRAY(karl_locator) milestones; // see karl_text_share()
 } karl_text;
 

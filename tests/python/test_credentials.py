@@ -46,6 +46,23 @@ def test_a_finding_does_not_quote_the_secret_on_its_line(items):
     assert finding.path == "spec.nodeSelector.gpu"
 
 
+@pytest.mark.parametrize("threads", [1, 2])
+def test_only_findings_far_from_the_secret_quote_a_long_line(threads):
+    items = [*[FAULTY_POD] * 1000, STORED, *[FAULTY_POD] * 1000]
+    findings = karl.lint(json.dumps({"kind": "List", "items": items}), threads=threads)
+    are_quoted = ["^^^^" in str(finding) for finding in findings]
+    assert all(are_quoted[:600] + are_quoted[-600:])
+    assert not any(are_quoted[900:1100])
+
+
+def test_a_long_line_does_not_vouch_for_the_next():
+    long = json.dumps({"kind": "List", "items": [FAULTY_POD] * 500})
+    short = json.dumps({"kind": "List", "items": [STORED, FAULTY_POD]})
+    *others, last = karl.lint(f"{long}\n{short}")
+    assert "^^^^" in str(others[-1])
+    assert "hunter" not in str(last)
+
+
 def test_other_documents_keep_their_carets():
     with pytest.raises(karl.KarlError, match=r"name: a: b\n +\^"):
         karl.workloads(f"{SECRET}  a: hunter2\n---\nkind: Pod\nmetadata:\n  name: a: b\n")
