@@ -61,12 +61,12 @@ def compare(form: str, text: str) -> None:
     report_speedup(f"{form}, {len(text) / 1e6:.1f} MB", *times, at_least=goal)
 
 
-def cost(text: str, statement: str) -> tuple[float, int]:
+def cost(text: str, statement: str, rounds: int = 5) -> tuple[float, int]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "manifests")
         path.write_text(text)
         setup = f"import karl; text = open({str(path)!r}).read()"
-        return cost_in_fresh_process(setup, statement, rounds=5)
+        return cost_in_fresh_process(setup, statement, rounds)
 
 
 def main() -> None:

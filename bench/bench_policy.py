@@ -2,7 +2,7 @@
 
 import karl
 from bench.bench_manifests import COUNT, cost, texts
-from bench.measure import heading, paired_times, report_cost
+from bench.measure import heading, median_pair, paired_times, report_cost
 from karl._cli.diff import unified
 
 POLICY = """
@@ -15,9 +15,9 @@ FOR workloads(@namespace=shop)
 
 def compare(name: str, text: str) -> None:
     """Each in a process of its own, as the command runs, so both must fault their memory in."""
-    applying, _ = cost(text, f"karl.apply(text, {POLICY!r})")
-    reading, _ = cost(text, "karl.workloads(text)")
-    report_cost(name, applying, reading, at_most=4)
+    applying, reading = f"karl.apply(text, {POLICY!r})", "karl.workloads(text)"
+    pairs = [(cost(text, applying, 1)[0], cost(text, reading, 1)[0]) for _ in range(7)]
+    report_cost(name, *median_pair(pairs), at_most=4)
 
 
 def main() -> None:

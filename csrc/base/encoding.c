@@ -63,6 +63,9 @@ bool karl_decode(karl_call *call, karl_str *text, karl_encoding *encoding) {
 }
 
 bool karl_encode(karl_call *call, karl_encoding encoding, karl_str *text) {
+    if (encoding == KARL_UTF8) {
+        return !call->arena.exhausted;
+    }
     karl_buffer bytes = karl_buffer_in(&call->arena);
     karl_buffer_add(&bytes, ENCODINGS[encoding].bom);
     if (!karl_is_utf16(encoding)) {

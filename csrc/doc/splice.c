@@ -187,8 +187,10 @@ static karl_str join(karl_splicer *splicer) {
 
 static bool check_result(karl_call *call, karl_text *text, const karl_draft *draft,
                          const karl_value *root, karl_str edited) {
+    karl_arena_mark mark = karl_arena_mark_here(&call->arena);
     karl_text again = {.input = {.text = edited}};
     if (karl_text_read(call, &again) && karl_value_equal(&again.roots, &draft->value)) {
+        karl_arena_rewind(&call->arena, mark);
         return true;
     }
     // Blame the first document that came out wrong, if that shows.

@@ -56,9 +56,12 @@ static KARL_INLINE PyObject *new_string(karl_str text) {
     return PyUnicode_DecodeUTF8(text.data, (Py_ssize_t)text.size, "replace");
 }
 
-// A program uses few label keys, over and over, so the string of a recent one is used again, as
-// JSON decoders do with keys. The GIL guards the table.
-static PyObject *label_key_string(karl_str text) {
+static KARL_INLINE bool repeats_often(karl_name key) {
+    return key == KARL_NAME_KEY || key == KARL_NAME_NAMESPACE || key == KARL_NAME_WORKLOAD;
+}
+
+// Uses the string of a recent text again, as JSON decoders do with keys. The GIL guards the table.
+static PyObject *recent_string(karl_str text) {
     static struct {
         PyObject *string;
         size_t size;
@@ -131,7 +134,7 @@ static void on_name(karl_sink *sink, karl_name key, karl_name value) {
 static void on_string(karl_sink *sink, karl_name key, karl_str value) {
     karl_python_sink *python = working(sink);
     if (python) {
-        place(python, key, key == KARL_NAME_KEY ? label_key_string(value) : new_string(value));
+        place(python, key, repeats_often(key) ? recent_string(value) : new_string(value));
     }
 }
 
