@@ -27,9 +27,10 @@ static inline uint32_t karl_hash(uint64_t seed, karl_str str) {
         }
         return (uint32_t)karl_hash_mix(hash ^ chunk);
     }
+    // No chunk's mixing waits for that of the one before, so a processor does several at once.
     for (size_t at = 0; at + sizeof chunk < str.size; at += sizeof chunk) {
         memcpy(&chunk, str.data + at, sizeof chunk);
-        hash = karl_hash_mix(hash ^ chunk);
+        hash = (hash ^ karl_hash_mix(seed ^ chunk)) * 0x9E3779B97F4A7C15U;
     }
     memcpy(&chunk, karl_str_end(str) - sizeof chunk, sizeof chunk); // it may overlap the last
     return (uint32_t)karl_hash_mix(hash ^ chunk);
