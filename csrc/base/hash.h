@@ -6,8 +6,10 @@
 
 #include <stdint.h>
 
+#define KARL_HASH_FACTOR 0x9E3779B97F4A7C15U
+
 static inline uint64_t karl_hash_mix(uint64_t bits) {
-    bits *= 0x9E3779B97F4A7C15U;
+    bits *= KARL_HASH_FACTOR;
     bits ^= bits >> 29;
     bits *= 0xBF58476D1CE4E5B9U;
     return bits ^ bits >> 32;
@@ -30,7 +32,7 @@ static inline uint32_t karl_hash(uint64_t seed, karl_str str) {
     // No chunk's mixing waits for that of the one before, so a processor does several at once.
     for (size_t at = 0; at + sizeof chunk < str.size; at += sizeof chunk) {
         memcpy(&chunk, str.data + at, sizeof chunk);
-        hash = (hash ^ karl_hash_mix(seed ^ chunk)) * 0x9E3779B97F4A7C15U;
+        hash = (hash ^ karl_hash_mix(seed ^ chunk)) * KARL_HASH_FACTOR;
     }
     memcpy(&chunk, karl_str_end(str) - sizeof chunk, sizeof chunk); // it may overlap the last
     return (uint32_t)karl_hash_mix(hash ^ chunk);

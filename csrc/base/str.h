@@ -103,6 +103,18 @@ static inline bool karl_str_contains(karl_str str, karl_str part) {
     return part.size == 0 || karl_str_find(str, part) != NULL;
 }
 
+// `parts` ends with NULL.
+bool karl_str_contains_any(karl_str str, const char *const *parts);
+
+static inline bool karl_str_is_among(karl_str str, const karl_str *others, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (karl_str_equal(str, others[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Reads decimal digits with an optional minus. False for anything else, or past 64 bits.
 bool karl_str_to_integer(karl_str str, long long *integer);
 

@@ -51,12 +51,7 @@ static bool is_official(karl_str prefix) {
         KEY("topology.beta.kubernetes.io"),
         KEY("failure-domain.kubernetes.io"),
     };
-    for (size_t i = 0; i < KARL_COUNT(PREFIXES); i++) {
-        if (karl_str_equal(prefix, PREFIXES[i])) {
-            return true;
-        }
-    }
-    return false;
+    return karl_str_is_among(prefix, PREFIXES, KARL_COUNT(PREFIXES));
 }
 
 // A short name allows fewer slips: topology.kubernetes.io/node is no misspelt zone.

@@ -163,12 +163,7 @@ static bool is_out_of_reach(const karl_value *key) {
         KARL_STR_INIT("targetTopologySpreadConstraints"),
         KARL_STR_INIT("convertorTopologySpreadConstraints"),
     };
-    for (size_t i = 0; i < KARL_COUNT(KEYS); i++) {
-        if (karl_value_is_text(key, KEYS[i])) {
-            return true;
-        }
-    }
-    return false;
+    return karl_str_is_among(karl_value_str_or_empty(key), KEYS, KARL_COUNT(KEYS));
 }
 
 static bool check_holder_member(karl_call *call, const karl_workload *workload,

@@ -16,10 +16,5 @@ bool karl_taint_marks_unfit_node(karl_str key) {
         KARL_STR_INIT("karpenter.sh/disrupted"),
         KARL_STR_INIT("karpenter.sh/unregistered"),
     };
-    for (size_t i = 0; i < KARL_COUNT(KEYS); i++) {
-        if (karl_str_equal(key, KEYS[i])) {
-            return true;
-        }
-    }
-    return false;
+    return karl_str_is_among(key, KEYS, KARL_COUNT(KEYS));
 }

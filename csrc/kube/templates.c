@@ -29,13 +29,6 @@ karl_str karl_template_named_above(const karl_object *object) {
     return KARL_STR("");
 }
 
-static bool contains_any(karl_str text, const char *const *parts) {
-    while (*parts && !karl_str_contains(text, karl_str_of(*parts))) {
-        parts++;
-    }
-    return *parts != NULL;
-}
-
 static bool is_in_name(char byte) {
     return (byte >= 'a' && byte <= 'z') || (byte >= '0' && byte <= '9') || byte == '_' ||
            byte == '.';
@@ -62,13 +55,13 @@ static bool has_expression(karl_str text) {
 static bool has_action(karl_str text) {
     static const char *const ACTIONS[] = {"{{-", "{{ if ", "{{ range ", "{{ with ", "{{ end", "{%",
                                           "%{~", "%{ if ", "%{ for ",   "%{if ",    "%{for ", NULL};
-    return contains_any(text, ACTIONS) || has_expression(text);
+    return karl_str_contains_any(text, ACTIONS) || has_expression(text);
 }
 
 static bool is_filed_as_template(karl_str file) {
     static const char *const NAMES[] = {"template", ".tmpl", ".tpl", ".j2", NULL};
     karl_str folder = file;
-    return contains_any(karl_str_take_last(&folder, '/'), NAMES) ||
+    return karl_str_contains_any(karl_str_take_last(&folder, '/'), NAMES) ||
            karl_str_starts_with(file, KARL_STR("templates/")) ||
            karl_str_contains(file, KARL_STR("/templates/"));
 }
@@ -102,7 +95,7 @@ karl_unread_text karl_classify_unread(const karl_input *input) {
     if (!is_program && !has_variable(input->text)) {
         return KARL_BROKEN_TEXT;
     }
-    if (!contains_any(input->text, PLACEMENT) &&
+    if (!karl_str_contains_any(input->text, PLACEMENT) &&
         !karl_str_ends_with(input->file, KARL_STR(".karl"))) {
         return KARL_TEMPLATE_OF_OTHER;
     }

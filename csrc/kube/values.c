@@ -86,12 +86,10 @@ static bool has_key_of_charts(const karl_value *value) {
 }
 
 bool karl_may_be_other_settings(const karl_workload *workload) {
-    static const char *const NAMES[] = {"values", "helm", "chart"};
+    static const char *const NAMES[] = {"values", "helm", "chart", NULL};
     const karl_object *object = workload->object;
-    bool is_unmarked = object->is_values && object->is_met;
-    for (size_t i = 0; is_unmarked && i < KARL_COUNT(NAMES); i++) {
-        is_unmarked = !karl_str_contains(object->text->input.file, karl_str_of(NAMES[i]));
-    }
+    bool is_unmarked = object->is_values && object->is_met &&
+                       !karl_str_contains_any(object->text->input.file, NAMES);
     for (const karl_path *path = workload->holder; is_unmarked && path; path = path->parent) {
         is_unmarked = !has_key_of_charts(path->value);
     }
