@@ -81,7 +81,6 @@ typedef struct {
     karl_call *call;
     karl_cluster *cluster;
     karl_comparison how;
-    karl_cutter *cutter;
     karl_intern keys;              // a namespace and a workload
     KARL_ARRAY(running) workloads; // by key
     karl_ids names;                // their symbols
@@ -277,7 +276,7 @@ static bool store(const comparison *all, karl_template *template,
     karl_revision revision = {karl_revision_of(cluster, template, &template->pod), INT32_MAX};
     karl_stored_workload record;
     if (!karl_workload_record(&(karl_loader){all->call, .cluster = cluster, .is_manifest = true},
-                              all->cutter, object, template->fingerprint, &record)) {
+                              object, template->fingerprint, &record)) {
         return false;
     }
     if (stored && stored->immutable != record.immutable) {
@@ -335,7 +334,7 @@ static bool compare(const comparison *all, const running *own) {
 
 bool karl_compare_templates(karl_call *call, karl_cluster *cluster, karl_templates *templates,
                             karl_comparison how) {
-    comparison all = {call, cluster, .how = how, .cutter = &(karl_cutter){0}};
+    comparison all = {call, cluster, .how = how};
     karl_pager_init(&all.pager, &call->arena);
     if (!list_workloads(&all, templates) || !find_pods(&all) ||
         !karl_compare_operands(call, cluster, templates)) {

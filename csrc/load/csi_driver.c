@@ -11,8 +11,9 @@ static bool load(karl_loader *loader, const karl_object *object) {
            karl_load_put(loader, object, KARL_CSI_DRIVER, &driver, sizeof driver);
 }
 
-static const char *const FIELDS[] = {"spec/storageCapacity", "spec/preventPodSchedulingIfMissing",
-                                     NULL};
+static const karl_kept_field FIELDS[] = {
+    KARL_KEEP_IN("spec", KARL_KEEP("storageCapacity"), KARL_KEEP("preventPodSchedulingIfMissing")),
+    KARL_END_OF_FIELDS};
 
 const karl_object_kind KARL_CSI_DRIVER_KIND = {
     "storage.k8s.io", "v1", "CSIDriver", "csidrivers", KARL_CSI_DRIVER, load, .fields = FIELDS,

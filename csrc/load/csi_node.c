@@ -17,8 +17,10 @@ static bool load(karl_loader *loader, const karl_object *object) {
     return is_read && karl_load_put(loader, object, KARL_CSI_NODE, &drivers, sizeof drivers);
 }
 
-static const char *const FIELDS[] = {"spec/drivers/name", "spec/drivers/allocatable",
-                                     "spec/drivers/topologyKeys", NULL};
+static const karl_kept_field FIELDS[] = {
+    KARL_KEEP_IN("spec", KARL_KEEP_IN("drivers", KARL_KEEP("name"), KARL_KEEP("allocatable"),
+                                      KARL_KEEP("topologyKeys"))),
+    KARL_END_OF_FIELDS};
 
 const karl_object_kind KARL_CSI_NODE_KIND = {
     "storage.k8s.io", "v1", "CSINode", "csinodes", KARL_CSI_NODE, load, .fields = FIELDS,

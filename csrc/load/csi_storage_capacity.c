@@ -25,8 +25,9 @@ static bool load(karl_loader *loader, const karl_object *object) {
         sizeof room);
 }
 
-static const char *const FIELDS[] = {"storageClassName", "nodeTopology", "capacity",
-                                     "maximumVolumeSize", NULL};
+static const karl_kept_field FIELDS[] = {KARL_KEEP("storageClassName"), KARL_KEEP("nodeTopology"),
+                                         KARL_KEEP("capacity"), KARL_KEEP("maximumVolumeSize"),
+                                         KARL_END_OF_FIELDS};
 
 const karl_object_kind KARL_CSI_STORAGE_CAPACITY_KIND = {
     "storage.k8s.io",          "v1", "CSIStorageCapacity", "csistoragecapacities",

@@ -9,7 +9,8 @@ static bool load(karl_loader *loader, const karl_object *object) {
            karl_load_put(loader, object, KARL_DEVICE_CLASS, &class, sizeof class);
 }
 
-static const char *const FIELDS[] = {"spec/extendedResourceName", NULL};
+static const karl_kept_field FIELDS[] = {KARL_KEEP_IN("spec", KARL_KEEP("extendedResourceName")),
+                                         KARL_END_OF_FIELDS};
 
 const karl_object_kind KARL_DEVICE_CLASS_KIND = {
     "resource.k8s.io", "v1", "DeviceClass",   "deviceclasses",

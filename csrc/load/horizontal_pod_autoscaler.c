@@ -21,8 +21,10 @@ static bool load(karl_loader *loader, const karl_object *object) {
                sizeof scaler);
 }
 
-static const char *const FIELDS[] = {"spec/scaleTargetRef", "spec/minReplicas", "spec/maxReplicas",
-                                     NULL};
+static const karl_kept_field FIELDS[] = {KARL_KEEP_IN("spec", KARL_KEEP("scaleTargetRef"),
+                                                      KARL_KEEP("minReplicas"),
+                                                      KARL_KEEP("maxReplicas")),
+                                         KARL_END_OF_FIELDS};
 
 const karl_object_kind KARL_HORIZONTAL_POD_AUTOSCALER_KIND = {
     "autoscaling",

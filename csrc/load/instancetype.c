@@ -89,19 +89,16 @@ static bool load_cluster_wide(karl_loader *loader, const karl_object *object) {
            karl_load_put(loader, object, KARL_CLUSTER_INSTANCETYPE, &machine, sizeof machine);
 }
 
-static const char *const FIELDS[] = {
-    "spec/cpu",
-    "spec/memory",
-    "spec/ioThreads",
-    "spec/gpus/deviceName",
-    "spec/hostDevices/deviceName",
-    "spec/launchSecurity/sev?",
-    "spec/launchSecurity/snp?",
-    "spec/launchSecurity/tdx?",
-    "spec/schedulerName",
-    "spec/nodeSelector",
-    "spec/annotations/alpha.kubevirt.io~1EmulatorThreadCompleteToEvenParity",
-    NULL};
+static const karl_kept_field FIELDS[] = {
+    KARL_KEEP_IN("spec", KARL_KEEP("cpu"), KARL_KEEP("memory"), KARL_KEEP("ioThreads"),
+                 KARL_KEEP_IN("gpus", KARL_KEEP("deviceName")),
+                 KARL_KEEP_IN("hostDevices", KARL_KEEP("deviceName")),
+                 KARL_KEEP_IN("launchSecurity", KARL_KEEP_EMPTY("sev"), KARL_KEEP_EMPTY("snp"),
+                              KARL_KEEP_EMPTY("tdx")),
+                 KARL_KEEP("schedulerName"), KARL_KEEP("nodeSelector"),
+                 KARL_KEEP_IN("annotations",
+                              KARL_KEEP("alpha.kubevirt.io/EmulatorThreadCompleteToEvenParity"))),
+    KARL_END_OF_FIELDS};
 
 const karl_object_kind KARL_INSTANCETYPE_KIND = {
     "instancetype.kubevirt.io",

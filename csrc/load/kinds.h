@@ -7,6 +7,7 @@
 #include "cluster/objects.h"
 #include "doc/host.h"
 #include "kube/source.h"
+#include "load/fields.h"
 
 typedef struct {
     karl_call *call; // its arena is rewound after each object
@@ -24,11 +25,8 @@ typedef struct {
     karl_object_type type;
     // An error has no place yet.
     bool (*load)(karl_loader *loader, const karl_object *object);
-    // All that `load` reads, besides apiVersion, kind, name and namespace. NULL ends the list. In
-    // a path "/" separates keys, "~1" stands for a "/" within one, and lists are looked through.
-    // All that lies under a path is kept; under one that ends in "?", only that it is there.
-    // One that ends in "@T" is kept only beside a `type` of T.
-    const char *const *fields;
+    const karl_kept_field
+        *fields; // all that `load` reads, but apiVersion, kind, name and namespace
     // Its pod template, of which a snapshot keeps a fingerprint. NULL if it has none.
     const karl_value *(*template_of)(const karl_value *object);
     bool is_essential;         // no answer is worth giving without these

@@ -137,29 +137,23 @@ static bool load(karl_loader *loader, const karl_object *object) {
                             &config, sizeof config);
 }
 
-#define CONFIG "spec/configuration/"
-#define DEVELOPER CONFIG "developerConfiguration/"
-
-static const char *const FIELDS[] = {CONFIG "additionalGuestMemoryOverheadRatio",
-                                     CONFIG "architectureConfiguration",
-                                     CONFIG "cpuModel",
-                                     CONFIG "cpuRequest",
-                                     CONFIG "defaultRuntimeClass",
-                                     CONFIG "evictionStrategy",
-                                     CONFIG "machineType",
-                                     CONFIG "network/binding",
-                                     CONFIG "network/defaultNetworkInterface",
-                                     CONFIG "supportContainerResources",
-                                     CONFIG "virtualMachineOptions/disableSerialConsoleLog",
-                                     DEVELOPER "cpuAllocationRatio",
-                                     DEVELOPER "disabledFeatureGates",
-                                     DEVELOPER "featureGates",
-                                     DEVELOPER "memoryOvercommit",
-                                     DEVELOPER "nodeSelectors",
-                                     DEVELOPER "useEmulation",
-                                     "status/defaultArchitecture",
-                                     "status/observedKubeVirtVersion",
-                                     NULL};
+static const karl_kept_field FIELDS[] = {
+    KARL_KEEP_IN(
+        "spec",
+        KARL_KEEP_IN(
+            "configuration", KARL_KEEP("additionalGuestMemoryOverheadRatio"),
+            KARL_KEEP("architectureConfiguration"), KARL_KEEP("cpuModel"), KARL_KEEP("cpuRequest"),
+            KARL_KEEP("defaultRuntimeClass"), KARL_KEEP("evictionStrategy"),
+            KARL_KEEP("machineType"),
+            KARL_KEEP_IN("network", KARL_KEEP("binding"), KARL_KEEP("defaultNetworkInterface")),
+            KARL_KEEP("supportContainerResources"),
+            KARL_KEEP_IN("virtualMachineOptions", KARL_KEEP("disableSerialConsoleLog")),
+            KARL_KEEP_IN("developerConfiguration", KARL_KEEP("cpuAllocationRatio"),
+                         KARL_KEEP("disabledFeatureGates"), KARL_KEEP("featureGates"),
+                         KARL_KEEP("memoryOvercommit"), KARL_KEEP("nodeSelectors"),
+                         KARL_KEEP("useEmulation")))),
+    KARL_KEEP_IN("status", KARL_KEEP("defaultArchitecture"), KARL_KEEP("observedKubeVirtVersion")),
+    KARL_END_OF_FIELDS};
 
 const karl_object_kind KARL_KUBEVIRT_KIND = {
     "kubevirt.io",     "v1", "KubeVirt",       "kubevirts",

@@ -55,7 +55,8 @@ static bool load(karl_loader *loader, const karl_object *object) {
                KARL_MAX_NAMESPACE_POLICIES, "256 LimitRanges in a namespace");
 }
 
-static const char *const FIELDS[] = {"spec/limits", NULL};
+static const karl_kept_field FIELDS[] = {KARL_KEEP_IN("spec", KARL_KEEP("limits")),
+                                         KARL_END_OF_FIELDS};
 
 const karl_object_kind KARL_LIMIT_RANGE_KIND = {
     "",

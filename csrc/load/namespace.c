@@ -52,9 +52,12 @@ static bool load(karl_loader *loader, const karl_object *object) {
            karl_cluster_put_namespace(cluster, &call->arena, home) && load_policy(loader, object);
 }
 
-static const char *const FIELDS[] = {
-    "metadata/labels", "metadata/annotations/scheduler.alpha.kubernetes.io~1node-selector",
-    "metadata/annotations/openshift.io~1node-selector", NULL};
+static const karl_kept_field FIELDS[] = {
+    KARL_KEEP_IN("metadata", KARL_KEEP("labels"),
+                 KARL_KEEP_IN("annotations",
+                              KARL_KEEP("scheduler.alpha.kubernetes.io/node-selector"),
+                              KARL_KEEP("openshift.io/node-selector"))),
+    KARL_END_OF_FIELDS};
 
 const karl_object_kind KARL_NAMESPACE_KIND = {
     "",

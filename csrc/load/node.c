@@ -103,15 +103,13 @@ static bool load(karl_loader *loader, const karl_object *object) {
            karl_cluster_put_node(call, cluster, &node);
 }
 
-static const char *const FIELDS[] = {"metadata/labels",
-                                     "spec/unschedulable",
-                                     "spec/taints",
-                                     "status/allocatable",
-                                     "status/capacity",
-                                     "status/images",
-                                     "status/declaredFeatures",
-                                     "status/nodeInfo/kubeletVersion",
-                                     NULL};
+static const karl_kept_field FIELDS[] = {
+    KARL_KEEP_IN("metadata", KARL_KEEP("labels")),
+    KARL_KEEP_IN("spec", KARL_KEEP("unschedulable"), KARL_KEEP("taints")),
+    KARL_KEEP_IN("status", KARL_KEEP("allocatable"), KARL_KEEP("capacity"), KARL_KEEP("images"),
+                 KARL_KEEP("declaredFeatures"),
+                 KARL_KEEP_IN("nodeInfo", KARL_KEEP("kubeletVersion"))),
+    KARL_END_OF_FIELDS};
 
 const karl_object_kind KARL_NODE_KIND = {
     "", "v1", "Node", "nodes", KARL_NODE, load, .fields = FIELDS, .is_essential = true,

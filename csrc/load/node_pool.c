@@ -101,13 +101,13 @@ static bool load(karl_loader *loader, const karl_object *object) {
     return is_read && karl_load_put(loader, object, KARL_NODE_POOL, &pool, sizeof pool);
 }
 
-static const char *const FIELDS[] = {"metadata/deletionTimestamp",
-                                     "spec/limits",
-                                     "spec/replicas",
-                                     "spec/template/metadata/labels",
-                                     "spec/template/spec/requirements",
-                                     "spec/template/spec/taints",
-                                     NULL};
+static const karl_kept_field FIELDS[] = {
+    KARL_KEEP_IN("metadata", KARL_KEEP("deletionTimestamp")),
+    KARL_KEEP_IN(
+        "spec", KARL_KEEP("limits"), KARL_KEEP("replicas"),
+        KARL_KEEP_IN("template", KARL_KEEP_IN("metadata", KARL_KEEP("labels")),
+                     KARL_KEEP_IN("spec", KARL_KEEP("requirements"), KARL_KEEP("taints")))),
+    KARL_END_OF_FIELDS};
 
 const karl_object_kind KARL_NODE_POOL_KIND = {
     "karpenter.sh",

@@ -61,23 +61,17 @@ static bool load(karl_loader *loader, const karl_object *object) {
            karl_load_put(loader, object, KARL_PERSISTENT_VOLUME, &volume, sizeof volume);
 }
 
-static const char *const FIELDS[] = {
-    "metadata/annotations/volume.beta.kubernetes.io~1storage-class",
-    "metadata/labels",
-    "metadata/deletionTimestamp",
-    "spec/storageClassName",
-    "spec/volumeAttributesClassName",
-    "spec/nodeAffinity",
-    "spec/csi/driver",
-    "spec/csi/volumeHandle",
-    "spec/claimRef/namespace",
-    "spec/claimRef/name",
-    "spec/capacity",
-    "spec/accessModes",
-    "spec/volumeMode",
-    "status/phase",
-    KARL_DISK_FIELDS("spec/"),
-    NULL};
+static const karl_kept_field FIELDS[] = {
+    KARL_KEEP_IN("metadata",
+                 KARL_KEEP_IN("annotations", KARL_KEEP("volume.beta.kubernetes.io/storage-class")),
+                 KARL_KEEP("labels"), KARL_KEEP("deletionTimestamp")),
+    KARL_KEEP_IN("spec", KARL_KEEP("storageClassName"), KARL_KEEP("volumeAttributesClassName"),
+                 KARL_KEEP("nodeAffinity"),
+                 KARL_KEEP_IN("csi", KARL_KEEP("driver"), KARL_KEEP("volumeHandle")),
+                 KARL_KEEP_IN("claimRef", KARL_KEEP("namespace"), KARL_KEEP("name")),
+                 KARL_KEEP("capacity"), KARL_KEEP("accessModes"), KARL_KEEP("volumeMode"),
+                 KARL_DISK_FIELDS),
+    KARL_KEEP_IN("status", KARL_KEEP("phase")), KARL_END_OF_FIELDS};
 
 const karl_object_kind KARL_PERSISTENT_VOLUME_KIND = {
     "",

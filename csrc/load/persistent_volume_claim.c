@@ -28,20 +28,17 @@ static bool load(karl_loader *loader, const karl_object *object) {
                                     sizeof claim);
 }
 
-static const char *const FIELDS[] = {
-    "metadata/annotations/volume.beta.kubernetes.io~1storage-class",
-    "metadata/annotations/volume.kubernetes.io~1selected-node",
-    "metadata/annotations/pv.kubernetes.io~1bind-completed",
-    "metadata/deletionTimestamp",
-    "spec/storageClassName",
-    "spec/volumeName",
-    "spec/volumeAttributesClassName",
-    "spec/selector",
-    "spec/resources/requests",
-    "spec/accessModes",
-    "spec/volumeMode",
-    "status/phase",
-    NULL};
+static const karl_kept_field FIELDS[] = {
+    KARL_KEEP_IN("metadata",
+                 KARL_KEEP_IN("annotations", KARL_KEEP("volume.beta.kubernetes.io/storage-class"),
+                              KARL_KEEP("volume.kubernetes.io/selected-node"),
+                              KARL_KEEP("pv.kubernetes.io/bind-completed")),
+                 KARL_KEEP("deletionTimestamp")),
+    KARL_KEEP_IN("spec", KARL_KEEP("storageClassName"), KARL_KEEP("volumeName"),
+                 KARL_KEEP("volumeAttributesClassName"), KARL_KEEP("selector"),
+                 KARL_KEEP_IN("resources", KARL_KEEP("requests")), KARL_KEEP("accessModes"),
+                 KARL_KEEP("volumeMode")),
+    KARL_KEEP_IN("status", KARL_KEEP("phase")), KARL_END_OF_FIELDS};
 
 const karl_object_kind KARL_PERSISTENT_VOLUME_CLAIM_KIND = {
     "",

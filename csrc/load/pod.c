@@ -271,32 +271,23 @@ static bool load(karl_loader *loader, const karl_object *object) {
     return karl_cluster_put_pod(call, cluster, name, &pod, &id);
 }
 
-#define RESIZE_FIELDS(at) at "resources", at "allocatedResources"
+#define RESIZE_FIELDS KARL_KEEP("resources"), KARL_KEEP("allocatedResources")
 
-static const char *const FIELDS[] = {"metadata/labels",
-                                     "metadata/uid",
-                                     "metadata/resourceVersion?",
-                                     "metadata/creationTimestamp",
-                                     "metadata/deletionTimestamp",
-                                     "metadata/ownerReferences/apiVersion",
-                                     "metadata/ownerReferences/kind",
-                                     "metadata/ownerReferences/name",
-                                     "metadata/ownerReferences/controller",
-                                     "metadata/annotations/karl~1rules",
-                                     KARL_POD_SPEC_FIELDS("spec/"),
-                                     "status/phase",
-                                     "status/startTime",
-                                     "status/nominatedNodeName",
-                                     "status/conditions/type",
-                                     "status/conditions/status",
-                                     "status/conditions/reason",
-                                     "status/conditions/message@PodScheduled",
-                                     "status/containerStatuses/name",
-                                     "status/initContainerStatuses/name",
-                                     RESIZE_FIELDS("status/"),
-                                     RESIZE_FIELDS("status/containerStatuses/"),
-                                     RESIZE_FIELDS("status/initContainerStatuses/"),
-                                     NULL};
+static const karl_kept_field FIELDS[] = {
+    KARL_KEEP_IN("metadata", KARL_KEEP("labels"), KARL_KEEP("uid"),
+                 KARL_KEEP_EMPTY("resourceVersion"), KARL_KEEP("creationTimestamp"),
+                 KARL_KEEP("deletionTimestamp"),
+                 KARL_KEEP_IN("ownerReferences", KARL_KEEP("apiVersion"), KARL_KEEP("kind"),
+                              KARL_KEEP("name"), KARL_KEEP("controller")),
+                 KARL_KEEP_IN("annotations", KARL_KEEP("karl/rules"))),
+    KARL_KEEP_IN("spec", KARL_POD_SPEC_FIELDS(KARL_KEEP_EMPTY("volumeClaimTemplate"))),
+    KARL_KEEP_IN(
+        "status", KARL_KEEP("phase"), KARL_KEEP("startTime"), KARL_KEEP("nominatedNodeName"),
+        KARL_KEEP_IN("conditions", KARL_KEEP("type"), KARL_KEEP("status"), KARL_KEEP("reason"),
+                     KARL_KEEP_BESIDE("message", "PodScheduled")),
+        KARL_KEEP_IN("containerStatuses", KARL_KEEP("name"), RESIZE_FIELDS),
+        KARL_KEEP_IN("initContainerStatuses", KARL_KEEP("name"), RESIZE_FIELDS), RESIZE_FIELDS),
+    KARL_END_OF_FIELDS};
 
 const karl_object_kind KARL_POD_KIND = {
     "", "v1", "Pod", "pods", KARL_POD, load, .fields = FIELDS, .is_essential = true,

@@ -72,15 +72,12 @@ static bool load(karl_loader *loader, const karl_object *object) {
            (!is_broad(&budget) || check_broad_count(loader, object));
 }
 
-static const char *const FIELDS[] = {"spec/selector",
-                                     "spec/minAvailable",
-                                     "spec/maxUnavailable",
-                                     "spec/unhealthyPodEvictionPolicy",
-                                     "status/currentHealthy",
-                                     "status/expectedPods",
-                                     "status/disruptionsAllowed",
-                                     "status/disruptedPods",
-                                     NULL};
+static const karl_kept_field FIELDS[] = {
+    KARL_KEEP_IN("spec", KARL_KEEP("selector"), KARL_KEEP("minAvailable"),
+                 KARL_KEEP("maxUnavailable"), KARL_KEEP("unhealthyPodEvictionPolicy")),
+    KARL_KEEP_IN("status", KARL_KEEP("currentHealthy"), KARL_KEEP("expectedPods"),
+                 KARL_KEEP("disruptionsAllowed"), KARL_KEEP("disruptedPods")),
+    KARL_END_OF_FIELDS};
 
 const karl_object_kind KARL_POD_DISRUPTION_BUDGET_KIND = {
     "policy",

@@ -21,7 +21,8 @@ bool karl_load_pod_group(karl_loader *loader, const karl_object *object) {
                cluster, karl_symbol_join(cluster, &call->arena, parts, KARL_COUNT(parts)), group);
 }
 
-static const char *const FIELDS[] = {"spec/selector", NULL};
+static const karl_kept_field FIELDS[] = {KARL_KEEP_IN("spec", KARL_KEEP("selector")),
+                                         KARL_END_OF_FIELDS};
 
 const karl_object_kind KARL_SERVICE_KIND = {
     "",

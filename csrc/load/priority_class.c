@@ -14,7 +14,8 @@ static bool load(karl_loader *loader, const karl_object *object) {
     return is_read && karl_load_put(loader, object, KARL_PRIORITY_CLASS, &class, sizeof class);
 }
 
-static const char *const FIELDS[] = {"value", "globalDefault", "preemptionPolicy", NULL};
+static const karl_kept_field FIELDS[] = {KARL_KEEP("value"), KARL_KEEP("globalDefault"),
+                                         KARL_KEEP("preemptionPolicy"), KARL_END_OF_FIELDS};
 
 const karl_object_kind KARL_PRIORITY_CLASS_KIND = {
     "scheduling.k8s.io", "v1", "PriorityClass",  "priorityclasses",

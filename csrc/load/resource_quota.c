@@ -163,7 +163,8 @@ static bool load(karl_loader *loader, const karl_object *object) {
                KARL_MAX_NAMESPACE_POLICIES, "256 ResourceQuotas in a namespace");
 }
 
-static const char *const FIELDS[] = {"spec", "status/used", NULL};
+static const karl_kept_field FIELDS[] = {
+    KARL_KEEP("spec"), KARL_KEEP_IN("status", KARL_KEEP("used")), KARL_END_OF_FIELDS};
 
 const karl_object_kind KARL_RESOURCE_QUOTA_KIND = {
     "",

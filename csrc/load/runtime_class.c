@@ -12,7 +12,8 @@ static bool load(karl_loader *loader, const karl_object *object) {
            karl_load_put(loader, object, KARL_RUNTIME_CLASS, &class, sizeof class);
 }
 
-static const char *const FIELDS[] = {"overhead", "scheduling", NULL};
+static const karl_kept_field FIELDS[] = {KARL_KEEP("overhead"), KARL_KEEP("scheduling"),
+                                         KARL_END_OF_FIELDS};
 
 const karl_object_kind KARL_RUNTIME_CLASS_KIND = {
     "node.k8s.io",      "v1", "RuntimeClass",   "runtimeclasses",

@@ -197,7 +197,8 @@ bool karl_cluster_set_default_spreads(karl_call *call, karl_cluster *cluster,
                            karl_value_describe(call, list));
 }
 
-static const char *const FIELDS[] = {"profiles", "extenders?", NULL};
+static const karl_kept_field FIELDS[] = {KARL_KEEP("profiles"), KARL_KEEP_EMPTY("extenders"),
+                                         KARL_END_OF_FIELDS};
 
 const karl_object_kind KARL_SCHEDULER_CONFIGURATION_KIND = {"kubescheduler.config.k8s.io",
                                                             "v1",

@@ -9,16 +9,9 @@
 bool karl_snapshot_page(karl_call *call, const karl_object_kind *kind, karl_str page,
                         karl_str *items);
 
-// The fields of the last kind that was cut, in the call's arena, for the next object of that kind.
-// It begins as zeros.
-typedef struct {
-    const karl_object_kind *kind;
-    const struct karl_kept_field *fields;
-} karl_cutter;
-
 // One object in the same way, as JSON in the call's arena. `contents` is of its template's
 // fingerprint.
-bool karl_cut_object(karl_call *call, karl_cutter *cutter, const karl_object_kind *kind,
-                     const karl_value *object, uint64_t contents, karl_str *json);
+bool karl_cut_object(karl_call *call, const karl_object_kind *kind, const karl_value *item,
+                     uint64_t contents, karl_str *text);
 
 #endif

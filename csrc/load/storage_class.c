@@ -62,15 +62,16 @@ static bool load(karl_loader *loader, const karl_object *object) {
                                  KARL_MAX_STORAGE_CLASSES, "10,000 StorageClasses");
 }
 
-static const char *const FIELDS[] = {
-    "metadata/creationTimestamp",
-    "metadata/annotations/storageclass.kubernetes.io~1is-default-class",
-    "metadata/annotations/storageclass.beta.kubernetes.io~1is-default-class",
-    "provisioner",
-    "volumeBindingMode",
-    "reclaimPolicy",
-    "allowedTopologies",
-    NULL};
+static const karl_kept_field FIELDS[] = {
+    KARL_KEEP_IN("metadata", KARL_KEEP("creationTimestamp"),
+                 KARL_KEEP_IN("annotations",
+                              KARL_KEEP("storageclass.kubernetes.io/is-default-class"),
+                              KARL_KEEP("storageclass.beta.kubernetes.io/is-default-class"))),
+    KARL_KEEP("provisioner"),
+    KARL_KEEP("volumeBindingMode"),
+    KARL_KEEP("reclaimPolicy"),
+    KARL_KEEP("allowedTopologies"),
+    KARL_END_OF_FIELDS};
 
 const karl_object_kind KARL_STORAGE_CLASS_KIND = {
     "storage.k8s.io",   "v1", "StorageClass",   "storageclasses",

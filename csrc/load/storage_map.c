@@ -28,8 +28,10 @@ static bool load(karl_loader *loader, const karl_object *object) {
                             karl_symbol(cluster, object->name), &map, sizeof map);
 }
 
-static const char *const FIELDS[] = {"spec/map/destination/accessMode",
-                                     "spec/map/destination/storageClass?", NULL};
+static const karl_kept_field FIELDS[] = {
+    KARL_KEEP_IN("spec", KARL_KEEP_IN("map", KARL_KEEP_IN("destination", KARL_KEEP("accessMode"),
+                                                          KARL_KEEP_EMPTY("storageClass")))),
+    KARL_END_OF_FIELDS};
 
 const karl_object_kind KARL_STORAGE_MAP_KIND = {
     "forklift.konveyor.io", "v1beta1", "StorageMap",     "storagemaps",

@@ -78,18 +78,21 @@ static bool load_instance(karl_loader *loader, const karl_object *object) {
                                     sizeof instance);
 }
 
-static const char *const VM_FIELDS[] = {"spec/running", "spec/runStrategy", NULL};
+static const karl_kept_field VM_FIELDS[] = {
+    KARL_KEEP_IN("spec", KARL_KEEP("running"), KARL_KEEP("runStrategy")), KARL_END_OF_FIELDS};
 
 const karl_object_kind KARL_VIRTUAL_MACHINE_KIND = {
     "kubevirt.io",        "v1",    "VirtualMachine",    "virtualmachines",
     KARL_VIRTUAL_MACHINE, load_vm, .fields = VM_FIELDS, .is_custom = true,
 };
 
-static const char *const INSTANCE_FIELDS[] = {
-    "metadata/ownerReferences/kind", "spec/evictionStrategy",
-    "spec/domain/cpu/model",         "status/conditions/type",
-    "status/conditions/status",      "status/conditions/reason",
-    "status/conditions/message",     NULL};
+static const karl_kept_field INSTANCE_FIELDS[] = {
+    KARL_KEEP_IN("metadata", KARL_KEEP_IN("ownerReferences", KARL_KEEP("kind"))),
+    KARL_KEEP_IN("spec", KARL_KEEP("evictionStrategy"),
+                 KARL_KEEP_IN("domain", KARL_KEEP_IN("cpu", KARL_KEEP("model")))),
+    KARL_KEEP_IN("status", KARL_KEEP_IN("conditions", KARL_KEEP("type"), KARL_KEEP("status"),
+                                        KARL_KEEP("reason"), KARL_KEEP("message"))),
+    KARL_END_OF_FIELDS};
 
 const karl_object_kind KARL_VIRTUAL_MACHINE_INSTANCE_KIND = {
     "kubevirt.io",

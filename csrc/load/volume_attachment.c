@@ -14,8 +14,10 @@ static bool load(karl_loader *loader, const karl_object *object) {
                             sizeof attachment);
 }
 
-static const char *const FIELDS[] = {"spec/attacher", "spec/nodeName",
-                                     "spec/source/persistentVolumeName", NULL};
+static const karl_kept_field FIELDS[] = {
+    KARL_KEEP_IN("spec", KARL_KEEP("attacher"), KARL_KEEP("nodeName"),
+                 KARL_KEEP_IN("source", KARL_KEEP("persistentVolumeName"))),
+    KARL_END_OF_FIELDS};
 
 const karl_object_kind KARL_VOLUME_ATTACHMENT_KIND = {
     "storage.k8s.io",       "v1", "VolumeAttachment", "volumeattachments",

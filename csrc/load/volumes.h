@@ -5,10 +5,14 @@
 #include "cluster/storage.h"
 #include "load/read.h"
 
-// The ids of the disks that Kubernetes once attached itself, as `fields` under a path.
-#define KARL_DISK_FIELDS(at)                                                                   \
-    at "awsElasticBlockStore/volumeID", at "gcePersistentDisk/pdName", at "azureDisk/diskURI", \
-        at "cinder/volumeID", at "vsphereVolume/volumePath", at "portworxVolume/volumeID"
+// The ids of the disks that Kubernetes once attached itself, among the `fields` of a volume.
+#define KARL_DISK_FIELDS                                                               \
+    KARL_KEEP_IN("awsElasticBlockStore", KARL_KEEP("volumeID")),                       \
+        KARL_KEEP_IN("gcePersistentDisk", KARL_KEEP("pdName"), KARL_KEEP("readOnly")), \
+        KARL_KEEP_IN("azureDisk", KARL_KEEP("diskURI")),                               \
+        KARL_KEEP_IN("cinder", KARL_KEEP("volumeID")),                                 \
+        KARL_KEEP_IN("vsphereVolume", KARL_KEEP("volumePath")),                        \
+        KARL_KEEP_IN("portworxVolume", KARL_KEEP("volumeID"))
 
 // Sets the `name` and `driver` of such a disk, if that is what a pod's volume or a
 // PersistentVolume's spec holds.

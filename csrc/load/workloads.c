@@ -4,6 +4,7 @@
 #include "load/fingerprint.h"
 #include "load/pod_fields.h"
 #include "load/read.h"
+#include "load/snapshot.h"
 
 static const karl_value *template_of(const karl_value *object) {
     return KARL_GET(KARL_GET(object, "spec"), "template");
@@ -73,7 +74,7 @@ static int32_t count_evictions_borne(const karl_value *spec, int32_t retries) {
                                                                               : retries;
 }
 
-bool karl_workload_record(const karl_loader *loader, karl_cutter *cutter, const karl_object *object,
+bool karl_workload_record(const karl_loader *loader, const karl_object *object,
                           karl_fingerprint template, karl_stored_workload *record) {
     karl_call *call = loader->call;
     const karl_value *value = object->path->value;
@@ -88,7 +89,7 @@ bool karl_workload_record(const karl_loader *loader, karl_cutter *cutter, const 
             karl_object_is(object, "apps", "StatefulSet") &&
             !karl_value_is_text(KARL_GET(spec, "podManagementPolicy"), KARL_STR("Parallel"))};
     if (!read_counts(loader, object, record) ||
-        !karl_cut_object(call, cutter, karl_object_kind_of(object), value, template.contents,
+        !karl_cut_object(call, karl_object_kind_of(object), value, template.contents,
                          &record->manifest)) {
         return false;
     }
@@ -129,8 +130,8 @@ static bool load_workload(karl_loader *loader, const karl_object *object) {
     return karl_require_name(loader->call, object) &&
            (template_of(value)->kind != KARL_MAP ||
             (karl_workload_record(
-                 loader, &(karl_cutter){0}, object,
-                 karl_fingerprint_template(loader->call, value, template_of(value)), &record) &&
+                 loader, object, karl_fingerprint_template(loader->call, value, template_of(value)),
+                 &record) &&
              karl_cluster_put(
                  loader->cluster, KARL_WORKLOAD,
                  karl_object_namespace(loader->cluster, object, loader->default_namespace), name,
@@ -179,52 +180,41 @@ static bool load_revision(karl_loader *loader, const karl_object *object) {
                          hash.size > 0 ? hash : object->name, number));
 }
 
-#define OWNER_FIELDS                                                  \
-    "metadata/ownerReferences/kind", "metadata/ownerReferences/name", \
-        "metadata/ownerReferences/controller"
-#define CLAIM_FIELDS(at)           \
-    at "spec", at "metadata/name", \
-        at "metadata/annotations/volume.beta.kubernetes.io~1storage-class"
+#define OWNER_FIELDS \
+    KARL_KEEP_IN("ownerReferences", KARL_KEEP("kind"), KARL_KEEP("name"), KARL_KEEP("controller"))
+#define CLAIM_FIELDS                       \
+    KARL_KEEP("spec"),                     \
+        KARL_KEEP_IN(                      \
+            "metadata", KARL_KEEP("name"), \
+            KARL_KEEP_IN("annotations", KARL_KEEP("volume.beta.kubernetes.io/storage-class")))
 
-static const char *const FIELDS[] = {
-    OWNER_FIELDS,
-    "metadata/labels/pod-template-hash",
-    "metadata/annotations/deployment.kubernetes.io~1revision",
-    "spec/selector",
-    "spec/replicas",
-    "spec/strategy",
-    "spec/updateStrategy",
-    "spec/paused",
-    "spec/ordinals",
-    "spec/serviceName",
-    "spec/podManagementPolicy",
-    "spec/parallelism",
-    "spec/completions",
-    "spec/completionMode",
-    "spec/suspend",
-    "spec/backoffLimit",
-    "spec/backoffLimitPerIndex",
-    "spec/podFailurePolicy",
-    "spec/successPolicy",
-    "spec/managedBy",
-    "spec/manualSelector",
-    "spec/template/metadata/labels",
-    KARL_POD_SPEC_FIELDS("spec/template/spec/"),
-    CLAIM_FIELDS("spec/template/spec/volumes/ephemeral/volumeClaimTemplate/"),
-    CLAIM_FIELDS("spec/volumeClaimTemplates/"),
-    "status/replicas",
-    "status/updatedReplicas",
-    "status/currentNumberScheduled",
-    "status/updatedNumberScheduled",
-    "status/updateRevision",
-    "status/failed",
-    "status/completionTime",
-    NULL,
-};
+static const karl_kept_field FIELDS[] = {
+    KARL_KEEP_IN("metadata", OWNER_FIELDS, KARL_KEEP_IN("labels", KARL_KEEP("pod-template-hash")),
+                 KARL_KEEP_IN("annotations", KARL_KEEP("deployment.kubernetes.io/revision"))),
+    KARL_KEEP_IN("spec", KARL_KEEP("selector"), KARL_KEEP("replicas"), KARL_KEEP("strategy"),
+                 KARL_KEEP("updateStrategy"), KARL_KEEP("paused"), KARL_KEEP("ordinals"),
+                 KARL_KEEP("serviceName"), KARL_KEEP("podManagementPolicy"),
+                 KARL_KEEP("parallelism"), KARL_KEEP("completions"), KARL_KEEP("completionMode"),
+                 KARL_KEEP("suspend"), KARL_KEEP("backoffLimit"), KARL_KEEP("backoffLimitPerIndex"),
+                 KARL_KEEP("podFailurePolicy"), KARL_KEEP("successPolicy"), KARL_KEEP("managedBy"),
+                 KARL_KEEP("manualSelector"),
+                 KARL_KEEP_IN("template", KARL_KEEP_IN("metadata", KARL_KEEP("labels")),
+                              KARL_KEEP_IN("spec", KARL_POD_SPEC_FIELDS(KARL_KEEP_IN(
+                                                       "volumeClaimTemplate", CLAIM_FIELDS)))),
+                 KARL_KEEP_IN("volumeClaimTemplates", CLAIM_FIELDS)),
+    KARL_KEEP_IN("status", KARL_KEEP("replicas"), KARL_KEEP("updatedReplicas"),
+                 KARL_KEEP("currentNumberScheduled"), KARL_KEEP("updatedNumberScheduled"),
+                 KARL_KEEP("updateRevision"), KARL_KEEP("failed"), KARL_KEEP("completionTime")),
+    KARL_END_OF_FIELDS};
 
-static const char *const REVISION_FIELDS[] = {
-    OWNER_FIELDS, "metadata/labels/controller-revision-hash", "revision",
-    KARL_PLACEMENT_FIELDS("data/spec/template/spec/"), NULL};
+static const karl_kept_field REVISION_FIELDS[] = {
+    KARL_KEEP_IN("metadata", OWNER_FIELDS,
+                 KARL_KEEP_IN("labels", KARL_KEEP("controller-revision-hash"))),
+    KARL_KEEP("revision"),
+    KARL_KEEP_IN("data",
+                 KARL_KEEP_IN("spec", KARL_KEEP_IN("template",
+                                                   KARL_KEEP_IN("spec", KARL_PLACEMENT_FIELDS)))),
+    KARL_END_OF_FIELDS};
 
 #define WORKLOAD_KIND(type, group, kind, resource, load) \
     const karl_object_kind type##_KIND = {               \

@@ -5,7 +5,6 @@
 #include "cluster/workloads.h"
 #include "load/fingerprint.h"
 #include "load/kinds.h"
-#include "load/snapshot.h"
 
 // Whether objects of this kind have a karl_stored_workload.
 static inline bool karl_is_stored_as_workload(const karl_object_kind *kind) {
@@ -13,7 +12,7 @@ static inline bool karl_is_stored_as_workload(const karl_object_kind *kind) {
 }
 
 // The record for such an object. What it points to is in the store. An error has no place yet.
-bool karl_workload_record(const karl_loader *loader, karl_cutter *cutter, const karl_object *object,
+bool karl_workload_record(const karl_loader *loader, const karl_object *object,
                           karl_fingerprint template, karl_stored_workload *record);
 
 // Adds the selector of a Service or a controller, for the default spread constraints.
