@@ -90,6 +90,36 @@ karl_arena *karl_arena_child(karl_arena *parent) {
     return child;
 }
 
+typedef struct {
+    size_t count;
+    karl_arena arenas[];
+} children;
+
+static void free_children(void *piece) {
+    children *all = piece;
+    for (size_t i = 0; i < all->count; i++) {
+        karl_arena_free(&all->arenas[i]);
+    }
+}
+
+karl_arena *karl_arena_children(karl_arena *parent, size_t count, size_t space) {
+    size_t size = sizeof(children) + count * sizeof(karl_arena);
+    space = karl_arena_footprint(space);
+    char *block =
+        karl_guard_refuses() ? karl_arena_exhaust(parent) : add_block(parent, size + count * space);
+    if (!block) {
+        return NULL;
+    }
+    children *all = (children *)(void *)block;
+    (*parent->blocks)->finish = free_children;
+    all->count = count;
+    for (size_t i = 0; i < count; i++) {
+        karl_arena_init(&all->arenas[i], block + size + i * space, space);
+        all->arenas[i].served = parent;
+    }
+    return all->arenas;
+}
+
 // Where the list of blocks links to the one that begins with `piece`, if it is a recent one.
 static karl_block **find_link(const karl_arena *arena, const void *piece) {
     enum { RECENT_BLOCKS = 256 };

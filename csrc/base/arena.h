@@ -96,6 +96,8 @@ void *karl_arena_alloc_owner(karl_arena *arena, size_t size, void (*finish)(void
 // An arena that serves its parent and is freed with it, and can grow while the parent is rewound.
 // Or NULL.
 karl_arena *karl_arena_child(karl_arena *parent);
+// Several of those in one heap block, each with `space` bytes to start with.
+karl_arena *karl_arena_children(karl_arena *parent, size_t count, size_t space);
 
 // Like realloc. The newest piece, and one that has a heap block to itself, need no copy.
 KARL_NOINLINE void *karl_arena_grow(karl_arena *arena, void *piece, size_t size, size_t new_size);

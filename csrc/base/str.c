@@ -20,6 +20,13 @@ const char *karl_str_find(karl_str str, karl_str part) {
     return str.size > 0 ? memmem(str.data, str.size, part.data, part.size) : NULL;
 }
 
+bool karl_str_is_listed(karl_str str, const char *const *words) {
+    while (*words && !karl_str_equal(str, karl_str_of(*words))) {
+        words++;
+    }
+    return *words != NULL;
+}
+
 bool karl_str_contains_any(karl_str str, const char *const *parts) {
     while (*parts && !karl_str_contains(str, karl_str_of(*parts))) {
         parts++;

@@ -115,6 +115,9 @@ static inline bool karl_str_is_among(karl_str str, const karl_str *others, size_
     return false;
 }
 
+// The same for `words` that end with NULL.
+bool karl_str_is_listed(karl_str str, const char *const *words);
+
 // Reads decimal digits with an optional minus. False for anything else, or past 64 bits.
 bool karl_str_to_integer(karl_str str, long long *integer);
 

@@ -2,7 +2,7 @@
 
 KARL_WIDE static uint32_t count_common(const uint64_t *a, const uint64_t *b, uint32_t chunks) {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < chunks; i++) {
+    for (size_t i = 0; i < karl_in_vectors(chunks); i++) {
         count += karl_count_bits(a[i] & b[i]);
     }
     return count;

@@ -7,8 +7,17 @@
 
 typedef uint64_t *karl_bits;
 
+enum { KARL_VECTOR_CHUNKS = 4 };
+
+// A whole number of vectors.
 static inline uint32_t karl_bits_chunks(uint32_t count) {
-    return count / 64 + 1;
+    return (count / 64 / KARL_VECTOR_CHUNKS + 1) * KARL_VECTOR_CHUNKS;
+}
+
+// The same number, in a form that tells the compiler so. A loop then needs no code for the rest,
+// which in a small cluster would take most of its time.
+static inline size_t karl_in_vectors(uint32_t chunks) {
+    return (size_t)(chunks / KARL_VECTOR_CHUNKS) * KARL_VECTOR_CHUNKS;
 }
 
 static inline bool karl_bits_has(const uint64_t *bits, karl_id id) {
@@ -27,27 +36,29 @@ static inline void karl_bits_copy(karl_bits bits, const uint64_t *from, uint32_t
     memcpy(bits, from, chunks * sizeof *bits);
 }
 
-static inline void karl_bits_add(karl_bits bits, const uint64_t *more, uint32_t chunks) {
-    for (uint32_t i = 0; i < chunks; i++) {
+static inline void karl_bits_add(karl_bits restrict bits, const uint64_t *more, uint32_t chunks) {
+    for (size_t i = 0; i < karl_in_vectors(chunks); i++) {
         bits[i] |= more[i];
     }
 }
 
 static inline void karl_bits_invert(karl_bits bits, uint32_t chunks) {
-    for (uint32_t i = 0; i < chunks; i++) {
+    for (size_t i = 0; i < karl_in_vectors(chunks); i++) {
         bits[i] = ~bits[i];
     }
 }
 
 // Adds those that `others` lacks.
-static inline void karl_bits_add_missing(karl_bits bits, const uint64_t *others, uint32_t chunks) {
-    for (uint32_t i = 0; i < chunks; i++) {
+static inline void karl_bits_add_missing(karl_bits restrict bits, const uint64_t *others,
+                                         uint32_t chunks) {
+    for (size_t i = 0; i < karl_in_vectors(chunks); i++) {
         bits[i] |= ~others[i];
     }
 }
 
-static inline void karl_bits_remove(karl_bits bits, const uint64_t *fewer, uint32_t chunks) {
-    for (uint32_t i = 0; i < chunks; i++) {
+static inline void karl_bits_remove(karl_bits restrict bits, const uint64_t *fewer,
+                                    uint32_t chunks) {
+    for (size_t i = 0; i < karl_in_vectors(chunks); i++) {
         bits[i] &= ~fewer[i];
     }
 }

@@ -15,6 +15,8 @@ typedef struct karl_sink karl_sink;
 
 typedef struct {
     void (*open_map)(karl_sink *sink, karl_name key, size_t size_hint);
+    // See karl_sink_open_row(). Only a sink that gains by it has this method.
+    void (*open_row)(karl_sink *sink);
     void (*open_list)(karl_sink *sink, karl_name key, size_t exact_size);
     void (*close)(karl_sink *sink);
     void (*key)(karl_sink *sink, karl_str key);
@@ -39,6 +41,15 @@ struct karl_sink {
 
 static inline void karl_sink_open_map(karl_sink *sink, karl_name key, size_t size_hint) {
     sink->methods->open_map(sink, key, size_hint);
+}
+
+// A map in a list, which is likely to have the keys of the one before, and some of its values.
+static inline void karl_sink_open_row(karl_sink *sink, size_t size_hint) {
+    if (sink->methods->open_row) {
+        sink->methods->open_row(sink);
+    } else {
+        karl_sink_open_map(sink, KARL_NO_NAME, size_hint);
+    }
 }
 
 static inline void karl_sink_open_list(karl_sink *sink, karl_name key, size_t exact_size) {

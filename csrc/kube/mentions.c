@@ -12,13 +12,6 @@ typedef struct {
     bool is_in_string;
 } search;
 
-static bool is_one_of(karl_str word, const char *const *words) {
-    while (*words && !karl_str_equal(word, karl_str_of(*words))) {
-        words++;
-    }
-    return *words != NULL;
-}
-
 bool karl_text_mentions_placement(karl_str text) {
     // Without their first letters, which may be capitals.
     static const karl_str WORDS[] = {
@@ -43,7 +36,8 @@ static bool is_passed_over(const search *in, const karl_path *path) {
         "kubectl.kubernetes.io/last-applied-configuration",
         NULL,
     };
-    return is_one_of(path->key, KEYS) || karl_str_starts_with(path->key, KARL_STR("karl/")) ||
+    return karl_str_is_listed(path->key, KEYS) ||
+           karl_str_starts_with(path->key, KARL_STR("karl/")) ||
            (path->parent == in->object->path && karl_str_equal(path->key, KARL_STR("status")));
 }
 
@@ -68,7 +62,7 @@ static bool brings_patches(const search *in, const karl_path *path) {
     static const char *const KEYS[] = {
         "patches", "patchesStrategicMerge", "patchesJson6902", "components", "transformers", NULL,
     };
-    return path->parent == in->object->path && is_one_of(path->key, KEYS) &&
+    return path->parent == in->object->path && karl_str_is_listed(path->key, KEYS) &&
            karl_is_kustomization(in->object) && refers_to_files(path->value);
 }
 
@@ -148,7 +142,7 @@ bool karl_find_mentions(karl_call *call, const karl_object *object, const karl_i
     // One describes fields, and the other's affinity is for no pod.
     static const char *const UNRELATED[] = {"CustomResourceDefinition", "PersistentVolume", NULL};
     search in = {call, object, read, karl_buffer_in(&call->arena), .found = mentions};
-    return (is_one_of(object->kind, UNRELATED) ||
+    return (karl_str_is_listed(object->kind, UNRELATED) ||
             (sets_placement(object->path->value) ? add_unless_read(&in, object->path)
                                                  : search_below(&in, object->path))) &&
            !call->arena.exhausted;

@@ -160,7 +160,7 @@ static void emit_workload(const karl_workload *workload, karl_buffer *scratch, k
 }
 
 static void emit_entry(const karl_report_entry *entry, karl_buffer *scratch, karl_sink *sink) {
-    karl_sink_open_map(sink, KARL_NO_NAME, 17);
+    karl_sink_open_row(sink, 17);
     karl_sink_string(sink, KARL_NAME_CODE, entry->code);
     karl_sink_string(sink, KARL_NAME_SEVERITY, LEVEL_NAMES[entry->level]);
     emit_text(sink, KARL_NAME_MESSAGE, entry->sentences.message);

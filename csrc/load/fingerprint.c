@@ -4,78 +4,72 @@
 
 #include <stdlib.h>
 
+#define IS_AMONG(text, words) karl_str_is_among(text, words, KARL_COUNT(words))
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-static const char *const FREE_FORM[] = {"labels", "annotations", "matchLabels", "nodeSelector",
-                                        NULL};
-static const char *const QUANTITY_MAPS[] = {"requests", "limits", "overhead", NULL};
-static const char *const QUANTITIES[] = {"sizeLimit", "divisor", NULL};
-static const char *const PLACEMENT[] = {"nodeSelector", "affinity", "tolerations",
-                                        "topologySpreadConstraints", NULL};
-static const char *const MEANT_WHEN_EMPTY[] = {"labelSelector", "namespaceSelector", NULL};
+static const karl_str FREE_FORM[] = {KARL_STR_INIT("labels"), KARL_STR_INIT("annotations"),
+                                     KARL_STR_INIT("matchLabels"), KARL_STR_INIT("nodeSelector")};
+static const karl_str QUANTITY_MAPS[] = {KARL_STR_INIT("requests"), KARL_STR_INIT("limits"),
+                                         KARL_STR_INIT("overhead")};
+static const karl_str QUANTITIES[] = {KARL_STR_INIT("sizeLimit"), KARL_STR_INIT("divisor")};
+static const karl_str PLACEMENT[] = {KARL_STR_INIT("nodeSelector"), KARL_STR_INIT("affinity"),
+                                     KARL_STR_INIT("tolerations"),
+                                     KARL_STR_INIT("topologySpreadConstraints")};
+static const karl_str MEANT_WHEN_EMPTY[] = {KARL_STR_INIT("labelSelector"),
+                                            KARL_STR_INIT("namespaceSelector")};
 // The server drops these when they are false or 0. Other fields differ from being absent.
-static const char *const DROPPED_WHEN_ZERO[] = {"hostNetwork", "hostPID",  "hostIPC",
-                                                "readOnly",    "stdin",    "stdinOnce",
-                                                "tty",         "hostPort", "initialDelaySeconds",
-                                                NULL};
+static const karl_str DROPPED_WHEN_ZERO[] = {
+    KARL_STR_INIT("hostNetwork"), KARL_STR_INIT("hostPID"),  KARL_STR_INIT("hostIPC"),
+    KARL_STR_INIT("readOnly"),    KARL_STR_INIT("stdin"),    KARL_STR_INIT("stdinOnce"),
+    KARL_STR_INIT("tty"),         KARL_STR_INIT("hostPort"), KARL_STR_INIT("initialDelaySeconds")};
 // The server takes 0 for unset in these, and puts in the default.
-static const char *const UNSET_WHEN_ZERO[] = {"timeoutSeconds", "periodSeconds", "successThreshold",
-                                              "failureThreshold", NULL};
+static const karl_str UNSET_WHEN_ZERO[] = {
+    KARL_STR_INIT("timeoutSeconds"), KARL_STR_INIT("periodSeconds"),
+    KARL_STR_INIT("successThreshold"), KARL_STR_INIT("failureThreshold")};
 // What controllers, kubectl and karl's webhook write into a template.
-static const char *const STAMPS[] = {"pod-template-hash",
-                                     "controller-uid",
-                                     "job-name",
-                                     "batch.kubernetes.io/controller-uid",
-                                     "batch.kubernetes.io/job-name",
-                                     "kubectl.kubernetes.io/restartedAt",
-                                     "karl/rules",
-                                     "karl/added",
-                                     NULL};
+static const karl_str STAMPS[] = {KARL_STR_INIT("pod-template-hash"),
+                                  KARL_STR_INIT("controller-uid"),
+                                  KARL_STR_INIT("job-name"),
+                                  KARL_STR_INIT("batch.kubernetes.io/controller-uid"),
+                                  KARL_STR_INIT("batch.kubernetes.io/job-name"),
+                                  KARL_STR_INIT("kubectl.kubernetes.io/restartedAt"),
+                                  KARL_STR_INIT("karl/rules"),
+                                  KARL_STR_INIT("karl/added")};
 
 #define PROBES WORDS("livenessProbe", "readinessProbe", "startupProbe")
 
 static const struct {
     const char *const *parents;
-    const char *key;
+    karl_str key;
     const char *text; // or else
     long long number;
 } DEFAULTS[] = {
-    {WORDS("spec"), "restartPolicy", "Always", 0},
-    {WORDS("spec"), "dnsPolicy", "ClusterFirst", 0},
-    {WORDS("spec"), "schedulerName", "default-scheduler", 0},
-    {WORDS("spec"), "terminationGracePeriodSeconds", NULL, 30},
-    {WORDS("spec"), "volumeMode", "Filesystem", 0},
-    {WORDS("containers", "initContainers"), "terminationMessagePath", "/dev/termination-log", 0},
-    {WORDS("containers", "initContainers"), "terminationMessagePolicy", "File", 0},
-    {WORDS("ports"), "protocol", "TCP", 0},
-    {WORDS("httpGet"), "path", "/", 0},
-    {WORDS("httpGet"), "scheme", "HTTP", 0},
-    {PROBES, "timeoutSeconds", NULL, 1},
-    {PROBES, "periodSeconds", NULL, 10},
-    {PROBES, "successThreshold", NULL, 1},
-    {PROBES, "failureThreshold", NULL, 3},
-    {WORDS("secret", "configMap", "downwardAPI", "projected"), "defaultMode", NULL, 0644},
-    {WORDS("serviceAccountToken"), "expirationSeconds", NULL, 3600},
-    {WORDS("fieldRef"), "apiVersion", "v1", 0},
-    {WORDS("resourceFieldRef"), "divisor", "0", 0},
-    {WORDS("onPodConditions"), "status", "True", 0},
-    {WORDS("iscsi"), "iscsiInterface", "default", 0},
-    {WORDS("rbd"), "pool", "rbd", 0},
-    {WORDS("rbd"), "user", "admin", 0},
-    {WORDS("rbd"), "keyring", "/etc/ceph/keyring", 0},
+    {WORDS("spec"), KARL_STR_INIT("restartPolicy"), "Always", 0},
+    {WORDS("spec"), KARL_STR_INIT("dnsPolicy"), "ClusterFirst", 0},
+    {WORDS("spec"), KARL_STR_INIT("schedulerName"), "default-scheduler", 0},
+    {WORDS("spec"), KARL_STR_INIT("terminationGracePeriodSeconds"), NULL, 30},
+    {WORDS("spec"), KARL_STR_INIT("volumeMode"), "Filesystem", 0},
+    {WORDS("containers", "initContainers"), KARL_STR_INIT("terminationMessagePath"),
+     "/dev/termination-log", 0},
+    {WORDS("containers", "initContainers"), KARL_STR_INIT("terminationMessagePolicy"), "File", 0},
+    {WORDS("ports"), KARL_STR_INIT("protocol"), "TCP", 0},
+    {WORDS("httpGet"), KARL_STR_INIT("path"), "/", 0},
+    {WORDS("httpGet"), KARL_STR_INIT("scheme"), "HTTP", 0},
+    {PROBES, KARL_STR_INIT("timeoutSeconds"), NULL, 1},
+    {PROBES, KARL_STR_INIT("periodSeconds"), NULL, 10},
+    {PROBES, KARL_STR_INIT("successThreshold"), NULL, 1},
+    {PROBES, KARL_STR_INIT("failureThreshold"), NULL, 3},
+    {WORDS("secret", "configMap", "downwardAPI", "projected"), KARL_STR_INIT("defaultMode"), NULL,
+     0644},
+    {WORDS("serviceAccountToken"), KARL_STR_INIT("expirationSeconds"), NULL, 3600},
+    {WORDS("fieldRef"), KARL_STR_INIT("apiVersion"), "v1", 0},
+    {WORDS("resourceFieldRef"), KARL_STR_INIT("divisor"), "0", 0},
+    {WORDS("onPodConditions"), KARL_STR_INIT("status"), "True", 0},
+    {WORDS("iscsi"), KARL_STR_INIT("iscsiInterface"), "default", 0},
+    {WORDS("rbd"), KARL_STR_INIT("pool"), "rbd", 0},
+    {WORDS("rbd"), KARL_STR_INIT("user"), "admin", 0},
+    {WORDS("rbd"), KARL_STR_INIT("keyring"), "/etc/ceph/keyring", 0},
 };
-
-static bool is_word(karl_str text, const char *word) {
-    return text.size > 0 && *text.data == *word && karl_str_equal(text, karl_str_of(word));
-}
-
-// `words` may be NULL.
-static bool is_among(const char *const *words, karl_str text) {
-    while (words && *words && !is_word(text, *words)) {
-        words++;
-    }
-    return words && *words;
-}
 
 static bool is_default_pull_policy(const karl_value *holder, const karl_value *policy) {
     const karl_value *image = KARL_GET(holder, "image");
@@ -98,10 +92,11 @@ static bool is_default(const karl_value *map, karl_str parent, karl_str key,
     long long number = value->kind == KARL_BOOLEAN ? value->boolean : -1;
     (void)karl_value_to_integer(value, &number);
     for (size_t i = 0; i < KARL_COUNT(DEFAULTS); i++) {
-        if (is_word(key, DEFAULTS[i].key) && is_among(DEFAULTS[i].parents, parent)) {
+        if (karl_str_equal(key, DEFAULTS[i].key) &&
+            karl_str_is_listed(parent, DEFAULTS[i].parents)) {
             return DEFAULTS[i].text ? karl_value_is_text(value, karl_str_of(DEFAULTS[i].text))
                                     : number == DEFAULTS[i].number ||
-                                          (number == 0 && is_among(UNSET_WHEN_ZERO, key));
+                                          (number == 0 && IS_AMONG(key, UNSET_WHEN_ZERO));
         }
     }
     if (karl_str_equal(key, KARL_STR("imagePullPolicy")) ||
@@ -112,7 +107,7 @@ static bool is_default(const karl_value *map, karl_str parent, karl_str key,
     if (karl_str_equal(key, KARL_STR("serviceAccount"))) {
         return KARL_GET(map, "serviceAccountName")->kind != KARL_NULL;
     }
-    return number == 0 && is_among(DROPPED_WHEN_ZERO, key);
+    return number == 0 && IS_AMONG(key, DROPPED_WHEN_ZERO);
 }
 
 static uint64_t stir(uint64_t hash, uint64_t more) {
@@ -139,24 +134,24 @@ static uint64_t hash_quantity(karl_call *call, const karl_value *value) {
     return hash_value(call, KARL_STR(""), value);
 }
 
-// Leaves out the members that `skipped` lists.
 static uint64_t hash_map(karl_call *call, karl_str parent, const karl_value *map,
-                         const char *const *skipped) {
-    bool is_free_form = is_among(FREE_FORM, parent);
-    bool holds_quantities = is_among(QUANTITY_MAPS, parent);
+                         bool skips_placement) {
+    bool is_free_form = IS_AMONG(parent, FREE_FORM);
+    bool holds_quantities = IS_AMONG(parent, QUANTITY_MAPS);
     uint64_t hash = 0;
     for (uint32_t i = 0; map->kind == KARL_MAP && i < map->count; i++) {
         karl_str key = karl_value_str_or_empty(&map->members[i].key);
         const karl_value *value = &map->members[i].value;
-        if (is_among(is_free_form ? STAMPS : skipped, key) ||
-            (!is_free_form && is_default(map, parent, key, value))) {
+        if (is_free_form ? IS_AMONG(key, STAMPS)
+                         : (skips_placement && IS_AMONG(key, PLACEMENT)) ||
+                               is_default(map, parent, key, value)) {
             continue;
         }
-        uint64_t part = holds_quantities || is_among(QUANTITIES, key)
+        uint64_t part = holds_quantities || IS_AMONG(key, QUANTITIES)
                             ? hash_quantity(call, value)
                             : hash_value(call, key, value);
         if (part != 0 || is_free_form ||
-            (value->kind != KARL_NULL && is_among(MEANT_WHEN_EMPTY, key))) {
+            (value->kind != KARL_NULL && IS_AMONG(key, MEANT_WHEN_EMPTY))) {
             bool is_old_name = karl_str_equal(key, KARL_STR("serviceAccount"));
             hash +=
                 stir(stir(0, hash_text(is_old_name ? KARL_STR("serviceAccountName") : key)), part);
@@ -178,7 +173,7 @@ static uint64_t hash_value(karl_call *call, karl_str key, const karl_value *valu
     if (value->kind == KARL_FLOAT) {
         memcpy(&hash, &value->number, sizeof hash);
     }
-    return value->kind == KARL_MAP       ? hash_map(call, key, value, NULL)
+    return value->kind == KARL_MAP       ? hash_map(call, key, value, false)
            : value->kind == KARL_STRING  ? hash_text(karl_value_str(value))
            : value->kind == KARL_BOOLEAN ? 1U + value->boolean
                                          : hash;
@@ -201,15 +196,16 @@ static uint64_t hash_contents(karl_call *call, const karl_value *object,
         return read_kept(call, kept);
     }
     return stir(hash_field(call, template, "metadata"),
-                hash_map(call, KARL_STR("spec"), KARL_GET(template, "spec"), PLACEMENT));
+                hash_map(call, KARL_STR("spec"), KARL_GET(template, "spec"), true));
 }
 
 karl_fingerprint karl_fingerprint_template(karl_call *call, const karl_value *object,
                                            const karl_value *template) {
     uint64_t contents = hash_contents(call, object, template);
     uint64_t whole = contents;
-    for (const char *const *key = PLACEMENT; *key; key++) {
-        whole = stir(whole + 1, hash_field(call, KARL_GET(template, "spec"), *key));
+    const karl_value *spec = KARL_GET(template, "spec");
+    for (size_t i = 0; i < KARL_COUNT(PLACEMENT); i++) {
+        whole = stir(whole + 1, hash_value(call, PLACEMENT[i], karl_value_get(spec, PLACEMENT[i])));
     }
     return (karl_fingerprint){contents, whole};
 }

@@ -2,13 +2,8 @@
 // scores 0.
 #include "sched/scaling.h"
 
-static void split(karl_slot *slot, karl_node_classes *classes) {
-    (void)slot;
-    (void)classes;
-}
-
 static karl_scoring score(karl_slot *slot) {
     return karl_scores_all(slot->cycle, 0);
 }
 
-const karl_plugin KARL_DYNAMIC_RESOURCES = {"DynamicResources", .split = split, .score = score};
+const karl_plugin KARL_DYNAMIC_RESOURCES = {"DynamicResources", .score = score};

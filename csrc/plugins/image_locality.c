@@ -46,7 +46,7 @@ static bool prepare(karl_slot *slot) {
 
 static void split(karl_slot *slot, karl_node_classes *classes) {
     const held_images *own = slot->own;
-    for (uint32_t i = 0; own && i < own->count; i++) {
+    for (uint32_t i = 0; i < own->count; i++) {
         karl_classes_split(classes, own->items[i].nodes);
     }
 }

@@ -318,8 +318,7 @@ static bool has_unlabelled_nodes(const karl_state *state, const karl_domains *do
 
 static void split(karl_slot *slot, karl_node_classes *classes) {
     const constraints *own = slot->own;
-    for (uint32_t i = 0; own && i < own->all.count; i++) {
-        constraint *spread = &own->all.items[i];
+    KARL_EACH (constraint, spread, own->all) {
         if (spread->spec->is_hard) {
             continue;
         }

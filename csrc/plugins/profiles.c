@@ -40,7 +40,7 @@ typedef struct {
 #define ROW(plugin, runners, weight, scores_in) {&(plugin), runners, weight, scores_in},
 static const default_use DEFAULTS[] = {PLUGINS(ROW)};
 
-_Static_assert(KARL_COUNT(DEFAULTS) <= 64, "a cycle has a bit for each plugin");
+_Static_assert(KARL_COUNT(DEFAULTS) < 64, "a cycle has a bit for each plugin");
 
 static bool is_named(const karl_cluster *cluster, karl_id symbol, const char *name) {
     return karl_str_equal(karl_symbol_text(cluster, symbol), karl_str_of(name));
@@ -57,8 +57,8 @@ static const karl_amount *find_enabled(const karl_cluster *cluster, const karl_p
 }
 
 // The plugin's weight at an extension point, where it would otherwise be `weight`. 0 is disabled.
-static int32_t weight_at(const karl_cluster *cluster, const karl_plugin_set *set, const char *name,
-                         int32_t weight) {
+static KARL_INLINE int32_t weight_at(const karl_cluster *cluster, const karl_plugin_set *set,
+                                     const char *name, int32_t weight) {
     const karl_amount *enabled = find_enabled(cluster, set, name);
     if (enabled) {
         return (int32_t)enabled->amount;
@@ -73,6 +73,9 @@ static int32_t weight_at(const karl_cluster *cluster, const karl_plugin_set *set
 
 static void add_plugin(karl_arena *arena, const karl_cluster *cluster, const default_use *row,
                        karl_profile *profile) {
+    if (!(row->runners & (profile->is_kubelet ? KUBELET : SCHEDULER))) {
+        return;
+    }
     const karl_plugin *plugin = row->plugin;
     const karl_plugin_set *sets = profile->settings->plugins;
     int32_t everywhere = weight_at(cluster, &sets[KARL_MULTI_POINT], plugin->name,
@@ -83,8 +86,7 @@ static void add_plugin(karl_arena *arena, const karl_cluster *cluster, const def
     karl_plugin_use use = {
         plugin, scores ? weight_at(cluster, &sets[KARL_SCORE_POINT], plugin->name, everywhere) : 0,
         weight_at(cluster, &sets[point], plugin->name, everywhere) > 0};
-    (void)(row->runners & (profile->is_kubelet ? KUBELET : SCHEDULER) &&
-           (use.weight > 0 || use.filters) && KARL_APPEND(arena, &profile->plugins, use));
+    (void)((use.weight > 0 || use.filters) && KARL_APPEND(arena, &profile->plugins, use));
 }
 
 static const default_use *find_default(const karl_cluster *cluster, karl_id name) {

@@ -32,7 +32,7 @@ static KARL_INLINE bool divides(const uint64_t *set, const uint64_t *nodes, size
 }
 
 KARL_WIDE static void split(karl_node_classes *classes, const uint64_t *restrict set) {
-    size_t chunks = classes->chunks;
+    size_t chunks = karl_in_vectors(classes->chunks);
     if (classes->count > 1 && !divides(set, classes->all, chunks)) {
         return;
     }

@@ -9,10 +9,8 @@ static void follow_pod(void *context, karl_id id, int sign) {
         karl_state_exhausted(cycle->state)) {
         return;
     }
-    KARL_EACH (karl_slot, slot, cycle->slots) {
-        if (slot->own && slot->plugin->update) {
-            slot->plugin->update(slot, pod, sign);
-        }
+    KARL_EACH_SLOT (slot, cycle, KARL_UPDATES) {
+        slot->plugin->update(slot, pod, sign);
     }
 }
 
@@ -43,25 +41,31 @@ karl_cycle *karl_cycle_new(karl_state *state, const karl_profiles *profiles) {
                : NULL;
 }
 
-static bool add_slot(karl_cycle *cycle, const karl_plugin_use *use, karl_slots *slots) {
+static bool make_slots(karl_cycle *cycle, karl_slots *slots) {
     enum { BYTES_A_NODE = 24, BYTES_BESIDES = 1024 }; // so that most pods need no more
     karl_state *state = cycle->state;
+    const karl_profile *profile = cycle->profile;
+    uint32_t count = profile->plugins.count;
     size_t size = (size_t)state->node_count * BYTES_A_NODE + BYTES_BESIDES;
-    void *space = karl_arena_alloc(state->arena, size);
-    karl_slot slot = {use->plugin,
-                      use->weight,
-                      use->filters,
-                      cycle,
-                      state,
-                      cycle->profile->settings,
-                      .arena = karl_arena_child(state->arena)};
-    if (state->arena->exhausted) {
+    karl_arena *arenas = karl_arena_children(state->arena, count, size);
+    karl_slot *made = KARL_NEW(state->arena, karl_slot, count);
+    if (!arenas || !made) {
         return false;
     }
-    karl_arena_init(slot.arena, space, size);
-    slot.arena->served = state->arena;
-    slot.start = karl_arena_mark_here(slot.arena);
-    return KARL_APPEND(state->arena, slots, slot);
+    for (uint32_t i = 0; i < count; i++) {
+        const karl_plugin_use *use = &profile->plugins.items[i];
+        made[i] = (karl_slot){use->plugin,
+                              i,
+                              use->weight,
+                              use->filters,
+                              cycle,
+                              state,
+                              profile->settings,
+                              .arena = &arenas[i],
+                              karl_arena_mark_here(&arenas[i])};
+    }
+    *slots = (karl_slots){made, count, count};
+    return true;
 }
 
 // Turns to the pod's profile.
@@ -79,13 +83,25 @@ static bool choose_profile(karl_cycle *cycle, const karl_pod *pod) {
     karl_slots *slots = &cycle->slots_by_profile[index];
     cycle->is_current = cycle->is_current && profile == cycle->profile;
     cycle->profile = profile;
-    while (slots->count < profile->plugins.count) {
-        if (!add_slot(cycle, &profile->plugins.items[slots->count], slots)) {
-            return false;
-        }
+    if (!slots->items && !make_slots(cycle, slots)) {
+        return false;
     }
     cycle->slots = *slots;
     return true;
+}
+
+static void give_roles(const karl_slot *slot) {
+    const karl_plugin *plugin = slot->plugin;
+    uint64_t *roles = slot->cycle->roles;
+    uint64_t bit = (uint64_t)1 << slot->place;
+    roles[KARL_AT_WORK] |=
+        slot->own || slot->checks.count > 0 || slot->fault || slot->notes ? bit : 0;
+    if (slot->own) {
+        roles[KARL_UPDATES] |= plugin->update ? bit : 0;
+        roles[KARL_RESERVES] |= plugin->reserve ? bit : 0;
+        roles[KARL_COMPARES_NODES] |= plugin->score && slot->weight > 0 ? bit : 0;
+        roles[KARL_SCORES_REQUESTS] |= plugin->score_requests && slot->weight > 0 ? bit : 0;
+    }
 }
 
 static bool prepare(karl_slot *slot) {
@@ -97,7 +113,9 @@ static bool prepare(karl_slot *slot) {
     slot->checks = (karl_checks){0};
     slot->fault = NULL;
     slot->notes = 0;
-    return !slot->plugin->prepare || slot->plugin->prepare(slot);
+    bool is_prepared = !slot->plugin->prepare || slot->plugin->prepare(slot);
+    give_roles(slot);
+    return is_prepared;
 }
 
 // Then no plugin need be asked. Claims may have been bound since, so pods with mounts never are.
@@ -127,7 +145,9 @@ static bool begin(karl_cycle *cycle, const karl_pod *pod) {
             cycle->is_current && (!slot->plugin->is_alike || slot->plugin->is_alike(slot, pod));
         stale |= (uint64_t)!is_alike << i;
     }
-
+    for (karl_role role = 0; role < KARL_ROLE_COUNT; role++) {
+        cycle->roles[role] &= cycle->is_current ? ~stale : 0;
+    }
     cycle->pod = *pod;
     cycle->identity = karl_identity_at(cluster, pod->identity);
     cycle->rules = karl_rules_at(cluster, pod->rules);
@@ -161,7 +181,7 @@ karl_checks karl_cycle_checks(karl_cycle *cycle) {
     }
     cycle->checks.count = 0;
     for (karl_stage stage = 0; stage < KARL_STAGE_COUNT; stage++) {
-        KARL_EACH (const karl_slot, slot, cycle->slots) {
+        KARL_EACH_SLOT (slot, cycle, KARL_AT_WORK) {
             for (uint32_t i = 0; slot->filters && i < slot->checks.count; i++) {
                 (void)(slot->checks.items[i]->type->stage == stage &&
                        KARL_APPEND(cycle->state->arena, &cycle->checks, slot->checks.items[i]));
@@ -290,7 +310,7 @@ const karl_id *karl_cycle_list_feasible(karl_cycle *cycle) {
 }
 
 const char *karl_cycle_fault(const karl_cycle *cycle) {
-    KARL_EACH (const karl_slot, slot, cycle->slots) {
+    KARL_EACH_SLOT (slot, cycle, KARL_AT_WORK) {
         if (slot->fault && slot->weight > 0 && cycle->feasible_count > 1) {
             return slot->fault;
         }
@@ -310,8 +330,8 @@ bool karl_cycle_post_filter(karl_cycle *cycle, karl_preemption *preemption) {
 }
 
 bool karl_cycle_reserve(karl_cycle *cycle, karl_id node) {
-    KARL_EACH (karl_slot, slot, cycle->slots) {
-        if (slot->own && slot->plugin->reserve && !slot->plugin->reserve(slot, node)) {
+    KARL_EACH_SLOT (slot, cycle, KARL_RESERVES) {
+        if (!slot->plugin->reserve(slot, node)) {
             return false;
         }
     }
@@ -321,7 +341,7 @@ bool karl_cycle_reserve(karl_cycle *cycle, karl_id node) {
 unsigned karl_cycle_notes(const karl_cycle *cycle) {
     unsigned notes =
         cycle->profile->notes | (cycle->rivals.count > 0 ? KARL_NOTE_NOMINATED_NODE : 0);
-    KARL_EACH (const karl_slot, slot, cycle->slots) {
+    KARL_EACH_SLOT (slot, cycle, KARL_AT_WORK) {
         notes |= slot->notes;
     }
     return notes;

@@ -14,6 +14,7 @@ typedef KARL_ARRAY(karl_check *) karl_checks;
 // A plugin at work.
 struct karl_slot {
     const karl_plugin *plugin;
+    uint32_t place; // among the cycle's slots
     int32_t weight;
     bool filters;
     karl_cycle *cycle;
@@ -32,6 +33,16 @@ struct karl_slot {
 };
 
 typedef KARL_ARRAY(karl_slot) karl_slots;
+
+// What a slot has to do for the cycle's pod. Most have nothing, and so cost nothing.
+typedef enum {
+    KARL_AT_WORK, // it keeps something, or has something to say
+    KARL_UPDATES,
+    KARL_RESERVES,
+    KARL_COMPARES_NODES,
+    KARL_SCORES_REQUESTS,
+    KARL_ROLE_COUNT,
+} karl_role;
 
 // A nominated pod whose room the cycle's pod may not take.
 typedef struct {
@@ -53,7 +64,8 @@ struct karl_cycle {
     karl_demand demand;
     const karl_profile *profile;
     karl_slots slots;
-    karl_checks checks; // see karl_cycle_checks()
+    uint64_t roles[KARL_ROLE_COUNT]; // a bit for each slot
+    karl_checks checks;              // see karl_cycle_checks()
     bool are_checks_listed;
 
     // The last verdict.
@@ -76,6 +88,18 @@ struct karl_cycle {
     karl_bits best_set;
     karl_bits spare[2]; // for a plugin to use
 };
+
+// The first slot with a role from `start` on, or NULL.
+static inline karl_slot *karl_next_slot(const karl_cycle *cycle, karl_role role, uint32_t start) {
+    uint64_t rest = cycle->roles[role] >> start;
+    return rest ? &cycle->slots.items[start + karl_lowest_bit(rest)] : NULL;
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): a declaration takes none
+#define KARL_EACH_SLOT(slot, cycle, role)                        \
+    for (karl_slot *slot = karl_next_slot(cycle, role, 0); slot; \
+         slot = karl_next_slot(cycle, role, slot->place + 1))
+// NOLINTEND(bugprone-macro-parentheses)
 
 // NULL when memory ran out.
 karl_cycle *karl_cycle_new(karl_state *state, const karl_profiles *profiles);

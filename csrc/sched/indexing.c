@@ -134,9 +134,11 @@ static KARL_INLINE void post_pod(karl_index *index, karl_pod_part part, karl_id 
 void karl_index_pod(karl_index *index, karl_id pod) {
     const karl_pod *added = karl_pod_at(index->cluster, pod);
     karl_index_catch_up(index);
-    for (karl_pod_part part = 0; part < KARL_POD_PART_COUNT; part++) {
-        post_pod(index, part, karl_part_of(added, part), pod);
-    }
+    post_pod(index, KARL_BY_IDENTITY, added->identity, pod);
+    post_pod(index, KARL_BY_RULES, added->rules, pod);
+    post_pod(index, KARL_BY_DEMAND, added->demand, pod);
+    post_pod(index, KARL_BY_MOUNTS, added->mounts, pod);
+    post_pod(index, KARL_BY_WORKLOAD, added->workload, pod);
 }
 
 // Notes that a pod is listed under an id, and returns whether that is news.
@@ -149,6 +151,11 @@ static bool remember(karl_index *index, karl_pod_part part, karl_id id, karl_id 
 
 void karl_index_change(karl_index *index, karl_id pod, const karl_pod *former) {
     const karl_pod *changed = karl_pod_at(index->cluster, pod);
+    if (changed->identity == former->identity && changed->rules == former->rules &&
+        changed->demand == former->demand && changed->mounts == former->mounts &&
+        changed->workload == former->workload) {
+        return;
+    }
     for (karl_pod_part part = 0; part < KARL_POD_PART_COUNT; part++) {
         karl_id id = karl_part_of(changed, part);
         if (id != karl_part_of(former, part)) {

@@ -51,19 +51,25 @@ void karl_numbers_add(karl_node_numbers *numbers, uint32_t chunk, uint64_t nodes
     }
 }
 
+// Returns whether there are any.
+static KARL_INLINE bool keep_common(karl_bits restrict kept, const uint64_t *restrict a,
+                                    const uint64_t *restrict b, size_t chunks) {
+    uint64_t any = 0;
+    for (size_t i = 0; i < chunks; i++) {
+        any |= kept[i] = a[i] & b[i];
+    }
+    return any != 0;
+}
+
 // From the highest digit down, keeps the nodes that have it, if any does.
 KARL_WIDE static int64_t find_highest(const karl_node_numbers *numbers, const uint64_t *nodes,
                                       int64_t least, karl_bits const *spare,
                                       const uint64_t **highest) {
+    size_t chunks = karl_in_vectors(numbers->chunks);
     int64_t found = 0;
     for (uint32_t digit = numbers->width; digit-- > 0;) {
-        uint64_t *restrict kept = spare[nodes == spare[0]];
-        const uint64_t *having = numbers->digits[digit];
-        uint64_t any = 0;
-        for (size_t i = 0, chunks = numbers->chunks; i < chunks; i++) {
-            any |= kept[i] = nodes[i] & having[i];
-        }
-        if (any) {
+        karl_bits kept = spare[nodes == spare[0]];
+        if (keep_common(kept, nodes, numbers->digits[digit], chunks)) {
             found += (int64_t)1 << digit;
             nodes = kept;
         } else if (found + ((int64_t)1 << digit) <= least) {

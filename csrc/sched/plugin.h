@@ -67,7 +67,6 @@ typedef enum {
     KARL_SCORES_SKIPPED, // or memory ran out
     KARL_SCORES_EQUAL,   // only the first of the cycle's `scores` is set
     KARL_SCORES_SET,
-
 } karl_scoring;
 
 // Pods to delete, so that another fits.
@@ -90,12 +89,13 @@ typedef struct {
     bool (*post_filter)(karl_slot *slot, karl_preemption *preemption);
     // Parts the nodes that `score` may tell apart. Without it, every feasible node is a sample.
     void (*split)(karl_slot *slot, karl_node_classes *classes);
-    // Sets the cycle's `scores`, from 0 to 100, for its `samples`.
+    // Sets the cycle's `scores`, from 0 to 100, for its `samples`. A plugin without an `own`
+    // tells no nodes apart, and is asked only for an explanation.
     karl_scoring (*score)(karl_slot *slot);
     // In place of those two, for scores that depend only on the pod's requests and on those of a
     // node's pods. Scores `count` nodes from `first` on, or returns false if it skips the pod.
     bool (*score_requests)(const karl_slot *slot, karl_id first, uint32_t count, int32_t *scores);
-    // The pod is about to be bound.
+    // The pod is about to be bound. Called only if there is an `own`.
     bool (*reserve)(karl_slot *slot, karl_id node);
 } karl_plugin;
 

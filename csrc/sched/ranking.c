@@ -43,19 +43,15 @@ bool karl_cycle_score(karl_cycle *cycle, karl_arena *arena, karl_plugin_scores *
     return !karl_state_exhausted(cycle->state);
 }
 
-static bool compares_nodes(const karl_slot *slot) {
-    return slot->weight > 0 && slot->plugin->score;
-}
-
 static bool sample_classes(karl_cycle *cycle) {
     karl_node_classes *classes = &cycle->classes;
     if (!karl_classes_start(classes, cycle->feasible_set)) {
         return false;
     }
-    KARL_EACH (karl_slot, slot, cycle->slots) {
-        if (compares_nodes(slot) && slot->plugin->split) {
+    KARL_EACH_SLOT (slot, cycle, KARL_COMPARES_NODES) {
+        if (slot->plugin->split) {
             slot->plugin->split(slot, classes);
-        } else if (compares_nodes(slot)) {
+        } else {
             karl_classes_split_all(classes);
         }
     }
@@ -75,8 +71,8 @@ static bool sample_classes(karl_cycle *cycle) {
 static void compare_samples(karl_cycle *cycle) {
     size_t count = cycle->sample_count;
     memset(cycle->totals, 0, count * sizeof *cycle->totals);
-    KARL_EACH (karl_slot, slot, cycle->slots) {
-        if (count > 1 && compares_nodes(slot) && slot->plugin->score(slot) == KARL_SCORES_SET) {
+    KARL_EACH_SLOT (slot, cycle, KARL_COMPARES_NODES) {
+        if (count > 1 && slot->plugin->score(slot) == KARL_SCORES_SET) {
             for (size_t place = 0; place < count; place++) {
                 cycle->totals[place] += slot->weight * cycle->scores[place];
             }

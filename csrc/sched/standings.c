@@ -17,7 +17,7 @@ typedef struct {
 
 struct karl_standings {
     karl_state *state;
-    standing kept[MOST_KEPT];
+    standing *kept;
     uint32_t count;
     standing *latest;
     size_t use_count;
@@ -44,6 +44,7 @@ karl_standings *karl_standings_new(karl_state *state) {
         return NULL;
     }
     all->state = state;
+    all->kept = KARL_NEW(state->arena, standing, MOST_KEPT);
     for (all->ring_size = 1; all->ring_size < state->node_count / COST_OF_ONE;) {
         all->ring_size *= 2;
     }
@@ -55,9 +56,8 @@ karl_standings *karl_standings_new(karl_state *state) {
 static KARL_INLINE void add_up(const karl_cycle *cycle, karl_id first, uint32_t count,
                                int32_t *restrict sums) {
     int32_t scores[NODES_AT_ONCE];
-    KARL_EACH (const karl_slot, slot, cycle->slots) {
-        if (slot->plugin->score_requests && slot->weight > 0 &&
-            slot->plugin->score_requests(slot, first, count, scores)) {
+    KARL_EACH_SLOT (slot, cycle, KARL_SCORES_REQUESTS) {
+        if (slot->plugin->score_requests(slot, first, count, scores)) {
             for (size_t i = 0; i < count; i++) {
                 sums[i] += slot->weight * scores[i];
             }
@@ -89,11 +89,12 @@ static standing *add(karl_standings *all, const karl_cycle *cycle) {
         own = all->kept[i].last_use < own->last_use ? &all->kept[i] : own;
     }
     uint64_t largest = 0;
-    KARL_EACH (const karl_slot, slot, cycle->slots) {
-        largest += slot->plugin->score_requests ? 100 * (uint64_t)slot->weight : 0;
+    KARL_EACH_SLOT (slot, cycle, KARL_SCORES_REQUESTS) {
+        largest += 100 * (uint64_t)slot->weight;
     }
-    own->numbers =
-        own->numbers ? own->numbers : karl_numbers_new(all->state->arena, all->state->chunks);
+    if (all->count < MOST_KEPT) {
+        own->numbers = karl_numbers_new(all->state->arena, all->state->chunks);
+    }
     if (!own->numbers || !karl_numbers_widen(own->numbers, largest)) {
         return NULL;
     }

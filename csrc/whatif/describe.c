@@ -61,7 +61,7 @@ static void emit_room(karl_buffer *scratch, karl_sink *sink, const karl_cluster 
 
 static void emit_node(karl_buffer *scratch, karl_sink *sink, const karl_cluster *cluster,
                       const karl_node *node, const double *requested) {
-    karl_sink_open_map(sink, KARL_NO_NAME, 9);
+    karl_sink_open_row(sink, 9);
     karl_emit_symbol(sink, KARL_NAME_NAME, cluster, node->name);
     karl_emit_symbol(sink, KARL_NAME_REGION, cluster,
                      karl_label_value(&node->labels, KARL_SYMBOL_REGION));
@@ -85,7 +85,7 @@ static void emit_node(karl_buffer *scratch, karl_sink *sink, const karl_cluster 
 static void emit_pod(karl_buffer *scratch, karl_sink *sink, const karl_cluster *cluster,
                      karl_id pod) {
     karl_identity identity = karl_identity_at(cluster, karl_pod_at(cluster, pod)->identity);
-    karl_sink_open_map(sink, KARL_NO_NAME, 6);
+    karl_sink_open_row(sink, 6);
     karl_emit_pod_fields(sink, cluster, pod);
     karl_emit_label_set(sink, KARL_NAME_LABELS, cluster, &identity.labels);
     const karl_demand *demand = karl_demand_of(cluster, karl_pod_at(cluster, pod));

@@ -251,7 +251,7 @@ static void sum_up(trial *test) {
 
 static void emit_outage(karl_sink *sink, const outage *loss) {
     const karl_cluster *cluster = loss->cluster;
-    karl_sink_open_map(sink, KARL_NO_NAME, 12);
+    karl_sink_open_row(sink, 12);
     karl_emit_symbol(sink, KARL_NAME_DOMAIN, cluster, loss->domain);
     karl_sink_open_list(sink, KARL_NAME_NODES, loss->nodes.count);
     KARL_EACH (const karl_id, node, loss->nodes) {

@@ -110,7 +110,7 @@ void karl_emit_moves(karl_sink *sink, karl_name key, const karl_cluster *cluster
     const karl_node *nodes = cluster->nodes.items;
     karl_sink_open_list(sink, key, moves->count);
     KARL_EACH (const karl_move, move, *moves) {
-        karl_sink_open_map(sink, KARL_NO_NAME, 8);
+        karl_sink_open_row(sink, 8);
         karl_emit_pod_identity(sink, cluster, move->pod);
         karl_emit_symbol(sink, KARL_NAME_NODE, cluster,
                          move->node == KARL_NO_ID ? KARL_NO_ID : nodes[move->node].name);

@@ -5,7 +5,7 @@
 
 void karl_race_size(karl_race *race, const karl_state *state, size_t pods, size_t copied) {
     enum { USUAL_RUNS = 20, WORK_OF_ALL_RUNS = 200000, COPIES_IN_A_UNIT = 2 };
-    size_t work = 1 + pods * (1 + (size_t)state->chunks) + copied / COPIES_IN_A_UNIT;
+    size_t work = 1 + pods * (2 + (size_t)state->node_count / 64) + copied / COPIES_IN_A_UNIT;
     size_t runs = WORK_OF_ALL_RUNS / work;
     if (race->runs == 0) {
         race->runs = runs < 1 ? 1 : runs > USUAL_RUNS ? USUAL_RUNS : (uint32_t)runs;

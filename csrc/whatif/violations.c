@@ -166,7 +166,7 @@ static bool emit_violation(karl_whatif *ask, const karl_daemons *daemons, karl_i
     karl_objections reasons = {0};
     long long soonest =
         karl_daemons_disown(daemons, ask->sim->cluster, running, &rules) ? 0 : NEVER;
-    karl_sink_open_map(ask->sink, KARL_NO_NAME, 6);
+    karl_sink_open_row(ask->sink, 6);
     karl_emit_pod_fields(ask->sink, ask->sim->cluster, pod);
     karl_state_mark before = karl_state_mark_here(ask->sim->state);
     if (!lift_off(ask->sim, pod, rules) ||

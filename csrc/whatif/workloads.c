@@ -225,7 +225,7 @@ bool karl_emit_workloads(karl_whatif *ask, const karl_applied *applied, const ka
         const karl_rollout *rollout = &applied->rollouts.items[i];
         bool is_stuck = !karl_rollout_is_done(rollout);
         stuck_count += is_stuck;
-        karl_sink_open_map(ask->sink, KARL_NO_NAME, 18);
+        karl_sink_open_row(ask->sink, 18);
         if (!emit_workload_fields(ask, rollout, raced ? raced->failures[i] : is_stuck, room[i],
                                   raced || stuck_count <= MOST_EXPLAINED)) {
             return false;
@@ -248,7 +248,7 @@ static bool emit_pod(const karl_whatif *ask, karl_id pod, bool is_kept, karl_buf
         !karl_why_without_node(sim, pod, scratch, &message)) {
         return false;
     }
-    karl_sink_open_map(ask->sink, KARL_NO_NAME, 6);
+    karl_sink_open_row(ask->sink, 6);
     karl_emit_pod_fields(ask->sink, sim->cluster, pod);
     karl_sink_string_or_null(ask->sink, KARL_NAME_MESSAGE, message);
     karl_sink_boolean(ask->sink, KARL_NAME_KEPT, is_kept);

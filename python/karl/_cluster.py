@@ -185,8 +185,7 @@ class Cluster(Convertible, Pictured):
         The arguments are those of `place`. For a pod of the cluster, give only its name, as in
         `explain("shop/web-1")` or `explain(name="web-1")`; a running one is judged as if Pending.
         """
-        options = _options(rules, labels, name, at, namespace, requests, assume)
-        options["inventory"] = inventory
+        options = _options(rules, labels, name, at, namespace, requests, inventory, assume)
         return Explanation._of(_core.cluster_explain(self._handle, source_or_rules, options), self)
 
     def place(
@@ -225,9 +224,8 @@ class Cluster(Convertible, Pictured):
         If a note could change the answer, the report is not `certain` and says no yes. `assume`
         accepts such notes, by their codes.
         """
-        options = _options(rules, labels, name, at, namespace, requests, assume)
-        options["inventory"] = inventory
-        options.update(replicas=replicas, seed=seed, progress=progress)
+        options = _options(rules, labels, name, at, namespace, requests, inventory, assume)
+        options += ("replicas", replicas, "seed", seed, "progress", progress)
         fields = _core.cluster_place(self._handle, source_or_rules, options)
         return Placement._of(fields, self)
 
@@ -251,9 +249,8 @@ class Cluster(Convertible, Pictured):
 
         Counting stops at `limit`, by default 100,000. The other arguments are those of `place`.
         """
-        options = _options(rules, labels, name, at, namespace, requests, assume)
-        options["inventory"] = inventory
-        options.update(limit=limit, seed=seed, progress=progress)
+        options = _options(rules, labels, name, at, namespace, requests, inventory, assume)
+        options += ("limit", limit, "seed", seed, "progress", progress)
         fields = _core.cluster_capacity(self._handle, source_or_rules, options)
         return Capacity._of(fields, self)
 
@@ -308,10 +305,10 @@ class Cluster(Convertible, Pictured):
         It may also be a StatefulSet or a DaemonSet. `runs`, `seed` and `threads` are as for
         `deploy`.
         """
-        options = _options(rules, None, name, None, namespace, None, assume)
-        options.update(old=old, replicas=replicas, runs=runs, seed=seed, progress=progress)
-        options.update(max_surge=max_surge, max_unavailable=max_unavailable)
-        options["threads"] = threads
+        options = _options(rules, None, name, None, namespace, None, None, assume)
+        options += ("old", old, "replicas", replicas, "runs", runs, "seed", seed)
+        options += ("max_surge", max_surge, "max_unavailable", max_unavailable)
+        options += ("threads", threads, "progress", progress)
         fields = _core.cluster_rollout(self._handle, deployment, options)
         return Rollout._of(fields, self)
 
@@ -369,9 +366,8 @@ class Cluster(Convertible, Pictured):
 
         There are at most `limit`, by default 5. The other arguments are those of `explain`.
         """
-        options = _options(rules, labels, name, at, namespace, requests, assume)
-        options["inventory"] = inventory
-        options.update(limit=limit)
+        options = _options(rules, labels, name, at, namespace, requests, inventory, assume)
+        options += ("limit", limit)
         return Suggestions._of(_core.cluster_suggest(self._handle, source_or_rules, options), self)
 
     def grow(
@@ -395,9 +391,8 @@ class Cluster(Convertible, Pictured):
 
         `like` says which nodes may be copied. The other arguments are those of `place`.
         """
-        options = _options(rules, labels, name, at, namespace, requests, assume)
-        options["inventory"] = inventory
-        options.update(like=like, replicas=replicas, seed=seed, progress=progress)
+        options = _options(rules, labels, name, at, namespace, requests, inventory, assume)
+        options += ("like", like, "replicas", replicas, "seed", seed, "progress", progress)
         fields = _core.cluster_grow(self._handle, source, options)
         return Growth._of(fields, self)
 
@@ -448,6 +443,8 @@ def _load(
         return _core.cluster_add(handle, list(map(streams.of, sources)), options)
 
 
-def _options(*values: object) -> dict[str, object]:
-    keys = ("rules", "labels", "name", "at", "namespace", "requests", "assume")
-    return dict(zip(keys, values, strict=True))
+def _options(*values: object) -> tuple[object, ...]:
+    """Names and values in turn, which the core reads faster than a dict."""
+    rules, labels, name, at, namespace, requests, inventory, assume = values
+    choice = ("rules", rules, "labels", labels, "name", name, "at", at, "namespace", namespace)
+    return (*choice, "requests", requests, "inventory", inventory, "assume", assume)

@@ -23,6 +23,33 @@ static KARL_INLINE karl_python_sink *working(karl_sink *sink) {
     return python;
 }
 
+// Deletes the keys that a row has only from its model.
+static int leave_model(karl_python_level *row) {
+    PyObject *key = NULL;
+    int status = 0;
+    while (status == 0 && PyDict_Next(row->model, &row->position, &key, NULL)) {
+        status = PyDict_DelItem(row->container, key);
+    }
+    row->model = NULL;
+    return status;
+}
+
+static int set_in_row(karl_python_level *row, PyObject *key, PyObject *value) {
+    PyObject *own_key = NULL;
+    PyObject *own_value = NULL;
+    Py_ssize_t position = row->position;
+    if (!PyDict_Next(row->model, &position, &own_key, &own_value) || own_key != key) {
+        return leave_model(row) == 0 ? PyDict_SetItem(row->container, key, value) : -1;
+    }
+    row->position = position;
+    return own_value == value ? 0 : PyDict_SetItem(row->container, key, value);
+}
+
+static KARL_INLINE int set(karl_python_level *level, PyObject *key, PyObject *value) {
+    return level->model ? set_in_row(level, key, value)
+                        : PyDict_SetItem(level->container, key, value);
+}
+
 // Takes over `value`, which is NULL if making it raised.
 static KARL_INLINE bool place(karl_python_sink *python, karl_name key, PyObject *value) {
     karl_python_level *level = python->top;
@@ -35,10 +62,10 @@ static KARL_INLINE bool place(karl_python_sink *python, karl_name key, PyObject 
     } else if (level->next >= 0) {
         status = PyList_SetItem(level->container, level->next++, value);
     } else if (key != KARL_NO_NAME) {
-        status = PyDict_SetItem(level->container, names[key], value);
+        status = set(level, names[key], value);
         Py_DECREF(value);
     } else {
-        status = PyDict_SetItem(level->container, python->pending_key, value);
+        status = set(level, python->pending_key, value);
         Py_DECREF(value);
         Py_CLEAR(python->pending_key);
     }
@@ -48,7 +75,7 @@ static KARL_INLINE bool place(karl_python_sink *python, karl_name key, PyObject 
 static KARL_INLINE void open_level(karl_python_sink *python, karl_name key, PyObject *container,
                                    Py_ssize_t next) {
     if (place(python, key, container)) {
-        *++python->top = (karl_python_level){container, next};
+        *++python->top = (karl_python_level){container, .next = next};
     }
 }
 
@@ -102,6 +129,21 @@ static void on_open_map(karl_sink *sink, karl_name key, size_t size_hint) {
     }
 }
 
+// Copying a dict costs half as much as filling a new one, which grows on the way.
+static void on_open_row(karl_sink *sink) {
+    karl_python_sink *python = working(sink);
+    if (!python) {
+        return;
+    }
+    karl_python_level *list = python->top;
+    PyObject *model = list->model;
+    PyObject *row = is_interrupted(python) ? NULL : model ? PyDict_Copy(model) : PyDict_New();
+    if (place(python, KARL_NO_NAME, row)) {
+        list->model = row;
+        *++python->top = (karl_python_level){row, -1, .model = model};
+    }
+}
+
 static void on_open_list(karl_sink *sink, karl_name key, size_t exact_size) {
     karl_python_sink *python = working(sink);
     if (python) {
@@ -111,8 +153,9 @@ static void on_open_list(karl_sink *sink, karl_name key, size_t exact_size) {
 
 static void on_close(karl_sink *sink) {
     karl_python_sink *python = working(sink);
-    if (python) {
-        python->top--;
+    karl_python_level *level = python ? python->top-- : NULL;
+    if (level && level->next < 0 && level->model && leave_model(level) != 0) {
+        karl_python_raised(python->call);
     }
 }
 
@@ -192,6 +235,7 @@ static void on_handle(karl_sink *sink, karl_name key, karl_handle *handle) {
 
 const karl_sink_methods KARL_PYTHON_SINK = {
     .open_map = on_open_map,
+    .open_row = on_open_row,
     .open_list = on_open_list,
     .close = on_close,
     .key = on_key,

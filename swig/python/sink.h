@@ -10,6 +10,9 @@
 typedef struct {
     PyObject *container; // borrowed from its parent
     Py_ssize_t next;     // a list's next index; -1 in a dict
+    // In a list, its last row. In a row, the one that it is a copy of, while their keys agree.
+    PyObject *model;
+    Py_ssize_t position; // in that, for PyDict_Next()
 } karl_python_level;
 
 typedef struct {
@@ -32,7 +35,7 @@ static inline void karl_python_sink_init(karl_python_sink *python, karl_call *ca
     python->root = NULL;
     python->pending_key = NULL;
     python->top = python->levels;
-    *python->top = (karl_python_level){NULL, 0};
+    *python->top = (karl_python_level){0};
 }
 
 #endif
