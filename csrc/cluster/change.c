@@ -117,6 +117,12 @@ void karl_node_cordon(karl_cluster *cluster, karl_node *node, bool is_cordoned) 
     change_taints(cluster, node, taint, is_cordoned);
 }
 
+void karl_cluster_cordon(karl_cluster *cluster, karl_id id, bool is_cordoned) {
+    karl_node node = cluster->nodes.items[id];
+    karl_node_cordon(cluster, &node, is_cordoned);
+    karl_cluster_set_node(cluster, id, &node);
+}
+
 static bool read_label(karl_call *call, karl_cluster *cluster, karl_str text, karl_label *label) {
     karl_word key = {text, NULL};
     karl_word value = {karl_str_cut(&key.text, '='), NULL};
@@ -153,11 +159,13 @@ static bool apply_labels(karl_call *call, karl_cluster *cluster, const karl_valu
             return false;
         }
     }
-    KARL_EACH (const karl_id, node, *nodes) {
-        karl_label_set *labels = &cluster->nodes.items[*node].labels;
-        if (!relabel(call, labels, &changes) || !karl_labels_keep(cluster, &call->arena, labels)) {
+    KARL_EACH (const karl_id, id, *nodes) {
+        karl_node node = cluster->nodes.items[*id];
+        if (!relabel(call, &node.labels, &changes) ||
+            !karl_labels_keep(cluster, &call->arena, &node.labels)) {
             return false;
         }
+        karl_cluster_set_node(cluster, *id, &node);
     }
     KARL_EACH (const karl_id, id, *pods) {
         karl_pod pod = *karl_pod_at(cluster, *id);
@@ -200,8 +208,10 @@ static bool apply_taint(karl_call *call, karl_cluster *cluster, karl_str text,
         return false;
     }
     uint32_t removed = 0;
-    KARL_EACH (const karl_id, node, *nodes) {
-        removed += change_taints(cluster, &cluster->nodes.items[*node], taint, !is_removal);
+    KARL_EACH (const karl_id, id, *nodes) {
+        karl_node node = cluster->nodes.items[*id];
+        removed += change_taints(cluster, &node, taint, !is_removal);
+        karl_cluster_set_node(cluster, *id, &node);
     }
     return !is_removal || removed > 0 || nodes->count == 0 ||
            karl_fail(call, KARL_NOT_FOUND, NULL, "there is no taint %s to remove",
@@ -219,8 +229,10 @@ static bool apply_taints(karl_call *call, karl_cluster *cluster, const karl_valu
 }
 
 void karl_cluster_remove(karl_cluster *cluster, const karl_ids *nodes, const karl_ids *pods) {
-    KARL_EACH (const karl_id, node, *nodes) {
-        cluster->nodes.items[*node].is_deleted = true;
+    KARL_EACH (const karl_id, id, *nodes) {
+        karl_node node = cluster->nodes.items[*id];
+        node.is_deleted = true;
+        karl_cluster_set_node(cluster, *id, &node);
     }
     KARL_EACH (const karl_id, pod, *pods) {
         karl_cluster_remove_pod(cluster, *pod);
@@ -271,7 +283,7 @@ bool karl_cluster_apply(karl_call *call, karl_cluster *cluster, karl_change chan
         karl_cluster_remove(cluster, &nodes, &pods);
     } else {
         KARL_EACH (const karl_id, node, nodes) {
-            karl_node_cordon(cluster, &cluster->nodes.items[*node], change == KARL_CHANGE_CORDON);
+            karl_cluster_cordon(cluster, *node, change == KARL_CHANGE_CORDON);
         }
     }
     return is_done && karl_cluster_seal(cluster);

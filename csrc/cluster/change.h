@@ -31,5 +31,6 @@ void karl_cluster_remove(karl_cluster *cluster, const karl_ids *nodes, const kar
 void karl_node_put_taint(karl_cluster *cluster, karl_node *node, karl_taint taint);
 // Sets or clears the taint that Kubernetes keeps in step, too.
 void karl_node_cordon(karl_cluster *cluster, karl_node *node, bool is_cordoned);
+void karl_cluster_cordon(karl_cluster *cluster, karl_id id, bool is_cordoned);
 
 #endif

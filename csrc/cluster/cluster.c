@@ -24,39 +24,6 @@ karl_id karl_symbol_join(karl_cluster *cluster, karl_arena *scratch, const karl_
     return karl_symbol(cluster, karl_buffer_str(&text));
 }
 
-static void share_amounts(karl_arena *scratch, karl_cluster *cluster, karl_amounts *amounts) {
-    karl_amount *plain = KARL_ZEROS(scratch, karl_amount, amounts->count); // for the padding
-    for (uint32_t i = 0; plain && i < amounts->count; i++) {
-        plain[i].name = amounts->items[i].name;
-        plain[i].amount = amounts->items[i].amount;
-    }
-    *amounts = (karl_amounts){plain, .count = plain ? amounts->count : 0};
-    KARL_SHARE(cluster, amounts);
-}
-
-bool karl_cluster_put_node(karl_call *call, karl_cluster *cluster, const karl_node *node) {
-    karl_node kept = *node;
-    karl_id known = karl_directory_find(&cluster->node_directory, node->name);
-    if (known == KARL_NO_ID && cluster->nodes.count == KARL_MAX_NODES) {
-        return karl_fail(call, KARL_LIMIT_EXCEEDED, NULL,
-                         "the cluster is past the limit of 100,000 nodes");
-    }
-    KARL_SHARE(cluster, &kept.taints);
-    share_amounts(&call->arena, cluster, &kept.allocatable);
-    share_amounts(&call->arena, cluster, &kept.images);
-    cluster->changed_types |= 1ULL << KARL_NODE;
-    if (call->arena.exhausted || karl_cluster_exhausted(cluster)) {
-        return false;
-    }
-    if (known != KARL_NO_ID) {
-        cluster->nodes.items[known] = kept;
-        return true;
-    }
-    return KARL_APPEND(&cluster->own, &cluster->nodes, kept) &&
-           karl_directory_put(&cluster->tables, &cluster->node_directory, node->name,
-                              cluster->nodes.count - 1);
-}
-
 static karl_pod as_deleted(karl_pod pod) {
     pod.is_deleted = true;
     pod.node = pod.node_name = KARL_NO_ID;
@@ -86,6 +53,7 @@ void karl_cluster_set_pod(karl_cluster *cluster, karl_id id, const karl_pod *pod
     if (kept) {
         cluster->pod_count += (uint32_t)(kept->is_deleted - pod->is_deleted);
         cluster->stray_count += (uint32_t)(is_stray(pod) - is_stray(kept));
+        cluster->pending_count += (uint32_t)(karl_pod_is_pending(pod) - karl_pod_is_pending(kept));
         *kept = *pod;
     }
 }
@@ -105,6 +73,17 @@ bool karl_cluster_put_pod(karl_call *call, karl_cluster *cluster, karl_str name,
 void karl_cluster_remove_pod(karl_cluster *cluster, karl_id pod) {
     karl_pod deleted = as_deleted(*karl_pod_at(cluster, pod));
     karl_cluster_set_pod(cluster, pod, &deleted);
+}
+
+karl_id karl_next_changed_pod(const karl_cluster *cluster, const karl_cluster *older, karl_id id) {
+    for (; (id = karl_paged_next_change(&cluster->pods, &older->pods, id)) < older->pods.count;
+         id++) {
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): unequal padding only costs time
+        if (memcmp(karl_pod_at(cluster, id), karl_pod_at(older, id), sizeof(karl_pod)) != 0) {
+            break;
+        }
+    }
+    return id;
 }
 
 karl_id karl_cluster_add_rules(karl_cluster *cluster, const karl_pod_rules *rules) {

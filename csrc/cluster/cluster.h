@@ -174,6 +174,10 @@ typedef struct {
     bool is_deleted : 1;   // a pod keeps its id in all later clusters
 } karl_pod;
 
+static inline bool karl_pod_is_pending(const karl_pod *pod) {
+    return pod->node_name == KARL_NO_ID && !pod->is_deleted && !pod->is_terminating;
+}
+
 #define KARL_NOW UINT32_MAX
 
 #define KARL_BLANK_POD                     \
@@ -208,17 +212,19 @@ typedef struct {
 typedef struct karl_cluster {
     karl_handle handle;
     struct karl_layer *table_layer, *store_layer; // which later clusters keep alive
-    karl_arena own;                               // for its nodes, and its lists of pages
+    karl_arena own;                               // for its lists of pages
     karl_pager tables;
     karl_arena *store; // for all that the tables point to
     // Made by the first question that needs them.
     _Atomic(karl_handle *) kept_baseline;      // see sched/baseline.h
     _Atomic(karl_handle *) kept_after_backlog; // a cluster; see control/backlog.h
+    karl_handle *older_baseline; // that of the cluster that it is a question's copy of, or NULL
 
     karl_paged_intern symbols;
-    karl_paged_intern shared_bytes; // see karl_cluster_share()
-    karl_paged is_tested;           // by symbol: some selector of pods looks at this key
-    KARL_ARRAY(karl_node) nodes;    // when sealed, in order of name
+    karl_paged_intern shared_bytes;    // see karl_cluster_share()
+    karl_paged is_tested;              // by symbol: some selector of pods looks at this key
+    KARL_ARRAY(const karl_node) nodes; // when sealed, in order of name
+    karl_handle *node_array;           // which holds those, and which copies share
     karl_directory node_directory;
     karl_paged pods;
     karl_paged_intern pod_names;  // "namespace/name", by pod
@@ -248,10 +254,12 @@ typedef struct karl_cluster {
     karl_release given_release, server_release; // zeros if unknown
 
     uint32_t sealed_nodes, sealed_demands; // how many there were then
-    const struct karl_state *baseline;     // that of the cluster that this call was asked about
+    const struct karl_cluster *asked;      // the cluster that this call was asked about
+    const struct karl_state *baseline;     // that one's
     const struct karl_backlog *backlog;    // likewise
 
     uint32_t pod_count;        // without those that are gone
+    uint32_t pending_count;    // of those that are Pending
     uint32_t stray_count;      // of those that run on a node that the cluster lacks
     karl_id default_namespace; // for a question that names none
     unsigned notes;
@@ -335,9 +343,16 @@ bool karl_cluster_put_pod(karl_call *call, karl_cluster *cluster, karl_str name,
 bool karl_cluster_name_pod(karl_call *call, karl_cluster *cluster, karl_str name,
                            const karl_pod *model, karl_id *id);
 bool karl_cluster_put_group(karl_cluster *cluster, karl_id name, karl_pod_group group);
+// The nodes to write to, which may be a new array. NULL when memory ran out.
+karl_node *karl_cluster_edit_nodes(karl_cluster *cluster);
+// Whether it has the very nodes of a cluster that it comes from, but for their taints.
+bool karl_cluster_has_nodes_of(const karl_cluster *cluster, const karl_cluster *older);
 // These do nothing when memory runs out.
+void karl_cluster_set_node(karl_cluster *cluster, karl_id id, const karl_node *node);
 void karl_cluster_set_pod(karl_cluster *cluster, karl_id id, const karl_pod *pod);
 void karl_cluster_remove_pod(karl_cluster *cluster, karl_id pod);
+// The first pod from `id` on that has changed since an older cluster; or that one's count of pods.
+karl_id karl_next_changed_pod(const karl_cluster *cluster, const karl_cluster *older, karl_id id);
 // Gives the id of the rules, which are in the store.
 karl_id karl_cluster_add_rules(karl_cluster *cluster, const karl_pod_rules *rules);
 

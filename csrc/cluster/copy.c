@@ -85,6 +85,8 @@ static karl_handle *destroy_cluster(karl_handle *handle) {
     karl_handle *store = (karl_handle *)cluster->store_layer;
     karl_handle_release(atomic_load(&cluster->kept_after_backlog));
     karl_handle_release(atomic_load(&cluster->kept_baseline));
+    karl_handle_release(cluster->older_baseline);
+    karl_handle_release(cluster->node_array);
     karl_arena_free(&cluster->own);
     karl_handle_release((karl_handle *)cluster->table_layer);
     free(cluster);
@@ -93,8 +95,9 @@ static karl_handle *destroy_cluster(karl_handle *handle) {
 
 static size_t weigh_cluster(const karl_handle *handle) {
     const karl_cluster *cluster = (const karl_cluster *)handle;
-    return sizeof *cluster + cluster->own.heap_bytes + cluster->tables.arena->heap_bytes +
-           cluster->store->heap_bytes;
+    bool shares_nodes = !cluster->node_array || atomic_load(&cluster->node_array->references) > 1;
+    return sizeof *cluster + (shares_nodes ? 0 : cluster->nodes.capacity * sizeof(karl_node)) +
+           cluster->own.heap_bytes + cluster->tables.arena->heap_bytes + cluster->store->heap_bytes;
 }
 
 static void start_tables(karl_cluster *cluster) {
@@ -121,7 +124,9 @@ static void copy_tables(karl_cluster *cluster, bool shares_pages) {
             karl_paged_detach(&cluster->tables, table_of(cluster, i), TABLES[i].item_size);
         }
     }
-    KARL_DETACH(&cluster->own, &cluster->nodes);
+    if (cluster->node_array) {
+        karl_handle_retain(cluster->node_array);
+    }
     KARL_DETACH(&cluster->own, &cluster->worded_notes);
 }
 
@@ -182,6 +187,7 @@ bool karl_cluster_hand_over(karl_call *call, karl_cluster *cluster, karl_sink *s
     if (!given) {
         return false;
     }
+    given->asked = NULL;
     given->baseline = NULL;
     given->backlog = NULL;
     given->changed_types = 0;

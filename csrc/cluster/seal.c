@@ -8,7 +8,7 @@ static const karl_release NEWEST = {KARL_NEWEST_MINOR, KARL_LATEST_PATCH};
 
 typedef struct {
     karl_str name; // first, for karl_compare_strs()
-    karl_node node;
+    karl_id place;
 } named_node;
 
 static bool nodes_are_in_order(const karl_cluster *cluster) {
@@ -24,25 +24,40 @@ static bool nodes_are_in_order(const karl_cluster *cluster) {
     return true;
 }
 
+// Follows each cycle of the permutation, so that the nodes need no second array.
+static void permute(karl_node *nodes, named_node *order, uint32_t count) {
+    for (karl_id start = 0; start < count; start++) {
+        karl_node first = nodes[start];
+        for (karl_id at = start; order[at].place != KARL_NO_ID;) {
+            karl_id from = order[at].place;
+            nodes[at] = from == start ? first : nodes[from];
+            order[at].place = KARL_NO_ID;
+            at = from;
+        }
+    }
+}
+
 static bool order_nodes(karl_cluster *cluster) {
-    named_node *sorted = malloc(cluster->nodes.count * sizeof *sorted);
-    if (!sorted) {
+    karl_node *nodes = karl_cluster_edit_nodes(cluster);
+    named_node *order = nodes ? malloc(cluster->nodes.count * sizeof *order) : NULL;
+    if (!order) {
         return false;
     }
-
     uint32_t count = 0;
     KARL_EACH (const karl_node, node, cluster->nodes) {
         karl_directory_put(&cluster->tables, &cluster->node_directory, node->name, KARL_NO_ID);
-        sorted[count] = (named_node){karl_symbol_text(cluster, node->name), *node};
-        count += !node->is_deleted;
+        if (!node->is_deleted) {
+            order[count] = (named_node){karl_symbol_text(cluster, node->name), count};
+            nodes[count++] = *node;
+        }
     }
-    qsort(sorted, count, sizeof *sorted, karl_compare_strs);
-    for (uint32_t i = 0; i < count; i++) {
-        cluster->nodes.items[i] = sorted[i].node;
-        karl_directory_put(&cluster->tables, &cluster->node_directory, sorted[i].node.name, i);
-    }
+    qsort(order, count, sizeof *order, karl_compare_strs);
+    permute(nodes, order, count);
+    free(order);
     cluster->nodes.count = count;
-    free(sorted);
+    for (karl_id i = 0; i < count; i++) {
+        karl_directory_put(&cluster->tables, &cluster->node_directory, nodes[i].name, i);
+    }
     return !karl_cluster_exhausted(cluster);
 }
 

@@ -20,10 +20,10 @@ static bool run(karl_call *call, karl_cluster *cluster) {
 }
 
 karl_cluster *karl_schedule_backlog(karl_call *call, karl_cluster *copy) {
-    if (!copy || copy->baseline->waiters.count == 0) {
+    if (!copy || copy->pending_count == 0) {
         return copy;
     }
-    _Atomic(karl_handle *) *kept = &copy->baseline->cluster->kept_after_backlog;
+    _Atomic(karl_handle *) *kept = &((karl_cluster *)copy->asked)->kept_after_backlog;
     karl_handle *after = atomic_load(kept);
     if (!after && run(call, copy)) {
         after = karl_handle_publish(kept, karl_handle_retain(&copy->handle));

@@ -20,10 +20,11 @@ static bool find_added(karl_arena *arena, karl_cluster *cluster, const karl_clus
         }
     }
     for (karl_id id = 0; running && id < cluster->nodes.count; id++) {
-        karl_node *node = &cluster->nodes.items[id];
-        if (node->origin == KARL_NODE_DUMPED && !is_in_parent(parent, node) &&
+        karl_node node = cluster->nodes.items[id];
+        if (node.origin == KARL_NODE_DUMPED && !is_in_parent(parent, &node) &&
             !karl_bits_has(running, id)) {
-            node->origin = KARL_NODE_ADDED;
+            node.origin = KARL_NODE_ADDED;
+            karl_cluster_set_node(cluster, id, &node);
             (void)KARL_APPEND(arena, added, id);
         }
     }

@@ -164,6 +164,7 @@ static const karl_check_type AVOIDERS = {
     KARL_FILTER,
     KARL_CAUSE_OTHERS_RULE,
     "node(s) didn't satisfy existing pods anti-affinity rules",
+    .blame_varies = true,
     .preemption_helps = true,
     .object_to_all = object_to_avoiders,
     .mend = mend_avoider,

@@ -46,13 +46,14 @@ static void name_first_taint(karl_buffer *out, const karl_check *check, karl_id 
 }
 
 static const karl_check_type TAINTED = {
-    KARL_FILTER,      KARL_CAUSE_TAINT, "node(s) had untolerated taint(s)",
-    .object = object, .mend = mend,
+    KARL_FILTER,          KARL_CAUSE_TAINT, "node(s) had untolerated taint(s)",
+    .blame_varies = true, .object = object, .mend = mend,
 };
 
 static const karl_check_type TAINTED_BY_NAME = {
-    KARL_FILTER,           KARL_CAUSE_TAINT, .add_reason = name_first_taint,
-    .reason_varies = true, .object = object, .mend = mend,
+    KARL_FILTER,           KARL_CAUSE_TAINT,     .add_reason = name_first_taint,
+    .reason_varies = true, .blame_varies = true, .object = object,
+    .mend = mend,
 };
 
 // Its `own` counts the untolerated PreferNoSchedule taints by node, if there are any.

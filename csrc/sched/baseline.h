@@ -1,7 +1,8 @@
 // The indexes that a cluster keeps from its first question on.
 //
 // They are a state that never changes. That of each question starts from it, and so costs what the
-// question's copy has changed, however large the cluster is.
+// question's copy has changed, however large the cluster is. The cluster that a question gives
+// uses the same ones, until it has changed too much.
 #ifndef KARL_SCHED_BASELINE_H
 #define KARL_SCHED_BASELINE_H
 

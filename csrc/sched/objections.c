@@ -42,9 +42,14 @@ karl_objection karl_objection_of(const karl_inquiry *ask, const char *format, ..
                             KARL_NO_ID, NULL,       karl_buffer_str(&detail)};
 }
 
+static bool is_in_question(const karl_inquiry *ask, karl_id node) {
+    return node >= ask->first && node < ask->end &&
+           (!ask->nodes || karl_bits_has(ask->nodes, node));
+}
+
 void karl_object_to(const karl_inquiry *ask, karl_id node, karl_objection objection) {
     objection.node = node;
-    if (node >= ask->first && node < ask->end) {
+    if (is_in_question(ask, node)) {
         (void)KARL_APPEND(&ask->call->arena, &ask->by_node[node - ask->first], objection);
     }
 }
@@ -108,24 +113,35 @@ static bool hear(karl_inquiry *ask, const karl_check *check) {
         type->object_to_all(ask);
         return true;
     }
-    for (karl_id node = ask->first; node < ask->end; node++) {
-        if (karl_bits_has(check->rejected, node)) {
-            (type->object ? type->object : object_with_reason)(ask, node);
-        }
+    void (*object)(karl_inquiry *, karl_id) = type->object ? type->object : object_with_reason;
+    if (!ask->nodes) {
+        object(ask, ask->first);
+        return true;
+    }
+    KARL_EACH_COMMON (node, check->rejected, ask->nodes, ask->cycle->state->chunks) {
+        object(ask, node);
     }
     return true;
 }
 
-static karl_objections *inquire(karl_call *call, karl_cycle *cycle, karl_id first, karl_id end,
-                                uint32_t causes) {
-    karl_inquiry ask = {
-        call,  cycle, cycle->state->cluster,
-        first, end,   .by_node = KARL_ZEROS(&call->arena, karl_objections, end - first)};
+// About `nodes`, or without those about the `first` alone.
+static karl_objections *inquire(karl_call *call, karl_cycle *cycle, karl_id first,
+                                const uint64_t *nodes, uint32_t causes) {
+    karl_id end = nodes ? cycle->state->node_count : first + 1;
+    karl_inquiry ask = {call,
+                        cycle,
+                        cycle->state->cluster,
+                        first,
+                        end,
+                        nodes,
+                        .by_node = KARL_ZEROS(&call->arena, karl_objections, end - first)};
     karl_checks checks = karl_cycle_checks(cycle);
     for (uint32_t i = 0; ask.by_node && i < checks.count; i++) {
         const karl_check *check = checks.items[i];
-        bool is_wanted = causes >> check->type->cause & 1 &&
-                         (end - first != 1 || karl_bits_has(check->rejected, first));
+        bool is_wanted =
+            causes >> check->type->cause & 1 &&
+            (nodes ? karl_bits_next(check->rejected, nodes, cycle->state->chunks, 0) != KARL_NO_ID
+                   : karl_bits_has(check->rejected, first));
         if (is_wanted && !hear(&ask, check)) {
             return NULL;
         }
@@ -135,18 +151,18 @@ static karl_objections *inquire(karl_call *call, karl_cycle *cycle, karl_id firs
 
 karl_objections *karl_cycle_objections_to(karl_call *call, karl_cycle *cycle, karl_id node,
                                           uint32_t causes) {
-    return inquire(call, cycle, node, node + 1, causes);
+    return inquire(call, cycle, node, NULL, causes);
 }
 
-karl_objections *karl_cycle_objections(karl_call *call, karl_cycle *cycle) {
+karl_objections *karl_cycle_objections(karl_call *call, karl_cycle *cycle, const uint64_t *nodes) {
     karl_state *state = cycle->state;
-    karl_objections *by_node = inquire(call, cycle, 0, state->node_count, KARL_EVERY_CAUSE);
+    karl_objections *by_node = inquire(call, cycle, 0, nodes, KARL_EVERY_CAUSE);
     karl_bits contested = KARL_NEW(&call->arena, uint64_t, state->chunks);
     if (!by_node || !contested) {
         return NULL;
     }
     karl_cycle_find_contested(cycle, contested);
-    KARL_EACH_COMMON (node, contested, state->present, state->chunks) {
+    KARL_EACH_COMMON (node, contested, nodes, state->chunks) {
         karl_state_mark mark;
         karl_cycle_judge(cycle, node, &mark);
         const karl_objections *own = karl_cycle_objections_to(call, cycle, node, KARL_EVERY_CAUSE);

@@ -19,8 +19,8 @@ typedef KARL_ARRAY(karl_objection) karl_objections;
 // A set of causes has the bit 1 << cause for each.
 #define KARL_EVERY_CAUSE UINT32_MAX
 
-// After filtering, all objections by node, in the call's arena. Or NULL.
-karl_objections *karl_cycle_objections(karl_call *call, karl_cycle *cycle);
+// After filtering, all objections to some nodes, by node, in the call's arena. Or NULL.
+karl_objections *karl_cycle_objections(karl_call *call, karl_cycle *cycle, const uint64_t *nodes);
 
 // Those to one node as it is now, for some causes.
 karl_objections *karl_cycle_objections_to(karl_call *call, karl_cycle *cycle, karl_id node,
@@ -33,6 +33,7 @@ struct karl_inquiry {
     karl_cycle *cycle;
     const karl_cluster *cluster;
     karl_id first, end;       // the nodes in question
+    const uint64_t *nodes;    // and of those, only these; or NULL
     karl_objections *by_node; // from the first
     const karl_check *check;  // the one that is objecting
     karl_str rule;            // behind that

@@ -39,6 +39,7 @@ typedef struct {
     const char *reason; // in the scheduler's words; or NULL, and this adds them:
     void (*add_reason)(karl_buffer *out, const karl_check *check, karl_id node);
     bool reason_varies;    // from node to node
+    bool blame_varies;     // likewise the rule or the taint that its objections name
     bool adds_up;          // with its plugin's other reasons; otherwise a node counts for its first
     bool preemption_helps; // removing pods from the node may cure it
     bool arrival_helps;    // binding other pods may

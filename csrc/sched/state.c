@@ -16,7 +16,10 @@ typedef struct karl_undo {
     union {
         karl_pod pod;
         bool was_present;
-        const karl_node *node;
+        struct {
+            karl_taints taints;
+            bool was_cordoned;
+        };
         const void *record;
     };
 } undo;
@@ -81,14 +84,23 @@ static void charge(karl_state *state, const karl_pod *pod, int sign) {
     }
 }
 
-static void start_nodes(karl_state *state) {
+// After the pager is set up. `base` may be NULL.
+static void start_nodes(karl_state *state, const karl_state *base) {
     state->matched = KARL_NEW(state->arena, uint64_t, state->chunks);
     state->scratch = KARL_NEW(state->arena, uint64_t, state->chunks);
     state->present = KARL_ZEROS(state->arena, uint64_t, state->chunks);
     state->taints.cordoned = KARL_ZEROS(state->arena, uint64_t, state->chunks);
-    for (karl_id i = 0; !state->arena->exhausted && i < state->node_count; i++) {
-        karl_bits_put(state->present, i, true);
-        karl_index_taints(state->arena, &state->taints, i, &state->cluster->nodes.items[i], true);
+    if (state->arena->exhausted) {
+        return;
+    }
+    karl_bits_fill(state->present, true, state->node_count / 64);
+    state->present[state->node_count / 64] = ((uint64_t)1 << state->node_count % 64) - 1;
+    if (base && base->cluster->nodes.items == state->cluster->nodes.items) {
+        karl_fork_taints(&state->pager, &state->taints, &base->taints, state->chunks);
+        return;
+    }
+    for (karl_id i = 0; i < state->node_count; i++) {
+        karl_index_taints(&state->pager, &state->taints, i, &state->cluster->nodes.items[i], true);
     }
 }
 
@@ -105,20 +117,6 @@ static void start_afresh(karl_state *state) {
         }
     }
     karl_index_images(&state->pager, &state->images, state->cluster);
-}
-
-// Whether what the baseline knows of nodes holds. Their taints are no part of that.
-static bool has_same_nodes(const karl_cluster *cluster, const karl_cluster *older) {
-    bool are_same = cluster->nodes.count == older->nodes.count;
-    for (karl_id i = 0; are_same && i < cluster->nodes.count; i++) {
-        const karl_node *a = &cluster->nodes.items[i];
-        const karl_node *b = &older->nodes.items[i];
-        are_same = a->name == b->name && a->labels.items == b->labels.items &&
-                   a->allocatable.items == b->allocatable.items &&
-                   a->images.items == b->images.items &&
-                   a->has_unknown_capacity == b->has_unknown_capacity;
-    }
-    return are_same;
 }
 
 static double *copy_numbers(const karl_state *state, const double *numbers, size_t count) {
@@ -196,15 +194,10 @@ static void index_new_pod(karl_state *state, karl_id id) {
 
 // Follows what has happened to the pods of an older cluster.
 static void catch_up(karl_state *state, const karl_cluster *older) {
-    const karl_paged *pods = &state->cluster->pods;
-    for (karl_id id = karl_paged_next_change(pods, &older->pods, 0); id < older->pods.count;
-         id = karl_paged_next_change(pods, &older->pods, id + 1)) {
+    for (karl_id id = karl_next_changed_pod(state->cluster, older, 0); id < older->pods.count;
+         id = karl_next_changed_pod(state->cluster, older, id + 1)) {
         const karl_pod *former = karl_pod_at(older, id);
         const karl_pod *pod = karl_state_pod(state, id);
-        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): unequal padding only costs time
-        if (memcmp(pod, former, sizeof *pod) == 0) {
-            continue;
-        }
         karl_index_change(&state->index, id, former);
         note_waiter(state, id, former);
         (void)(is_nominated(state, pod) && !is_nominated(state, former) &&
@@ -232,14 +225,14 @@ karl_state *karl_state_new(karl_call *call, karl_cluster *cluster) {
                           .present_count = count,
                           .index = {cluster, .pager = &state->pager}};
     const karl_state *base = cluster->baseline;
-    base = base && has_same_nodes(cluster, base->cluster) ? base : NULL;
+    base = base && karl_cluster_has_nodes_of(cluster, base->cluster) ? base : NULL;
     karl_pager_init(&state->pager, arena);
-    start_nodes(state);
     if (base) {
         start_from(state, base);
     } else {
         start_afresh(state);
     }
+    start_nodes(state, base);
     if (base && !arena->exhausted) {
         catch_up(state, base->cluster);
     }
@@ -398,11 +391,15 @@ void karl_state_set_present(karl_state *state, karl_id node, bool is_present) {
 }
 
 void karl_state_set_taints(karl_state *state, karl_id node, const karl_node *model) {
-    karl_node *changed = &state->cluster->nodes.items[node];
+    karl_node *nodes = karl_cluster_edit_nodes(state->cluster);
+    if (!nodes) {
+        return;
+    }
+    karl_node *changed = &nodes[node];
     journal(state,
-            (undo){TAINTS, node, .node = karl_array_copy(state->arena, changed, sizeof *changed)});
-    karl_index_taints(state->arena, &state->taints, node, changed, false);
-    karl_index_taints(state->arena, &state->taints, node, model, true);
+            (undo){TAINTS, node, .taints = changed->taints, .was_cordoned = changed->is_cordoned});
+    karl_index_taints(&state->pager, &state->taints, node, changed, false);
+    karl_index_taints(&state->pager, &state->taints, node, model, true);
     changed->taints = model->taints;
     changed->is_cordoned = model->is_cordoned;
     announce_node_change(state);
@@ -454,7 +451,9 @@ void karl_state_roll_back(karl_state *state, karl_state_mark mark) {
             karl_state_set_present(state, last->id, last->was_present);
             break;
         case TAINTS:
-            karl_state_set_taints(state, last->id, last->node);
+            karl_state_set_taints(
+                state, last->id,
+                &(karl_node){.taints = last->taints, .is_cordoned = last->was_cordoned});
             break;
         case OBJECT:
             set_record(state, last->id, last->record);

@@ -120,10 +120,6 @@ static inline bool karl_state_runs(const karl_state *state, const karl_pod *pod)
     return pod->node != KARL_NO_ID && karl_bits_has(state->present, pod->node);
 }
 
-static inline bool karl_pod_is_pending(const karl_pod *pod) {
-    return pod->node_name == KARL_NO_ID && !pod->is_deleted && !pod->is_terminating;
-}
-
 // Adds the Pending pods, in order.
 bool karl_state_list_pending(karl_state *state, karl_arena *arena, karl_ids *pods);
 

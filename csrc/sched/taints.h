@@ -14,12 +14,18 @@ typedef struct {
 
 typedef struct {
     KARL_ARRAY(karl_tainted_nodes) all;
-    karl_intern keys; // a chunk and a taint, by place in `all`
+    karl_paged_intern keys; // a chunk and a taint, by place in `all`
+    karl_id latest;         // the place that was last looked up
     karl_bits cordoned;
 } karl_taint_index;
 
-// Adds a node's taints and cordon, or takes them out. A lack of memory shows in the arena.
-void karl_index_taints(karl_arena *arena, karl_taint_index *index, karl_id id,
+// In both, a lack of memory shows in the pager's arena.
+
+// Adds a node's taints and cordon, or takes them out.
+void karl_index_taints(karl_pager *pager, karl_taint_index *index, karl_id id,
                        const karl_node *node, bool are_there);
+// Makes an index that has only its empty `cordoned` a copy of another.
+void karl_fork_taints(karl_pager *pager, karl_taint_index *index, const karl_taint_index *older,
+                      uint32_t chunks);
 
 #endif

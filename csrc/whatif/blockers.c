@@ -38,7 +38,9 @@ static blocker *blocker_of(census *count, const karl_objection *objection, karl_
     return id < count->all.count ? &count->all.items[id] : NULL;
 }
 
-static bool count_node(census *count, const karl_objections *objections, karl_id node) {
+// The node stands for `weight` nodes.
+static bool count_node(census *count, const karl_objections *objections, karl_id node,
+                       uint32_t weight) {
     uint32_t distinct = 0;
     blocker *found = NULL;
     KARL_EACH (const karl_objection, objection, *objections) {
@@ -46,12 +48,15 @@ static bool count_node(census *count, const karl_objections *objections, karl_id
             return false;
         }
         distinct += found->last_node != node;
-        found->nodes += found->last_node != node;
+        found->nodes += found->last_node != node ? weight : 0;
         found->last_node = node;
     }
-    if (distinct == 1 && found->alone++ == 0) {
+    if (distinct == 1 && found->alone == 0) {
         found->example = objections->items;
         found->example_node = node;
+    }
+    if (distinct == 1) {
+        found->alone += weight;
     }
     return true;
 }
@@ -68,20 +73,68 @@ static int compare_blockers(const void *first, const void *second) {
     return (a->order > b->order) - (a->order < b->order);
 }
 
+// Nodes that the same checks reject have the same blockers, unless a check blames different things.
+// Leaves in `nodes` the first of each class of such nodes, and all others.
+static bool sample(karl_cycle *cycle, karl_bits nodes) {
+    uint32_t chunks = cycle->state->chunks;
+    karl_checks checks = karl_cycle_checks(cycle);
+    karl_bits contested = cycle->spare[0];
+    karl_bits plain = cycle->spare[1];
+    karl_cycle_find_contested(cycle, contested);
+    karl_bits_copy(plain, nodes, chunks);
+    karl_bits_remove(plain, contested, chunks);
+    for (uint32_t i = 0; i < checks.count; i++) {
+        if (checks.items[i]->type->blame_varies || checks.items[i]->type->reason_varies) {
+            karl_bits_remove(plain, checks.items[i]->rejected, chunks);
+        }
+    }
+    if (!karl_classes_start(&cycle->classes, plain)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < checks.count; i++) {
+        karl_classes_split(&cycle->classes, checks.items[i]->rejected);
+    }
+    for (uint32_t i = 0; i < cycle->classes.count; i++) {
+        const uint64_t *members = cycle->classes.sets[i];
+        karl_id first = karl_bits_next(members, members, chunks, 0);
+        karl_bits_remove(nodes, members, chunks);
+        if (first != KARL_NO_ID) {
+            karl_bits_put(nodes, first, true);
+        }
+    }
+    return true;
+}
+
+static uint32_t size_of_class(const karl_node_classes *classes, karl_id node) {
+    for (uint32_t i = 0; i < classes->count; i++) {
+        if (karl_bits_has(classes->sets[i], node)) {
+            return karl_bits_count(classes->sets[i], classes->chunks);
+        }
+    }
+    return 1;
+}
+
 static bool take_census(karl_call *call, karl_cycle *cycle, const uint64_t *ignored,
                         census *count) {
-    const karl_objections *by_node = karl_cycle_objections(call, cycle);
-    for (karl_id node = 0; by_node && node < cycle->state->node_count; node++) {
-        bool counts = karl_bits_has(cycle->state->present, node) &&
-                      !(ignored && karl_bits_has(ignored, node));
-        if (counts && !count_node(count, &by_node[node], node)) {
+    uint32_t chunks = cycle->state->chunks;
+    karl_bits nodes = karl_array_copy(&call->arena, cycle->state->present, chunks * sizeof *nodes);
+    if (nodes && ignored) {
+        karl_bits_remove(nodes, ignored, chunks);
+    }
+    const karl_objections *by_node =
+        nodes && sample(cycle, nodes) ? karl_cycle_objections(call, cycle, nodes) : NULL;
+    if (!by_node) {
+        return false;
+    }
+    KARL_EACH_COMMON (node, nodes, nodes, chunks) {
+        if (!count_node(count, &by_node[node], node, size_of_class(&cycle->classes, node))) {
             return false;
         }
     }
     if (count->all.count > 1) {
         qsort(count->all.items, count->all.count, sizeof(blocker), compare_blockers);
     }
-    return by_node != NULL;
+    return true;
 }
 
 static karl_str copy_if_any(karl_arena *arena, karl_str text) {

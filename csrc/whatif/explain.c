@@ -102,7 +102,7 @@ static void spell_objections(repeats *seen, const karl_objections *objections) {
 
 static bool emit_rejected(karl_call *call, karl_sink *sink, karl_cycle *cycle) {
     const karl_state *state = cycle->state;
-    const karl_objections *by_node = karl_cycle_objections(call, cycle);
+    const karl_objections *by_node = karl_cycle_objections(call, cycle, cycle->state->present);
     repeats seen = {&call->arena, .value = karl_buffer_in(&call->arena)};
     if (!by_node) {
         return false;

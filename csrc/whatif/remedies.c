@@ -166,7 +166,8 @@ static bool find_candidates(remedies *found) {
         return false;
     }
     karl_cycle_filter(sim->cycle);
-    const karl_objections *by_node = karl_cycle_objections(sim->call, sim->cycle);
+    const karl_objections *by_node =
+        karl_cycle_objections(sim->call, sim->cycle, sim->state->present);
     if (!by_node) {
         return false;
     }

@@ -75,7 +75,7 @@ static bool change_cluster(replay *play) {
         if (change->kind == KARL_ADD_NODE) {
             is_done = is_done && add_nodes(play, change);
         } else if (change->kind == KARL_UNCORDON_NODE) {
-            karl_node_cordon(play->cluster, &play->cluster->nodes.items[change->which], false);
+            karl_cluster_cordon(play->cluster, change->which, false);
         } else {
             changes_template |= change->kind != KARL_MOVE_POD && change->kind != KARL_EVICT_POD;
         }
