@@ -171,11 +171,6 @@ karl_str karl_arena_copy(karl_arena *arena, karl_str str) {
     return (karl_str){copy, copy ? str.size : 0};
 }
 
-karl_arena_mark karl_arena_mark_here(const karl_arena *arena) {
-    return (karl_arena_mark){arena->next, arena->end, arena->heap_bytes,
-                             arena->blocks ? *arena->blocks : NULL};
-}
-
 void karl_arena_rewind(karl_arena *arena, karl_arena_mark mark) {
     while (arena->blocks && *arena->blocks != mark.newest) {
         free_newest(arena->blocks);

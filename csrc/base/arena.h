@@ -108,7 +108,11 @@ typedef struct {
     const karl_block *newest;
 } karl_arena_mark;
 
-karl_arena_mark karl_arena_mark_here(const karl_arena *arena);
+static inline karl_arena_mark karl_arena_mark_here(const karl_arena *arena) {
+    return (karl_arena_mark){arena->next, arena->end, arena->heap_bytes,
+                             arena->blocks ? *arena->blocks : NULL};
+}
+
 void karl_arena_rewind(karl_arena *arena, karl_arena_mark mark);
 
 // The copy's data is NULL when memory ran out.

@@ -77,7 +77,11 @@ int karl_compare_ids(const void *first, const void *second) {
 }
 
 uint32_t karl_ids_sort_distinct(karl_id *ids, uint32_t count) {
-    if (count < 2) {
+    uint32_t in_order = 1; // they often are, as ids are given in order of first sight
+    while (in_order < count && ids[in_order - 1] < ids[in_order]) {
+        in_order++;
+    }
+    if (in_order >= count) {
         return count;
     }
     qsort(ids, count, sizeof *ids, karl_compare_ids);

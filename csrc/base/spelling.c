@@ -45,9 +45,12 @@ static size_t edit_distance(const folded_word *a, const folded_word *b) {
 void karl_spelling_consider(karl_spelling *spelling, karl_str candidate) {
     folded_word written = fold(spelling->written);
     folded_word meant = fold(candidate);
+    size_t most = (meant.size + 1) / 3;
+    if (written.size > meant.size + most || meant.size > written.size + most) {
+        return;
+    }
     size_t distance = edit_distance(&written, &meant);
-    bool is_close = distance <= (meant.size + 1) / 3;
-    if (is_close && (spelling->best.size == 0 || distance < spelling->distance)) {
+    if (distance <= most && (spelling->best.size == 0 || distance < spelling->distance)) {
         spelling->best = candidate;
         spelling->distance = distance;
     }

@@ -89,7 +89,7 @@ static bool open_ledger(karl_simulation *sim) {
     return sim->quotas ||
            ((sim->quotas = karl_quota_ledger_new(state->arena, sim->cluster)) &&
             karl_state_observe(state,
-                               (karl_observer){karl_quota_ledger_count, NULL, sim->quotas}) &&
+                               (karl_observer){karl_quota_ledger_count, .context = sim->quotas}) &&
             karl_state_observe_objects(
                 state, (karl_object_observer){karl_quota_ledger_count_object, sim->quotas}));
 }

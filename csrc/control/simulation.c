@@ -7,14 +7,6 @@
 #include "sched/message.h"
 #include "sched/ranking.h"
 
-typedef enum { FIRST_TURN, RETRY, BYSTANDER } turn;
-
-typedef struct karl_queued {
-    uint64_t rank; // the lowest goes first
-    karl_id pod;
-    turn turn;
-} queued;
-
 karl_simulation *karl_simulation_new(karl_call *call, karl_cluster *cluster) {
     karl_state *state = karl_state_new(call, cluster);
     if (!state) {
@@ -30,43 +22,18 @@ karl_simulation *karl_simulation_new(karl_call *call, karl_cluster *cluster) {
                : NULL;
 }
 
-static bool push(karl_simulation *sim, karl_id pod, turn kind) {
+static bool push(karl_simulation *sim, karl_id pod, karl_turn turn) {
     int64_t priority = karl_demand_of(sim->cluster, karl_state_pod(sim->state, pod))->priority;
-    queued added = {(uint64_t)(INT32_MAX - priority) << 32 | sim->queued_count++, pod, kind};
-    if (!KARL_APPEND(sim->state->arena, &sim->queue, added)) {
-        return false;
-    }
-    queued *heap = sim->queue.items;
-    size_t at = sim->queue.count - 1;
-    for (; at > 0 && heap[(at - 1) / 2].rank > added.rank; at = (at - 1) / 2) {
-        heap[at] = heap[(at - 1) / 2];
-    }
-    heap[at] = added;
-    return true;
-}
-
-static queued pop(karl_simulation *sim) {
-    queued *heap = sim->queue.items;
-    queued first = heap[0];
-    size_t count = --sim->queue.count;
-    size_t at = 0;
-    for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
-        child += child + 1 < count && heap[child + 1].rank < heap[child].rank;
-        if (heap[count].rank <= heap[child].rank) {
-            break;
-        }
-        heap[at] = heap[child];
-    }
-    heap[at] = heap[count];
-    return first;
+    karl_queued added = {(uint64_t)(INT32_MAX - priority) << 32 | sim->queued_count++, pod, turn};
+    return karl_queue_push(sim->state->arena, &sim->queue, added);
 }
 
 bool karl_enqueue(karl_simulation *sim, karl_id pod) {
-    return push(sim, pod, FIRST_TURN);
+    return push(sim, pod, KARL_FIRST_TURN);
 }
 
 bool karl_enqueue_again(karl_simulation *sim, karl_id pod) {
-    return push(sim, pod, RETRY);
+    return push(sim, pod, KARL_RETRY);
 }
 
 void karl_race_shuffle(karl_simulation *sim, karl_ids *ids) {
@@ -95,7 +62,7 @@ bool karl_enqueue_pending(karl_simulation *sim, karl_ids *pods) {
     }
     KARL_EACH (const karl_id, pod, pending) {
         if (!has_one_chance(sim->cluster, karl_state_pod(sim->state, *pod)) &&
-            !(push(sim, *pod, BYSTANDER) && KARL_APPEND(sim->state->arena, pods, *pod))) {
+            !(push(sim, *pod, KARL_BYSTANDER) && KARL_APPEND(sim->state->arena, pods, *pod))) {
             return false;
         }
     }
@@ -118,7 +85,7 @@ static bool preempt(karl_simulation *sim, karl_id pod, const karl_preemption *pr
         bool is_news = !karl_state_pod(state, *victim)->is_terminating;
         if ((is_news && !KARL_APPEND(state->arena, &sim->victims,
                                      ((karl_victim){*victim, preemption->node, pod}))) ||
-            (karl_delete_pod(state, *victim) && !push(sim, *victim, RETRY))) {
+            (karl_delete_pod(state, *victim) && !push(sim, *victim, KARL_RETRY))) {
             return false;
         }
     }
@@ -230,7 +197,7 @@ static bool requeue(karl_simulation *sim, karl_setbacks *failed) {
     KARL_EACH (const setback, each, *failed) {
         if (still_holds(sim, each)) {
             failed->items[kept++] = *each;
-        } else if (!push(sim, each->pod, RETRY)) {
+        } else if (!push(sim, each->pod, KARL_RETRY)) {
             return false;
         }
     }
@@ -240,16 +207,16 @@ static bool requeue(karl_simulation *sim, karl_setbacks *failed) {
 
 bool karl_run_queue_again(karl_simulation *sim, karl_setbacks *failed) {
     while (requeue(sim, failed)) {
-        if (sim->queue.count == 0) {
+        if (karl_queue_is_empty(&sim->queue)) {
             return true;
         }
-        while (sim->queue.count > 0) {
-            queued next = pop(sim);
-            sim->progress.done += next.turn == FIRST_TURN;
-            if (next.turn == BYSTANDER && !karl_cycle_begin(sim->cycle, next.pod)) {
+        while (!karl_queue_is_empty(&sim->queue)) {
+            karl_queued next = karl_queue_pop(&sim->queue);
+            sim->progress.done += next.turn == KARL_FIRST_TURN;
+            if (next.turn == KARL_BYSTANDER && !karl_cycle_begin(sim->cycle, next.pod)) {
                 return false;
             }
-            bool is_passed_over = next.turn == BYSTANDER && karl_is_held_back(sim);
+            bool is_passed_over = next.turn == KARL_BYSTANDER && karl_is_held_back(sim);
             if ((!is_passed_over && !take_turn(sim, next.pod, failed)) ||
                 !karl_progress_step(&sim->progress)) {
                 return false;

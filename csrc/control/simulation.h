@@ -4,6 +4,7 @@
 #define KARL_CONTROL_SIMULATION_H
 
 #include "cluster/notes.h"
+#include "control/queue.h"
 #include "doc/host.h"
 #include "sched/cycle.h"
 
@@ -21,8 +22,8 @@ typedef struct {
     karl_cycle *cycle;
     karl_progress progress;
 
-    KARL_ARRAY(struct karl_queued) queue; // a heap
-    uint32_t queued_count;                // ever
+    karl_queue queue;
+    uint32_t queued_count; // ever
     size_t bind_count;
     size_t freed_count;         // of the times that a controller or a question has made room
     const uint64_t *evacuating; // the nodes that are being drained, or NULL

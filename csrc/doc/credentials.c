@@ -3,7 +3,7 @@
 #include "base/lines.h"
 
 // In bytes. How far a Secret's kind, or a value's key, is looked for on a long line.
-enum { OBJECT_REACH = 8192, KEY_REACH = 256, BLOCK = 8192 };
+enum { OBJECT_REACH = 8192, KEY_REACH = 256, BLOCK = 16384 };
 
 static bool is_in_word(char byte) {
     return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
@@ -58,7 +58,9 @@ bool karl_line_may_hold_credentials(karl_str text, const char *at, const char *_
     if (block.data == *clean) {
         return false;
     }
-    karl_str line = karl_line_around(widen(text, block, OBJECT_REACH, OBJECT_REACH), at);
+    karl_str near = widen(text, block, OBJECT_REACH, OBJECT_REACH);
+    karl_str line =
+        karl_str_has(near, '\n') || karl_str_has(near, '\r') ? karl_line_around(near, at) : near;
     if (names_credentials(line)) {
         return true;
     }

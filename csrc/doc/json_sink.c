@@ -71,27 +71,29 @@ void karl_json_add_string(karl_buffer *out, karl_str text) {
     karl_buffer_add_byte(out, '"');
 }
 
+// Copies a text and says whether it needs no escape. The last eight bytes may overlap those before.
+static KARL_INLINE bool copy_plain(char *out, karl_str text) {
+    bool is_plain = true;
+    if (text.size < 8) {
+        for (size_t i = 0; i < text.size; i++) {
+            is_plain &= needs_no_escape(out[i] = text.data[i]);
+        }
+        return is_plain;
+    }
+    for (size_t at = 0; at + 8 < text.size; at += 8) {
+        is_plain &= eight_need_no_escape(memcpy(out + at, text.data + at, 8));
+    }
+    return eight_need_no_escape(memcpy(out + text.size - 8, karl_str_end(text) - 8, 8)) && is_plain;
+}
+
 static void add_string(karl_json_sink *json, karl_str text) {
     char *out = karl_buffer_reserve(&json->text, text.size + 2);
-    if (!out) {
-        return;
+    if (out && copy_plain(out + 1, text)) {
+        out[0] = out[text.size + 1] = '"';
+        json->text.size += text.size + 2;
+    } else if (out) {
+        karl_json_add_string(&json->text, text);
     }
-    *out++ = '"';
-    enum { LONG_STRING = 16 };
-    size_t copied = text.size >= LONG_STRING && karl_text_is_plain(text) ? text.size : 0;
-    if (copied > 0) {
-        out = (char *)memcpy(out, text.data, copied) + copied;
-    }
-    for (size_t i = copied; i < text.size; i++) {
-        char byte = text.data[i];
-        if (!needs_no_escape(byte)) {
-            karl_json_add_string(&json->text, text);
-            return;
-        }
-        *out++ = byte;
-    }
-    *out = '"';
-    json->text.size += text.size + 2;
 }
 
 static KARL_INLINE void begin_entry(karl_json_sink *json) {

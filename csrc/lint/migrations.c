@@ -70,7 +70,8 @@ static bool try_to_move(karl_simulation *sim, karl_id pod, const karl_subject *s
         return false;
     }
     karl_state_roll_back(state, mark);
-    sim->queue.count = sim->victims.count = 0;
+    karl_queue_clear(&sim->queue);
+    sim->victims.count = 0;
     karl_stuck_vm stuck = {subject, karl_pod_name(sim->cluster, pod), eviction.message,
                            eviction.lacks_target, eviction.is_held_by_pod_rules};
     return !is_worth_a_warning(sim, pod, &eviction) ||

@@ -161,7 +161,8 @@ static attempt begin_attempt(karl_linter *linter, const karl_placement *placemen
 
 static void end_attempt(attempt *tried) {
     karl_state_roll_back(tried->sim->state, tried->start);
-    tried->sim->queue.count = tried->sim->victims.count = 0;
+    karl_queue_clear(&tried->sim->queue);
+    tried->sim->victims.count = 0;
 }
 
 // KARL_NO_ID if the pod is refused or past a limit, the effort is spent, or memory ran out.

@@ -115,12 +115,28 @@ static uint64_t stir(uint64_t hash, uint64_t more) {
     return hash ^ hash >> 32;
 }
 
+// Little-endian on every machine, as a snapshot keeps hashes. Compilers make it one load.
+static uint64_t eight_bytes(const char *text) {
+    const unsigned char *at = (const unsigned char *)text;
+    return at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 | (uint64_t)at[3] << 24 |
+           (uint64_t)at[4] << 32 | (uint64_t)at[5] << 40 | (uint64_t)at[6] << 48 |
+           (uint64_t)at[7] << 56;
+}
+
+// 0 for the empty text.
 static uint64_t hash_text(karl_str text) {
-    uint64_t hash = 0;
-    for (size_t i = 0; i < text.size; i++) {
-        hash = (hash ^ (unsigned char)text.data[i]) * 0x100000001B3U;
+    uint64_t hash = stir(0, text.size);
+    if (text.size < 8) {
+        uint64_t bytes = 0;
+        for (size_t at = 0; at < text.size; at++) {
+            bytes = bytes << 8 | (unsigned char)text.data[at];
+        }
+        return stir(hash, bytes);
     }
-    return hash;
+    for (size_t at = 0; at + 8 < text.size; at += 8) {
+        hash = stir(hash, eight_bytes(text.data + at));
+    }
+    return stir(hash, eight_bytes(karl_str_end(text) - 8));
 }
 
 static uint64_t hash_value(karl_call *call, karl_str key, const karl_value *value);

@@ -40,16 +40,21 @@ static int32_t balance_of(const karl_scored_resources *resources, size_t node, b
     return (int32_t)((1 - sqrt(squares / count)) * 100);
 }
 
-// The same for the default profile, in a loop that compilers vectorise.
+// The same for the default profile, without a branch, so that compilers vectorise a loop of it.
+static KARL_INLINE int32_t balance_of_pair(karl_scored_resource cpu, karl_scored_resource memory,
+                                           size_t node) {
+    int32_t score = balance_of_two(
+        used_share(cpu.allocatable[node], cpu.requested[node] + cpu.request),
+        used_share(memory.allocatable[node], memory.requested[node] + memory.request));
+    return ((cpu.allocatable[node] > 0) & (memory.allocatable[node] > 0)) ? score : 100;
+}
+
 KARL_WIDE static void balance_by_default(const karl_scored_resource *pair, size_t first,
                                          size_t count, int32_t *restrict scores) {
     karl_scored_resource cpu = pair[0];
     karl_scored_resource memory = pair[1];
-    for (size_t i = 0, node = first; i < count; i++, node++) {
-        int32_t score = balance_of_two(
-            used_share(cpu.allocatable[node], cpu.requested[node] + cpu.request),
-            used_share(memory.allocatable[node], memory.requested[node] + memory.request));
-        scores[i] = ((cpu.allocatable[node] > 0) & (memory.allocatable[node] > 0)) ? score : 100;
+    for (size_t i = 0; i < count; i++) {
+        scores[i] = balance_of_pair(cpu, memory, first + i);
     }
 }
 
@@ -65,16 +70,14 @@ static void follow_pod(void *context, karl_id pod, int sign) {
     (void)sign;
     balances *before = context;
     size_t node = karl_state_pod(before->state, pod)->node;
-    if (node != KARL_NO_ID) {
-        balance_by_default(before->pair, node, 1, &before->by_node[node]);
-    }
+    before->by_node[node] = balance_of_pair(before->pair[0], before->pair[1], node);
 }
 
 static balances *keep_balances(karl_state *state, const karl_scored_resource *pair) {
     balances made = {state, {pair[0], pair[1]}, KARL_NEW(state->arena, int32_t, state->node_count)};
     made.pair[0].request = made.pair[1].request = 0;
     balances *before = karl_array_copy(state->arena, &made, sizeof made);
-    if (!before || !karl_state_observe(state, (karl_observer){follow_pod, NULL, before})) {
+    if (!before || !karl_state_observe(state, (karl_observer){follow_pod, NULL, before, true})) {
         return NULL;
     }
     balance_by_default(before->pair, 0, state->node_count, before->by_node);

@@ -231,7 +231,7 @@ static inventory *take_inventory(karl_state *state) {
     for (karl_id pod = 0; pod < cluster->pods.count; pod++) {
         count_mounts(all, pod, 1);
     }
-    return karl_state_observe(state, (karl_observer){count_mounts, NULL, all}) ? all : NULL;
+    return karl_state_observe(state, (karl_observer){count_mounts, .context = all}) ? all : NULL;
 }
 
 static bool check_installed(karl_slot *slot, karl_id driver) {

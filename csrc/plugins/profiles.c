@@ -57,8 +57,8 @@ static const karl_amount *find_enabled(const karl_cluster *cluster, const karl_p
 }
 
 // The plugin's weight at an extension point, where it would otherwise be `weight`. 0 is disabled.
-static KARL_INLINE int32_t weight_at(const karl_cluster *cluster, const karl_plugin_set *set,
-                                     const char *name, int32_t weight) {
+static int32_t weight_at(const karl_cluster *cluster, const karl_plugin_set *set, const char *name,
+                         int32_t weight) {
     const karl_amount *enabled = find_enabled(cluster, set, name);
     if (enabled) {
         return (int32_t)enabled->amount;
@@ -71,22 +71,39 @@ static KARL_INLINE int32_t weight_at(const karl_cluster *cluster, const karl_plu
     return weight;
 }
 
+static bool scores(const karl_cluster *cluster, const default_use *row) {
+    return (row->plugin->score || row->plugin->score_requests) &&
+           karl_cluster_has(cluster, row->scores_in);
+}
+
+static karl_profile default_profile(karl_arena *arena, const karl_cluster *cluster, unsigned runner,
+                                    unsigned notes) {
+    static const karl_profile_settings PLAIN = KARL_DEFAULT_SETTINGS;
+    karl_plugin_use *uses = KARL_NEW(arena, karl_plugin_use, KARL_COUNT(DEFAULTS));
+    uint32_t count = 0;
+    for (const default_use *row = DEFAULTS; uses && row < DEFAULTS + KARL_COUNT(DEFAULTS); row++) {
+        if (row->runners & runner) {
+            uses[count++] = (karl_plugin_use){
+                row->plugin, runner == SCHEDULER && scores(cluster, row) ? row->weight : 0, true};
+        }
+    }
+    return (karl_profile){&PLAIN, {uses, count, count}, notes, runner == KUBELET};
+}
+
 static void add_plugin(karl_arena *arena, const karl_cluster *cluster, const default_use *row,
                        karl_profile *profile) {
-    if (!(row->runners & (profile->is_kubelet ? KUBELET : SCHEDULER))) {
-        return;
-    }
     const karl_plugin *plugin = row->plugin;
     const karl_plugin_set *sets = profile->settings->plugins;
     int32_t everywhere = weight_at(cluster, &sets[KARL_MULTI_POINT], plugin->name,
                                    row->weight > 0 ? row->weight : 1);
-    bool scores = (plugin->score || plugin->score_requests) && !profile->is_kubelet &&
-                  karl_cluster_has(cluster, row->scores_in);
     karl_extension_point point = plugin->post_filter ? KARL_POST_FILTER_POINT : KARL_FILTER_POINT;
     karl_plugin_use use = {
-        plugin, scores ? weight_at(cluster, &sets[KARL_SCORE_POINT], plugin->name, everywhere) : 0,
+        plugin,
+        scores(cluster, row) ? weight_at(cluster, &sets[KARL_SCORE_POINT], plugin->name, everywhere)
+                             : 0,
         weight_at(cluster, &sets[point], plugin->name, everywhere) > 0};
-    (void)((use.weight > 0 || use.filters) && KARL_APPEND(arena, &profile->plugins, use));
+    (void)(row->runners & SCHEDULER && (use.weight > 0 || use.filters) &&
+           KARL_APPEND(arena, &profile->plugins, use));
 }
 
 static const default_use *find_default(const karl_cluster *cluster, karl_id name) {
@@ -114,8 +131,9 @@ static bool has_foreign_plugin(const karl_cluster *cluster, const karl_profile_s
 }
 
 // Plugins that are enabled as filters by name come first.
-static karl_profile make_profile(karl_arena *arena, const karl_cluster *cluster,
-                                 karl_profile profile) {
+static karl_profile configured_profile(karl_arena *arena, const karl_cluster *cluster,
+                                       const karl_profile_settings *settings) {
+    karl_profile profile = {.settings = settings};
     const karl_plugin_set *filters = &profile.settings->plugins[KARL_FILTER_POINT];
     KARL_EACH (const karl_amount, enabled, filters->enabled) {
         const default_use *row = find_default(cluster, enabled->name);
@@ -136,22 +154,18 @@ static karl_profile make_profile(karl_arena *arena, const karl_cluster *cluster,
 }
 
 const karl_profiles *karl_profiles_of(karl_arena *arena, const karl_cluster *cluster) {
-    static const karl_profile_settings PLAIN = KARL_DEFAULT_SETTINGS;
     const karl_scheduler_settings *given = karl_cluster_get(cluster, KARL_SCHEDULER_CONFIGURATION,
                                                             KARL_SYMBOL_EMPTY, KARL_SYMBOL_EMPTY);
     karl_profiles all = {
-        .unknown =
-            make_profile(arena, cluster, (karl_profile){&PLAIN, .notes = KARL_NOTE_SCHEDULER_NAME}),
-        .kubelet =
-            make_profile(arena, cluster,
-                         (karl_profile){&PLAIN, .notes = KARL_NOTE_NODE_NAME, .is_kubelet = true}),
+        .unknown = default_profile(arena, cluster, SCHEDULER, KARL_NOTE_SCHEDULER_NAME),
+        .kubelet = default_profile(arena, cluster, KUBELET, KARL_NOTE_NODE_NAME),
     };
     for (uint32_t i = 0; given && i < given->profiles.count; i++) {
-        karl_profile profile =
-            make_profile(arena, cluster, (karl_profile){.settings = &given->profiles.items[i]});
+        karl_profile profile = configured_profile(arena, cluster, &given->profiles.items[i]);
         (void)KARL_APPEND(arena, &all.named, profile);
     }
     // A configuration that has no profile of the default name is that of a second scheduler.
-    (void)KARL_APPEND(arena, &all.named, ((karl_profile){&PLAIN, .plugins = all.unknown.plugins}));
+    (void)KARL_APPEND(arena, &all.named,
+                      ((karl_profile){all.unknown.settings, .plugins = all.unknown.plugins}));
     return karl_array_copy(arena, &all, sizeof all);
 }

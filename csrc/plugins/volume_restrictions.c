@@ -204,8 +204,8 @@ static claim_users *count_users(karl_state *state) {
     for (karl_id pod = 0; users && pod < state->cluster->pods.count; pod++) {
         count_user(users, pod, 1);
     }
-    return users && karl_state_observe(state, (karl_observer){count_user, NULL, users}) ? users
-                                                                                        : NULL;
+    return users && karl_state_observe(state, (karl_observer){count_user, .context = users}) ? users
+                                                                                             : NULL;
 }
 
 // The scheduler lets ReadWriteOnce pass, but the volume can't be attached to a second node.

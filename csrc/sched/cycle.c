@@ -27,6 +27,7 @@ karl_cycle *karl_cycle_new(karl_state *state, const karl_profiles *profiles) {
         .slots_by_profile = KARL_ZEROS(arena, karl_slots, profiles->named.count + 2),
         .feasible_set = KARL_NEW(arena, uint64_t, state->chunks),
         .feasible = KARL_NEW(arena, karl_id, count),
+        .message = karl_buffer_in(arena),
         .totals = KARL_NEW(arena, int32_t, count),
         .scores = KARL_NEW(arena, int32_t, count),
         .raw = KARL_NEW(arena, double, count),
@@ -36,7 +37,7 @@ karl_cycle *karl_cycle_new(karl_state *state, const karl_profiles *profiles) {
         .classes = {arena, .chunks = state->chunks},
     };
     karl_cycle *cycle = karl_array_copy(arena, &made, sizeof made);
-    return cycle && karl_state_observe(state, (karl_observer){follow_pod, follow_node, cycle})
+    return cycle && karl_state_observe(state, (karl_observer){follow_pod, follow_node, cycle, true})
                ? cycle
                : NULL;
 }
@@ -134,6 +135,7 @@ static bool begin(karl_cycle *cycle, const karl_pod *pod) {
         cycle->pod = *pod;
         return true;
     }
+    cycle->message.size = 0;
     karl_index_catch_up(&cycle->state->index);
     if (!choose_profile(cycle, pod)) {
         return false;

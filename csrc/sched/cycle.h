@@ -74,7 +74,9 @@ struct karl_cycle {
     karl_id *feasible; // see karl_cycle_list_feasible()
     bool is_feasible_listed;
     KARL_ARRAY(karl_rival) rivals;
-    karl_id *first_rivals; // by node; NULL until there is a nominated pod
+    karl_id *first_rivals;  // by node; NULL until there is a nominated pod
+    karl_buffer message;    // see sched/message.h; empty once the cycle turns to an unlike pod
+    size_t message_changes; // the state's `change_count` for which that holds
 
     // The last ranking; see sched/ranking.h.
     struct karl_standings *standings;

@@ -122,9 +122,29 @@ static void add_kubelet_message(karl_buffer *out, karl_cycle *cycle) {
     }
 }
 
+// It is kept for the like pods that follow, until anything changes.
+static karl_str word_failure(karl_cycle *cycle) {
+    karl_buffer *text = &cycle->message;
+    karl_checks checks = karl_cycle_checks(cycle);
+    if (text->size > 0 && cycle->message_changes == cycle->state->change_count &&
+        cycle->rivals.count == 0) {
+        return karl_buffer_str(text);
+    }
+    cycle->message_changes = cycle->rivals.count == 0 ? cycle->state->change_count : SIZE_MAX;
+    text->size = 0;
+    karl_buffer_printf(text, "0/%u nodes are available:", (unsigned)cycle->state->present_count);
+    if (checks.count > 0 && checks.items[0]->type->stage == KARL_PREFILTER) {
+        karl_buffer_add_byte(text, ' ');
+        karl_check_add_reason(text, checks.items[0], 0);
+        karl_buffer_add_byte(text, '.');
+    } else {
+        add_reasons(text, cycle);
+    }
+    return karl_buffer_str(text);
+}
+
 bool karl_cycle_add_message(karl_buffer *out, karl_cycle *cycle) {
     const char *fault = karl_cycle_fault(cycle);
-    karl_checks checks = karl_cycle_checks(cycle);
     if (fault) {
         karl_buffer_add_text(out, fault);
     } else if (cycle->feasible_count > 0) {
@@ -134,14 +154,7 @@ bool karl_cycle_add_message(karl_buffer *out, karl_cycle *cycle) {
     } else if (cycle->state->present_count == 0) {
         karl_buffer_add_text(out, "no nodes available to schedule pods");
     } else {
-        karl_buffer_printf(out, "0/%u nodes are available:", (unsigned)cycle->state->present_count);
-        if (checks.count > 0 && checks.items[0]->type->stage == KARL_PREFILTER) {
-            karl_buffer_add_byte(out, ' ');
-            karl_check_add_reason(out, checks.items[0], 0);
-            karl_buffer_add_byte(out, '.');
-        } else {
-            add_reasons(out, cycle);
-        }
+        karl_buffer_add(out, word_failure(cycle));
     }
     return true;
 }

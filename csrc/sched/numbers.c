@@ -80,7 +80,26 @@ KARL_WIDE static int64_t find_highest(const karl_node_numbers *numbers, const ui
     return found < least ? -1 : found;
 }
 
+// The same for nodes of the first chunk, without a branch that could be mispredicted.
+static int64_t find_highest_of_few(const karl_node_numbers *numbers, uint64_t nodes,
+                                   karl_bits highest) {
+    int64_t found = 0;
+    for (uint32_t digit = numbers->width; digit-- > 0;) {
+        uint64_t kept = nodes & *numbers->digits[digit];
+        found = 2 * found + (kept != 0);
+        nodes = kept ? kept : nodes;
+    }
+    karl_bits_fill(highest, false, KARL_VECTOR_CHUNKS);
+    *highest = nodes;
+    return found;
+}
+
 int64_t karl_numbers_find_highest(const karl_node_numbers *numbers, const uint64_t *nodes,
                                   int64_t least, karl_bits const *spare, const uint64_t **highest) {
-    return find_highest(numbers, nodes, least, spare, highest);
+    if (numbers->chunks > KARL_VECTOR_CHUNKS || nodes[1] | nodes[2] | nodes[3]) {
+        return find_highest(numbers, nodes, least, spare, highest);
+    }
+    int64_t found = find_highest_of_few(numbers, *nodes, spare[0]);
+    *highest = spare[0];
+    return found < least ? -1 : found;
 }

@@ -33,7 +33,7 @@ static void follow_pod(void *context, karl_id pod, int sign) {
     karl_id node = karl_state_pod(all->state, pod)->node;
     bool is_noted = all->change_count > all->followed_count &&
                     all->changed[(all->change_count - 1) & (all->ring_size - 1)] == node;
-    if (node != KARL_NO_ID && !is_noted) {
+    if (!is_noted) {
         all->changed[all->change_count++ & (all->ring_size - 1)] = node;
     }
 }
@@ -49,8 +49,9 @@ karl_standings *karl_standings_new(karl_state *state) {
         all->ring_size *= 2;
     }
     all->changed = KARL_NEW(state->arena, karl_id, all->ring_size);
-    return all->changed && karl_state_observe(state, (karl_observer){follow_pod, NULL, all}) ? all
-                                                                                             : NULL;
+    return all->changed && karl_state_observe(state, (karl_observer){follow_pod, NULL, all, true})
+               ? all
+               : NULL;
 }
 
 static KARL_INLINE void add_up(const karl_cycle *cycle, karl_id first, uint32_t count,

@@ -260,7 +260,15 @@ uint32_t karl_state_random(karl_state *state, uint32_t limit) {
 }
 
 bool karl_state_observe(karl_state *state, karl_observer observer) {
-    return KARL_APPEND(state->arena, &state->observers, observer);
+    if (!KARL_APPEND(state->arena, &state->observers, observer)) {
+        return false;
+    }
+    karl_observer *at = &state->observers.items[state->observers.count - 1];
+    for (; !observer.needs_node && at > state->observers.items && at[-1].needs_node; at--) {
+        *at = at[-1];
+    }
+    *at = observer;
+    return true;
 }
 
 static void link_pod(karl_state *state, karl_id pod, karl_id node) {
@@ -317,14 +325,17 @@ static void count_pod(karl_state *state, karl_id id, int sign) {
     if (pod->is_deleted) {
         return;
     }
-
-    if (pod->node != KARL_NO_ID) {
+    bool has_node = pod->node != KARL_NO_ID;
+    if (has_node) {
         charge(state, pod, sign);
         if (state->first_pods) {
             (sign > 0 ? link_pod : unlink_pod)(state, id, pod->node);
         }
     }
     KARL_EACH (const karl_observer, observer, state->observers) {
+        if (observer->needs_node && !has_node) {
+            break;
+        }
         observer->count_pod(observer->context, id, sign);
     }
 }

@@ -139,7 +139,7 @@ static bool try_autoscaler(const karl_rollout *rollout, uint32_t most, uint32_t 
     karl_state_roll_back(sim->state, mark);
     sim->doubts = before.doubts;
     sim->victims.count = before.victims.count;
-    sim->queue.count = 0;
+    karl_queue_clear(&sim->queue);
     return has_worked;
 }
 

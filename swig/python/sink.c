@@ -23,31 +23,47 @@ static KARL_INLINE karl_python_sink *working(karl_sink *sink) {
     return python;
 }
 
+static void follow_model(karl_python_level *row) {
+    if (!PyDict_Next(row->model, &row->position, &row->next_key, &row->next_value)) {
+        row->model = row->next_key = NULL;
+    }
+}
+
 // Deletes the keys that a row has only from its model.
 static int leave_model(karl_python_level *row) {
-    PyObject *key = NULL;
-    int status = 0;
-    while (status == 0 && PyDict_Next(row->model, &row->position, &key, NULL)) {
-        status = PyDict_DelItem(row->container, key);
+    for (; row->next_key; follow_model(row)) {
+        if (PyDict_DelItem(row->container, row->next_key) != 0) {
+            return -1;
+        }
     }
-    row->model = NULL;
-    return status;
+    return 0;
 }
 
 static int set_in_row(karl_python_level *row, PyObject *key, PyObject *value) {
-    PyObject *own_key = NULL;
-    PyObject *own_value = NULL;
-    Py_ssize_t position = row->position;
-    if (!PyDict_Next(row->model, &position, &own_key, &own_value) || own_key != key) {
+    if (row->next_key != key) {
         return leave_model(row) == 0 ? PyDict_SetItem(row->container, key, value) : -1;
     }
-    row->position = position;
-    return own_value == value ? 0 : PyDict_SetItem(row->container, key, value);
+    bool is_same = row->next_value == value;
+    follow_model(row);
+    return is_same ? 0 : PyDict_SetItem(row->container, key, value);
+}
+
+// Then the row has this text already, and needs no new string.
+static bool model_has_text(const karl_python_level *row, karl_name key, karl_str text) {
+    if (row->next_key != names[key] || !PyUnicode_CheckExact(row->next_value)) {
+        return false;
+    }
+    Py_ssize_t size = 0;
+    const char *data = PyUnicode_AsUTF8AndSize(row->next_value, &size);
+    if (!data) {
+        PyErr_Clear(); // making the string will tell if memory is short
+    }
+    return data && karl_str_equal(text, (karl_str){data, (size_t)size});
 }
 
 static KARL_INLINE int set(karl_python_level *level, PyObject *key, PyObject *value) {
-    return level->model ? set_in_row(level, key, value)
-                        : PyDict_SetItem(level->container, key, value);
+    return level->next_key ? set_in_row(level, key, value)
+                           : PyDict_SetItem(level->container, key, value);
 }
 
 // Takes over `value`, which is NULL if making it raised.
@@ -141,6 +157,9 @@ static void on_open_row(karl_sink *sink) {
     if (place(python, KARL_NO_NAME, row)) {
         list->model = row;
         *++python->top = (karl_python_level){row, -1, .model = model};
+        if (model) {
+            follow_model(python->top);
+        }
     }
 }
 
@@ -154,7 +173,7 @@ static void on_open_list(karl_sink *sink, karl_name key, size_t exact_size) {
 static void on_close(karl_sink *sink) {
     karl_python_sink *python = working(sink);
     karl_python_level *level = python ? python->top-- : NULL;
-    if (level && level->next < 0 && level->model && leave_model(level) != 0) {
+    if (level && level->next_key && leave_model(level) != 0) {
         karl_python_raised(python->call);
     }
 }
@@ -176,7 +195,9 @@ static void on_name(karl_sink *sink, karl_name key, karl_name value) {
 
 static void on_string(karl_sink *sink, karl_name key, karl_str value) {
     karl_python_sink *python = working(sink);
-    if (python) {
+    if (python && python->top->next_key && model_has_text(python->top, key, value)) {
+        follow_model(python->top);
+    } else if (python) {
         place(python, key, repeats_often(key) ? recent_string(value) : new_string(value));
     }
 }

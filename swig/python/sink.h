@@ -12,7 +12,8 @@ typedef struct {
     Py_ssize_t next;     // a list's next index; -1 in a dict
     // In a list, its last row. In a row, the one that it is a copy of, while their keys agree.
     PyObject *model;
-    Py_ssize_t position; // in that, for PyDict_Next()
+    Py_ssize_t position;             // in that, for PyDict_Next()
+    PyObject *next_key, *next_value; // there; borrowed, and the key is NULL past the last
 } karl_python_level;
 
 typedef struct {
