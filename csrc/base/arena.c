@@ -11,7 +11,7 @@ struct karl_block {
 
 // No shared block begins with a piece of LARGE_PIECE bytes or more, so a block that does begin with
 // one can be reallocated.
-enum { LARGE_PIECE = 16 << 10, SMALLEST_BLOCK = 32 << 10, LARGEST_SHARED_BLOCK = 1 << 20 };
+enum { LARGE_PIECE = 16 << 10, SMALLEST_BLOCK = 4 << 10, LARGEST_SHARED_BLOCK = 1 << 20 };
 
 static void free_newest(karl_block **blocks) {
     karl_block *block = *blocks;
@@ -52,21 +52,32 @@ static char *add_block(karl_arena *arena, size_t size) {
     return block->space;
 }
 
-void *karl_arena_alloc_block(karl_arena *arena, size_t size) {
-    size_t shared_size = arena->heap_bytes < LARGEST_SHARED_BLOCK
-                             ? karl_arena_footprint(arena->heap_bytes) + SMALLEST_BLOCK
-                             : LARGEST_SHARED_BLOCK;
-    if (size >= LARGE_PIECE) {
-        return add_block(arena, size);
-    }
-    char *space = add_block(arena, shared_size);
+// Gives its first piece.
+static char *add_shared_block(karl_arena *arena, size_t piece_size, size_t spare) {
+    // Even an empty piece takes room, or a large one could come to begin the block.
+    size_t taken = karl_arena_footprint(piece_size > 0 ? piece_size : 1);
+    size_t size = taken + karl_arena_footprint(spare);
+    char *space = add_block(arena, size);
     if (space) {
-        // Even an empty piece takes room, or a large one could come to begin the block.
-        arena->next = space + karl_arena_footprint(size > 0 ? size : 1);
-        arena->end = space + shared_size;
-        karl_guard_forbid(space + size, shared_size - size);
+        arena->next = space + taken;
+        arena->end = space + size;
+        karl_guard_forbid(space + piece_size, size - piece_size);
     }
     return space;
+}
+
+// A question has several arenas. If they grew faster, freeing them would give memory back to the
+// system, which the next question must fault in again.
+void *karl_arena_alloc_block(karl_arena *arena, size_t size) {
+    size_t spare = arena->heap_bytes / 2 + SMALLEST_BLOCK;
+    return size >= LARGE_PIECE
+               ? add_block(arena, size)
+               : add_shared_block(arena, size,
+                                  spare < LARGEST_SHARED_BLOCK ? spare : LARGEST_SHARED_BLOCK);
+}
+
+void karl_arena_reserve(karl_arena *arena, size_t size) {
+    add_shared_block(arena, 0, size);
 }
 
 void *karl_arena_alloc_owner(karl_arena *arena, size_t size, void (*finish)(void *piece)) {

@@ -91,6 +91,9 @@ static inline void *karl_arena_zeros(karl_arena *arena, size_t size) {
 
 #define KARL_ZEROS(arena, type, count) ((type *)karl_arena_zeros(arena, sizeof(type) * (count)))
 
+// Adds room for so many bytes. An arena that is often rewound to a later mark then needs no more.
+void karl_arena_reserve(karl_arena *arena, size_t size);
+
 // Zeros that own something outside the arena: `finish` runs just before they are freed.
 void *karl_arena_alloc_owner(karl_arena *arena, size_t size, void (*finish)(void *piece));
 // An arena that serves its parent and is freed with it, and can grow while the parent is rewound.

@@ -71,6 +71,9 @@ bool karl_paged_claim(karl_pager *pager, karl_paged *array, karl_id index, size_
 
 void karl_paged_fork(karl_pager *pager, karl_paged *array) {
     array->page_capacity = count_pages(array->count);
+    if (array->count == 0) {
+        return;
+    }
     array->pages = karl_array_copy(pager->list_arena, array->pages,
                                    array->page_capacity * sizeof(karl_item_page *));
     if (!array->pages) {
@@ -98,7 +101,7 @@ static const slot *slot_at(const karl_paged *slots, uint32_t at) {
 }
 
 // The slot that holds `str`, or the free one where it belongs.
-static uint32_t place_for(const karl_paged_intern *table, karl_str str, uint32_t hash) {
+static KARL_INLINE uint32_t place_for(const karl_paged_intern *table, karl_str str, uint32_t hash) {
     uint32_t mask = table->slots.count - 1;
     for (uint32_t at = hash & mask;; at = (at + 1) & mask) {
         const slot *found = slot_at(&table->slots, at);

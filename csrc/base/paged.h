@@ -53,12 +53,15 @@ KARL_NOINLINE bool karl_paged_claim(karl_pager *pager, karl_paged *array, karl_i
 // further on, with those between, if the items are no larger than KARL_LARGEST_SPARSE_ITEM.
 static inline void *karl_paged_edit(karl_pager *pager, karl_paged *array, karl_id index,
                                     size_t size) {
-    bool is_own =
-        index < array->count && array->pages[index / KARL_PAGE_ITEMS]->epoch ==
-                                    atomic_load_explicit(&pager->epoch, memory_order_relaxed);
-    return is_own || karl_paged_claim(pager, array, index, size)
-               ? (void *)karl_paged_at(array, index, size)
-               : NULL;
+    bool has_page = index < array->count || (index == array->count && index % KARL_PAGE_ITEMS > 0);
+    const karl_item_page *page = has_page ? array->pages[index / KARL_PAGE_ITEMS] : NULL;
+    if (page && index % KARL_PAGE_ITEMS < page->capacity &&
+        page->epoch == atomic_load_explicit(&pager->epoch, memory_order_relaxed)) {
+        array->count += index == array->count;
+    } else if (!karl_paged_claim(pager, array, index, size)) {
+        return NULL;
+    }
+    return (void *)karl_paged_at(array, index, size);
 }
 
 static inline bool karl_paged_put(karl_pager *pager, karl_paged *array, karl_id index,

@@ -2,6 +2,10 @@
 
 #include "cluster/notes.h"
 
+// A slot starts with little memory, as most keep nothing. One that outgrows it gets enough for most
+// pods.
+enum { FIRST_BYTES = 1024, BYTES_A_NODE = 24 };
+
 static void follow_pod(void *context, karl_id id, int sign) {
     karl_cycle *cycle = context;
     const karl_pod *pod = karl_state_pod(cycle->state, id);
@@ -43,12 +47,10 @@ karl_cycle *karl_cycle_new(karl_state *state, const karl_profiles *profiles) {
 }
 
 static bool make_slots(karl_cycle *cycle, karl_slots *slots) {
-    enum { BYTES_A_NODE = 24, BYTES_BESIDES = 1024 }; // so that most pods need no more
     karl_state *state = cycle->state;
     const karl_profile *profile = cycle->profile;
     uint32_t count = profile->plugins.count;
-    size_t size = (size_t)state->node_count * BYTES_A_NODE + BYTES_BESIDES;
-    karl_arena *arenas = karl_arena_children(state->arena, count, size);
+    karl_arena *arenas = karl_arena_children(state->arena, count, FIRST_BYTES);
     karl_slot *made = KARL_NEW(state->arena, karl_slot, count);
     if (!arenas || !made) {
         return false;
@@ -108,8 +110,13 @@ static void give_roles(const karl_slot *slot) {
 static bool prepare(karl_slot *slot) {
     karl_cycle *cycle = slot->cycle;
     cycle->are_checks_listed = false;
-
+    bool has_outgrown = slot->start.heap_bytes == 0 && slot->arena->heap_bytes > 0;
     karl_arena_rewind(slot->arena, slot->start);
+    if (has_outgrown) {
+        karl_arena_reserve(slot->arena,
+                           2 * FIRST_BYTES + (size_t)slot->state->node_count * BYTES_A_NODE);
+        slot->start = karl_arena_mark_here(slot->arena);
+    }
     slot->own = NULL;
     slot->checks = (karl_checks){0};
     slot->fault = NULL;
