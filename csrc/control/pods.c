@@ -109,8 +109,8 @@ bool karl_find_pods_of(karl_arena *arena, const karl_cluster *cluster, const kar
     const karl_state *base = cluster->baseline;
     const karl_paged *older = base ? &base->cluster->pods : &(karl_paged){0};
     for (uint32_t i = 0; base && i < workloads->count; i++) {
-        KARL_EACH_POSTING (entry, &base->index.pods[KARL_BY_WORKLOAD], workloads->items[i]) {
-            add_if_of(arena, cluster, workloads, entry->item, pods);
+        KARL_EACH_LISTED (at, &base->index, KARL_BY_WORKLOAD, workloads->items[i]) {
+            add_if_of(arena, cluster, workloads, at.pod, pods);
         }
     }
     for (karl_id id = karl_paged_next_change(&cluster->pods, older, 0); id < cluster->pods.count;

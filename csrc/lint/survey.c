@@ -129,11 +129,10 @@ static void add_pods(void *context, karl_id identity) {
     if (!karl_affinity_term_reaches(state->cluster, found->term, home, true)) {
         return;
     }
-    KARL_EACH_POSTING (entry, &state->index.pods[KARL_BY_IDENTITY], identity) {
-        const karl_pod *pod =
-            entry->item < given->pods.count ? karl_pod_at(given, entry->item) : NULL;
+    KARL_EACH_LISTED (at, &state->index, KARL_BY_IDENTITY, identity) {
+        const karl_pod *pod = at.pod < given->pods.count ? karl_pod_at(given, at.pod) : NULL;
         (void)(pod && !pod->is_deleted && pod->identity == identity &&
-               KARL_APPEND(found->arena, &found->pods, entry->item));
+               KARL_APPEND(found->arena, &found->pods, at.pod));
     }
 }
 

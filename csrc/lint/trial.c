@@ -124,8 +124,8 @@ static karl_ids find_look_alikes(karl_linter *linter, karl_trial *trial) {
 static void take_out_own_pods(karl_linter *linter, karl_trial *trial) {
     karl_state *state = linter->survey->sim->state;
     karl_ids pods = find_look_alikes(linter, trial);
-    KARL_EACH_POSTING (entry, &state->index.pods[KARL_BY_WORKLOAD], trial->template.pod.workload) {
-        (void)KARL_APPEND(&linter->call->arena, &pods, entry->item);
+    KARL_EACH_LISTED (at, &state->index, KARL_BY_WORKLOAD, trial->template.pod.workload) {
+        (void)KARL_APPEND(&linter->call->arena, &pods, at.pod);
     }
     KARL_EACH (const karl_id, id, pods) {
         const karl_pod *pod = karl_state_pod(state, *id);

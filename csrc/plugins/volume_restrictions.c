@@ -35,11 +35,11 @@ static void each_clash(search *found, const karl_mounts *mounts, karl_pod_visito
         found->wanted = wanted;
         KARL_EACH_POSTING (user, &state->index.mounts, wanted->name) {
             const karl_mount *taken = karl_mount_at(state->cluster, user->item, user->part);
-            KARL_EACH_POSTING (entry, &state->index.pods[KARL_BY_MOUNTS], user->item) {
-                const karl_pod *pod = karl_state_pod(state, entry->item);
+            KARL_EACH_LISTED (at, &state->index, KARL_BY_MOUNTS, user->item) {
+                const karl_pod *pod = karl_state_pod(state, at.pod);
                 if (pod->mounts == user->item && karl_state_runs(state, pod) &&
                     clash(found->slot, wanted, pod, taken)) {
-                    visit(found, entry->item);
+                    visit(found, at.pod);
                 }
             }
         }

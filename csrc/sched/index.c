@@ -8,9 +8,9 @@ static bool runs_with(const karl_state *state, karl_id pod, karl_pod_part part, 
 
 void karl_each_pod_with(const karl_state *state, karl_pod_part part, karl_id id,
                         karl_pod_visitor *visit, void *context) {
-    KARL_EACH_POSTING (entry, &state->index.pods[part], id) {
-        if (runs_with(state, entry->item, part, id)) {
-            visit(context, entry->item);
+    KARL_EACH_LISTED (at, &state->index, part, id) {
+        if (runs_with(state, at.pod, part, id)) {
+            visit(context, at.pod);
         }
     }
 }
@@ -69,9 +69,9 @@ static void visit_terms(const karl_state *state, karl_label label, karl_id ident
             !karl_affinity_term_matches(state->cluster, term, identity, false)) {
             continue;
         }
-        KARL_EACH_POSTING (entry, &state->index.pods[KARL_BY_RULES], found->item) {
-            if (runs_with(state, entry->item, KARL_BY_RULES, found->item)) {
-                visit(context, entry->item, term);
+        KARL_EACH_LISTED (at, &state->index, KARL_BY_RULES, found->item) {
+            if (runs_with(state, at.pod, KARL_BY_RULES, found->item)) {
+                visit(context, at.pod, term);
             }
         }
     }

@@ -98,7 +98,7 @@ void karl_index_catch_up(karl_index *index) {
 
 // Indexes what rules, a demand or mounts hold, before the first pod that has them. False if they
 // hold nothing that a pod is ever looked up by.
-static KARL_INLINE bool post_contents(karl_index *index, karl_pod_part part, karl_id id) {
+static bool post_contents(karl_index *index, karl_pod_part part, karl_id id) {
     const karl_cluster *cluster = index->cluster;
     karl_posting entry = {.item = id};
     if (part == KARL_BY_RULES) {
@@ -124,21 +124,34 @@ static KARL_INLINE bool post_contents(karl_index *index, karl_pod_part part, kar
            entry.part > 0;
 }
 
-static KARL_INLINE void post_pod(karl_index *index, karl_pod_part part, karl_id id, karl_id pod) {
+static karl_posting *post_pod(karl_index *index, karl_pod_part part, karl_id id, karl_id pod) {
     karl_postings *pods = &index->pods[part];
-    if (karl_first_posting(pods, id) || post_contents(index, part, id)) {
-        karl_post(index->pager, pods, id, (karl_posting){.item = pod});
-    }
+    return karl_first_posting(pods, id) || post_contents(index, part, id)
+               ? karl_post(index->pager, pods, id, (karl_posting){.item = pod, .part = 1})
+               : NULL;
+}
+
+static bool have_same_parts(const karl_pod *a, const karl_pod *b) {
+    return a->identity == b->identity && a->rules == b->rules && a->demand == b->demand &&
+           a->mounts == b->mounts && a->workload == b->workload;
 }
 
 void karl_index_pod(karl_index *index, karl_id pod) {
     const karl_pod *added = karl_pod_at(index->cluster, pod);
-    karl_index_catch_up(index);
-    post_pod(index, KARL_BY_IDENTITY, added->identity, pod);
-    post_pod(index, KARL_BY_RULES, added->rules, pod);
-    post_pod(index, KARL_BY_DEMAND, added->demand, pod);
-    post_pod(index, KARL_BY_MOUNTS, added->mounts, pod);
-    post_pod(index, KARL_BY_WORKLOAD, added->workload, pod);
+    if (pod > 0 && pod == index->run_end && have_same_parts(added, &index->run_model)) {
+        for (karl_pod_part part = 0; part < KARL_POD_PART_COUNT; part++) {
+            if (index->run[part]) {
+                index->run[part]->part++;
+            }
+        }
+    } else {
+        karl_index_catch_up(index);
+        index->run_model = *added;
+        for (karl_pod_part part = 0; part < KARL_POD_PART_COUNT; part++) {
+            index->run[part] = post_pod(index, part, karl_part_of(added, part), pod);
+        }
+    }
+    index->run_end = pod + 1;
 }
 
 // Notes that a pod is listed under an id, and returns whether that is news.
@@ -151,11 +164,10 @@ static bool remember(karl_index *index, karl_pod_part part, karl_id id, karl_id 
 
 void karl_index_change(karl_index *index, karl_id pod, const karl_pod *former) {
     const karl_pod *changed = karl_pod_at(index->cluster, pod);
-    if (changed->identity == former->identity && changed->rules == former->rules &&
-        changed->demand == former->demand && changed->mounts == former->mounts &&
-        changed->workload == former->workload) {
+    if (have_same_parts(changed, former)) {
         return;
     }
+    index->run_end = 0;
     for (karl_pod_part part = 0; part < KARL_POD_PART_COUNT; part++) {
         karl_id id = karl_part_of(changed, part);
         if (id != karl_part_of(former, part)) {

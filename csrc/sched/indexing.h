@@ -24,9 +24,13 @@ typedef struct {
     karl_postings services;   // by a value that a Service selects: its key, a group
     karl_postings ports;      // by number: none, a demand, the port's index
     karl_postings mounts;     // by name: none, mounts, the mount's index
-    karl_postings pods[KARL_POD_PART_COUNT]; // by the part's id: none, a pod
+    karl_postings pods[KARL_POD_PART_COUNT]; // by the part's id: none, a pod, how many from it on
     karl_paged_intern changed_pods;          // where those that have changed are listed
     uint32_t identity_count, group_count;    // that are indexed
+    // Replicas come one after another, and so share their entries.
+    karl_id run_end; // the pod that may join the run, or 0
+    karl_pod run_model;
+    karl_posting *run[KARL_POD_PART_COUNT]; // NULL where it is not listed
 } karl_index;
 
 // A namespace is listed as the value of the key KARL_NO_ID. So is this one, for the selectors that
@@ -37,6 +41,24 @@ static inline karl_id karl_part_of(const karl_pod *pod, karl_pod_part part) {
     const karl_id ids[] = {pod->identity, pod->rules, pod->demand, pod->mounts, pod->workload};
     return ids[part];
 }
+
+// A place in one of those lists of pods.
+typedef struct {
+    const karl_posting *entry; // NULL at the end
+    karl_id pod;
+} karl_listed_pod;
+
+static inline karl_listed_pod karl_last_pod_of(const karl_posting *entry) {
+    return (karl_listed_pod){entry, entry ? entry->item + entry->part - 1 : KARL_NO_ID};
+}
+
+// Loops `at` over the pods whose part has had this id, newest first.
+// NOLINTBEGIN(bugprone-macro-parentheses): a declaration takes none
+#define KARL_EACH_LISTED(at, index, by, id)                                                 \
+    for (karl_listed_pod at = karl_last_pod_of(karl_first_posting(&(index)->pods[by], id)); \
+         at.entry; at = at.pod > at.entry->item ? (karl_listed_pod){at.entry, at.pod - 1}   \
+                                                : karl_last_pod_of(at.entry->next))
+// NOLINTEND(bugprone-macro-parentheses)
 
 // A key, and values of which a pod must have one.
 typedef struct {

@@ -1,5 +1,5 @@
-// A list of entries for each id. The indexes are made of these. An entry never changes, so a copy
-// of the lists shares them all.
+// A list of entries for each id. The indexes are made of these. A copy of the lists shares their
+// entries, which must not change from then on.
 #ifndef KARL_SCHED_POSTINGS_H
 #define KARL_SCHED_POSTINGS_H
 
@@ -34,17 +34,19 @@ static inline uint32_t karl_count_postings(const karl_postings *postings, karl_i
     for (const karl_posting *entry = karl_first_posting(postings, id); entry; entry = entry->next)
 // NOLINTEND(bugprone-macro-parentheses)
 
-// A lack of memory shows in the pager's arena.
-static inline void karl_post(karl_pager *pager, karl_postings *postings, karl_id id,
-                             karl_posting entry) {
+// Gives the new entry. A lack of memory shows in the pager's arena, and gives NULL.
+static inline karl_posting *karl_post(karl_pager *pager, karl_postings *postings, karl_id id,
+                                      karl_posting entry) {
     const karl_posting **first =
         id == KARL_NO_ID ? NULL : karl_paged_edit(pager, &postings->firsts, id, sizeof(void *));
     karl_posting *added = KARL_NEW(pager->arena, karl_posting, 1);
-    if (first && added) {
-        *added = (karl_posting){entry.key, entry.item, entry.part, *first ? (*first)->count + 1 : 1,
-                                *first};
-        *first = added;
+    if (!first || !added) {
+        return NULL;
     }
+    *added =
+        (karl_posting){entry.key, entry.item, entry.part, *first ? (*first)->count + 1 : 1, *first};
+    *first = added;
+    return added;
 }
 
 #endif

@@ -38,7 +38,7 @@ static void take(karl_usage *usage, karl_id node, double amount) {
 static karl_usage *add_empty_usage(karl_state *state, karl_id resource) {
     karl_usage made = {resource, KARL_NEW(state->arena, double, state->node_count),
                        KARL_ZEROS(state->arena, double, state->node_count),
-                       KARL_NEW(state->arena, double, state->chunks)};
+                       KARL_NEW(state->arena, double, state->chunks), .last_demand = KARL_NO_ID};
     karl_usage *usage = karl_array_copy(state->arena, &made, sizeof made);
     if (state->arena->exhausted || !KARL_APPEND(state->arena, &state->usages, usage)) {
         return NULL;
@@ -77,7 +77,11 @@ static void charge(karl_state *state, const karl_pod *pod, int sign) {
     const karl_demand *demand = karl_demand_at(state->cluster, pod->demand);
     for (uint32_t i = 0; i < state->usages.count; i++) {
         karl_usage *usage = state->usages.items[i];
-        take(usage, pod->node, sign * request_of(demand, usage->name));
+        if (usage->last_demand != pod->demand) {
+            usage->last_demand = pod->demand;
+            usage->last_request = request_of(demand, usage->name);
+        }
+        take(usage, pod->node, sign * usage->last_request);
     }
     for (size_t i = 0; i < KARL_COUNT(state->scored); i++) {
         state->scored[i][pod->node] += sign * demand->scored[i];

@@ -16,7 +16,9 @@ typedef struct {
     karl_id name;
     double *allocatable; // infinite where it is unknown
     double *requested;
-    double *least_free; // by chunk of a set of nodes: none of those nodes has less free
+    double *least_free;  // by chunk of a set of nodes: none of those nodes has less free
+    karl_id last_demand; // that was charged, which is often the next too
+    double last_request; // of that
 } karl_usage;
 
 // The first of a state's `usages`.
