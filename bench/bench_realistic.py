@@ -68,6 +68,12 @@ def compare_second_with_first(files: realistic.Files) -> None:
         ask = partial(getattr(karl.Cluster(files.dump), name), one, **options)
         first, *later = (cpu_time(ask) for _ in range(6))
         report_cost(name, sorted(later)[len(later) // 2], first, at_most=0.1)
+    cluster = karl.Cluster(files.dump)
+    first, later = cpu_time(partial(cluster.explain, one)), []
+    for replicas in range(4, 9):
+        cluster = cluster.place(one, replicas=replicas).cluster
+        later.append(cpu_time(partial(cluster.explain, one)))
+    report_cost("explain, on the cluster that place gave", sorted(later)[2], first)
 
 
 def main(node_count: int = realistic.NODES) -> None:

@@ -8,7 +8,18 @@ import pytest
 
 import karl
 from support import ROOT
-from support.objects import ZONE, deployment, doubts, homes, moves, node, nodes, replica, thing
+from support.objects import (
+    ZONE,
+    deployment,
+    doubts,
+    homes,
+    moves,
+    node,
+    nodes,
+    replica,
+    thing,
+    workload,
+)
 
 FLAGS = [f"flag{number}" for number in range(8)]
 SOFT = "REPEL pods(self) on node; BALANCE pods(self) on zone; BALANCE pods(self) on node"
@@ -30,11 +41,16 @@ def mixed_cluster():
     return karl.Cluster(made)
 
 
+def afresh(cluster):
+    """A change keeps no index."""
+    return cluster.add(thing("Namespace", "default"))
+
+
 def placed_one_by_one(cluster, manifests):
     """`explain` scores every node anew, on a cluster that has kept nothing."""
     for manifest in manifests:
         for count in range(1, manifest["spec"]["replicas"] + 1):
-            yield cluster.explain(manifest).best[0]
+            yield afresh(cluster).explain(manifest).best[0]
             cluster = cluster.place(manifest, replicas=count).cluster
 
 
@@ -80,6 +96,96 @@ def test_a_question_leaves_nothing_for_the_next():
     for ask in questions * 2:
         assert ask(used) == ask(make())
     assert used.to_dict() == make().to_dict()
+
+
+def test_a_chain_of_questions_answers_as_if_each_began_afresh():
+    pick = random.Random(2)
+    rules = [SOFT, "AVOID pods(self) on node", "SPREAD pods(self) on zone", ""]
+    cluster = karl.Cluster(nodes("a1 a2 a3 b1 b2 b3 c1"), replica("late", None, cpu=9))
+    for step in range(120):
+        count, cpu = pick.choice([0, 1, 2, 3, 9, 50]), pick.choice(["50m", "200m"])
+        manifest = karl.apply(deployment(f"app{step % 5}", count, cpu=cpu), pick.choice(rules))
+        name, subject, options = pick.choice(
+            [
+                ("place", manifest, {}),
+                ("deploy", manifest, {"runs": 1}),
+                ("capacity", manifest, {"limit": 2}),
+                ("drain", pick.choice(["a1", "b1"]), {"runs": 1}),
+            ]
+        )
+        assert cluster.explain(manifest).scores == afresh(cluster).explain(manifest).scores
+        report, fresh = (getattr(on, name)(subject, **options) for on in (cluster, afresh(cluster)))
+        assert report.cluster.to_dict() == fresh.cluster.to_dict(), step
+        assert report == fresh, step
+        cluster = report.cluster
+
+
+def test_a_pod_that_a_question_left_pending_goes_before_the_next_release():
+    full = karl.Cluster(nodes("a1"), replica("big", "a1", cpu=3))
+    waiting = full.place(deployment("web", cpu=3)).cluster
+    roomy = waiting.add(node("b1")).place(deployment("none", 0)).cluster
+    for cluster, home in (full, None), (waiting, None), (roomy, None), (full.remove("big"), "a1"):
+        assert homes(cluster.place(deployment("api", cpu=3))) == [home]
+    assert [pod["node"] for pod in roomy.to_dict()["pods"]] == ["a1", "b1"]
+
+
+def test_a_question_that_changes_nodes_leaves_those_of_its_relatives():
+    cluster = karl.Cluster(nodes("a1 b1")).place(deployment("web", 2)).cluster
+    sibling = cluster.place(deployment("api")).cluster
+    drained = cluster.drain("a1").cluster
+    for each, feasible in (cluster, ["a1", "b1"]), (sibling, ["a1", "b1"]), (drained, ["b1"]):
+        assert each.explain(deployment("db")).feasible == feasible
+
+
+@pytest.mark.parametrize("flags", [2, 8], ids=["few classes", "more classes than are sorted"])
+def test_blockers_count_the_nodes_that_explain_rejects(flags):
+    rules = "; ".join(f"AVOID pods(app={flag}) on node" for flag in FLAGS[:flags])
+    cluster = mixed_cluster().taint({"flag7": "yes", ZONE: "a"}, "gpu:NoSchedule")
+    for flag in FLAGS[:flags]:
+        daemons = karl.apply(workload("DaemonSet", flag, {}), f"SELECT nodes({flag}=yes)")
+        cluster = cluster.place(daemons).cluster
+    web = karl.apply(deployment("web", cpu=3), f"{rules}; SELECT nodes(flag0=yes)")
+
+    def name(objection):
+        return objection["rule"] or objection["taint"] or objection["reason"]
+
+    causes = [set(map(name, each)) for each in cluster.explain(web).rejected.values()]
+    (report,) = cluster.place(web).workloads
+    assert {name(each): (each["nodes"], each["alone"]) for each in report["blockers"]} == {
+        cause: (sum(cause in each for each in causes), causes.count({cause}))
+        for cause in set().union(*causes)
+    }
+
+
+def test_pending_pods_share_a_message_only_if_they_are_alike():
+    release = [
+        deployment("big", 2, cpu=9),
+        deployment("picky", 2, only="z"),
+        deployment("x", cpu=9),
+    ]
+    cluster = karl.Cluster(nodes("a1 b1"))
+    messages = [cluster.explain(each).message for each in release]
+    assert messages[0] != messages[1]
+    assert [pod["message"] for pod in cluster.place(release).pods] == [
+        messages[at] for at in (0, 0, 1, 1, 2)
+    ]
+
+
+def test_a_finding_has_no_field_of_the_one_before():
+    rules = "REQUIRE pods(app=a) on node; AVOID pods(app=a) on node"
+    faulty = karl.apply(deployment("web"), rules)
+    housed = faulty | {"metadata": {"name": "wéb", "namespace": "shop"}}
+    manifests = [housed, faulty, faulty | {"metadata": {}}, housed]
+
+    def fields(source):
+        return [list(each.to_dict().items()) for each in karl.lint(source)]
+
+    def but_places(findings):
+        return [[item for item in each if item[0] not in ("path", "text")] for each in findings]
+
+    alone = [finding for each in manifests for finding in fields(each)]
+    assert len(alone) >= len(manifests)
+    assert but_places(fields(manifests)) == but_places(alone)
 
 
 def test_a_service_of_the_release_replaces_the_clusters():
@@ -152,3 +258,22 @@ def test_changes_that_are_undone_hold_no_memory():
     output = subprocess.check_output([sys.executable, "-c", CHAIN], cwd=ROOT / "tests", text=True)
     early, late = map(int, output.split())
     assert late - early < 500_000  # which is 17 bytes a change
+
+
+QUESTIONS = """
+import karl
+from support.memory.measure import heap_bytes
+from support.objects import nodes, replica
+
+cluster = karl.Cluster(nodes("a1 b1"), replica("web", "a1"))
+for rounds in 300, 3000:
+    for _ in range(rounds):
+        cluster = cluster.drain(each="node", rolling=True, runs=1).cluster
+    print(heap_bytes())
+"""
+
+
+def test_a_chain_of_questions_holds_no_old_indexes():
+    script = [sys.executable, "-c", QUESTIONS]
+    early, late = map(int, subprocess.check_output(script, cwd=ROOT / "tests").split())
+    assert late - early < 500_000
