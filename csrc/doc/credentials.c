@@ -3,7 +3,7 @@
 #include "base/lines.h"
 
 // In bytes. How far a Secret's kind, or a value's key, is looked for on a long line.
-enum { OBJECT_REACH = 8192, KEY_REACH = 256, BLOCK = 16384 };
+enum { OBJECT_REACH = 8192, KEY_REACH = 256, BLOCK = 8192 };
 
 static bool is_in_word(char byte) {
     return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';

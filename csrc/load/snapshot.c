@@ -4,29 +4,27 @@
 #include "doc/json_sink.h"
 #include "load/fingerprint.h"
 
-typedef const karl_kept_field field;
-
-static field NAMES[] = {KARL_KEEP_IN("metadata", KARL_KEEP("name"), KARL_KEEP("namespace")),
-                        KARL_END_OF_FIELDS};
+static const karl_kept_field NAMES[] = {
+    KARL_KEEP_IN("metadata", KARL_KEEP("name"), KARL_KEEP("namespace")), KARL_END_OF_FIELDS};
 
 // `fields` may be NULL.
-static field *find_field(field *fields, karl_str key) {
+static const karl_kept_field *find_field(const karl_kept_field *fields, karl_str key) {
     while (fields && fields->key.data && !karl_str_equal(fields->key, key)) {
         fields++;
     }
     return fields && fields->key.data ? fields : NULL;
 }
 
-static bool write_value(karl_call *call, karl_sink *sink, field *kept, field *also,
-                        const karl_value *value);
+static bool write_value(karl_call *call, karl_sink *sink, const karl_kept_field *kept,
+                        const karl_kept_field *also, const karl_value *value);
 
 // Those that are among `kept` or `also`.
-static bool write_members(karl_call *call, karl_sink *sink, field *kept, field *also,
-                          const karl_value *map) {
+static bool write_members(karl_call *call, karl_sink *sink, const karl_kept_field *kept,
+                          const karl_kept_field *also, const karl_value *map) {
     for (uint32_t i = 0; map->kind == KARL_MAP && i < map->count; i++) {
         karl_str key = karl_value_str(&map->members[i].key);
-        field *other = find_field(also, key);
-        field *own = find_field(kept, key);
+        const karl_kept_field *other = find_field(also, key);
+        const karl_kept_field *own = find_field(kept, key);
         own = own ? own : other;
         if (own && (!own->only_type ||
                     karl_value_is_text(KARL_GET(map, "type"), karl_str_of(own->only_type)))) {
@@ -41,8 +39,8 @@ static bool write_members(karl_call *call, karl_sink *sink, field *kept, field *
 }
 
 // What is not kept whole keeps its type, and whether it is empty, but none of its text.
-static bool write_value(karl_call *call, karl_sink *sink, field *kept, field *also,
-                        const karl_value *value) {
+static bool write_value(karl_call *call, karl_sink *sink, const karl_kept_field *kept,
+                        const karl_kept_field *also, const karl_value *value) {
     bool holds_text = value->kind == KARL_MAP || value->kind == KARL_LIST ||
                       karl_value_str_or_empty(value).size > 0;
     if (!kept || !holds_text) {

@@ -446,5 +446,7 @@ def _load(
 def _options(*values: object) -> tuple[object, ...]:
     """Names and values in turn, which the core reads faster than a dict."""
     rules, labels, name, at, namespace, requests, inventory, assume = values
-    choice = ("rules", rules, "labels", labels, "name", name, "at", at, "namespace", namespace)
-    return (*choice, "requests", requests, "inventory", inventory, "assume", assume)
+    options: tuple[object, ...] = ("rules", rules, "labels", labels, "name", name, "at", at)
+    options += ("namespace", namespace, "requests", requests, "inventory", inventory)
+    options += ("assume", assume)
+    return options
