@@ -180,8 +180,16 @@ static void enter(karl_call *call) {
 
 static void begin_result(strict_host *host) {
     static const karl_sink_methods METHODS = {
-        on_open_map, on_open_list, on_close,  on_key,    on_name, on_string,
-        on_string,   on_integer,   on_scalar, on_handle, NULL,
+        .open_map = on_open_map,
+        .open_list = on_open_list,
+        .close = on_close,
+        .key = on_key,
+        .name = on_name,
+        .string = on_string,
+        .bytes = on_string,
+        .integer = on_integer,
+        .scalar = on_scalar,
+        .handle = on_handle,
     };
     host->sink.methods = &METHODS;
     host->is_away = host->has_key = false;
