@@ -4,7 +4,7 @@
 
 // A slot starts with little memory, as most keep nothing. One that outgrows it gets enough for most
 // pods.
-enum { FIRST_BYTES = 1024, BYTES_A_NODE = 24 };
+enum { FIRST_BYTES = 1024, BYTES_A_NODE = 24, BYTES_BESIDES = 2048 };
 
 static void follow_pod(void *context, karl_id id, int sign) {
     karl_cycle *cycle = context;
@@ -114,7 +114,7 @@ static bool prepare(karl_slot *slot) {
     karl_arena_rewind(slot->arena, slot->start);
     if (has_outgrown) {
         karl_arena_reserve(slot->arena,
-                           2 * FIRST_BYTES + (size_t)slot->state->node_count * BYTES_A_NODE);
+                           BYTES_BESIDES + (size_t)slot->state->node_count * BYTES_A_NODE);
         slot->start = karl_arena_mark_here(slot->arena);
     }
     slot->own = NULL;
