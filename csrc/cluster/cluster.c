@@ -9,8 +9,11 @@ karl_id karl_symbol(karl_cluster *cluster, karl_str text) {
 }
 
 void *karl_cluster_share(karl_cluster *cluster, const void *bytes, size_t size) {
-    karl_id id = karl_cluster_intern(cluster, &cluster->shared_bytes,
-                                     size > 0 ? (karl_str){bytes, size} : KARL_STR(""));
+    static const uint64_t NOTHING = 0;
+    if (size == 0) {
+        return (void *)&NOTHING;
+    }
+    karl_id id = karl_cluster_intern(cluster, &cluster->shared_bytes, (karl_str){bytes, size});
     return id == KARL_NO_ID ? NULL : (void *)karl_paged_string(&cluster->shared_bytes, id).data;
 }
 

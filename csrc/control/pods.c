@@ -183,11 +183,15 @@ static bool sort(karl_state *state, karl_id *pods, uint32_t first, uint32_t end,
     if (!keys) {
         return false;
     }
-    for (uint32_t i = first; i < end; i++) {
-        keys[i - first] = key_of(karl_state_pod(state, pods[i]));
-        keys[i - first].pod = pods[i];
+    bool is_in_order = true; // as a dump's pods mostly are
+    for (uint32_t i = 0; i < end - first; i++) {
+        keys[i] = key_of(karl_state_pod(state, pods[first + i]));
+        keys[i].pod = pods[first + i];
+        is_in_order = is_in_order && (i == 0 || compare_keys(&keys[i - 1], &keys[i]) < 0);
     }
-    qsort(keys, end - first, sizeof *keys, compare_keys);
+    if (!is_in_order) {
+        qsort(keys, end - first, sizeof *keys, compare_keys);
+    }
     for (uint32_t i = first; i < end; i++) {
         pods[i] = keys[i - first].pod;
     }
