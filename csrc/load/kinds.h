@@ -25,8 +25,8 @@ typedef struct {
     karl_object_type type;
     // An error has no place yet.
     bool (*load)(karl_loader *loader, const karl_object *object);
-    const karl_kept_field
-        *fields; // all that `load` reads, but apiVersion, kind, name and namespace
+    // All that `load` reads, besides apiVersion, kind, name and namespace.
+    const karl_kept_field *fields;
     // Its pod template, of which a snapshot keeps a fingerprint. NULL if it has none.
     const karl_value *(*template_of)(const karl_value *object);
     bool is_essential;         // no answer is worth giving without these
