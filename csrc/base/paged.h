@@ -103,6 +103,11 @@ static inline karl_str karl_paged_string(const karl_paged_intern *table, karl_id
     return *(const karl_str *)karl_paged_at(&table->strings, id, sizeof(karl_str));
 }
 
+static inline void karl_paged_fork_intern(karl_pager *pager, karl_paged_intern *table) {
+    karl_paged_fork(pager, &table->strings);
+    karl_paged_fork(pager, &table->slots);
+}
+
 karl_id karl_paged_keep(karl_pager *pager, karl_paged_intern *table, karl_arena *keeper,
                         karl_str str);
 karl_id karl_paged_find(const karl_paged_intern *table, karl_str str);

@@ -50,16 +50,10 @@ void karl_rollouts_count(void *context, karl_id pod, int sign) {
 
 void karl_rollouts_make_ready(karl_applied *applied, karl_id pod) {
     karl_member_pod *member = edit_member(applied, pod);
-    karl_rollout *rollout = &applied->rollouts.items[member->rollout];
-    const karl_pod *started = karl_state_pod(applied->sim->state, pod);
-    bool has_node = started->node_name != KARL_NO_ID;
-    if (!started->is_terminating && !started->is_deleted) {
-        (member->is_fresh ? &rollout->fresh : &rollout->old)->ready +=
-            has_node && !member->is_ready;
-        make_due(rollout);
-    }
-    member->is_ready = has_node;
+    karl_rollouts_count(applied, pod, -1);
+    member->is_ready = karl_state_pod(applied->sim->state, pod)->node_name != KARL_NO_ID;
     member->is_starting = false;
+    karl_rollouts_count(applied, pod, 1);
 }
 
 void karl_rollouts_remove(karl_applied *applied, karl_id pod) {
@@ -82,9 +76,7 @@ static bool join(karl_rollout *rollout, karl_id pod, bool is_fresh, bool is_read
         return false;
     }
     bool is_listed = member->has_joined && member->rollout == index_of(rollout);
-    if (member->has_joined) {
-        karl_rollouts_count(applied, pod, -1);
-    }
+    karl_rollouts_count(applied, pod, -1);
     *member = (karl_member_pod){index_of(rollout), true, is_fresh, is_ready, member->is_starting,
                                 .is_made = false};
     karl_rollouts_count(applied, pod, 1);

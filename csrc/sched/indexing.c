@@ -67,8 +67,7 @@ void karl_index_fork(karl_index *index, const karl_index *older) {
         fork_postings(index, &index->pods[part], &older->pods[part]);
     }
     index->changed_pods = older->changed_pods;
-    karl_paged_fork(index->pager, &index->changed_pods.strings);
-    karl_paged_fork(index->pager, &index->changed_pods.slots);
+    karl_paged_fork_intern(index->pager, &index->changed_pods);
     if (has_same_services(index->cluster, older->cluster)) {
         index->group_count = older->group_count;
         fork_postings(index, &index->services, &older->services);
@@ -138,7 +137,8 @@ static bool have_same_parts(const karl_pod *a, const karl_pod *b) {
 
 void karl_index_pod(karl_index *index, karl_id pod) {
     const karl_pod *added = karl_pod_at(index->cluster, pod);
-    if (pod > 0 && pod == index->run_end && have_same_parts(added, &index->run_model)) {
+    if (pod > 0 && pod == index->run_end &&
+        have_same_parts(added, karl_pod_at(index->cluster, pod - 1))) {
         for (karl_pod_part part = 0; part < KARL_POD_PART_COUNT; part++) {
             if (index->run[part]) {
                 index->run[part]->part++;
@@ -146,7 +146,6 @@ void karl_index_pod(karl_index *index, karl_id pod) {
         }
     } else {
         karl_index_catch_up(index);
-        index->run_model = *added;
         for (karl_pod_part part = 0; part < KARL_POD_PART_COUNT; part++) {
             index->run[part] = post_pod(index, part, karl_part_of(added, part), pod);
         }

@@ -28,8 +28,7 @@ typedef struct {
     karl_paged_intern changed_pods;          // where those that have changed are listed
     uint32_t identity_count, group_count;    // that are indexed
     // Replicas come one after another, and so share their entries.
-    karl_id run_end; // the pod that may join the run, or 0
-    karl_pod run_model;
+    karl_id run_end;                        // the pod that may join the run, or 0
     karl_posting *run[KARL_POD_PART_COUNT]; // NULL where it is not listed
 } karl_index;
 

@@ -264,15 +264,7 @@ uint32_t karl_state_random(karl_state *state, uint32_t limit) {
 }
 
 bool karl_state_observe(karl_state *state, karl_observer observer) {
-    if (!KARL_APPEND(state->arena, &state->observers, observer)) {
-        return false;
-    }
-    karl_observer *at = &state->observers.items[state->observers.count - 1];
-    for (; !observer.needs_node && at > state->observers.items && at[-1].needs_node; at--) {
-        *at = at[-1];
-    }
-    *at = observer;
-    return true;
+    return KARL_APPEND(state->arena, &state->observers, observer);
 }
 
 static void link_pod(karl_state *state, karl_id pod, karl_id node) {
@@ -337,10 +329,9 @@ static void count_pod(karl_state *state, karl_id id, int sign) {
         }
     }
     KARL_EACH (const karl_observer, observer, state->observers) {
-        if (observer->needs_node && !has_node) {
-            break;
+        if (has_node || !observer->needs_node) {
+            observer->count_pod(observer->context, id, sign);
         }
-        observer->count_pod(observer->context, id, sign);
     }
 }
 

@@ -66,7 +66,7 @@ typedef struct karl_state {
 
     karl_id *first_pods;                    // by node; NULL until they are asked for
     KARL_ARRAY(struct karl_pod_link) links; // by pod
-    KARL_ARRAY(karl_observer) observers;    // first those that need no node
+    KARL_ARRAY(karl_observer) observers;
     KARL_ARRAY(karl_object_observer) object_observers;
     KARL_ARRAY(struct karl_undo) journal; // kept only while there is a mark
     uint32_t mark_count;

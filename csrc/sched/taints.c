@@ -33,6 +33,5 @@ void karl_fork_taints(karl_pager *pager, karl_taint_index *index, const karl_tai
     index->all = older->all;
     index->keys = older->keys;
     KARL_DETACH(pager->arena, &index->all);
-    karl_paged_fork(pager, &index->keys.strings);
-    karl_paged_fork(pager, &index->keys.slots);
+    karl_paged_fork_intern(pager, &index->keys);
 }

@@ -102,14 +102,14 @@ static void spell_objections(repeats *seen, const karl_objections *objections) {
 
 static bool emit_rejected(karl_call *call, karl_sink *sink, karl_cycle *cycle) {
     const karl_state *state = cycle->state;
-    const karl_objections *by_node = karl_cycle_objections(call, cycle, cycle->state->present);
+    const karl_objections *by_node = karl_cycle_objections(call, cycle, state->present);
     repeats seen = {&call->arena, .value = karl_buffer_in(&call->arena)};
     if (!by_node) {
         return false;
     }
     karl_sink_open_map(sink, KARL_NAME_REJECTED, state->present_count - cycle->feasible_count);
     for (karl_id node = 0; node < state->node_count; node++) {
-        if (by_node[node].count == 0 || !karl_bits_has(state->present, node)) {
+        if (by_node[node].count == 0) {
             continue;
         }
         spell_objections(&seen, &by_node[node]);

@@ -136,7 +136,7 @@ static void propose_moves(remedies *found, const karl_objections *by_node) {
     const karl_state *state = found->sim->state;
     uint32_t end = found->candidates.count + MOST_NODES_TRIED;
     for (karl_id node = 0; node < state->node_count && found->candidates.count < end; node++) {
-        bool pods_are_to_blame = by_node[node].count > 0 && karl_bits_has(state->present, node);
+        bool pods_are_to_blame = by_node[node].count > 0;
         KARL_EACH (const karl_objection, objection, by_node[node]) {
             pods_are_to_blame = pods_are_to_blame && objection->check->type->preemption_helps;
         }
