@@ -118,6 +118,10 @@ KARL_FUNCTION(cluster_grow, karl_arg cluster, karl_arg subject, karl_arg options
 // `targets` is a list, which may be empty. Takes `seed`.
 KARL_FUNCTION(cluster_shrink, karl_arg cluster, karl_arg targets, karl_arg options);
 
+// Each question gives a map; or a handle that holds it, if the host `unpacks_reports`. This gives
+// the member of such a `report` that has the `key`, or for a null all of it.
+KARL_FUNCTION(report_read, karl_arg report, karl_arg key);
+
 // A handle with a webhook's settings: `policy`, `mode` and `deny`. It is no cluster.
 KARL_FUNCTION(webhook, karl_arg options);
 // A list: the answer to an AdmissionReview as JSON text, then the log and each series of

@@ -5,17 +5,42 @@
 #include "cluster/change.h"
 #include "control/backlog.h"
 #include "control/compare.h"
+#include "doc/packed.h"
 #include "lang/topology.h"
+
+static bool answer(karl_whatif *ask, karl_question *question, karl_arg cluster, karl_arg subject,
+                   karl_arg options) {
+    karl_cluster *copy = karl_read_cluster_copy(ask->call, cluster);
+    if (!copy || !question(ask, copy, subject, options) || karl_state_exhausted(ask->sim->state)) {
+        return false;
+    }
+    karl_sink_close(ask->sink);
+    return !ask->call->arena.exhausted;
+}
 
 void karl_ask(karl_call *call, karl_sink *result, karl_question *question, const char *const *known,
               karl_arg cluster, karl_arg subject, karl_arg options) {
-    karl_whatif ask = {call, .sink = result};
+    karl_packer packer;
+    bool packs = call->host && call->host->unpacks_reports;
+    karl_whatif ask = {call, .sink = packs ? &packer.sink : result};
     call->listener = KARL_GET(options, "progress");
-    karl_cluster *copy =
-        karl_check_options(call, options, known) ? karl_read_cluster_copy(call, cluster) : NULL;
-    if (karl_check_memory(call, copy && question(&ask, copy, subject, options) &&
-                                    !karl_state_exhausted(ask.sim->state))) {
-        karl_sink_close(result);
+    if (karl_check_memory(call, karl_check_options(call, options, known) &&
+                                    (!packs || karl_packer_init(&packer, call)) &&
+                                    answer(&ask, question, cluster, subject, options)) &&
+        packs) {
+        karl_sink_handle(result, KARL_NO_NAME, karl_packer_handle(&packer));
+    }
+}
+
+KARL_FUNCTION(report_read, karl_arg report, karl_arg key) {
+    const karl_packed *packed = karl_packed_of(report);
+    karl_str name;
+    if (!packed) {
+        karl_fail_argument(call, report, "report", "a report");
+    } else if (key->kind == KARL_NULL) {
+        karl_unpack(packed, result);
+    } else if (karl_read_string(call, key, "key", &name)) {
+        karl_unpack_member(packed, name, result);
     }
 }
 

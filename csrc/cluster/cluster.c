@@ -51,12 +51,17 @@ static bool is_stray(const karl_pod *pod) {
     return pod->node == KARL_NO_ID && pod->node_name != KARL_NO_ID;
 }
 
+static bool is_leaving(const karl_pod *pod) {
+    return pod->is_terminating && !pod->is_deleted;
+}
+
 void karl_cluster_set_pod(karl_cluster *cluster, karl_id id, const karl_pod *pod) {
     karl_pod *kept = karl_paged_edit(&cluster->tables, &cluster->pods, id, sizeof *pod);
     if (kept) {
         cluster->pod_count += (uint32_t)(kept->is_deleted - pod->is_deleted);
         cluster->stray_count += (uint32_t)(is_stray(pod) - is_stray(kept));
         cluster->pending_count += (uint32_t)(karl_pod_is_pending(pod) - karl_pod_is_pending(kept));
+        cluster->terminating_count += (uint32_t)(is_leaving(pod) - is_leaving(kept));
         *kept = *pod;
     }
 }

@@ -258,10 +258,11 @@ typedef struct karl_cluster {
     const struct karl_state *baseline;     // that one's
     const struct karl_backlog *backlog;    // likewise
 
-    uint32_t pod_count;        // without those that are gone
-    uint32_t pending_count;    // of those that are Pending
-    uint32_t stray_count;      // of those that run on a node that the cluster lacks
-    karl_id default_namespace; // for a question that names none
+    uint32_t pod_count;         // without those that are gone
+    uint32_t pending_count;     // of those that are Pending
+    uint32_t stray_count;       // of those that run on a node that the cluster lacks
+    uint32_t terminating_count; // of those that are terminating
+    karl_id default_namespace;  // for a question that names none
     unsigned notes;
     bool has_unchecked_verdicts; // among its statuses
     bool lacks_nodes;            // it is from dumps that held no node, and so answers no question

@@ -18,6 +18,7 @@ typedef struct karl_host {
     void (*leave)(karl_call *call);
     void (*enter)(karl_call *call);
     bool (*check_interrupt)(karl_call *call);
+    bool unpacks_reports; // so a question gives it a handle, for karl_report_read()
 } karl_host;
 
 // Ends the call for a reason that only the host knows, such as an exception, and gives false. The

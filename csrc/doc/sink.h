@@ -29,9 +29,6 @@ typedef struct {
     void (*scalar)(karl_sink *sink, karl_name key, const karl_value *value);
     // The sink takes a reference of its own. Only hosts have this method.
     void (*handle)(karl_sink *sink, karl_name key, karl_handle *handle);
-    // Writes once more the value that the open map has under `earlier`, without making it anew.
-    // Only a host whose results can't be changed has this method.
-    void (*repeat)(karl_sink *sink, karl_str earlier);
 } karl_sink_methods;
 
 // The first member of each kind of sink.

@@ -50,7 +50,7 @@ karl_survey *karl_survey_copy(karl_call *call, const karl_survey *original) {
 // A pod that is terminating is in the way only for a moment, which is no fault of a rule.
 static const karl_cluster *without_terminating(karl_call *call, const karl_cluster *cluster) {
     karl_cluster *copy = karl_cluster_copy_to_ask(call, cluster);
-    for (karl_id pod = 0; copy && pod < copy->pods.count; pod++) {
+    for (karl_id pod = 0; copy && copy->terminating_count > 0 && pod < copy->pods.count; pod++) {
         if (karl_pod_at(copy, pod)->is_terminating) {
             karl_cluster_remove_pod(copy, pod);
         }

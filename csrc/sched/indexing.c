@@ -135,22 +135,26 @@ static bool have_same_parts(const karl_pod *a, const karl_pod *b) {
            a->mounts == b->mounts && a->workload == b->workload;
 }
 
-void karl_index_pod(karl_index *index, karl_id pod) {
-    const karl_pod *added = karl_pod_at(index->cluster, pod);
-    if (pod > 0 && pod == index->run_end &&
-        have_same_parts(added, karl_pod_at(index->cluster, pod - 1))) {
-        for (karl_pod_part part = 0; part < KARL_POD_PART_COUNT; part++) {
-            if (index->run[part]) {
-                index->run[part]->part++;
-            }
-        }
-    } else {
+karl_id karl_index_alike_pods(karl_index *index, karl_id first) {
+    const karl_cluster *cluster = index->cluster;
+    const karl_pod added = *karl_pod_at(cluster, first);
+    karl_id end = first + 1;
+    while (end < cluster->pods.count && have_same_parts(&added, karl_pod_at(cluster, end))) {
+        end++;
+    }
+    bool joins_run = first > 0 && first == index->run_end &&
+                     have_same_parts(&added, karl_pod_at(cluster, first - 1));
+    if (!joins_run) {
         karl_index_catch_up(index);
-        for (karl_pod_part part = 0; part < KARL_POD_PART_COUNT; part++) {
-            index->run[part] = post_pod(index, part, karl_part_of(added, part), pod);
+    }
+    for (karl_pod_part part = 0; part < KARL_POD_PART_COUNT; part++) {
+        karl_posting **run = &index->run[part];
+        *run = joins_run ? *run : post_pod(index, part, karl_part_of(&added, part), first);
+        if (*run) {
+            (*run)->part = end - (*run)->item;
         }
     }
-    index->run_end = pod + 1;
+    return index->run_end = end;
 }
 
 // Notes that a pod is listed under an id, and returns whether that is news.

@@ -74,8 +74,9 @@ karl_lookup karl_narrowest_lookup(const karl_index *index, const karl_matcher *m
 void karl_index_fork(karl_index *index, const karl_index *older);
 // Indexes the identities and Services that are new in the cluster.
 void karl_index_catch_up(karl_index *index);
-// A new pod, and one that has changed.
-void karl_index_pod(karl_index *index, karl_id pod);
+// Indexes a new pod, and those right after it that have the same parts. Gives the first that has
+// not.
+karl_id karl_index_alike_pods(karl_index *index, karl_id first);
 void karl_index_change(karl_index *index, karl_id pod, const karl_pod *former);
 
 #endif

@@ -51,9 +51,15 @@ static karl_usage *add_empty_usage(karl_state *state, karl_id resource) {
         usage->allocatable[i] = node->has_unknown_capacity
                                     ? (double)INFINITY
                                     : karl_amount_of(&node->allocatable, resource);
-        take(usage, i, 0);
     }
     return usage;
+}
+
+// Lowers `least_free` to what each node has left.
+static void settle(const karl_state *state, karl_usage *usage) {
+    for (karl_id node = 0; node < state->node_count; node++) {
+        take(usage, node, 0);
+    }
 }
 
 const karl_usage *karl_state_usage(karl_state *state, karl_id resource) {
@@ -63,13 +69,17 @@ const karl_usage *karl_state_usage(karl_state *state, karl_id resource) {
         }
     }
     karl_usage *usage = add_empty_usage(state, resource);
+    if (!usage) {
+        return NULL;
+    }
     for (karl_id at = 0; at < state->cluster->pods.count; at++) {
         const karl_pod *pod = karl_pod_at(state->cluster, at);
-        if (usage && pod->node != KARL_NO_ID) {
-            take(usage, pod->node,
-                 request_of(karl_demand_at(state->cluster, pod->demand), resource));
+        if (pod->node != KARL_NO_ID) {
+            usage->requested[pod->node] +=
+                request_of(karl_demand_of(state->cluster, pod), resource);
         }
     }
+    settle(state, usage);
     return usage;
 }
 
@@ -186,13 +196,42 @@ static bool is_nominated(const karl_state *state, const karl_pod *pod) {
     return pod->status != 0 && karl_status_of(state->cluster, pod)->nominated_node != KARL_NO_ID;
 }
 
-static void index_new_pod(karl_state *state, karl_id id) {
-    const karl_pod *pod = karl_state_pod(state, id);
-    karl_index_pod(&state->index, id);
-    note_waiter(state, id, NULL);
-    (void)(is_nominated(state, pod) && KARL_APPEND(state->arena, &state->nominees, id));
-    if (pod->node != KARL_NO_ID) {
-        charge(state, pod, 1);
+// `former` is NULL for a new one.
+static void note_pod(karl_state *state, karl_id id, const karl_pod *former) {
+    note_waiter(state, id, former);
+    (void)(is_nominated(state, karl_state_pod(state, id)) &&
+           !(former && is_nominated(state, former)) &&
+           KARL_APPEND(state->arena, &state->nominees, id));
+}
+
+// As charge() for each, of pods with one demand, but that settle() is yet to come.
+static void charge_alike(karl_state *state, karl_id first, karl_id end) {
+    const karl_demand *demand = karl_demand_of(state->cluster, karl_state_pod(state, first));
+    karl_usage **usages = state->usages.items;
+    double *totals[] = {usages[KARL_USAGE_PODS]->requested, usages[KARL_USAGE_CPU]->requested,
+                        usages[KARL_USAGE_MEMORY]->requested, state->scored[0], state->scored[1]};
+    double amounts[] = {1, request_of(demand, KARL_SYMBOL_CPU),
+                        request_of(demand, KARL_SYMBOL_MEMORY), demand->scored[0],
+                        demand->scored[1]};
+    for (karl_id id = first; id < end; id++) {
+        const karl_pod *pod = karl_state_pod(state, id);
+        karl_id node = pod->node;
+        for (size_t i = 0; node != KARL_NO_ID && i < KARL_COUNT(totals); i++) {
+            totals[i][node] += amounts[i];
+        }
+        if (node == KARL_NO_ID || pod->status != 0) {
+            note_pod(state, id, NULL);
+        }
+    }
+}
+
+static void add_all_pods(karl_state *state) {
+    for (karl_id first = 0, end; first < state->cluster->pods.count; first = end) {
+        end = karl_index_alike_pods(&state->index, first);
+        charge_alike(state, first, end);
+    }
+    for (uint32_t i = 0; i < state->usages.count; i++) {
+        settle(state, state->usages.items[i]);
     }
 }
 
@@ -203,14 +242,19 @@ static void catch_up(karl_state *state, const karl_cluster *older) {
         const karl_pod *former = karl_pod_at(older, id);
         const karl_pod *pod = karl_state_pod(state, id);
         karl_index_change(&state->index, id, former);
-        note_waiter(state, id, former);
-        (void)(is_nominated(state, pod) && !is_nominated(state, former) &&
-               KARL_APPEND(state->arena, &state->nominees, id));
+        note_pod(state, id, former);
         if (former->node != KARL_NO_ID) {
             charge(state, former, -1);
         }
         if (pod->node != KARL_NO_ID) {
             charge(state, pod, 1);
+        }
+    }
+    for (karl_id id = older->pods.count, indexed = id; id < state->cluster->pods.count; id++) {
+        indexed = id < indexed ? indexed : karl_index_alike_pods(&state->index, id);
+        note_pod(state, id, NULL);
+        if (karl_state_pod(state, id)->node != KARL_NO_ID) {
+            charge(state, karl_state_pod(state, id), 1);
         }
     }
 }
@@ -239,10 +283,8 @@ karl_state *karl_state_new(karl_call *call, karl_cluster *cluster) {
     start_nodes(state, base);
     if (base && !arena->exhausted) {
         catch_up(state, base->cluster);
-    }
-    for (karl_id id = base ? base->cluster->pods.count : 0;
-         !arena->exhausted && id < cluster->pods.count; id++) {
-        index_new_pod(state, id);
+    } else if (!arena->exhausted) {
+        add_all_pods(state);
     }
     karl_index_catch_up(&state->index);
     return karl_state_exhausted(state) ? NULL : state;
@@ -352,7 +394,8 @@ bool karl_state_add_pod(karl_call *call, karl_state *state, karl_str name, const
         return false;
     }
     if (*id == known) {
-        index_new_pod(state, *id);
+        karl_index_alike_pods(&state->index, *id);
+        note_pod(state, *id, NULL);
     }
     karl_state_set_pod(state, *id, pod);
     return !karl_state_exhausted(state);

@@ -23,41 +23,9 @@ static void emit_nodes(karl_sink *sink, karl_name key, const karl_cycle *cycle,
     karl_sink_close(sink);
 }
 
-// Most nodes of a large cluster get the same words or scores as some other.
-typedef struct {
-    karl_arena *arena;
-    karl_intern values; // spelt in any way
-    KARL_ARRAY(karl_str) first_nodes;
-    karl_buffer value;
-} repeats;
-
-static void add_bytes(repeats *seen, const void *bytes, size_t size) {
-    karl_buffer_add(&seen->value, (karl_str){bytes, size});
-}
-
-// Writes the node's key; and its value too, if that is one that the sink has and can repeat.
-static bool emit_repeat(karl_sink *sink, repeats *seen, karl_str node) {
-    karl_id id = sink->methods->repeat ? karl_intern_keep(seen->arena, &seen->values, seen->arena,
-                                                          karl_buffer_str(&seen->value))
-                                       : KARL_NO_ID;
-    seen->value.size = 0;
-    karl_sink_key(sink, node);
-    if (id < seen->first_nodes.count) {
-        sink->methods->repeat(sink, seen->first_nodes.items[id]);
-        return true;
-    }
-    (void)(id == seen->first_nodes.count && KARL_APPEND(seen->arena, &seen->first_nodes, node));
-    return false;
-}
-
 static void emit_node_scores(karl_sink *sink, const karl_cycle *cycle,
-                             const karl_plugin_scores *all, uint32_t place, repeats *seen) {
-    KARL_EACH (const karl_plugin_score, each, *all) {
-        add_bytes(seen, &each->scores[place], sizeof *each->scores);
-    }
-    if (emit_repeat(sink, seen, node_name(cycle, cycle->feasible[place]))) {
-        return;
-    }
+                             const karl_plugin_scores *all, uint32_t place) {
+    karl_sink_key(sink, node_name(cycle, cycle->feasible[place]));
     karl_sink_open_map(sink, KARL_NO_NAME, all->count + 1);
     KARL_EACH (const karl_plugin_score, each, *all) {
         karl_sink_key(sink, karl_str_of(each->plugin->name));
@@ -70,7 +38,6 @@ static void emit_node_scores(karl_sink *sink, const karl_cycle *cycle,
 // The scheduler scores nothing when it has no choice.
 static bool emit_ranking(karl_call *call, karl_sink *sink, karl_cycle *cycle) {
     karl_plugin_scores all = {0};
-    repeats seen = {&call->arena, .value = karl_buffer_in(&call->arena)};
     uint32_t scored =
         cycle->feasible_count > 1 && !karl_cycle_fault(cycle) ? cycle->feasible_count : 0;
     if (scored > 0 && !karl_cycle_score(cycle, &call->arena, &all)) {
@@ -84,36 +51,22 @@ static bool emit_ranking(karl_call *call, karl_sink *sink, karl_cycle *cycle) {
     emit_nodes(sink, KARL_NAME_BEST, cycle, scored > 0 ? cycle->totals : NULL, best);
     karl_sink_open_map(sink, KARL_NAME_SCORES, scored);
     for (uint32_t i = 0; i < scored; i++) {
-        emit_node_scores(sink, cycle, &all, i, &seen);
+        emit_node_scores(sink, cycle, &all, i);
     }
     karl_sink_close(sink);
     return true;
 }
 
-// The detail names any taint. An objection's check and rule last as long as the call.
-static void spell_objections(repeats *seen, const karl_objections *objections) {
-    KARL_EACH (const karl_objection, each, *objections) {
-        uintptr_t head[] = {(uintptr_t)each->check, (uintptr_t)each->rule.data, each->pod,
-                            each->detail.size};
-        add_bytes(seen, head, sizeof head);
-        karl_buffer_add(&seen->value, each->detail);
-    }
-}
-
 static bool emit_rejected(karl_call *call, karl_sink *sink, karl_cycle *cycle) {
     const karl_state *state = cycle->state;
     const karl_objections *by_node = karl_cycle_objections(call, cycle, state->present);
-    repeats seen = {&call->arena, .value = karl_buffer_in(&call->arena)};
     if (!by_node) {
         return false;
     }
     karl_sink_open_map(sink, KARL_NAME_REJECTED, state->present_count - cycle->feasible_count);
     for (karl_id node = 0; node < state->node_count; node++) {
-        if (by_node[node].count == 0) {
-            continue;
-        }
-        spell_objections(&seen, &by_node[node]);
-        if (!emit_repeat(sink, &seen, node_name(cycle, node))) {
+        if (by_node[node].count > 0) {
+            karl_sink_key(sink, node_name(cycle, node));
             karl_emit_objections(&call->arena, sink, KARL_NO_NAME, state->cluster, &by_node[node]);
         }
     }

@@ -226,8 +226,8 @@ class Cluster(Convertible, Pictured):
         """
         options = _options(rules, labels, name, at, namespace, requests, inventory, assume)
         options += ("replicas", replicas, "seed", seed, "progress", progress)
-        fields = _core.cluster_place(self._handle, source_or_rules, options)
-        return Placement._of(fields, self)
+        report = _core.cluster_place(self._handle, source_or_rules, options)
+        return Placement._of(report, self)
 
     def capacity(
         self,
@@ -251,8 +251,8 @@ class Cluster(Convertible, Pictured):
         """
         options = _options(rules, labels, name, at, namespace, requests, inventory, assume)
         options += ("limit", limit, "seed", seed, "progress", progress)
-        fields = _core.cluster_capacity(self._handle, source_or_rules, options)
-        return Capacity._of(fields, self)
+        report = _core.cluster_capacity(self._handle, source_or_rules, options)
+        return Capacity._of(report, self)
 
     def deploy(
         self,
@@ -277,8 +277,8 @@ class Cluster(Convertible, Pictured):
         options: dict[str, object] = {"rules": rules, "name": name, "namespace": namespace}
         options.update(inventory=inventory, runs=runs, seed=seed, assume=assume, progress=progress)
         options["threads"] = threads
-        fields = _core.cluster_deploy(self._handle, source, options)
-        return Deploy._of(fields, self)
+        report = _core.cluster_deploy(self._handle, source, options)
+        return Deploy._of(report, self)
 
     def rollout(
         self,
@@ -309,8 +309,8 @@ class Cluster(Convertible, Pictured):
         options += ("old", old, "replicas", replicas, "runs", runs, "seed", seed)
         options += ("max_surge", max_surge, "max_unavailable", max_unavailable)
         options += ("threads", threads, "progress", progress)
-        fields = _core.cluster_rollout(self._handle, deployment, options)
-        return Rollout._of(fields, self)
+        report = _core.cluster_rollout(self._handle, deployment, options)
+        return Rollout._of(report, self)
 
     def drain(
         self,
@@ -338,8 +338,8 @@ class Cluster(Convertible, Pictured):
         options: dict[str, object] = {"each": each, "delete": delete, "seed": seed}
         options.update(crash=crash, rolling=rolling, runs=runs, assume=assume, progress=progress)
         options["threads"] = threads
-        fields = _core.cluster_drain(self._handle, nodes, options)
-        return Drain._of(fields, self)
+        report = _core.cluster_drain(self._handle, nodes, options)
+        return Drain._of(report, self)
 
     def violations(
         self, *, assume: Codes | None = None, progress: Progress | None = None
@@ -393,8 +393,8 @@ class Cluster(Convertible, Pictured):
         """
         options = _options(rules, labels, name, at, namespace, requests, inventory, assume)
         options += ("like", like, "replicas", replicas, "seed", seed, "progress", progress)
-        fields = _core.cluster_grow(self._handle, source, options)
-        return Growth._of(fields, self)
+        report = _core.cluster_grow(self._handle, source, options)
+        return Growth._of(report, self)
 
     def shrink(
         self,
@@ -405,8 +405,8 @@ class Cluster(Convertible, Pictured):
     ) -> Shrinkage:
         """Which of these nodes can be drained and removed together; by default, of all workers."""
         options: dict[str, object] = {"seed": seed, "assume": assume, "progress": progress}
-        fields = _core.cluster_shrink(self._handle, nodes, options)
-        return Shrinkage._of(fields, self)
+        report = _core.cluster_shrink(self._handle, nodes, options)
+        return Shrinkage._of(report, self)
 
     def to_dict(self) -> dict[str, Any]:
         """Its `kubernetes` release, `nodes`, `pods`, `namespaces` and `notes`, fit for JSON.
@@ -443,10 +443,18 @@ def _load(
         return _core.cluster_add(handle, list(map(streams.of, sources)), options)
 
 
-def _options(*values: object) -> tuple[object, ...]:
+def _options(
+    rules: object,
+    labels: object,
+    name: object,
+    at: object,
+    namespace: object,
+    requests: object,
+    inventory: object,
+    assume: object,
+) -> tuple[object, ...]:
     """Names and values in turn, which the core reads faster than a dict."""
-    rules, labels, name, at, namespace, requests, inventory, assume = values
-    options: tuple[object, ...] = ("rules", rules, "labels", labels, "name", name, "at", at)
-    options += ("namespace", namespace, "requests", requests, "inventory", inventory)
-    options += ("assume", assume)
-    return options
+    return (
+        "rules", rules, "labels", labels, "name", name, "at", at, "namespace", namespace,
+        "requests", requests, "inventory", inventory, "assume", assume,
+    )  # fmt: skip

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from karl import _core
 from karl._notebook import Pictured
 from karl._opaque import Opaque
 
@@ -14,43 +15,45 @@ if TYPE_CHECKING:
     from karl._cluster import Cluster
 
 
-def _copy(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _copy(item) for key, item in value.items()}
-    return list(map(_copy, value)) if isinstance(value, list) else value
-
-
 class Report(Opaque, Pictured):
-    """Plain data that never changes: what is read from it is a copy."""
+    """Plain data that never changes: the core keeps it, and what is read from it is a copy."""
 
-    __slots__ = ("_asked", "_cluster", "_fields")
+    __slots__ = ("_asked", "_cluster", "_handle")
     _asked: Cluster
-    _cluster: Cluster
-    _fields: dict[str, Any]
+    _cluster: Cluster | None
+    _handle: object
 
     @classmethod
-    def _of(cls, fields: dict[str, Any], asked: Cluster) -> Self:
+    def _of(cls, handle: object, asked: Cluster) -> Self:
         report = cls.__new__(cls)
-        report._cluster = asked._of(fields.pop("cluster")) if "cluster" in fields else asked
-        report._fields, report._asked = fields, asked
+        report._handle, report._asked, report._cluster = handle, asked, None
         return report
 
     def _field(self, key: str) -> Any:
-        return _copy(self._fields[key])
+        return _core.report_read(self._handle, key)
+
+    def _text(self, key: str) -> str | None:
+        text: str | None = self._field(key)
+        return text
 
     def to_dict(self) -> dict[str, Any]:
         """The whole report, fit for JSON."""
-        return {key: self._field(key) for key in self._fields}
+        fields: dict[str, Any] = _core.report_read(self._handle, None)
+        fields.pop("cluster", None)
+        return fields
 
     @property
     def cluster(self) -> Cluster:
         """The cluster afterwards, with any Pending pods; the one asked, if nothing changes it."""
+        if self._cluster is None:
+            handle = self._field("cluster")
+            self._cluster = self._asked if handle is None else self._asked._of(handle)
         return self._cluster
 
     @property
     def certain(self) -> bool:
         """False if something that karl can't see or doesn't model could change the answer."""
-        return bool(self._fields["certain"])
+        return bool(self._field("certain"))
 
     @property
     def notes(self) -> list[dict[str, Any]]:
@@ -65,7 +68,9 @@ class Report(Opaque, Pictured):
         return f"<karl.{type(self).__name__}: {answer}{doubt}>"
 
     def __eq__(self, other: object) -> bool:
-        return self._fields == other._fields if isinstance(other, type(self)) else NotImplemented
+        if not isinstance(other, type(self)):
+            return NotImplemented
+        return self.to_dict() == other.to_dict()
 
 
 class PlacingReport(Report):
@@ -93,12 +98,12 @@ class PodReport(Report):
     @property
     def refused(self) -> str | None:
         """Why admission refuses the pod, if it does. Such a pod is never made."""
-        return self._fields.get("refused")
+        return self._text("refused")
 
     @property
     def recorded(self) -> str | None:
         """What the cluster's own scheduler said of a Pending pod, if its status shows that."""
-        return self._fields.get("recorded")
+        return self._text("recorded")
 
 
 class Explanation(PodReport):
@@ -118,12 +123,12 @@ class Explanation(PodReport):
     @property
     def feasible(self) -> list[str]:
         """The nodes that pass every filter, in order of name."""
-        return list(self._fields["feasible"])
+        return list(self._field("feasible"))
 
     @property
     def best(self) -> list[str]:
         """The feasible nodes with the top score. The real scheduler picks one at random."""
-        return list(self._fields["best"])
+        return list(self._field("best"))
 
     @property
     def scores(self) -> dict[str, dict[str, int]]:
@@ -142,10 +147,10 @@ class Explanation(PodReport):
     @property
     def message(self) -> str | None:
         """The scheduler's "0/6 nodes are available: ...", before any `preemption`, or None."""
-        return self._fields.get("message")
+        return self._text("message")
 
     def __repr__(self) -> str:
-        feasible, rejected = len(self._fields["feasible"]), len(self._fields["rejected"])
+        feasible, rejected = len(self._field("feasible")), len(self._field("rejected"))
         counts = f"{feasible} feasible, {rejected} rejected"
         return self._repr("refused" if self.refused else counts)
 
@@ -162,7 +167,7 @@ class Placement(PlacingReport):
     @property
     def ok(self) -> bool:
         """Whether it is certain that every pod is made and runs, and so does each it preempts."""
-        return bool(self._fields["ok"])
+        return bool(self._field("ok"))
 
     @property
     def pods(self) -> list[dict[str, Any]]:
@@ -202,9 +207,9 @@ class Placement(PlacingReport):
         return list(self._field("refused"))
 
     def __repr__(self) -> str:
-        pods = self._fields["pods"]
+        pods = self._field("pods")
         pending = sum(pod["node"] is None for pod in pods)
         counts = f"{len(pods) - pending} running, {pending} pending"
-        if refused := sum(each["count"] for each in self._fields["refused"]):
+        if refused := sum(each["count"] for each in self._field("refused")):
             counts += f", {refused} refused"
         return self._repr(counts)

@@ -18,7 +18,7 @@ class Growth(PlacingReport):
     @property
     def ok(self) -> bool:
         """Whether it is certain that every pod runs, once the `nodes` are there."""
-        return bool(self._fields["ok"])
+        return bool(self._field("ok"))
 
     @property
     def nodes(self) -> list[dict[str, Any]]:
@@ -28,7 +28,7 @@ class Growth(PlacingReport):
     @property
     def fewest(self) -> bool:
         """Whether every choice of one node less was tried. In a large search it may not be."""
-        return bool(self._fields["fewest"])
+        return bool(self._field("fewest"))
 
     @property
     def pods(self) -> list[dict[str, Any]]:
@@ -50,9 +50,9 @@ class Growth(PlacingReport):
         return list(self._field("refused"))
 
     def __repr__(self) -> str:
-        falls_short = self.refused or any(pod["node"] is None for pod in self._fields["pods"])
+        falls_short = self.refused or any(pod["node"] is None for pod in self._field("pods"))
         rest = ", and not every pod runs" if falls_short and not self.ok else ""
-        return self._repr(f"{len(self._fields['nodes'])} more nodes{rest}")
+        return self._repr(f"{len(self._field('nodes'))} more nodes{rest}")
 
 
 class Shrinkage(PlacingReport):
@@ -64,7 +64,7 @@ class Shrinkage(PlacingReport):
     @property
     def nodes(self) -> list[str]:
         """Their names, in order."""
-        return list(self._fields["nodes"])
+        return list(self._field("nodes"))
 
     @property
     def pods(self) -> list[dict[str, Any]]:
@@ -80,4 +80,4 @@ class Shrinkage(PlacingReport):
         return list(self._field("kept"))
 
     def __repr__(self) -> str:
-        return self._repr(f"{len(self._fields['nodes'])} fewer nodes")
+        return self._repr(f"{len(self._field('nodes'))} fewer nodes")

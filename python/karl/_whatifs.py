@@ -17,17 +17,17 @@ class _Race(Report):
     @property
     def runs(self) -> int:
         """How many times it was played."""
-        return int(self._fields["runs"])
+        return int(self._field("runs"))
 
     @property
     def failed_runs(self) -> int:
         """How many of them ended badly. A yes needs none to."""
-        return int(self._fields["failed_runs"])
+        return int(self._field("failed_runs"))
 
     @property
     def seed(self) -> int:
         """The `seed` that replays the run that is shown."""
-        return int(self._fields["seed"])
+        return int(self._field("seed"))
 
     def _repr(self, answer: str) -> str:
         if 0 < self.failed_runs < self.runs:
@@ -44,7 +44,7 @@ class Deploy(PlacingReport, _Race):
     @property
     def ok(self) -> bool:
         """Whether it is certain that every workload gets all its pods, in every run."""
-        return bool(self._fields["ok"])
+        return bool(self._field("ok"))
 
     @property
     def workloads(self) -> list[dict[str, Any]]:
@@ -70,7 +70,7 @@ class Deploy(PlacingReport, _Race):
         return list(self._field("freed"))
 
     def __repr__(self) -> str:
-        workloads = self._fields["workloads"]
+        workloads = self._field("workloads")
         sound = sum(not each["failed_runs"] for each in workloads)
         return self._repr(f"{sound} of {len(workloads)} workloads deploy")
 
@@ -83,7 +83,7 @@ class _Replicas(PlacingReport):
     @property
     def workload(self) -> str:
         """Such as "Deployment/web"."""
-        return str(self._fields["workload"])
+        return str(self._field("workload"))
 
     @property
     def spread(self) -> dict[str, dict[str, int]]:
@@ -96,7 +96,7 @@ class _Replicas(PlacingReport):
     @property
     def message(self) -> str | None:
         """What the scheduler says of the pod that finds no node, if there is one."""
-        return self._fields.get("message")
+        return self._text("message")
 
     @property
     def blockers(self) -> list[dict[str, Any]]:
@@ -110,7 +110,7 @@ class _Replicas(PlacingReport):
     @property
     def refused(self) -> str | None:
         """Why admission refuses the next pod, if it does. Such a pod is never made."""
-        return self._fields.get("refused")
+        return self._text("refused")
 
 
 class Capacity(_Replicas):
@@ -122,12 +122,12 @@ class Capacity(_Replicas):
     @property
     def replicas(self) -> int:
         """How many fit, beside those that run already."""
-        return int(self._fields["replicas"])
+        return int(self._field("replicas"))
 
     @property
     def limited(self) -> bool:
         """Whether counting stopped at the limit, so that more may fit."""
-        return bool(self._fields["limited"])
+        return bool(self._field("limited"))
 
     def __repr__(self) -> str:
         return self._repr(f"{'at least ' * self.limited}{self.replicas} replicas")
@@ -142,47 +142,47 @@ class Rollout(_Replicas, _Race):
     @property
     def finished(self) -> bool:
         """Whether it is certain that all new pods run and all old ones are gone."""
-        return bool(self._fields["finished"])
+        return bool(self._field("finished"))
 
     @property
     def reason(self) -> str | None:
         """Why it can't go on, in a sentence."""
-        return self._fields.get("reason")
+        return self._text("reason")
 
     @property
     def restarted(self) -> bool:
         """Whether the template is unchanged, so that `kubectl rollout restart` was played."""
-        return bool(self._fields["restarted"])
+        return bool(self._field("restarted"))
 
     @property
     def assumed(self) -> bool:
         """Whether the old pods were assumed, as `old` was given or the cluster has none."""
-        return bool(self._fields["assumed"])
+        return bool(self._field("assumed"))
 
     @property
     def strategy(self) -> str:
         """One of "RollingUpdate", "Recreate" and "OnDelete"."""
-        return str(self._fields["strategy"])
+        return str(self._field("strategy"))
 
     @property
     def replicas(self) -> int:
         """How many pods the workload wants."""
-        return int(self._fields["replicas"])
+        return int(self._field("replicas"))
 
     @property
     def max_surge(self) -> int:
         """How many more than that it may have, in pods."""
-        return int(self._fields["max_surge"])
+        return int(self._field("max_surge"))
 
     @property
     def max_unavailable(self) -> int:
         """How many fewer may be available, in pods."""
-        return int(self._fields["max_unavailable"])
+        return int(self._field("max_unavailable"))
 
     @property
     def fix(self) -> list[dict[str, Any]] | None:
         """If it is stuck, changes with which it was seen to finish, as those of `Suggestions`."""
-        changes = self._fields.get("fix")
+        changes = self._field("fix")
         return None if changes is None else list(changes)
 
     @property
@@ -211,17 +211,17 @@ class Drain(_Race):
     @property
     def survives(self) -> bool:
         """Whether it is certain that every displaced pod runs again, in every outage."""
-        return bool(self._fields["survives"])
+        return bool(self._field("survives"))
 
     @property
     def crash(self) -> bool:
         """Whether the nodes died, and were not drained."""
-        return bool(self._fields["crash"])
+        return bool(self._field("crash"))
 
     @property
     def rolling(self) -> bool:
         """Whether the outages followed one another."""
-        return bool(self._fields["rolling"])
+        return bool(self._field("rolling"))
 
     @property
     def outages(self) -> list[dict[str, Any]]:
@@ -237,7 +237,7 @@ class Drain(_Race):
         return list(self._field("outages"))
 
     def __repr__(self) -> str:
-        outages = self._fields["outages"]
+        outages = self._field("outages")
         survived = sum(outage["survives"] for outage in outages)
         return self._repr(f"survives {survived} of {len(outages)} outages")
 
@@ -251,7 +251,7 @@ class Violations(Report):
     @property
     def ok(self) -> bool:
         """Whether it is certain that there is none."""
-        return bool(self._fields["ok"])
+        return bool(self._field("ok"))
 
     @property
     def pods(self) -> list[dict[str, Any]]:
@@ -263,7 +263,7 @@ class Violations(Report):
         return list(self._field("pods"))
 
     def __repr__(self) -> str:
-        return self._repr(f"{len(self._fields['pods'])} pods")
+        return self._repr(f"{len(self._field('pods'))} pods")
 
 
 class Suggestions(PodReport):
@@ -280,7 +280,7 @@ class Suggestions(PodReport):
     @property
     def message(self) -> str | None:
         """What the scheduler says of the pod, or None if it runs as it is or is `refused`."""
-        return self._fields.get("message")
+        return self._text("message")
 
     @property
     def suggestions(self) -> list[dict[str, Any]]:
@@ -293,4 +293,4 @@ class Suggestions(PodReport):
         return list(self._field("suggestions"))
 
     def __repr__(self) -> str:
-        return self._repr(str(len(self._fields["suggestions"])))
+        return self._repr(str(len(self._field("suggestions"))))

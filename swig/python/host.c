@@ -101,6 +101,7 @@ const karl_host KARL_PYTHON_HOST = {
     .leave = release_gil,
     .enter = take_gil,
     .check_interrupt = check_signals,
+    .unpacks_reports = true,
 };
 
 static void discard(karl_python_sink *sink) {

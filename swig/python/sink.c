@@ -229,16 +229,6 @@ static void on_scalar(karl_sink *sink, karl_name key, const karl_value *value) {
     }
 }
 
-// A report gives out only copies of its fields.
-static void on_repeat(karl_sink *sink, karl_str earlier) {
-    karl_python_sink *python = working(sink);
-    PyObject *key = python ? new_string(earlier) : NULL;
-    if (python) {
-        place(python, KARL_NO_NAME, key ? PyObject_GetItem(python->top->container, key) : NULL);
-    }
-    Py_XDECREF(key);
-}
-
 static void release_capsule(PyObject *capsule) {
     karl_handle_release(PyCapsule_GetPointer(capsule, KARL_PYTHON_CAPSULE));
 }
@@ -266,5 +256,4 @@ const karl_sink_methods KARL_PYTHON_SINK = {
     .integer = on_integer,
     .scalar = on_scalar,
     .handle = on_handle,
-    .repeat = on_repeat,
 };

@@ -2,6 +2,7 @@
 
 #include "harness.h"
 
+#include "doc/host.h"
 #include "doc/yaml_reader.h"
 
 #include <stdio.h>
@@ -18,6 +19,28 @@ karl_str read_file(karl_arena *arena, const char *path) {
 }
 
 static listed_call prepare(karl_arena *arena, const karl_value *written, karl_handle **cluster);
+
+typedef struct {
+    karl_sink sink;
+    karl_arena *arena;
+    karl_value report;
+} report_sink;
+
+static void keep_report(karl_sink *sink, karl_name key, karl_handle *report) {
+    (void)key;
+    assert_true(karl_handle_hold(((report_sink *)sink)->arena, report));
+    ((report_sink *)sink)->report = (karl_value){KARL_HANDLE, .handle = report};
+}
+
+static karl_value packed_report(karl_arena *arena, listed_call question) {
+    report_sink result = {{&(karl_sink_methods){.handle = keep_report}}, .arena = arena};
+    karl_call call;
+    karl_call_init(&call, NULL, 0);
+    call.host = &(karl_host){.unpacks_reports = true};
+    question.function->run(&call, &result.sink, question.arguments);
+    karl_arena_free(&call.arena);
+    return result.report;
+}
 
 // A copy, with clusters, callbacks and texts in place of the maps that stand for them.
 static karl_value to_argument(karl_arena *arena, const karl_value *written) {
@@ -36,6 +59,9 @@ static karl_value to_argument(karl_arena *arena, const karl_value *written) {
         assert_true(cluster && karl_handle_hold(arena, cluster));
         karl_handle_release(cluster);
         return (karl_value){KARL_HANDLE, .handle = cluster};
+    }
+    if (karl_value_find(written, KARL_STR("$report"))) {
+        return packed_report(arena, prepare(arena, KARL_GET(written, "$report"), NULL));
     }
     karl_value copy = *written;
     if (written->kind == KARL_LIST || written->kind == KARL_MAP) {

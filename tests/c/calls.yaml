@@ -1,8 +1,9 @@
 # Calls of the core that reach its main paths, for the tests of failure and of threads. A call is a
 # function of csrc/karl.h and its arguments, listed under the code that it ends with.
 #
-# {$cluster: CALL} is the handle that the call gives. {$callback: TEXT} is a function, which hears
-# of progress or reads the text. {$text: PATH} is what a file of the checkout holds.
+# {$cluster: CALL} is the handle that the call gives, and {$report: CALL} its report, packed.
+# {$callback: TEXT} is a function, which hears of progress or reads the text. {$text: PATH} is what
+# a file of the checkout holds.
 
 inputs:
   - &operators |
@@ -308,6 +309,9 @@ calls:
     - [cluster_suggest, *movable, {kind: Pod, spec: {nodeSelector: {kubernetes.io/hostname: node-1}}}, {requests: {cpu: 2}}]
     - [cluster_suggest, {$cluster: [cluster_change, *movable, cordon, [node-1, node-2], null]}, "", {}]
     - [cluster_shrink, *movable, [], {}]
+    - [report_read, &placed {$report: [cluster_place, *small, *apart, {replicas: 2}]}, null]
+    - [report_read, *placed, pods]
+    - [report_read, *placed, absent]
     - [cluster_place, *ruled, "AVOID pods(a=b) on node matchLabelKeys=[r]", {labels: {r: "1"}, requests: {cpu: 1m}}]
     - [cluster_place, *live, [*next_api, {<<: *few_pods, spec: {hard: {limits.cpu: 9}}}], {}]
     - [cluster_grow, *stored, null, {like: b}]
@@ -615,6 +619,8 @@ calls:
     - [compile, AVOID pods(self) on zone, {match_labels: 1}]
     - [compile, AVOID pods(self) on zone, {1: 2}]
     - [compile, AVOID pods(self) on zone, {lables: {}}]
+    - [report_read, *small, pods]
+    - [report_read, *placed, 1]
   ambiguous:
     - [decompile, *yaml, {}]
     - [cluster_capacity, *small, *others, {}]

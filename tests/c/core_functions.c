@@ -37,6 +37,7 @@
     X(cluster_suggest, 3)    \
     X(cluster_grow, 3)       \
     X(cluster_shrink, 3)     \
+    X(report_read, 2)        \
     X(webhook, 1)            \
     X(review, 2)
 

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "doc/error_report.h"
 #include "doc/host.h"
+#include "doc/packed.h"
 #include "webhook/settings.h"
 
 #include <pthread.h>
@@ -141,6 +142,11 @@ static void on_scalar(karl_sink *sink, karl_name key, const karl_value *value) {
 }
 
 static void on_handle(karl_sink *sink, karl_name key, karl_handle *handle) {
+    const karl_packed *packed = karl_packed_of(&(karl_value){KARL_HANDLE, .handle = handle});
+    if (packed) {
+        karl_unpack(packed, sink);
+        return;
+    }
     strict_host *host = add(sink, key, NULL, 0);
     PROMISE(!host->cluster);
     host->cluster = karl_handle_retain(handle);
@@ -224,10 +230,13 @@ static uint64_t digest_of_cluster(karl_handle *cluster) {
 
 answer ask(const core_function *function, const karl_value *arguments, fault planned,
            karl_handle **cluster) {
-    static const karl_host METHODS = {report, read_piece, leave, enter, NULL};
+    // So each answer that gets by such a fault shows that packing changes nothing.
+    const karl_host methods = {report, read_piece, leave, enter,
+                               .unpacks_reports =
+                                   planned.kind == NO_MEMORY || planned.kind == HOST_RAISES};
     strict_host host = {.planned = planned, .thread = pthread_self()};
     karl_call_init(&host.call, host.space, sizeof host.space);
-    host.call.host = &METHODS;
+    host.call.host = &methods;
     begin_result(&host);
 
     if (planned.kind == NO_MEMORY) {

@@ -130,13 +130,13 @@ def test_a_cordon_is_one_reason_though_it_is_also_a_taint():
         assert doc.CORDON_TAINT not in terminal(report)
 
 
-def test_a_new_score_plugin_goes_by_its_own_name():
+def test_a_new_score_plugin_goes_by_its_own_name(monkeypatch):
     report = REPORTS["a choice"]
     fields = report.to_dict()
     for node, score in fields["scores"].items():
         score.update(NetworkCost=900 * (node == "node-4"), total=score.pop("total"))
-    newer = karl.Explanation._of(fields, report.cluster)
-    for layout in (text(tree(newer)), terminal(newer)):
+    monkeypatch.setattr(karl.Explanation, "to_dict", lambda _: fields)
+    for layout in (text(tree(report)), terminal(report)):
         assert "loses most on NetworkCost" in layout
         assert layout.count("NetworkCost") == 2
 

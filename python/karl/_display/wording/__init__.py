@@ -39,10 +39,7 @@ def tabulate(subject: object) -> Frame:
     if isinstance(subject, list):
         return FIELDS, [finding.to_dict() for finding in subject]
     module, report, cluster = _look_up(subject)
-    # A DataFrame is the user's to change, so it gets a copy.
-    frame: Frame = module.tabulate(
-        subject.to_dict() if isinstance(subject, Report) else report, cluster
-    )
+    frame: Frame = module.tabulate(report, cluster)
     return frame
 
 
@@ -53,5 +50,5 @@ def _look_up(subject: object, color_by: str | None = None) -> tuple[ModuleType, 
     if isinstance(subject, Report):
         module = import_module(f"{__name__}.{type(subject).__name__.lower()}")
         before = None if subject._asked is subject.cluster else Overview(subject._asked)
-        return module, subject._fields, Overview(subject.cluster, color_by, before)
+        return module, subject.to_dict(), Overview(subject.cluster, color_by, before)
     raise TypeError(f"karl can't draw a {type(subject).__name__}")
