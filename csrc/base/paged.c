@@ -49,7 +49,7 @@ static bool add_pages(karl_pager *pager, karl_paged *array, size_t wanted, size_
 }
 
 bool karl_paged_claim(karl_pager *pager, karl_paged *array, karl_id index, size_t size) {
-    enum { FEWEST_ITEMS = 16 }; // a lone page starts small
+    enum { FEWEST_ITEMS = 4 }; // a lone page starts small
     uint32_t count = index < array->count ? array->count : index + 1;
     size_t number = index / KARL_PAGE_ITEMS;
     if (number >= count_pages(array->count) && !add_pages(pager, array, number + 1, size)) {

@@ -216,8 +216,7 @@ static void settle_count(const comparison *all, const running *own,
     const karl_workload *workload = &template->subject->workload;
     const karl_autoscaler *scaler = karl_autoscaler_of(all->cluster, &template->pod);
     if (template->options.replicas >= 0 || karl_template_runs(template) != KARL_RUNS_COUNT ||
-        strcmp(workload->kind->count, "spec.replicas") != 0 ||
-        karl_kind_count(&all->call->arena, workload->kind, workload->object)->kind != KARL_NULL) {
+        strcmp(workload->kind->count, "spec.replicas") != 0 || template->has_own_count) {
         return;
     }
     uint32_t count = stored                ? (uint32_t)stored->replicas

@@ -18,6 +18,7 @@ static bool read_count(karl_call *call, karl_template *template, long long repli
     const karl_workload *workload = &template->subject->workload;
     const karl_value *given = karl_kind_count(&call->arena, workload->kind, workload->object);
     long long count = 1;
+    template->has_own_count = given->kind != KARL_NULL;
     if (workload->operand) {
         const karl_value *fault = NULL;
         count = karl_operand_count(workload, &fault);

@@ -44,8 +44,9 @@ typedef struct {
     karl_str revision_label; // if the cluster has pods of this template; else its data is NULL
     karl_change_of_workload change;
     karl_strategy strategy;
-    karl_pod pod;   // what all of its pods share
-    uint32_t count; // how many it wants; for a DaemonSet, see karl_template_count()
+    karl_pod pod;       // what all of its pods share
+    uint32_t count;     // how many it wants; for a DaemonSet, see karl_template_count()
+    bool has_own_count; // its manifest gives one
     bool is_daemon_set;
     bool keeps_name;   // its one pod has its name, and replaces a pod with that name
     bool rules_differ; // from pod to pod, through matchLabelKeys

@@ -170,12 +170,14 @@ static bool read_scalar(reader *in, bool is_key, karl_value *value, extent *size
     uint32_t start = offset_of(in, event->start_mark);
     uint32_t end = offset_of(in, event->end_mark);
     karl_str text = {(const char *)event->data.scalar.value, event->data.scalar.length};
-    karl_str written = {in->text.data + start, end - start};
+    yaml_scalar_style_t style = event->data.scalar.style;
+    uint32_t quote =
+        style == YAML_SINGLE_QUOTED_SCALAR_STYLE || style == YAML_DOUBLE_QUOTED_SCALAR_STYLE;
+    karl_str written = {in->text.data + start + quote, end - start - 2 * quote};
     text = karl_str_equal(text, written) ? written : karl_arena_copy(&in->call->arena, text);
     if (!text.data) {
         return false;
     }
-    yaml_scalar_style_t style = event->data.scalar.style;
     bool is_resolved = event->data.scalar.tag
                            ? has_tag(event, YAML_INT_TAG) || has_tag(event, YAML_FLOAT_TAG) ||
                                  has_tag(event, YAML_BOOL_TAG) || has_tag(event, YAML_NULL_TAG)

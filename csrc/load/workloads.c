@@ -77,6 +77,7 @@ static int32_t count_evictions_borne(const karl_value *spec, int32_t retries) {
 bool karl_workload_record(const karl_loader *loader, const karl_object *object,
                           karl_fingerprint template, karl_stored_workload *record) {
     karl_call *call = loader->call;
+    karl_arena_mark mark = karl_arena_mark_here(&call->arena);
     const karl_value *value = object->path->value;
     const karl_value *spec = KARL_GET(value, "spec");
     karl_str node =
@@ -95,6 +96,7 @@ bool karl_workload_record(const karl_loader *loader, const karl_object *object,
     }
     record->retries = count_evictions_borne(spec, record->retries);
     record->manifest = karl_arena_copy(loader->cluster->store, record->manifest);
+    karl_arena_rewind(&call->arena, mark);
     return true;
 }
 

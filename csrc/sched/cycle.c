@@ -25,7 +25,11 @@ static void follow_node(void *context) {
 karl_cycle *karl_cycle_new(karl_state *state, const karl_profiles *profiles) {
     karl_arena *arena = state->arena;
     size_t count = (size_t)state->chunks * 64;
-    karl_cycle made = {
+    karl_cycle *cycle = KARL_NEW(arena, karl_cycle, 1);
+    if (!cycle) {
+        return NULL;
+    }
+    *cycle = (karl_cycle){
         .state = state,
         .profiles = profiles,
         .slots_by_profile = KARL_ZEROS(arena, karl_slots, profiles->named.count + 2),
@@ -40,10 +44,9 @@ karl_cycle *karl_cycle_new(karl_state *state, const karl_profiles *profiles) {
                   KARL_NEW(arena, uint64_t, state->chunks)},
         .classes = {arena, .chunks = state->chunks},
     };
-    karl_cycle *cycle = karl_array_copy(arena, &made, sizeof made);
-    return cycle && karl_state_observe(state, (karl_observer){follow_pod, follow_node, cycle, true})
-               ? cycle
-               : NULL;
+    bool is_made = !arena->exhausted &&
+                   karl_state_observe(state, (karl_observer){follow_pod, follow_node, cycle, true});
+    return is_made ? cycle : NULL;
 }
 
 static bool make_slots(karl_cycle *cycle, karl_slots *slots) {
@@ -51,21 +54,22 @@ static bool make_slots(karl_cycle *cycle, karl_slots *slots) {
     const karl_profile *profile = cycle->profile;
     uint32_t count = profile->plugins.count;
     karl_arena *arenas = karl_arena_children(state->arena, count, FIRST_BYTES);
-    karl_slot *made = KARL_NEW(state->arena, karl_slot, count);
+    karl_slot *made = KARL_ZEROS(state->arena, karl_slot, count);
     if (!arenas || !made) {
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
         const karl_plugin_use *use = &profile->plugins.items[i];
-        made[i] = (karl_slot){use->plugin,
-                              i,
-                              use->weight,
-                              use->filters,
-                              cycle,
-                              state,
-                              profile->settings,
-                              .arena = &arenas[i],
-                              karl_arena_mark_here(&arenas[i])};
+        karl_slot *slot = &made[i];
+        slot->plugin = use->plugin;
+        slot->place = i;
+        slot->weight = use->weight;
+        slot->filters = use->filters;
+        slot->cycle = cycle;
+        slot->state = state;
+        slot->settings = profile->settings;
+        slot->arena = &arenas[i];
+        slot->start = karl_arena_mark_here(&arenas[i]);
     }
     *slots = (karl_slots){made, count, count};
     return true;

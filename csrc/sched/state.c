@@ -260,7 +260,11 @@ static void catch_up(karl_state *state, const karl_cluster *older) {
 }
 
 karl_state *karl_state_new(karl_call *call, karl_cluster *cluster) {
+    enum { SMALL_QUESTION_BYTES = 24 << 10 };
     karl_arena *arena = karl_arena_child(&call->arena);
+    if (arena) {
+        karl_arena_reserve(arena, SMALL_QUESTION_BYTES);
+    }
     karl_state *state = arena ? KARL_NEW(arena, karl_state, 1) : NULL;
     if (!state) {
         return NULL;

@@ -33,8 +33,16 @@ class Report(Opaque, Pictured):
         return _core.report_read(self._handle, key)
 
     def _text(self, key: str) -> str | None:
-        text: str | None = self._field(key)
+        text: str | None = _core.report_read(self._handle, key)
         return text
+
+    def _list(self, key: str) -> list[Any]:
+        items: list[Any] = _core.report_read(self._handle, key)
+        return items
+
+    def _dict(self, key: str) -> dict[str, Any]:
+        members: dict[str, Any] = _core.report_read(self._handle, key)
+        return members
 
     def to_dict(self) -> dict[str, Any]:
         """The whole report, fit for JSON."""
@@ -61,7 +69,7 @@ class Report(Opaque, Pictured):
 
         One that is `decisive` makes the report uncertain, unless `assume` accepts its code.
         """
-        return list(self._field("notes"))
+        return self._list("notes")
 
     def _repr(self, answer: str) -> str:
         doubt = "" if self.certain else ", but can't tell"
@@ -81,7 +89,7 @@ class PlacingReport(Report):
     @property
     def preempted(self) -> list[dict[str, Any]]:
         """The pods that had to make room, as in `Drain.outages`, each with `by` for whom."""
-        return list(self._field("preempted"))
+        return self._list("preempted")
 
 
 class PodReport(Report):
@@ -118,22 +126,22 @@ class Explanation(PodReport):
     @property
     def pod(self) -> dict[str, Any]:
         """The `name`, `namespace`, `workload` and `labels` of the pod."""
-        return dict(self._field("pod"))
+        return self._dict("pod")
 
     @property
     def feasible(self) -> list[str]:
         """The nodes that pass every filter, in order of name."""
-        return list(self._field("feasible"))
+        return self._list("feasible")
 
     @property
     def best(self) -> list[str]:
         """The feasible nodes with the top score. The real scheduler picks one at random."""
-        return list(self._field("best"))
+        return self._list("best")
 
     @property
     def scores(self) -> dict[str, dict[str, int]]:
         """By feasible node: each plugin's weighted score, and `total`. Empty below two nodes."""
-        return dict(self._field("scores"))
+        return self._dict("scores")
 
     @property
     def rejected(self) -> dict[str, list[dict[str, Any]]]:
@@ -142,7 +150,7 @@ class Explanation(PodReport):
         Each has the scheduler's `plugin` and `reason`, and a sentence as `detail`. The `rule` in
         KARL, the blocking `pod` ("namespace/name") and the `taint` are None if they don't apply.
         """
-        return dict(self._field("rejected"))
+        return self._dict("rejected")
 
     @property
     def message(self) -> str | None:
@@ -176,12 +184,12 @@ class Placement(PlacingReport):
         A Pending pod has None as `node`, and the scheduler's `message`; others have None as that.
         One that is `kept` was in the cluster before.
         """
-        return list(self._field("pods"))
+        return self._list("pods")
 
     @property
     def workloads(self) -> list[dict[str, Any]]:
         """What became of each, as in `Deploy.workloads`."""
-        return list(self._field("workloads"))
+        return self._list("workloads")
 
     @property
     def running(self) -> list[dict[str, Any]]:
@@ -196,7 +204,7 @@ class Placement(PlacingReport):
     @property
     def freed(self) -> list[dict[str, Any]]:
         """Pods that were Pending in the cluster before, and run now."""
-        return list(self._field("freed"))
+        return self._list("freed")
 
     @property
     def refused(self) -> list[dict[str, Any]]:
@@ -204,7 +212,7 @@ class Placement(PlacingReport):
 
         `count` of its pods are never made, so they are not among `pods`.
         """
-        return list(self._field("refused"))
+        return self._list("refused")
 
     def __repr__(self) -> str:
         pods = self._field("pods")

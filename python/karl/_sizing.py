@@ -23,7 +23,7 @@ class Growth(PlacingReport):
     @property
     def nodes(self) -> list[dict[str, Any]]:
         """Each new node: its `name`, `pool` and `zone`, and the node that it is `like`."""
-        return list(self._field("nodes"))
+        return self._list("nodes")
 
     @property
     def fewest(self) -> bool:
@@ -33,7 +33,7 @@ class Growth(PlacingReport):
     @property
     def pods(self) -> list[dict[str, Any]]:
         """The pods that are new or were Pending, as in `Placement.pods`."""
-        return list(self._field("pods"))
+        return self._list("pods")
 
     @property
     def stuck(self) -> list[dict[str, Any]]:
@@ -42,12 +42,12 @@ class Growth(PlacingReport):
         It has `name`, `namespace`, `workload` and `reasons`: what an empty copy of each node holds
         against it, with `pool`, `zone`, `like` and the keys of `Explanation.rejected`.
         """
-        return list(self._field("stuck"))
+        return self._list("stuck")
 
     @property
     def refused(self) -> list[dict[str, Any]]:
         """The workloads whose pods admission refuses, as in `Placement.refused`."""
-        return list(self._field("refused"))
+        return self._list("refused")
 
     def __repr__(self) -> str:
         falls_short = self.refused or any(pod["node"] is None for pod in self._field("pods"))
@@ -64,12 +64,12 @@ class Shrinkage(PlacingReport):
     @property
     def nodes(self) -> list[str]:
         """Their names, in order."""
-        return list(self._field("nodes"))
+        return self._list("nodes")
 
     @property
     def pods(self) -> list[dict[str, Any]]:
         """Where their pods go, as in `Drain.outages`."""
-        return list(self._field("pods"))
+        return self._list("pods")
 
     @property
     def kept(self) -> list[dict[str, Any]]:
@@ -77,7 +77,7 @@ class Shrinkage(PlacingReport):
 
         It has none if the node stays because karl can't tell.
         """
-        return list(self._field("kept"))
+        return self._list("kept")
 
     def __repr__(self) -> str:
         return self._repr(f"{len(self._field('nodes'))} fewer nodes")

@@ -57,17 +57,17 @@ class Deploy(PlacingReport, _Race):
         not. Its `autoscaler` has `min`, `max`, and how many replicas up to that it `fits`.
         Its `fix` is as in `Rollout`.
         """
-        return list(self._field("workloads"))
+        return self._list("workloads")
 
     @property
     def pods(self) -> list[dict[str, Any]]:
         """The workloads' pods at the end, as in `Placement.pods`."""
-        return list(self._field("pods"))
+        return self._list("pods")
 
     @property
     def freed(self) -> list[dict[str, Any]]:
         """Other pods that were Pending in the cluster before, and run now."""
-        return list(self._field("freed"))
+        return self._list("freed")
 
     def __repr__(self) -> str:
         workloads = self._field("workloads")
@@ -91,7 +91,7 @@ class _Replicas(PlacingReport):
 
         Nodes without any are left out.
         """
-        return dict(self._field("spread"))
+        return self._dict("spread")
 
     @property
     def message(self) -> str | None:
@@ -105,7 +105,7 @@ class _Replicas(PlacingReport):
         Each rejects `nodes` nodes, and is the only obstacle on `alone` of them. It has the keys of
         an entry of `Explanation.rejected`, which are about the example `node`.
         """
-        return list(self._field("blockers"))
+        return self._list("blockers")
 
     @property
     def refused(self) -> str | None:
@@ -188,7 +188,7 @@ class Rollout(_Replicas, _Race):
     @property
     def steps(self) -> list[dict[str, Any]]:
         """The counts of `old`, `new`, `available` and `pending` pods, from start to end."""
-        return list(self._field("steps"))
+        return self._list("steps")
 
     @property
     def pods(self) -> list[dict[str, Any]]:
@@ -196,7 +196,7 @@ class Rollout(_Replicas, _Race):
 
         The revision is "old" or "new".
         """
-        return list(self._field("pods"))
+        return self._list("pods")
 
     def __repr__(self) -> str:
         return self._repr("finishes" if self.reason is None else "deadlocks")
@@ -234,7 +234,7 @@ class Drain(_Race):
         A Pending pod has `blockers`, as in `Rollout`, on the nodes that are left. They are empty
         but for the first pod of each of the first few workloads.
         """
-        return list(self._field("outages"))
+        return self._list("outages")
 
     def __repr__(self) -> str:
         outages = self._field("outages")
@@ -260,7 +260,7 @@ class Violations(Report):
         `evicted_after` is the seconds from a NoExecute taint's arrival to the eviction, or None if
         Kubernetes leaves the pod running. The `reasons` are as in `Explanation.rejected`.
         """
-        return list(self._field("pods"))
+        return self._list("pods")
 
     def __repr__(self) -> str:
         return self._repr(f"{len(self._field('pods'))} pods")
@@ -275,7 +275,7 @@ class Suggestions(PodReport):
     @property
     def pod(self) -> dict[str, Any]:
         """The `name`, `namespace` and `workload` of the pod."""
-        return dict(self._field("pod"))
+        return self._dict("pod")
 
     @property
     def message(self) -> str | None:
@@ -290,7 +290,7 @@ class Suggestions(PodReport):
         "evict", "prioritize" or "strategy"), a `detail` in words, and the KARL to `remove` and to
         `add`, or None. With `recreate`, the workload's running pods must take the new rules too.
         """
-        return list(self._field("suggestions"))
+        return self._list("suggestions")
 
     def __repr__(self) -> str:
         return self._repr(str(len(self._field("suggestions"))))
