@@ -6,6 +6,10 @@
 #include <limits.h>
 #include <math.h>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #define EACH_BYTE(byte) (0x0101010101010101U * (uint64_t)(byte))
 
 static KARL_INLINE const char *end_of(const karl_json_reader *json) {
@@ -74,6 +78,18 @@ KARL_COLD static bool fail_expected(karl_json_reader *json, const char *expected
 
 // Skips ASCII that stands for itself.
 static KARL_INLINE const char *skip_plain(const char *cursor, const char *end) {
+#ifdef __SSE2__
+    for (; end - cursor >= 16; cursor += 16) {
+        // As signed numbers, the bytes past ASCII are below a space too.
+        __m128i bytes = _mm_loadu_si128((const void *)cursor);
+        int special = _mm_movemask_epi8(_mm_cmplt_epi8(bytes, _mm_set1_epi8(' ')) |
+                                        _mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')) |
+                                        _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\')));
+        if (special) {
+            return cursor + __builtin_ctz((unsigned)special);
+        }
+    }
+#else
     for (; end - cursor >= 8; cursor += 8) {
         // Subtraction borrows into the high bit of a byte that is too small, or zero after XOR.
         uint64_t bytes = eight_bytes(cursor);
@@ -89,6 +105,7 @@ static KARL_INLINE const char *skip_plain(const char *cursor, const char *end) {
 #endif
         }
     }
+#endif
     while (cursor < end && (signed char)*cursor >= ' ' && *cursor != '"' && *cursor != '\\') {
         cursor++;
     }
