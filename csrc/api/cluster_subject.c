@@ -3,6 +3,7 @@
 
 #include "base/label.h"
 #include "base/limits.h"
+#include "control/compare.h"
 #include "control/left_out.h"
 #include "control/stored.h"
 #include "load/load.h"
@@ -105,7 +106,8 @@ static bool look_up(karl_call *call, karl_cluster *cluster, karl_arg *subject,
 static karl_reading reading_for(const karl_cluster *cluster, const karl_template_options *how) {
     bool checks_values = karl_cluster_has(cluster, KARL_REQUIRED_VALUES_CHECKED);
     return (karl_reading){.rigour = checks_values ? KARL_ACCEPTED : KARL_ONCE_ACCEPTED,
-                          .context.home = karl_symbol_text(cluster, how->namespace_name)};
+                          .context.home = karl_symbol_text(cluster, how->namespace_name),
+                          .may_put_off = true};
 }
 
 typedef enum { ANY_WORKLOADS, A_RELEASE, THOSE_WITH_STRATEGY } wanted;
@@ -139,14 +141,17 @@ static bool read_templates(karl_call *call, karl_cluster *cluster, karl_arg subj
     if (subjects.count == 0) {
         return karl_fail_no_workload(call, &source, (karl_choice){0});
     }
-    KARL_EACH (const karl_subject, each, subjects) {
+    // All that reads a manifest comes together, as many manifests are more than a cache holds.
+    KARL_EACH (karl_subject, each, subjects) {
         if ((each->workload.layout == &KARL_PLAN_LAYOUTS[1] &&
              KARL_GET(options, "at")->kind == KARL_NULL) ||
             (which == THOSE_WITH_STRATEGY && !karl_has_strategy(&each->workload))) {
             continue;
         }
         karl_template *template = KARL_PUSH(&call->arena, templates);
-        if (!template || !karl_template_read(call, cluster, each, &how, template) ||
+        if (!template || !karl_subject_finish(call, each, reading_for(cluster, &how).rigour) ||
+            !karl_template_read(call, cluster, each, &how, template) ||
+            (subjects.count > 1 && !karl_record_early(call, cluster, template)) ||
             !karl_may_go_on(call)) {
             return false;
         }

@@ -267,6 +267,29 @@ static bool resizes_job_unevenly(const karl_object *object, const karl_stored_wo
            before->completions != after->completions && after->completions != parallelism;
 }
 
+static bool has_record(const karl_template *template) {
+    const karl_workload *workload = &template->subject->workload;
+    return workload->kind && karl_is_stored_as_workload(karl_object_kind_of(workload->object));
+}
+
+static bool make_record(karl_call *call, karl_cluster *cluster, const karl_template *template,
+                        karl_stored_workload *record) {
+    return karl_workload_record(&(karl_loader){call, .cluster = cluster, .is_manifest = true},
+                                template->subject->workload.object, template->fingerprint, record);
+}
+
+bool karl_record_early(karl_call *call, karl_cluster *cluster, karl_template *template) {
+    karl_stored_workload record;
+    if (!has_record(template)) {
+        return true;
+    }
+    if (!make_record(call, cluster, template, &record)) {
+        return karl_call_recover(call, &(karl_error){0});
+    }
+    template->options.record = karl_array_copy(&call->arena, &record, sizeof record);
+    return template->options.record != NULL;
+}
+
 static bool store(const comparison *all, karl_template *template,
                   const karl_stored_workload *stored) {
     karl_cluster *cluster = all->cluster;
@@ -274,8 +297,9 @@ static bool store(const comparison *all, karl_template *template,
     karl_id home = karl_namespace_of(cluster, &template->pod);
     karl_revision revision = {karl_revision_of(cluster, template, &template->pod), INT32_MAX};
     karl_stored_workload record;
-    if (!karl_workload_record(&(karl_loader){all->call, .cluster = cluster, .is_manifest = true},
-                              object, template->fingerprint, &record)) {
+    if (template->options.record) {
+        record = *template->options.record;
+    } else if (!make_record(all->call, cluster, template, &record)) {
         return false;
     }
     if (stored && stored->immutable != record.immutable) {
@@ -307,8 +331,7 @@ static bool is_hook(const karl_template *template) {
 
 static bool compare(const comparison *all, const running *own) {
     karl_template *template = own->template;
-    bool is_stored =
-        karl_is_stored_as_workload(karl_object_kind_of(template->subject->workload.object));
+    bool is_stored = has_record(template);
     const karl_stored_workload *stored =
         is_stored && !is_hook(template) ? karl_workload_of(all->cluster, &template->pod) : NULL;
     if (!find_revision(all, own, stored) || (all->how == KARL_RESTART && own->pods.count > 0 &&

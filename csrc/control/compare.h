@@ -22,4 +22,8 @@ bool karl_compare_templates(karl_call *call, karl_cluster *cluster, karl_templat
 bool karl_pod_is_up_to_date(karl_arena *scratch, const karl_cluster *cluster,
                             const karl_template *template, const karl_pod *pod);
 
+// Makes the record that comparing will store, while the manifest is at hand. A fault is left to
+// that.
+bool karl_record_early(karl_call *call, karl_cluster *cluster, karl_template *template);
+
 #endif

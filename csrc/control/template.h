@@ -3,6 +3,7 @@
 #define KARL_CONTROL_TEMPLATE_H
 
 #include "cluster/pod_spec.h"
+#include "cluster/workloads.h"
 #include "control/claims.h"
 #include "control/strategy.h"
 #include "kube/operators.h"
@@ -16,6 +17,7 @@ typedef struct {
     long long replicas;         // in place of the workload's own count, unless it is negative
     karl_str revision;          // the value of its pods' label, if that is not to be looked up
     const struct karl_inventory *inventory; // of a Plan's VMs, or NULL
+    const karl_stored_workload *record;     // see karl_record_early(); or NULL
 } karl_template_options;
 
 typedef enum { KARL_CREATE, KARL_UPDATE, KARL_SCALE, KARL_UNCHANGED } karl_action;

@@ -103,3 +103,11 @@ bool karl_find_subjects(karl_call *call, const karl_source *source, karl_choice 
     }
     return true;
 }
+
+bool karl_subject_finish(karl_call *call, karl_subject *subject, karl_rigour rigour) {
+    bool is_unread = subject->is_unread;
+    subject->is_unread = false;
+    return !is_unread ||
+           karl_workload_read(call, &subject->workload, rigour, &subject->placement) ||
+           karl_call_recover(call, &subject->error);
+}

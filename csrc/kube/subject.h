@@ -13,7 +13,7 @@ typedef struct {
     karl_placement placement;
     karl_error error; // if its code is set, the placement is not to be used
     bool is_template; // and the error is only that its text is not rendered
-    bool is_unread;   // its placement is still to be read, by karl_workload_read()
+    bool is_unread;   // its placement is still to be read
 } karl_subject;
 
 typedef KARL_ARRAY(karl_subject) karl_subjects;
@@ -26,6 +26,9 @@ bool karl_find_subjects(karl_call *call, const karl_source *source, karl_choice 
 
 // Gives an error, or a finding, the place of its origin.
 void karl_subject_locate(karl_call *call, const karl_subject *subject, karl_error *error);
+
+// Reads the placement, if it `is_unread`. A fault in that is kept in the subject.
+bool karl_subject_finish(karl_call *call, karl_subject *subject, karl_rigour rigour);
 
 // Fails the call with the subject's error, if it has one.
 static inline bool karl_subject_check(karl_call *call, const karl_subject *subject) {

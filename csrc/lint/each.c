@@ -40,8 +40,7 @@ static bool read_and_judge(karl_call *call, const karl_lint_options *options,
                            karl_report_entries *report) {
     karl_arena_mark mark = karl_arena_mark_here(&call->arena);
     karl_subject subject = *unread;
-    if (!(karl_workload_read(call, &subject.workload, KARL_ACCEPTED, &subject.placement) ||
-          karl_call_recover(call, &subject.error)) ||
+    if (!karl_subject_finish(call, &subject, KARL_ACCEPTED) ||
         !judge(call, options, &subject, separately, report)) {
         return false;
     }
