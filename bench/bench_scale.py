@@ -143,7 +143,7 @@ ON_ONE_WORKLOAD = {
 ON_A_CLUSTER = {
     "loading": "karl.Cluster(dump)",
     "lint": "karl.lint(manifest, cluster=cluster)",
-    "place": "cluster.place(manifest)",
+    "place": "cluster.place(manifest).pods",
     "rollout": "cluster.rollout(manifest, old=manifest.replace(':1.0', ':0.9'), runs=2)",
     "drain of each zone": "cluster.drain(each='zone', runs=2)",
     "violations": "cluster.violations()",
@@ -160,7 +160,7 @@ CASES = [
             "apply": "karl.apply(manifest, rules, name='app-7')",
             "lint": "karl.lint(manifest)",
             "lint with a cluster": "karl.lint(manifest, cluster=cluster)",
-            "place": "cluster.place(manifest)",
+            "place": "cluster.place(manifest).pods",
             "karl decompile": "command('decompile', content=manifest)",
         },
     ),

@@ -44,12 +44,12 @@ def real_cost(nodes: list[Json], rules: str, replicas: int) -> float:
 
 
 def our_costs(cluster: karl.Cluster, rules: str, replicas: int) -> list[float]:
-    """Reading the manifest and making the report count too."""
-    place = partial(cluster.place, json.dumps(clusters.deployment("web", replicas, rules)))
-    assert not place().pending
+    """Reading the manifest and listing the pods count too."""
+    manifest = json.dumps(clusters.deployment("web", replicas, rules))
+    assert not cluster.place(manifest).pending
     costs, end = [], time.monotonic() + SAMPLING_SECONDS
     while time.monotonic() < end:
-        costs.append(cpu_time(place) / replicas)
+        costs.append(cpu_time(lambda: cluster.place(manifest).pods) / replicas)
     return costs
 
 

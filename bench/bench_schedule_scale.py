@@ -38,7 +38,9 @@ def measure_placing(large: karl.Cluster, replicas: int) -> None:
     one = json.dumps(clusters.deployment("web", REPLICAS, clusters.APART))
     empty = clusters.empty_cluster()
     assert not large.place(many).pending
-    ours, base = paired_times(lambda: large.place(many), lambda: empty.place(one), rounds=5)
+    ours, base = paired_times(
+        lambda: large.place(many).pods, lambda: empty.place(one).pods, rounds=5
+    )
     name = f"1,500 different workloads, replicas={replicas}"
     report_cost(name, ours / (APPS * replicas), base / REPLICAS, at_most=10)
 

@@ -75,6 +75,9 @@ class Report(Opaque, Pictured):
         doubt = "" if self.certain else ", but can't tell"
         return f"<karl.{type(self).__name__}: {answer}{doubt}>"
 
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, type(self)):
             return NotImplemented

@@ -78,6 +78,21 @@ def test_a_cluster_never_changes():
     assert json.loads(json.dumps(before)) == before
 
 
+def test_a_report_is_a_value_that_stands_alone():
+    cluster = karl.Cluster.generate(nodes_per_zone=2)
+    report = cluster.place("AVOID pods(self) on node", replicas=3)
+    whole = report.to_dict()
+    assert cluster.explain("").cluster is cluster
+    del cluster
+    gc.collect()
+    report.pods[0].clear()
+    assert [pod["node"] for pod in report.pods] == ["node-1", "node-2", None]
+    assert {key: getattr(report, key) for key in whole} == whole
+    assert report.cluster is report.cluster
+    assert repr(report.cluster) == "<karl.Cluster: 2 nodes, 3 pods>"
+    assert copy.copy(report) == copy.deepcopy(report) == report
+
+
 def test_a_long_line_of_clusters_outlives_its_ancestors():
     cluster = karl.Cluster.generate(labels={"kept": "yes"})
     for _ in range(20_000):

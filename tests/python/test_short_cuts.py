@@ -1,5 +1,6 @@
 """What makes large clusters quick changes no answer: classes of nodes, and what a Cluster keeps."""
 
+import json
 import random
 import subprocess
 import sys
@@ -277,3 +278,34 @@ def test_a_chain_of_questions_holds_no_old_indexes():
     script = [sys.executable, "-c", QUESTIONS]
     early, late = map(int, subprocess.check_output(script, cwd=ROOT / "tests").split())
     assert late - early < 500_000
+
+
+@pytest.mark.parametrize("odd", ['"', "\\", "\n", "\x7f", "é"])
+def test_text_that_is_scanned_in_blocks_may_have_an_odd_character_anywhere(odd):
+    """JSON is read, and a stored workload written, several bytes at a step."""
+    for size in range(34):
+        for before in range(size + 1):
+            image = "a" * before + odd + "b" * (size - before)
+            web = deployment("web", 1)
+            web["spec"]["template"]["spec"]["containers"] = [{"name": "c", "image": image}]
+            text = json.dumps(web, ensure_ascii=False)
+            placed = karl.Cluster.generate().place(text).cluster
+            assert placed.deploy(web, runs=1).workloads[0]["action"] == "unchanged"
+            assert placed.place("deploy/web").workloads[0]["action"] == "unchanged"
+
+
+@pytest.mark.parametrize("others", [0, 2])
+def test_a_workload_is_read_alike_by_itself_and_among_others(others):
+    rest = [deployment(f"other-{number}", 1) for number in range(others)]
+    web = deployment("web", 2, "AVOID pods(self) on node")
+    placed = karl.Cluster.generate().place([*rest, web]).cluster
+    assert placed.deploy(web).workloads[0]["action"] == "unchanged"
+    assert len(placed.place("deploy/web", replicas=4).pending) == 1
+
+    web["spec"]["template"]["spec"]["affinity"]["podAntiAffinity"] = "soft"
+    with pytest.raises(karl.KarlError, match=r"Deployment/web: .*podAntiAffinity"):
+        placed.place([*rest, web])
+    job = {**deployment("job", 1), "apiVersion": "batch/v1", "kind": "Job"}
+    job["spec"]["backoffLimit"] = "many"
+    with pytest.raises(karl.KarlError, match=r"Job/job: spec\.backoffLimit"):
+        placed.place([*rest, job])
