@@ -13,6 +13,7 @@
 %constant int MAX_VALUES = KARL_MAX_VALUES;
 #elif defined(SWIGLUA)
 %include "lua/typemaps.i"
+%ignore karl_report_read; // Lua gets its reports as tables
 #endif
 
 // An argument that could not be converted has already failed the call.

@@ -43,8 +43,10 @@ def beyond_noise(growth):
     return {name: amount for name, amount in growth.items() if abs(amount) >= NOISE[name]}
 
 
-def test_the_calls_reach_every_function(measure):
+def test_the_calls_reach_every_function(measure, request):
     declared = re.findall(r"^KARL_FUNCTION\((\w+)", (ROOT / "csrc/karl.h").read_text(), re.M)
+    if request.node.callspec.params["measure"] != "python":
+        declared.remove("report_read")
     assert sorted(measure("names")) == sorted(declared)
 
 

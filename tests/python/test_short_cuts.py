@@ -297,7 +297,7 @@ def test_text_that_is_scanned_in_blocks_may_have_an_odd_character_anywhere(odd):
 @pytest.mark.parametrize("others", [0, 2])
 def test_a_workload_is_read_alike_by_itself_and_among_others(others):
     rest = [deployment(f"other-{number}", 1) for number in range(others)]
-    web = deployment("web", 2, "AVOID pods(self) on node")
+    web = karl.apply(deployment("web", 2), "AVOID pods(self) on node")
     placed = karl.Cluster.generate().place([*rest, web]).cluster
     assert placed.deploy(web).workloads[0]["action"] == "unchanged"
     assert len(placed.place("deploy/web", replicas=4).pending) == 1
