@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "control/compare.h"
 #include "control/left_out.h"
+#include "control/object_quota.h"
 #include "control/stored.h"
 #include "load/load.h"
 #include "virt/inventory.h"
@@ -141,6 +142,10 @@ static bool read_templates(karl_call *call, karl_cluster *cluster, karl_arg subj
     if (subjects.count == 0) {
         return karl_fail_no_workload(call, &source, (karl_choice){0});
     }
+    karl_object_tally tally = {&call->arena, .cluster = cluster};
+    how.notes = karl_others_may_exceed_quota(&tally, &source, how.namespace_name)
+                    ? KARL_NOTE_OBJECT_QUOTA
+                    : 0;
     // All that reads a manifest comes together, as many manifests are more than a cache holds.
     KARL_EACH (karl_subject, each, subjects) {
         if ((each->workload.layout == &KARL_PLAN_LAYOUTS[1] &&

@@ -61,6 +61,9 @@ static const struct {
     {"node-pool",
      "a NodePool of Karpenter may add a node for a Pending pod: this is the answer with "
      "the nodes that there are"},
+    {"object-quota",
+     "a ResourceQuota has no room for all the objects of some kind that this may add, such as "
+     "ConfigMaps or ReplicaSets, unless they are there already: see `kubectl describe quota`"},
 };
 
 enum {

@@ -39,6 +39,8 @@ enum {
     KARL_NOTE_LEFT_OUT = 1 << 24,
     // Of a pod that finds no node.
     KARL_NOTE_NODE_POOL = 1 << 25,
+    // Of a release.
+    KARL_NOTE_OBJECT_QUOTA = 1 << 26,
 
     // Those that may be why a pod is Pending, though the model finds it a node.
     KARL_NOTES_THAT_HOLD_BACK = KARL_NOTE_VOLUMES | KARL_NOTE_DEVICE_CLAIMS |

@@ -1,6 +1,7 @@
 #include "cluster/quota.h"
 
 #include "cluster/pod_rules.h"
+#include "cluster/workloads.h"
 
 #include <math.h>
 
@@ -45,18 +46,28 @@ double karl_quota_use_of_claim(const karl_quota *quota, const karl_quota_item *i
     return item->counts == KARL_QUOTA_STORAGE ? claim->request : item->counts == KARL_QUOTA_CLAIMS;
 }
 
+static bool counts_workload(const karl_cluster *cluster, const karl_quota_item *item,
+                            karl_id name) {
+    karl_str kind = karl_symbol_text(cluster, name);
+    (void)karl_str_cut(&kind, '/');
+    return item->counts == KARL_QUOTA_WORKLOADS &&
+           karl_str_equal(kind, karl_symbol_text(cluster, item->of));
+}
+
 void karl_quota_ledger_count_object(void *ledger, karl_id object, int sign) {
     const karl_cluster *cluster = ((karl_quota_ledger *)ledger)->cluster;
     const karl_stored_object *counted = karl_object_at(cluster, object);
-    if (counted->type != KARL_PERSISTENT_VOLUME_CLAIM || !counted->record) {
+    bool is_claim = counted->type == KARL_PERSISTENT_VOLUME_CLAIM;
+    if (!(is_claim || counted->type == KARL_WORKLOAD) || !counted->record) {
         return;
     }
     KARL_EACH_OBJECT (place, cluster, KARL_RESOURCE_QUOTA, counted->namespace_name) {
         const karl_quota *quota = karl_object_at(cluster, place)->record;
         double *used = ((karl_quota_ledger *)ledger)->used[place];
         for (uint32_t i = 0; i < quota->items.count; i++) {
-            used[i] +=
-                sign * karl_quota_use_of_claim(quota, &quota->items.items[i], counted->record);
+            const karl_quota_item *item = &quota->items.items[i];
+            used[i] += sign * (is_claim ? karl_quota_use_of_claim(quota, item, counted->record)
+                                        : counts_workload(cluster, item, counted->name));
         }
     }
 }
@@ -113,7 +124,7 @@ static bool has_unseen_use(const karl_quota *quota) {
 // The pods that a status counts may come in a later load, so `unseen` can shrink again.
 bool karl_reconcile_quotas(karl_arena *scratch, karl_cluster *cluster) {
     const karl_quota_ledger *ledger = NULL;
-    uint32_t count = cluster->stored_types >> KARL_RESOURCE_QUOTA & 1 ? cluster->objects.count : 0;
+    uint32_t count = karl_has_quotas(cluster) ? cluster->objects.count : 0;
     for (karl_id object = 0; object < count; object++) {
         if (!has_unseen_use(quota_at(cluster, object))) {
             continue;

@@ -1,4 +1,4 @@
-// The record of a ResourceQuota, and what pods and claims use of one.
+// The record of a ResourceQuota, and what pods, claims and workloads use of one.
 #ifndef KARL_CLUSTER_QUOTA_H
 #define KARL_CLUSTER_QUOTA_H
 
@@ -11,12 +11,16 @@ typedef struct {
         KARL_QUOTA_REQUESTS,
         KARL_QUOTA_LIMITS,
         KARL_QUOTA_CLAIMS,
-        KARL_QUOTA_STORAGE
+        KARL_QUOTA_STORAGE,
+        KARL_QUOTA_WORKLOADS,
+        KARL_QUOTA_OBJECTS, // of any other kind
     } counts;
-    karl_id of; // the resource; or the claims' class, which is KARL_NO_ID for any
+    // The resource; the claims' class, which is KARL_NO_ID for any; the workloads' kind; or the
+    // objects' plural and group.
+    karl_id of;
     double hard;
     double recorded; // as used, in its status
-    double unseen;   // the part of that which no pod or claim of the cluster accounts for
+    double unseen;   // the part of that which nothing in the cluster accounts for
 } karl_quota_item;
 
 typedef struct {
@@ -27,6 +31,10 @@ typedef struct {
     bool has_scopes;
 } karl_quota;
 
+static inline bool karl_has_quotas(const karl_cluster *cluster) {
+    return cluster->stored_types >> KARL_RESOURCE_QUOTA & 1;
+}
+
 bool karl_quota_covers(const karl_cluster *cluster, const karl_quota *quota, const karl_pod *pod);
 
 // Of a pod that the quota covers.
@@ -35,7 +43,7 @@ double karl_quota_use_of_pod(const karl_cluster *cluster, const karl_quota_item 
 double karl_quota_use_of_claim(const karl_quota *quota, const karl_quota_item *item,
                                const karl_claim *claim);
 
-// What pods and claims use: by object, if that is a quota, and by item.
+// What is used: by object, if that is a quota, and by item.
 typedef struct karl_quota_ledger {
     const karl_cluster *cluster;
     double **used;

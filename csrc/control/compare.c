@@ -2,6 +2,7 @@
 
 #include "cluster/owners.h"
 #include "control/controllers.h"
+#include "control/object_quota.h"
 #include "control/operand_running.h"
 #include "control/pod_labels.h"
 #include "control/pods.h"
@@ -86,6 +87,7 @@ typedef struct {
     karl_ids names;                // their symbols
     karl_directory homes;          // by workload: some namespace that has it
     karl_pager pager;              // for that
+    karl_object_tally *tally;
 } comparison;
 
 typedef struct {
@@ -351,12 +353,17 @@ static bool compare(const comparison *all, const running *own) {
         (stored->is_finished || own->pods.count > 0)) {
         template->count = own->pods.count;
     }
-    return !is_stored || store(all, template, stored);
+    // A rollout is of a workload that exists, whether or not the cluster shows it.
+    if (is_stored && change->action == KARL_CREATE && all->how != KARL_RESTART) {
+        karl_tally_new_workload(all->tally, template);
+    }
+    return !is_stored || change->refusal.data || store(all, template, stored);
 }
 
 bool karl_compare_templates(karl_call *call, karl_cluster *cluster, karl_templates *templates,
                             karl_comparison how) {
-    comparison all = {call, cluster, .how = how};
+    karl_object_tally tally = {&call->arena, .cluster = cluster};
+    comparison all = {call, cluster, how, .tally = &tally};
     karl_pager_init(&all.pager, &call->arena);
     if (!list_workloads(&all, templates) || !find_pods(&all) ||
         !karl_compare_operands(call, cluster, templates)) {
@@ -376,6 +383,8 @@ bool karl_compare_templates(karl_call *call, karl_cluster *cluster, karl_templat
                                         &KARL_ABSENT, &template->strategy)
                          ? NULL
                          : template->subject;
+            template->change.notes |= template->options.notes;
+            karl_tally_owned_workload(&tally, template);
             templates->items[kept++] = *template;
         }
     }

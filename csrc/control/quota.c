@@ -83,6 +83,13 @@ static void refuse_for(const karl_cluster *cluster, karl_id quota, excess *found
     }
 }
 
+void karl_check_object_count(const karl_cluster *cluster, karl_id quota,
+                             const karl_quota_item *item, double used, karl_buffer *refusal) {
+    excess found = no_excess(refusal->arena);
+    check_item(cluster, item, 1, used, &found);
+    refuse_for(cluster, quota, &found, refusal);
+}
+
 // Most clusters have no quota, and so never need one.
 static bool open_ledger(karl_simulation *sim) {
     karl_state *state = sim->state;

@@ -18,4 +18,8 @@ bool karl_check_pod_quotas(karl_simulation *sim, const karl_pod *pod, karl_buffe
 bool karl_check_claim_quotas(karl_simulation *sim, karl_id namespace_name, const karl_claim *claim,
                              karl_buffer *refusal);
 
+// The same for one more of the objects that an item counts, of which `used` are known.
+void karl_check_object_count(const karl_cluster *cluster, karl_id quota,
+                             const karl_quota_item *item, double used, karl_buffer *refusal);
+
 #endif

@@ -17,6 +17,7 @@ typedef struct {
     long long replicas;         // in place of the workload's own count, unless it is negative
     karl_str revision;          // the value of its pods' label, if that is not to be looked up
     const struct karl_inventory *inventory; // of a Plan's VMs, or NULL
+    unsigned notes;                         // of its source as a whole
     const karl_stored_workload *record;     // see karl_record_early(); or NULL
 } karl_template_options;
 

@@ -1,6 +1,7 @@
-// ResourceQuotas, as far as they count pods and claims.
+// ResourceQuotas.
 #include "cluster/quota.h"
 #include "load/read.h"
+#include "load/workloads.h"
 
 #include <stdlib.h>
 
@@ -14,7 +15,23 @@ static bool is(karl_str text, const char *name) {
     return karl_str_equal(text, karl_str_of(name));
 }
 
-// Sets what the item `counts`. False for a count of other objects.
+// `counted` is a resource with its group, as in "deployments.apps".
+static void count_objects(karl_cluster *cluster, karl_str counted, karl_quota_item *item) {
+    karl_str resource = counted;
+    karl_str group = karl_str_cut(&resource, '.');
+    item->counts = KARL_QUOTA_OBJECTS;
+    for (size_t i = 0; i < KARL_OBJECT_TYPE_COUNT; i++) {
+        const karl_object_kind *kind = KARL_OBJECT_KINDS[i];
+        if (karl_is_stored_as_workload(kind) && is(resource, kind->resource) &&
+            is(group, kind->group)) {
+            item->counts = KARL_QUOTA_WORKLOADS;
+            counted = karl_str_of(kind->kind);
+        }
+    }
+    item->of = karl_symbol(cluster, counted);
+}
+
+// Sets what the item `counts`. False if that is nothing that karl knows.
 static bool interpret(karl_cluster *cluster, karl_str name, karl_quota_item *item) {
     static const karl_str OF_CLASS = KARL_STR_INIT(".storageclass.storage.k8s.io");
     karl_str class = name;
@@ -31,6 +48,13 @@ static bool interpret(karl_cluster *cluster, karl_str name, karl_quota_item *ite
     }
     if (is(name, "pods") || is(name, "count/pods")) {
         item->counts = KARL_QUOTA_PODS;
+        return true;
+    }
+    static const char *const COUNTED[] = {
+        "configmaps", "replicationcontrollers", "resourcequotas",     "secrets",
+        "services",   "services.loadbalancers", "services.nodeports", NULL};
+    if (take(&name, KARL_STR("count/")) || karl_str_is_listed(name, COUNTED)) {
+        count_objects(cluster, name, item);
         return true;
     }
     bool is_limit = take(&name, KARL_STR("limits."));

@@ -314,6 +314,13 @@ calls:
     - [report_read, *placed, absent]
     - [cluster_place, *ruled, "AVOID pods(a=b) on node matchLabelKeys=[r]", {labels: {r: "1"}, requests: {cpu: 1m}}]
     - [cluster_place, *live, [*next_api, {<<: *few_pods, spec: {hard: {limits.cpu: 9}}}], {}]
+    - - cluster_deploy
+      - *live
+      - - *next_api
+        - {<<: *next_api, metadata: {name: other}}
+        - {kind: Secret, metadata: {name: a}}
+        - {<<: *few_pods, spec: {hard: {count/deployments.apps: 1, count/replicasets.apps: 0, secrets: 0}}}
+      - {runs: 1}
     - [cluster_grow, *stored, null, {like: b}]
     - [lint, *release, {cluster: *released}]
     # All else.

@@ -284,6 +284,19 @@ def test_immutable_fields(stage, first, second, is_accepted):
     assert report.ok == is_accepted
 
 
+def test_a_quota_on_the_number_of_deployments(stage):
+    name = "count/deployments.apps"
+    limit = {"apiVersion": "v1", **quota({name: "1"})}
+    stage.apply(limit)
+    stage.reach(lambda: stage.stored(limit)["status"].get("used"), {name: "0"})
+    deploy(stage, web("Deployment", 1), "create", Census(1))
+    deploy(stage, web("Deployment", 2), "scale", Census(2))
+
+    second = of_kind("Deployment", "api", {"replicas": 1})
+    (workload,) = stage.cluster().deploy(second, namespace=stage.namespace).workloads
+    assert workload["refused"] in stage.try_to_apply(second).stderr
+
+
 def start_on_n1(stage, manifest, count, *budgets):
     stage.open_only("n1")
     install(stage, manifest, Census(count))
