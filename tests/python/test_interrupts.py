@@ -117,9 +117,9 @@ def test_loading(tmp_path, form, source):
 
 
 @cache
-def large():
+def large(workloads=300):
     empty = karl.Cluster.generate(zones=10, nodes_per_zone=100, max_pods=10_000)
-    return empty.place(many(300, replicas=500, rules="AVOID pods(self) on node")).cluster
+    return empty.place(many(workloads, replicas=500, rules="AVOID pods(self) on node")).cluster
 
 
 QUESTIONS = {
@@ -135,7 +135,8 @@ QUESTIONS = {
 
 @pytest.mark.parametrize("name", QUESTIONS)
 def test_a_question(name):
-    cluster = large()
+    # The core looks 20 times a second, and is done with the violations of fewer pods by then.
+    cluster = large(2_000) if name == "violations" else large()
     assert is_stopped(lambda: QUESTIONS[name](cluster), looks=2 if name == "violations" else 6)
 
 
