@@ -71,20 +71,14 @@ void karl_json_add_string(karl_buffer *out, karl_str text) {
     karl_buffer_add_byte(out, '"');
 }
 
-// Copies a text and says whether it needs no escape. Its last bytes may overlap those before.
+// Copies a text and says whether it needs no escape. The last eight bytes may overlap those before.
 static KARL_INLINE bool copy_plain(char *out, karl_str text) {
     bool is_plain = true;
-    if (text.size < 4) {
+    if (text.size < 8) {
         for (size_t i = 0; i < text.size; i++) {
             is_plain &= needs_no_escape(out[i] = text.data[i]);
         }
         return is_plain;
-    }
-    if (text.size < 8) {
-        char ends[8];
-        memcpy(out, memcpy(ends, text.data, 4), 4);
-        memcpy(out + text.size - 4, memcpy(ends + 4, karl_str_end(text) - 4, 4), 4);
-        return eight_need_no_escape(ends);
     }
     for (size_t at = 0; at + 8 < text.size; at += 8) {
         is_plain &= eight_need_no_escape(memcpy(out + at, text.data + at, 8));

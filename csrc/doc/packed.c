@@ -6,20 +6,7 @@
 #include <stdlib.h>
 
 // Those from MAP on are followed by `size` bytes: of entries, or of text.
-typedef enum {
-    NAME,
-    INTEGER,
-    NOTHING,
-    BOOLEAN,
-    FLOAT,
-    HANDLE,
-    MAP,
-    ROW,
-    LIST,
-    KEY,
-    TEXT,
-    BYTES
-} kind;
+typedef enum { NAME, INTEGER, NOTHING, BOOLEAN, FLOAT, HANDLE, MAP, ROW, LIST, KEY, TEXT } kind;
 
 // One call of a sink's method.
 typedef struct {
@@ -99,10 +86,6 @@ static void on_string(karl_sink *sink, karl_name key, karl_str value) {
     add_text(sink, TEXT, key, value);
 }
 
-static void on_bytes(karl_sink *sink, karl_name key, karl_str value) {
-    add_text(sink, BYTES, key, value);
-}
-
 static void on_integer(karl_sink *sink, karl_name key, long long value) {
     add(sink, (entry){INTEGER, key, .integer = value});
 }
@@ -132,7 +115,7 @@ static karl_handle *destroy(karl_handle *handle) {
 bool karl_packer_init(karl_packer *packer, karl_call *call) {
     static const karl_sink_methods PACKER = {
         on_open_map, on_open_row, on_open_list, on_close,  on_key,    on_name,
-        on_string,   on_bytes,    on_integer,   on_scalar, on_handle,
+        on_string,   on_string,   on_integer,   on_scalar, on_handle,
     };
     karl_packed *packed = malloc(sizeof *packed);
     if (!packed) {
@@ -199,9 +182,6 @@ static KARL_INLINE void write_entry(karl_sink *sink, karl_name key, entry own, k
         return;
     case TEXT:
         karl_sink_string(sink, key, contents);
-        return;
-    case BYTES:
-        karl_sink_bytes(sink, key, contents);
         return;
     case MAP:
         karl_sink_open_map(sink, key, own.count);

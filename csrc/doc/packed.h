@@ -1,6 +1,6 @@
 // A map that is kept as the stream that wrote it, to be written again in whole or in part.
 //
-// That takes a fraction of the time and memory of a host's own objects, most of which nobody reads.
+// That takes a fraction of the time of making a host's own objects, most of which nobody reads.
 #ifndef KARL_DOC_PACKED_H
 #define KARL_DOC_PACKED_H
 

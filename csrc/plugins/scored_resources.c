@@ -20,8 +20,8 @@ bool karl_list_scored_resources(karl_slot *slot, const karl_amounts *weights, bo
         bool is_basic = name == KARL_SYMBOL_CPU || name == KARL_SYMBOL_MEMORY;
         if (is_basic) {
             size_t index = name == KARL_SYMBOL_MEMORY;
-            added.allocatable = state->scorable[index];
-            added.requested = has_defaults ? state->scored[index] : added.requested;
+            added.allocatable = state->usages.scorable[index];
+            added.requested = has_defaults ? state->usages.scored[index] : added.requested;
             added.request = has_defaults ? demand->scored_incoming[index] : added.request;
         }
         (void)((is_basic || name == KARL_SYMBOL_EPHEMERAL_STORAGE || added.request > 0) &&

@@ -58,6 +58,7 @@ static bool make_slots(karl_cycle *cycle, karl_slots *slots) {
     if (!arenas || !made) {
         return false;
     }
+    // By member, as a literal would clear each slot again, which shows in a small question.
     for (uint32_t i = 0; i < count; i++) {
         const karl_plugin_use *use = &profile->plugins.items[i];
         karl_slot *slot = &made[i];

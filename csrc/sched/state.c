@@ -1,9 +1,5 @@
 #include "sched/state.h"
 
-#include "cluster/demand.h"
-
-#include <math.h>
-
 // The pods of a node form a list.
 typedef struct karl_pod_link {
     karl_id previous, next;
@@ -23,80 +19,6 @@ typedef struct karl_undo {
         const void *record;
     };
 } undo;
-
-static double request_of(const karl_demand *demand, karl_id resource) {
-    return resource == KARL_SYMBOL_PODS ? 1 : karl_amount_of(&demand->requests, resource);
-}
-
-static void take(karl_usage *usage, karl_id node, double amount) {
-    usage->requested[node] += amount;
-    double free = usage->allocatable[node] - usage->requested[node];
-    double *least = &usage->least_free[node / 64];
-    *least = free < *least ? free : *least;
-}
-
-static karl_usage *add_empty_usage(karl_state *state, karl_id resource) {
-    karl_usage made = {resource, KARL_NEW(state->arena, double, state->node_count),
-                       KARL_ZEROS(state->arena, double, state->node_count),
-                       KARL_NEW(state->arena, double, state->chunks), .last_demand = KARL_NO_ID};
-    karl_usage *usage = karl_array_copy(state->arena, &made, sizeof made);
-    if (state->arena->exhausted || !KARL_APPEND(state->arena, &state->usages, usage)) {
-        return NULL;
-    }
-    for (size_t chunk = 0; chunk < state->chunks; chunk++) {
-        usage->least_free[chunk] = INFINITY;
-    }
-    for (karl_id i = 0; i < state->node_count; i++) {
-        const karl_node *node = &state->cluster->nodes.items[i];
-        usage->allocatable[i] = node->has_unknown_capacity
-                                    ? (double)INFINITY
-                                    : karl_amount_of(&node->allocatable, resource);
-    }
-    return usage;
-}
-
-// Lowers `least_free` to what each node has left.
-static void settle(const karl_state *state, karl_usage *usage) {
-    for (karl_id node = 0; node < state->node_count; node++) {
-        take(usage, node, 0);
-    }
-}
-
-const karl_usage *karl_state_usage(karl_state *state, karl_id resource) {
-    for (uint32_t i = 0; i < state->usages.count; i++) {
-        if (state->usages.items[i]->name == resource) {
-            return state->usages.items[i];
-        }
-    }
-    karl_usage *usage = add_empty_usage(state, resource);
-    if (!usage) {
-        return NULL;
-    }
-    for (karl_id at = 0; at < state->cluster->pods.count; at++) {
-        const karl_pod *pod = karl_pod_at(state->cluster, at);
-        if (pod->node != KARL_NO_ID) {
-            usage->requested[pod->node] +=
-                request_of(karl_demand_of(state->cluster, pod), resource);
-        }
-    }
-    settle(state, usage);
-    return usage;
-}
-
-static void charge(karl_state *state, const karl_pod *pod, int sign) {
-    const karl_demand *demand = karl_demand_at(state->cluster, pod->demand);
-    for (uint32_t i = 0; i < state->usages.count; i++) {
-        karl_usage *usage = state->usages.items[i];
-        if (usage->last_demand != pod->demand) {
-            usage->last_demand = pod->demand;
-            usage->last_request = request_of(demand, usage->name);
-        }
-        take(usage, pod->node, sign * usage->last_request);
-    }
-    for (size_t i = 0; i < KARL_COUNT(state->scored); i++) {
-        state->scored[i][pod->node] += sign * demand->scored[i];
-    }
-}
 
 // After the pager is set up. `base` may be NULL.
 static void start_nodes(karl_state *state, const karl_state *base) {
@@ -118,39 +40,10 @@ static void start_nodes(karl_state *state, const karl_state *base) {
     }
 }
 
-static void start_afresh(karl_state *state) {
-    static const karl_id SCORED[] = {KARL_SYMBOL_CPU, KARL_SYMBOL_MEMORY};
-    add_empty_usage(state, KARL_SYMBOL_PODS);
-    for (size_t i = 0; i < KARL_COUNT(SCORED); i++) {
-        add_empty_usage(state, SCORED[i]);
-        state->scored[i] = KARL_ZEROS(state->arena, double, state->node_count);
-        state->scorable[i] = KARL_NEW(state->arena, double, state->node_count);
-        for (karl_id node = 0; state->scorable[i] && node < state->node_count; node++) {
-            state->scorable[i][node] =
-                karl_amount_of(&state->cluster->nodes.items[node].allocatable, SCORED[i]);
-        }
-    }
-    karl_index_images(&state->pager, &state->images, state->cluster);
-}
-
-static double *copy_numbers(const karl_state *state, const double *numbers, size_t count) {
-    return karl_array_copy(state->arena, numbers, count * sizeof *numbers);
-}
-
 static void start_from(karl_state *state, const karl_state *base) {
     karl_arena *arena = state->arena;
     karl_pager_fork(&state->pager, arena, &base->pager);
-    for (uint32_t i = 0; i < base->usages.count; i++) {
-        karl_usage usage = *base->usages.items[i];
-        usage.requested = copy_numbers(state, usage.requested, state->node_count);
-        usage.least_free = copy_numbers(state, usage.least_free, state->chunks);
-        karl_usage *own = karl_array_copy(arena, &usage, sizeof usage);
-        (void)KARL_APPEND(arena, &state->usages, own);
-    }
-    for (size_t i = 0; i < KARL_COUNT(state->scored); i++) {
-        state->scored[i] = copy_numbers(state, base->scored[i], state->node_count);
-        state->scorable[i] = base->scorable[i];
-    }
+    karl_fork_usages(&state->usages, &base->usages);
     state->images = base->images;
     state->waiters = base->waiters;
     state->nominees = base->nominees;
@@ -204,35 +97,18 @@ static void note_pod(karl_state *state, karl_id id, const karl_pod *former) {
            KARL_APPEND(state->arena, &state->nominees, id));
 }
 
-// As charge() for each, of pods with one demand, but that settle() is yet to come.
-static void charge_alike(karl_state *state, karl_id first, karl_id end) {
-    const karl_demand *demand = karl_demand_of(state->cluster, karl_state_pod(state, first));
-    karl_usage **usages = state->usages.items;
-    double *totals[] = {usages[KARL_USAGE_PODS]->requested, usages[KARL_USAGE_CPU]->requested,
-                        usages[KARL_USAGE_MEMORY]->requested, state->scored[0], state->scored[1]};
-    double amounts[] = {1, request_of(demand, KARL_SYMBOL_CPU),
-                        request_of(demand, KARL_SYMBOL_MEMORY), demand->scored[0],
-                        demand->scored[1]};
-    for (karl_id id = first; id < end; id++) {
-        const karl_pod *pod = karl_state_pod(state, id);
-        karl_id node = pod->node;
-        for (size_t i = 0; node != KARL_NO_ID && i < KARL_COUNT(totals); i++) {
-            totals[i][node] += amounts[i];
-        }
-        if (node == KARL_NO_ID || pod->status != 0) {
-            note_pod(state, id, NULL);
-        }
-    }
-}
-
 static void add_all_pods(karl_state *state) {
     for (karl_id first = 0, end; first < state->cluster->pods.count; first = end) {
         end = karl_index_alike_pods(&state->index, first);
-        charge_alike(state, first, end);
+        karl_charge_alike(&state->usages, first, end);
+        for (karl_id id = first; id < end; id++) {
+            const karl_pod *pod = karl_state_pod(state, id);
+            if (pod->node == KARL_NO_ID || pod->status != 0) {
+                note_pod(state, id, NULL);
+            }
+        }
     }
-    for (uint32_t i = 0; i < state->usages.count; i++) {
-        settle(state, state->usages.items[i]);
-    }
+    karl_settle_usages(&state->usages);
 }
 
 // Follows what has happened to the pods of an older cluster.
@@ -244,17 +120,17 @@ static void catch_up(karl_state *state, const karl_cluster *older) {
         karl_index_change(&state->index, id, former);
         note_pod(state, id, former);
         if (former->node != KARL_NO_ID) {
-            charge(state, former, -1);
+            karl_charge(&state->usages, former, -1);
         }
         if (pod->node != KARL_NO_ID) {
-            charge(state, pod, 1);
+            karl_charge(&state->usages, pod, 1);
         }
     }
     for (karl_id id = older->pods.count, indexed = id; id < state->cluster->pods.count; id++) {
         indexed = id < indexed ? indexed : karl_index_alike_pods(&state->index, id);
         note_pod(state, id, NULL);
         if (karl_state_pod(state, id)->node != KARL_NO_ID) {
-            charge(state, karl_state_pod(state, id), 1);
+            karl_charge(&state->usages, karl_state_pod(state, id), 1);
         }
     }
 }
@@ -275,6 +151,7 @@ karl_state *karl_state_new(karl_call *call, karl_cluster *cluster) {
                           count,
                           karl_bits_chunks(count),
                           .present_count = count,
+                          .usages = {cluster, .arena = arena},
                           .index = {cluster, .pager = &state->pager}};
     const karl_state *base = cluster->baseline;
     base = base && karl_cluster_has_nodes_of(cluster, base->cluster) ? base : NULL;
@@ -282,7 +159,8 @@ karl_state *karl_state_new(karl_call *call, karl_cluster *cluster) {
     if (base) {
         start_from(state, base);
     } else {
-        start_afresh(state);
+        karl_start_usages(&state->usages);
+        karl_index_images(&state->pager, &state->images, cluster);
     }
     start_nodes(state, base);
     if (base && !arena->exhausted) {
@@ -369,7 +247,7 @@ static void count_pod(karl_state *state, karl_id id, int sign) {
     }
     bool has_node = pod->node != KARL_NO_ID;
     if (has_node) {
-        charge(state, pod, sign);
+        karl_charge(&state->usages, pod, sign);
         if (state->first_pods) {
             (sign > 0 ? link_pod : unlink_pod)(state, id, pod->node);
         }

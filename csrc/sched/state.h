@@ -10,19 +10,7 @@
 #include "sched/images.h"
 #include "sched/indexing.h"
 #include "sched/taints.h"
-
-// One resource, by node.
-typedef struct {
-    karl_id name;
-    double *allocatable; // infinite where it is unknown
-    double *requested;
-    double *least_free;  // by chunk of a set of nodes: none of those nodes has less free
-    karl_id last_demand; // that was charged, which is often the next too
-    double last_request; // of that
-} karl_usage;
-
-// The first of a state's `usages`.
-enum { KARL_USAGE_PODS, KARL_USAGE_CPU, KARL_USAGE_MEMORY };
+#include "sched/usage.h"
 
 typedef struct {
     // Called with -1 before a pod changes and with 1 afterwards, unless it does not exist then.
@@ -53,9 +41,7 @@ typedef struct karl_state {
     karl_image_index images;
     karl_ids waiters;  // see karl_state_list_pending()
     karl_ids nominees; // pods that have had a nominated node
-    KARL_ARRAY(karl_usage *) usages;
-    double *scored[2];   // requests of CPU and memory with defaults, by node
-    double *scorable[2]; // and what is allocatable, with 0 where that is unknown
+    karl_usages usages;
     karl_index index;
 
     KARL_ARRAY(struct karl_domains *) topologies; // see sched/domains.h
@@ -130,6 +116,8 @@ bool karl_state_list_pending(karl_state *state, karl_arena *arena, karl_ids *pod
 bool karl_state_pods_on(karl_state *state, karl_id node, karl_arena *arena, karl_ids *pods);
 
 // Made when it is first asked for. NULL when memory ran out.
-const karl_usage *karl_state_usage(karl_state *state, karl_id resource);
+static inline const karl_usage *karl_state_usage(karl_state *state, karl_id resource) {
+    return karl_usage_of(&state->usages, resource);
+}
 
 #endif

@@ -224,11 +224,8 @@ class Cluster(Convertible, Pictured):
         If a note could change the answer, the report is not `certain` and says no yes. `assume`
         accepts such notes, by their codes.
         """
-        options = (
-            "rules", rules, "labels", labels, "name", name, "at", at, "namespace", namespace,
-            "requests", requests, "inventory", inventory, "assume", assume,
-            "replicas", replicas, "seed", seed, "progress", progress,
-        )  # fmt: skip
+        options = _options(rules, labels, name, at, namespace, requests, inventory, assume)
+        options += ("replicas", replicas, "seed", seed, "progress", progress)
         return Placement._of(_core.cluster_place(self._handle, source_or_rules, options), self)
 
     def capacity(

@@ -182,8 +182,8 @@ class Rollout(_Replicas, _Race):
     @property
     def fix(self) -> list[dict[str, Any]] | None:
         """If it is stuck, changes with which it was seen to finish, as those of `Suggestions`."""
-        changes = self._field("fix")
-        return None if changes is None else list(changes)
+        changes: list[dict[str, Any]] | None = self._field("fix")
+        return changes
 
     @property
     def steps(self) -> list[dict[str, Any]]:
